@@ -1,0 +1,1 @@
+"""Measures Umpi on rendered scenes. Run with `make bench`."""

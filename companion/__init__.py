@@ -1,0 +1,1 @@
+"""The program: joins the devices, the vision and the rules."""

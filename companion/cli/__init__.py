@@ -1,0 +1,1 @@
+"""The `umpi` command, one module for each subcommand."""

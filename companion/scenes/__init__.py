@@ -1,0 +1,1 @@
+"""Seeded, rendered tables with exact labels. Shares no code with the reader."""

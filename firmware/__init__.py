@@ -1,0 +1,1 @@
+"""The devices. Knows no games and no vision."""

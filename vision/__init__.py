@@ -1,0 +1,1 @@
+"""Pictures in, facts out. Knows no rules and no devices."""

@@ -1,0 +1,1 @@
+"""Tells letters and digits from pictures, in fitted shapes."""

@@ -1,0 +1,1 @@
+"""Learns Shape it pieces and follows them."""

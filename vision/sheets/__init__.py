@@ -1,0 +1,1 @@
+"""Reads stamped Ink It sheets."""

@@ -1,0 +1,57 @@
+"""What a reading of sheets says. Coordinates are pixels of the picture that was read."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from vision.problems import Problem
+from vision.types import Outline
+
+
+class Stamp(StrEnum):
+    CIRCLE = "circle"
+    SQUARE = "square"
+    TRIANGLE = "triangle"
+    RECTANGLE = "rectangle"
+
+
+class Ink(StrEnum):
+    RED = "red"
+    BLUE = "blue"
+    GREEN = "green"
+    YELLOW = "yellow"
+
+
+class SheetFoul(StrEnum):
+    WRONG_INK = "wrong-ink"
+    SMEAR = "smear"
+    FOREIGN_MARK = "foreign-mark"
+
+
+@dataclass(frozen=True)
+class Impression:
+    stamp: Stamp
+    ink: Ink
+    x: float  # the centroid
+    y: float
+    outline: Outline  # the whole stamp's outer edge, even where it left the paper
+
+
+@dataclass(frozen=True)
+class Sheet:
+    corners: Outline  # the paper's own four, clockwise
+    impressions: tuple[Impression, ...]
+    least_count: int  # the lowest count that explains the ink
+    sure: bool
+    inked_area: float  # square pixels that bear ink: it grows with new ink, however it is counted
+    fouls: tuple[SheetFoul, ...] = ()
+    too_many: bool = False
+
+    @property
+    def count(self) -> int:
+        return len(self.impressions)
+
+
+@dataclass(frozen=True)
+class SheetsReading:
+    sheets: tuple[Sheet, ...] = ()
+    problem: Problem | None = None
