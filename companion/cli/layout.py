@@ -1,0 +1,107 @@
+"""`umpi layout`: follows the pieces through photos."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from companion.cli.output import Answer, Output, answer_for, in_photo
+from companion.cli.status import FAIR, FLAGGED, UNUSABLE
+from companion.home import UmpiError
+from vision.glyphs.recogniser import glyph_in_layout
+from vision.overlays import draw_layout
+from vision.photo import Photo, PhotoError, load_photo
+from vision.pieces.results import Layout
+from vision.pieces.tracker import PieceTracker
+from vision.problems import Problem
+from vision.types import Picture
+
+
+def run(args: Namespace) -> int:
+    output = Output(args.json, _describe, args.draw)
+    status = FAIR
+    for answer in _follow(args.setup, args.photos, args.empty, output):
+        output.say(answer)
+        flagged = answer["fouls"] or answer["glyph"]
+        status = max(status, UNUSABLE if answer["problem"] else FLAGGED if flagged else FAIR)
+    return status
+
+
+def _follow(
+    setup_name: str, names: list[str], empty_name: str | None, output: Output
+) -> Iterator[Answer]:
+    try:
+        setup = load_photo(Path(setup_name))
+    except PhotoError as error:
+        yield from _without_set_up([setup_name, *names], f"{setup_name}: {error.advice}")
+        return
+    tracker = PieceTracker(setup.picture, _empty_table(empty_name, setup))
+    output.draw(setup_name, lambda: draw_layout(setup.picture, tracker.layout))
+    if tracker.layout.problem:
+        cause = tracker.setup_problem or Problem.NO_SET_UP
+        yield from _without_set_up([setup_name, *names], f"{setup_name}: {cause.advice}")
+        return
+    yield _answer(setup_name, tracker.layout, setup.scale)
+    for name in names:
+        yield _next_answer(name, tracker, setup, output)
+
+
+def _next_answer(name: str, tracker: PieceTracker, setup: Photo, output: Output) -> Answer:
+    try:
+        photo = load_photo(Path(name))
+    except PhotoError as error:
+        unchanged = Layout(tracker.layout.pieces, problem=error.problem)
+        return _answer(name, unchanged, setup.scale, error.advice)
+    if photo.size == setup.size:
+        layout = tracker.follow(photo.picture)
+    else:
+        layout = Layout(tracker.layout.pieces, problem=Problem.WRONG_SIZE)
+    output.draw(name, lambda: draw_layout(photo.picture, layout))
+    return _answer(name, layout, setup.scale)
+
+
+def _empty_table(name: str | None, setup: Photo) -> Picture | None:
+    if name is None:
+        return None
+    try:
+        empty = load_photo(Path(name))
+    except PhotoError as error:
+        raise UmpiError(f"--empty {name}: {error.advice}") from None
+    if empty.size != setup.size:
+        raise UmpiError(f"--empty {name}: {Problem.WRONG_SIZE.advice}")
+    return empty.picture
+
+
+def _without_set_up(names: list[str], advice: str) -> list[Answer]:
+    return [_answer(name, Layout(problem=Problem.NO_SET_UP), 1.0, advice) for name in names]
+
+
+def _answer(name: str, layout: Layout, scale: float, advice: str | None = None) -> Answer:
+    glyph = None if layout.problem else glyph_in_layout(layout.pieces)
+    return answer_for(name, layout.problem, advice) | {
+        "moved": list(layout.moved),
+        "fouls": sorted({foul.kind for foul in layout.fouls}),
+        "glyph": glyph.text if glyph else None,
+        "pieces": [
+            {
+                "id": piece.id,
+                "x": in_photo(piece.x, scale),
+                "y": in_photo(piece.y, scale),
+                "angle": round(float(piece.angle), 1),
+                "flipped": bool(piece.flipped),
+                "under": list(piece.under),
+            }
+            for piece in layout.pieces
+        ],
+    }
+
+
+def _describe(answer: Answer) -> str:
+    moved = ", ".join(map(str, answer["moved"]))
+    parts = [f"{len(answer['pieces'])} pieces", f"moved: {moved}" if moved else "nothing moved"]
+    parts += [
+        f"{piece['id']} is under {' and '.join(map(str, piece['under']))}"
+        for piece in answer["pieces"]
+        if piece["under"]
+    ]
+    flags = answer["fouls"] + ([f"looks like {answer['glyph']}"] if answer["glyph"] else [])
+    return "; ".join(parts) + "".join(f"  [{flag}]" for flag in flags)
