@@ -1,0 +1,78 @@
+"""A passive piezo that plays short tunes."""
+
+import logging
+import queue
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import gpiozero
+
+from firmware.buttons import PinError
+
+log = logging.getLogger(__name__)
+
+
+class Note(NamedTuple):
+    hertz: float  # 0 is a rest
+    seconds: float
+
+
+class Buzzer(Protocol):
+    def play(self, notes: Sequence[Note]) -> None:
+        """Return at once. The tune cuts off the one before, so an empty one means silence."""
+
+    def close(self) -> None: ...
+
+
+class GpioBuzzer:
+    """Raises `PinError` if the pin cannot be had."""
+
+    def __init__(self, pin: int, factory: gpiozero.Factory) -> None:
+        try:
+            self._piezo = gpiozero.PWMOutputDevice(pin, pin_factory=factory)
+        except Exception as error:
+            raise PinError(f"GPIO {pin} (buzzer) cannot be used: {error}") from error
+        self._tunes: queue.SimpleQueue[list[Note] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="buzzer", daemon=True)
+        self._thread.start()
+
+    def play(self, notes: Sequence[Note]) -> None:
+        self._tunes.put(list(notes))
+
+    def close(self) -> None:
+        self._tunes.put(None)
+        self._thread.join()
+        self._piezo.close()
+
+    def _run(self) -> None:
+        tune: list[Note] | None = []
+        while tune is not None:
+            hertz, seconds = tune.pop(0) if tune else (0, None)
+            self._sound(hertz)
+            try:
+                tune = self._tunes.get(timeout=None if seconds is None else max(seconds, 0))
+            except queue.Empty:
+                continue
+        self._sound(0)
+
+    def _sound(self, hertz: float) -> None:
+        try:
+            if hertz:
+                self._piezo.frequency = hertz
+            self._piezo.value = 0.5 if hertz else 0  # a square wave is the loudest
+        except Exception:  # a refused note must not leave the one before sounding for ever
+            log.exception("The buzzer cannot play %s Hz", hertz)
+
+
+class VirtualBuzzer:
+    """Keeps what it was asked to play, in `played`."""
+
+    def __init__(self) -> None:
+        self.played: list[tuple[Note, ...]] = []
+
+    def play(self, notes: Sequence[Note]) -> None:
+        self.played.append(tuple(notes))
+
+    def close(self) -> None:
+        """There is nothing to free."""

@@ -1,0 +1,178 @@
+"""A Raspberry Pi camera module, through picamera2."""
+
+import logging
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import cv2
+import numpy as np
+
+from firmware.camera.base import (
+    CAPTURE_TIMEOUT_S,
+    CameraError,
+    CameraTrouble,
+    Picture,
+    Shot,
+    preview_size,
+)
+
+log = logging.getLogger(__name__)
+
+FRAME_US = 100_000  # ten frames a second; the default lets a frame last for minutes
+BUFFERS = 3  # 39 MB with the largest module, which a Zero 2 W can spare
+
+# Exposure and colour have settled once they move this little over this many frames. The run is
+# longer than the buffer queue, so that frames from before the unlocking cannot pass for it.
+SETTLED_SPREAD = 0.02
+SETTLED_FRAMES = 8
+SETTLE_LIMIT_FRAMES = 40  # a light that never settles is locked as it is
+LOCK_FRAMES = BUFFERS + 2  # controls travel through the queue before they apply
+
+FOCUS_TIMEOUT_S = 5.0
+TABLE_DIOPTRES = 1.5  # 1 / metres: a table 66 cm below the lens
+AF_MODE_MANUAL = 0  # libcamera's AfModeEnum.Manual
+FLICKER_MODE_MANUAL = 1  # libcamera's AeFlickerModeEnum.Manual
+
+
+class PiCamera:
+    """One configuration for the whole run: the sensor's full view, binned two by two."""
+
+    def __init__(self, mains_hz: int = 50, timeout_s: float = CAPTURE_TIMEOUT_S) -> None:
+        self._flicker_us = round(1_000_000 / (2 * mains_hz))  # lamps pulse twice a cycle
+        self._timeout_s = timeout_s
+        self._dioptres = TABLE_DIOPTRES
+        self._camera: Any = None
+
+    def open(self) -> None:
+        self._camera = _acquire()
+        with self._reporting_silence():
+            self._configure()
+            self._camera.start()
+        self.remeter()
+
+    def capture(self, full: bool) -> Shot:
+        with (
+            self._reporting_silence(),
+            self._camera.captured_request(wait=self._timeout_s, flush=True) as request,
+        ):
+            width, _ = self._camera.camera_configuration()["lores"]["size"]
+            preview = _bgr_from_yuv420(request.make_array("lores"), width)
+            return Shot(preview, request.make_array("main") if full else None)
+
+    def remeter(self) -> None:
+        with self._reporting_silence():
+            self._set(AeEnable=True, AwbEnable=True)
+            settled = self._settle()
+            if "AfMode" in self._camera.camera_controls:
+                self._focus()
+            self._set(AeEnable=False, AwbEnable=False, **settled)
+            for _ in range(LOCK_FRAMES):
+                self._next_metadata()
+
+    def close(self) -> None:
+        camera, self._camera = self._camera, None
+        if camera is None:
+            return
+        try:
+            camera.cancel_all_and_flush()  # or stopping waits for ever behind a timed-out capture
+            camera.close()
+        except Exception:
+            log.exception("The camera did not close cleanly")
+
+    def _configure(self) -> None:
+        # Unless the mode is named, picamera2 may pick one that crops the view.
+        width, height = (side // 2 for side in self._camera.sensor_resolution)
+        self._camera.configure(
+            self._camera.create_still_configuration(
+                sensor={"output_size": (width, height)},
+                main={"size": (width, height), "format": "RGB888"},  # bytes B, G, R
+                lores={"size": preview_size(width, height), "format": "YUV420"},
+                buffer_count=BUFFERS,
+                queue=False,
+            )
+        )
+        self._set(
+            FrameDurationLimits=(FRAME_US, FRAME_US),
+            AeFlickerMode=FLICKER_MODE_MANUAL,
+            AeFlickerPeriod=self._flicker_us,
+        )
+
+    def _set(self, **controls: object) -> None:
+        """Set those of the controls that this module has."""
+        offered = self._camera.camera_controls
+        self._camera.set_controls({name: controls[name] for name in controls if name in offered})
+
+    def _next_metadata(self) -> Any:
+        return self._camera.capture_metadata(wait=self._timeout_s)
+
+    def _settle(self) -> dict[str, Any]:
+        """Wait for exposure and colour to stop moving, and return them as controls."""
+        recent: deque[Any] = deque(maxlen=SETTLED_FRAMES)
+        for _ in range(SETTLE_LIMIT_FRAMES):
+            metadata = self._next_metadata()
+            metered = {
+                name: metadata[name]
+                for name in ("ExposureTime", "AnalogueGain", "ColourGains")
+                if name in metadata
+            }
+            recent.append(np.hstack(list(metered.values())))
+            steady = np.allclose(np.array(recent), recent[-1], rtol=SETTLED_SPREAD)
+            if steady and len(recent) == SETTLED_FRAMES:
+                break
+        return metered
+
+    def _focus(self) -> None:
+        """Focus once and hold. A bare table has nothing to focus on: keep the last distance."""
+        try:
+            if self._camera.autofocus_cycle(wait=FOCUS_TIMEOUT_S):
+                self._dioptres = self._next_metadata()["LensPosition"]
+        except TimeoutError:
+            self._camera.cancel_all_and_flush()
+        self._set(AfMode=AF_MODE_MANUAL, LensPosition=self._dioptres)
+
+    @contextmanager
+    def _reporting_silence(self) -> Iterator[None]:
+        if self._camera is None:
+            raise CameraError(CameraTrouble.SILENT, "the camera is not open")
+        try:
+            yield
+        except TimeoutError as error:  # all that a loose ribbon ever causes
+            raise CameraError(CameraTrouble.SILENT, "no frame came from the camera") from error
+        except Exception as error:  # picamera2 has no error class of its own
+            raise CameraError(CameraTrouble.SILENT, f"the camera failed: {error!r}") from error
+
+
+def _acquire() -> Any:
+    try:
+        import libcamera
+        from picamera2 import Picamera2
+
+        modules = [info for info in Picamera2.global_camera_info() if "/usb" not in info["Id"]]
+    except Exception as error:  # a numpy that does not match the system's raises ValueError
+        raise CameraError(CameraTrouble.DRIVER, f"picamera2 does not load: {error}") from error
+    if not modules:
+        raise CameraError(CameraTrouble.ABSENT, "no camera module was found")
+    try:
+        # Ask libcamera first: a Picamera2 that finds the camera busy leaks a file descriptor,
+        # and we may try every few seconds for hours.
+        module = libcamera.CameraManager.singleton().cameras[modules[0]["Num"]]
+        module.acquire()
+        module.release()
+        return Picamera2()  # lists ribbon modules before USB cameras
+    except Exception as error:
+        raise CameraError(CameraTrouble.BUSY, f"the camera cannot be taken: {error}") from error
+
+
+def _bgr_from_yuv420(planes: Picture, width: int) -> Picture:
+    """Convert a brightness plane followed by two half-size colour planes, rows padded.
+
+    Stills use the full range 0-255, which OpenCV's own I420 conversion would stretch and clip.
+    """
+    height, stride = planes.shape[0] * 2 // 3, planes.shape[1]
+    blue, red = (
+        cv2.resize(plane[:, : width // 2], (width, height))
+        for plane in planes[height:].reshape(2, height // 2, stride // 2)
+    )
+    return cv2.cvtColor(np.dstack([planes[:height, :width], red, blue]), cv2.COLOR_YCrCb2BGR)
