@@ -1,0 +1,54 @@
+from contextlib import closing
+
+import pytest
+
+from firmware.buttons import PinError, PinFactory, make_pin_factory
+from firmware.buzzer import GpioBuzzer, Note, VirtualBuzzer
+from tests.fakes.gpio import mock_board, stub_pin_library
+from tests.fakes.waiting import wait_until
+
+
+@pytest.fixture
+def board():
+    with mock_board() as board:
+        yield board
+
+
+def test_a_tune_plays_its_notes_and_rests_and_ends_in_silence(board):
+    pin, pitches = board.pin("buzzer"), []
+    with closing(GpioBuzzer(12, board.factory)) as buzzer:
+        pin._set_frequency = pitches.append
+        buzzer.play([Note(2093, 0.01), Note(0, 0.01), Note(3136, 0.01)])
+        wait_until(lambda: len(pin.states) == 5)
+        assert [change.state for change in pin.states] == [0, 0.5, 0, 0.5, 0]
+        assert pitches == [2093, 3136]
+
+
+def test_a_new_tune_cuts_off_the_last_and_closing_silences_it(board):
+    pin = board.pin("buzzer")
+    with closing(GpioBuzzer(12, board.factory)) as buzzer:
+        buzzer.play([Note(440, 600)])
+        wait_until(lambda: (pin.frequency, pin.state) == (440, 0.5))
+        buzzer.play([Note(880, 600)])
+        wait_until(lambda: pin.frequency == 880)
+    assert pin.state == 0
+
+
+@pytest.mark.parametrize("kind", PinFactory)
+def test_the_real_factories_make_a_square_wave(kind):
+    with stub_pin_library(kind) as wires, closing(make_pin_factory(kind)) as factory:
+        with closing(GpioBuzzer(12, factory)) as buzzer:
+            buzzer.play([Note(2093, 600)])
+            wait_until(lambda: wires.tones[12] == (2093, 50))
+        assert wires.tones[12][1] == 0
+
+
+def test_an_impossible_pin_is_named(board):
+    with pytest.raises(PinError, match=r"GPIO 99 \(buzzer\)"):
+        GpioBuzzer(99, board.factory)
+
+
+def test_the_virtual_buzzer_records():
+    buzzer = VirtualBuzzer()
+    buzzer.play([Note(440, 1)])
+    assert buzzer.played == [(Note(440, 1),)]
