@@ -1,1 +1,5 @@
-"""Seeded, rendered tables with exact labels. Shares no code with the reader."""
+"""Imagined tables, rendered to camera frames with exact labels. Shares no code with `vision`.
+
+`scene.Scene` is the model and `renderer.Renderer` photographs it. The modules of `chance` draw
+random kits, photos and games from a seed.
+"""

@@ -1,0 +1,31 @@
+"""A sheet of the pad and all that is on it, in millimetres from the sheet's centre."""
+
+from dataclasses import dataclass, replace
+
+from companion.scenes.canvas import Sprite
+from companion.scenes.geometry import Array, Pose
+from companion.scenes.inking import Impression, Mark, draw_sheet
+from companion.scenes.kit import StampKit
+
+
+@dataclass(frozen=True)
+class Sheet:
+    kit: StampKit
+    pose: Pose = Pose()
+    impressions: tuple[Impression, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    creases: tuple[Pose, ...] = ()  # each runs along its pose's x axis
+    height_mm: float = 0.6  # paper never lies quite flat
+    subject: str = "random"
+    glyph: str | None = "?"  # the character that it shows: "?" if nobody has checked
+
+    @property
+    def corners(self) -> Array:
+        """On the table, clockwise."""
+        return self.pose.apply(self.kit.paper.outline)
+
+    def stamped(self, *impressions: Impression) -> "Sheet":
+        return replace(self, impressions=self.impressions + impressions)
+
+    def sprite(self) -> Sprite:
+        return draw_sheet(self.kit, self.impressions, self.marks, self.creases)
