@@ -10,17 +10,14 @@ aiming_error = 1.5; // degrees that the camera may be off before the stand enter
 
 module outlined() difference() { offset(0.15) children(); offset(-0.15) children(); }
 module centre_marks(points) at(points) { square([3, 0.2], center = true); square([0.2, 3], center = true); }
-module caption(words) text(words, size = 3, font = font, $fn = 6);
 
 // Printed at full size, this marks out a box lid and a plywood camera plate.
 module template() {
-    outlined() {
-        difference() {
-            rounded(console_size, corner_radius);
-            button_holes();
-            sound_holes();
-            translate(window_at) square(window, center = true);
-        }
+    outlined() difference() {
+        rounded(console_size, corner_radius);
+        button_holes();
+        sound_holes();
+        translate(window_at) square(window, center = true);
     }
     centre_marks(buttons_at);
     button_labels();
@@ -30,7 +27,7 @@ module template() {
     }
     translate([-62, -66]) {
         square([100, 0.6]);
-        translate([0, 2]) caption(str("This line is 100 mm. Display ", display, ", camera ", camera));
+        translate([0, 2]) text("100 mm", size = 5, font = font, $fn = 6);
     }
 }
 
