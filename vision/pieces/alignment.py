@@ -1,0 +1,111 @@
+"""Finds how far the camera was bumped, as a homography between two pictures."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.pieces.masks import halved
+from vision.types import Array, Picture
+
+# Lengths are pixels of a relief, which is half the working size.
+STILL_PX = 0.12  # about the tracking noise
+AGREE_PX = 0.6
+LONGEST_BUMP_PX = 24  # a twelfth of the picture
+LANDMARK_REACH_PX = 14  # half the side of the patch round a piece
+LEAST_CORNERS = 10
+_HALF = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])  # working pixels to a relief's
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 16)
+
+
+def relief(picture: Picture) -> Array:
+    """Fine detail without the light, in bytes, at half size."""
+    brightness = cv2.LUT(halved(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)), _LOGARITHM)
+    detail = brightness - cv2.blur(brightness, (9, 9))
+    return np.asarray(128 + 127 * detail / (np.abs(detail) + 0.15), np.uint8)
+
+
+def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Array | None:
+    """The map from working pixels of one relief to the other's, or None if they line up.
+
+    A checked cloth lines up with itself one square further on, so the pieces serve as landmarks.
+    """
+    corners = cv2.goodFeaturesToTrack(before, 90, 0.01, 14, blockSize=5)
+    if corners is None or len(corners) < LEAST_CORNERS:
+        return None
+    corners = corners.reshape(-1, 2)
+    start, end = _track(before, now, corners, levels=0)
+    if len(start) and np.median(np.linalg.norm(end - start, axis=1)) < STILL_PX:
+        return None
+
+    best, least_error = None, 0.95 * _error(before, now, np.eye(3))
+    guesses = [(np.eye(3), 3)] + [(guess, 1) for guess in _guesses(before, now, landmarks)]
+    for guess, levels in guesses:
+        bump = _refined(before, now, corners, guess, levels)
+        if bump is not None and (error := _error(before, now, bump)) < least_error:
+            best, least_error = bump, error
+    return None if best is None else np.linalg.inv(_HALF) @ best @ _HALF
+
+
+def undo_bump(image: Array, bump: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(image, bump, image.shape[1::-1], flags=flags, borderMode=border)
+
+
+def _track(before: Array, now: Array, corners: Array, levels: int) -> tuple[Array, Array]:
+    ends, found, _ = cv2.calcOpticalFlowPyrLK(
+        before, now, corners, corners.copy(), winSize=(13, 13), maxLevel=levels
+    )
+    kept = found.ravel() == 1
+    return corners[kept], ends.reshape(-1, 2)[kept]
+
+
+def _guesses(before: Array, now: Array, landmarks: Sequence[Array]) -> list[Array]:
+    """Rough bumps, from where the patch round each landmark is found again."""
+    margin = LANDMARK_REACH_PX + LONGEST_BUMP_PX
+    before, now = (np.pad(image, margin, constant_values=128) for image in (before, now))
+    starts, ends = [], []
+    for landmark in landmarks:
+        centre = np.clip(landmark / 2, 0, np.array(now.shape[::-1]) - 2 * margin - 1)
+        x, y = (centre + margin).astype(int)
+        reach = LANDMARK_REACH_PX
+        patch = before[y - reach : y + reach + 1, x - reach : x + reach + 1]
+        area = now[y - margin : y + margin + 1, x - margin : x + margin + 1]
+        *_, place = cv2.minMaxLoc(cv2.matchTemplate(area, patch, cv2.TM_CCOEFF_NORMED))
+        starts.append(centre)
+        ends.append(centre + place - LONGEST_BUMP_PX)
+    if len(starts) < 2:
+        return []
+    turn, _ = cv2.estimateAffinePartial2D(np.array(starts), np.array(ends), ransacReprojThreshold=2)
+    shift = np.eye(3)
+    shift[:2, 2] = np.median(np.subtract(ends, starts), axis=0)
+    return [shift] if turn is None else [shift, np.vstack([turn, [0, 0, 1]])]
+
+
+def _refined(before: Array, now: Array, corners: Array, bump: Array, levels: int) -> Array | None:
+    size = np.array(before.shape[::-1])
+    for pyramid in (levels, 0):
+        start, end = _track(before, undo_bump(now, bump), corners, pyramid)
+        if len(start) < LEAST_CORNERS:
+            return None
+        step, agreed = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=AGREE_PX)
+        if step is None or agreed.sum() < LEAST_CORNERS:
+            return None
+        step = np.vstack([step, [0, 0, 1]])
+        spread = start[agreed.ravel() == 1].std(axis=0) / size
+        if spread.min() > 0.17 and agreed.sum() > 3 * LEAST_CORNERS:  # enough to show a tilt
+            tilted, _ = cv2.findHomography(start, end, cv2.RANSAC, AGREE_PX)
+            step = step if tilted is None else tilted
+        bump = bump @ step
+    frame = np.array([[[0, 0], [1, 0], [1, 1], [0, 1]]], float) * size
+    travel = np.linalg.norm(cv2.perspectiveTransform(frame, bump) - frame, axis=2).max()
+    # Most corners must agree, or the "bump" is one piece sliding over a blank table.
+    followed = agreed.sum() > 0.4 * len(corners) or spread.min() > 0.17
+    return bump if followed and travel < 1.5 * LONGEST_BUMP_PX else None
+
+
+def _error(before: Array, now: Array, bump: Array) -> float:
+    """The squared difference between the reliefs, both softened as warping softens one."""
+    inner = np.s_[8:-8, 8:-8]
+    before, now = (cv2.blur(image, (3, 3))[inner] for image in (before, undo_bump(now, bump)))
+    return cv2.norm(before, now, cv2.NORM_L2SQR)

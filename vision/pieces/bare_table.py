@@ -1,0 +1,71 @@
+"""Guesses the bare table from the set-up picture, when nobody showed it."""
+
+import cv2
+import numpy as np
+
+from vision.pieces.colour import to_colours, to_picture
+from vision.pieces.masks import blobs, enlarged, filled_in, grown, halved, wide_median
+from vision.pieces.table import Table
+from vision.types import Array, Picture
+
+COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
+TILES = 7  # each way
+WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
+PATCH_SEARCH_PX = 110
+
+
+def table_by_colour(picture: Picture) -> Table:
+    """The picture with each colour replaced by the nearest one that is found all over it."""
+    colours = to_colours(picture)
+    broad = enlarged(wide_median(halved(halved(colours)), 33), colours)
+    steps = np.clip(np.rint((colours - broad) / COLOUR_STEP), -63, 63).astype(np.int32)
+    codes = (steps + 64) @ np.array([1, 128, 128**2], np.int32)
+    _, first, kinds = np.unique(codes.ravel(), return_index=True, return_inverse=True)
+    kinds = kinds.reshape(codes.shape)
+    shades = steps.reshape(-1, 3)[first].astype(np.float32)
+
+    tiles = [
+        tile for band in np.array_split(kinds, TILES) for tile in np.array_split(band, TILES, 1)
+    ]
+    spread = np.mean([np.bincount(t.ravel(), minlength=len(first)) > 3 for t in tiles], axis=0)
+    common = shades[spread >= min(WIDESPREAD, spread.max())]
+    nearest = common[np.argmin((common**2).sum(axis=1) - 2 * shades @ common.T, axis=1)]
+    guess = colours + ((nearest - shades) * COLOUR_STEP)[kinds]
+    return Table(to_picture(guess), np.ones(codes.shape, bool))
+
+
+def table_around(picture: Picture, covered: Array) -> Table:
+    """The picture with each covered spot patched from a like part of the table nearby."""
+    hidden = grown(covered, 4)
+    colours = to_colours(picture)
+    broad = filled_in(halved(halved(colours)), ~grown(hidden, 2)[2::4, 2::4], 3)
+    broad = enlarged(broad, colours)
+    grain = np.where(hidden[..., None], 0, colours - broad)
+    patched = picture.copy()
+    for spot in blobs(hidden):
+        patch = _like_patch(grain, hidden, spot.box) + broad[spot.box]
+        patched[spot.box][spot.mask] = to_picture(patch)[spot.mask]
+    return Table(patched, ~hidden)
+
+
+def _like_patch(grain: Array, hidden: Array, box: tuple[slice, slice]) -> Array:
+    """The grain of the uncovered place whose surroundings best match the box's."""
+    inner, outer = _widened(box, 10, hidden), _widened(box, PATCH_SEARCH_PX, hidden)
+    known = (~hidden[inner]).astype(np.float32)
+    area, sample = grain[outer][..., 0], grain[inner][..., 0]
+    error = cv2.matchTemplate(area**2, known, cv2.TM_CCORR)
+    error -= 2 * cv2.matchTemplate(area, sample, cv2.TM_CCORR)
+    error += cv2.matchTemplate(hidden[outer].astype(np.float32), np.ones_like(known), cv2.TM_CCORR)
+    x, y = cv2.minMaxLoc(error)[2]
+    top = outer[0].start + y + box[0].start - inner[0].start
+    left = outer[1].start + x + box[1].start - inner[1].start
+    height, width = hidden[box].shape
+    return grain[top : top + height, left : left + width]
+
+
+def _widened(box: tuple[slice, slice], margin: int, image: Array) -> tuple[slice, slice]:
+    rows, columns = (
+        slice(max(0, side.start - margin), min(limit, side.stop + margin))
+        for side, limit in zip(box, image.shape, strict=True)
+    )
+    return rows, columns

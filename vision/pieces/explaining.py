@@ -1,0 +1,149 @@
+"""Explains a new picture by the fewest changes to the last scene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.pieces.faces import Face
+from vision.pieces.fitting import toned
+from vision.pieces.masks import blobs, opened
+from vision.pieces.placing import Option, Placer, cheapest
+from vision.pieces.scene import MISFIT, Layer, Placement, Scene
+from vision.types import Array
+
+# Shares of what shows of a piece.
+DISTURBED = 0.02
+VACATED = 0.08
+GONE = 0.45
+DOUBTFUL = 0.1
+# Shares of a piece's area.
+LEAST_GAIN = 0.08  # that a piece must explain to count as found
+LEAST_LEFTOVER = 0.06
+
+
+@dataclass
+class Explainer:
+    before: Scene  # the last placements, over the new picture
+    changed: Array
+    absent: Sequence[Placement]  # where the pieces that are not in the scene were last seen
+    other_sides: Mapping[int, Face]
+    _last: dict[int, Placement] = field(init=False)
+
+    def __post_init__(self) -> None:
+        present = [layer.placement for layer in self.before.layers]
+        self._last = {placement.piece: placement for placement in (*present, *self.absent)}
+
+    def explain(self) -> Scene:
+        scene = self.before
+        disturbed = [
+            layer
+            for layer in scene.layers
+            if scene.share(layer, self.changed[layer.box]) > DISTURBED
+        ]
+        vacated = {layer.piece: self._vacated(layer) for layer in disturbed}
+        lifted = [piece for piece, share in vacated.items() if share > VACATED]
+        scene = scene.without(*lifted)
+        for layer in disturbed:
+            if layer.piece not in lifted:
+                scene = self._relit(scene, layer)
+
+        waiting = []
+        for piece in sorted(lifted, key=lambda n: (vacated[n] > GONE, -self._last[n].face.area)):
+            placer = self._placer(scene, piece)
+            quick = placer.on_top() if vacated[piece] > GONE else [self._staying(placer)]
+            if quick and quick[0].clean and self._worthwhile(quick[0], scene):
+                scene = quick[0].scene
+            else:
+                waiting.append(piece)
+        if self._leftover(scene):
+            waiting += [placement.piece for placement in self.absent]
+        scene = self._with_best_first(scene, waiting)
+
+        for piece in self._doubtful(scene, [layer.piece for layer in disturbed], waiting):
+            scene = self._reconsidered(scene, piece)
+        return scene
+
+    def _vacated(self, layer: Layer) -> float:
+        """How much of a piece has changed into what lay beneath it."""
+        beneath = self.before.without(layer.piece).costs[layer.box]
+        bared = self.changed[layer.box] & (beneath < 0.5) & (beneath < layer.cost)
+        return self.before.share(layer, bared)
+
+    def _relit(self, scene: Scene, layer: Layer) -> Scene:
+        relit = toned(layer, scene.visible(layer))
+        better = np.sum((relit.cost - layer.cost)[scene.visible(layer)]) < 0
+        whole = scene.share(layer, relit.cost > MISFIT) < DOUBTFUL
+        return scene.replacing(relit) if better and whole else scene
+
+    def _placer(self, scene: Scene, piece: int) -> Placer:
+        return Placer(scene.without(piece), self._last[piece], self.other_sides.get(piece))
+
+    def _staying(self, placer: Placer) -> Option:
+        """At its old level: beneath whatever lay higher, or has been laid down since."""
+        order = [layer.piece for layer in self.before.layers]
+        lower = order[: order.index(placer.last.piece)]
+        levels = [
+            level + 1
+            for level, layer in enumerate(placer.rest.layers)
+            if layer.piece in lower and not layer.placement.differs_from(self._last[layer.piece])
+        ]
+        option = placer.staying(max(levels, default=0))
+        return option if option.clean else cheapest([option, placer.at_best_level(option.layer)])
+
+    def _best(self, scene: Scene, piece: int) -> Option | None:
+        placer = self._placer(scene, piece)
+        options = [self._staying(placer)] if self.before.layer(piece) else []
+        for search in (placer.on_top, placer.beneath, placer.turned_over):
+            options = [option for option in options if self._worthwhile(option, placer.rest)]
+            if options and cheapest(options).clean and not self._leftover(cheapest(options).scene):
+                break
+            options += search()
+        options = [option for option in options if self._worthwhile(option, placer.rest)]
+        return cheapest(options) if options else None
+
+    def _worthwhile(self, option: Option, rest: Scene) -> bool:
+        placement = option.layer.placement
+        gain = (rest.cost - option.cost) / placement.face.area
+        if self.before.layer(placement.piece) and not placement.differs_from(
+            self._last[placement.piece]
+        ):
+            return gain > -0.03
+        return gain > LEAST_GAIN and option.scene.misfit(option.layer) < 0.4
+
+    def _with_best_first(self, scene: Scene, waiting: Sequence[int]) -> Scene:
+        """Whichever piece explains most goes down first, so a small one takes no large one's place."""
+        options = {piece: self._best(scene, piece) for piece in waiting}
+        gains = {n: scene.cost - option.cost for n, option in options.items() if option}
+        for rank, piece in enumerate(sorted(waiting, key=lambda n: -gains.get(n, 0))):
+            stale = rank > 0 and bool(gains)
+            if option := self._best(scene, piece) if stale else options[piece]:
+                scene = option.scene
+        return scene
+
+    def _doubtful(self, scene: Scene, disturbed: list[int], sought: list[int]) -> list[int]:
+        misfits = {layer.piece: scene.misfit(layer) for layer in scene.layers}
+        doubtful = [n for n in disturbed if misfits.get(n, 0) > DOUBTFUL and sought != [n]]
+        doubtful.sort(key=lambda piece: -misfits[piece])
+        if self._leftover(scene):
+            buried = [
+                layer.piece
+                for layer in self.before.layers
+                if np.count_nonzero(self.before.visible(layer)) < 0.15 * layer.placement.face.area
+            ]
+            doubtful += [n for n in (*disturbed, *buried) if sought != [n]]
+        return list(dict.fromkeys(doubtful))
+
+    def _reconsidered(self, scene: Scene, piece: int) -> Scene:
+        layer = scene.layer(piece)
+        if layer and scene.misfit(layer) < DOUBTFUL and not self._leftover(scene):
+            return scene
+        option = self._best(scene, piece)
+        if option is None:
+            return scene
+        held = self._placer(scene, piece).penalty(layer.placement) if layer else 0
+        return option.scene if option.cost < scene.cost + held else scene
+
+    def _leftover(self, scene: Scene) -> bool:
+        least = LEAST_LEFTOVER * min(placement.face.area for placement in self._last.values())
+        return next(blobs(opened(scene.costs > MISFIT, 1), max(least, 40)), None) is not None

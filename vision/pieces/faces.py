@@ -1,0 +1,203 @@
+"""What is known of a piece: the outline and the look of each side."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.pieces.colour import distance2, local_range
+from vision.pieces.masks import filled_in, grown, shrunk
+from vision.types import Array
+
+FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
+PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
+MARGIN_PX = 3
+_OUTLINE_ZOOM = 4
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Points that stand for a whole face, measured from its centroid."""
+
+    points: Array
+    colours: Array
+    steadiness: Array
+    areas: Array  # how many pixels each stands for
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    mask: Array  # with a clear margin all round
+    colours: Array | None  # None for a side that has not been seen yet
+
+    @classmethod
+    def cut_out(cls, mask: Array, colours: Array, visible: Array | None = None) -> "Face":
+        """The rim's pixels are part table, so they take their colour from further in."""
+        core = shrunk(mask, 1) if visible is None else shrunk(mask & visible, 1)
+        return cls(mask, np.where(core[..., None], colours, filled_in(colours, core, 0.6)))
+
+    @cached_property
+    def mirrored(self) -> "Face":
+        colours = None if self.colours is None else self.colours[:, ::-1].copy()
+        return Face(self.mask[:, ::-1].copy(), colours)
+
+    @cached_property
+    def blank(self) -> "Face":
+        return Face(self.mask, None)
+
+    @cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @property
+    def size(self) -> float:
+        return float(self.area**0.5)
+
+    @cached_property
+    def centre(self) -> Array:
+        return np.asarray(np.argwhere(self.mask).mean(axis=0)[::-1])
+
+    @cached_property
+    def radius(self) -> float:
+        return float(np.linalg.norm(self.rim, axis=1).max())
+
+    @cached_property
+    def outlines(self) -> list[Array]:
+        """The outer polygon, then those of the holes, measured from the centroid."""
+        soft = cv2.GaussianBlur(self.mask.astype(np.float32), (3, 3), 0.7)
+        zoomed = cv2.resize(soft, None, fx=_OUTLINE_ZOOM, fy=_OUTLINE_ZOOM) > 0.5
+        contours, _ = cv2.findContours(zoomed.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+        polygons = [
+            cv2.approxPolyDP(contour, 0.55 * _OUTLINE_ZOOM, closed=True).reshape(-1, 2)
+            for contour in sorted(contours, key=cv2.contourArea, reverse=True)
+        ]
+        return [(p + 0.5) / _OUTLINE_ZOOM - 0.5 - self.centre for p in polygons if len(p) > 2]
+
+    @cached_property
+    def rim(self) -> Array:
+        """The outermost pixels, measured from the centroid."""
+        rim = self.mask & ~shrunk(self.mask, 1)
+        return np.asarray(np.argwhere(rim)[:, ::-1] - self.centre, np.float32)
+
+    @cached_property
+    def surround(self) -> Array:
+        """A ring of pixels just clear of the outline and its shadow."""
+        mask = np.pad(self.mask, 5)
+        return np.asarray(np.argwhere(grown(mask, 4) & ~grown(mask, 3))[:, ::-1] - 5 - self.centre)
+
+    @cached_property
+    def look(self) -> Array:
+        """Colours and, as a fourth channel, how much a difference counts: less on a print's edges."""
+        if self.colours is None:
+            return np.zeros((*self.mask.shape, 4), np.float32)
+        roughness = distance2(local_range(self.colours), *FACE_TOLERANCE)
+        return np.dstack([self.colours, 1 / (1 + 0.08 * roughness)])
+
+    @cached_property
+    def mean_colour(self) -> Array:
+        return np.asarray(self.look[self.mask][:, :3].mean(axis=0))
+
+    @cached_property
+    def contrast(self) -> float:
+        """The strength of the print, in tolerances. Sheen and shade are too broad to count."""
+        colours = np.ascontiguousarray(self.look[..., :3])
+        detail = distance2(colours - filled_in(colours, self.mask, 4), *FACE_TOLERANCE)
+        core = shrunk(self.mask, 2)
+        return float(np.sqrt(np.quantile(detail[core if core.any() else self.mask], 0.7)))
+
+    @property
+    def patterned(self) -> bool:
+        return self.contrast > PATTERN_CONTRAST
+
+    @cached_property
+    def palette(self) -> Array:
+        """A plain face's colour, or a print's from darkest to lightest."""
+        if not self.patterned:
+            return self.mean_colour[None]
+        colours = self.look[self.mask][:, :3]
+        main_axis = np.linalg.eigh(np.cov(colours.T))[1][:, -1]
+        ordered = colours[np.argsort(colours @ main_axis)]
+        return np.array([part.mean(axis=0) for part in np.array_split(ordered, 4)])
+
+    @cached_property
+    def few_samples(self) -> Samples:
+        return self._samples(70)
+
+    @cached_property
+    def many_samples(self) -> Samples:
+        return self._samples(220)
+
+    def _samples(self, count: int) -> Samples:
+        """That many near the rim, which fixes a pose, and as many inside."""
+        inner = shrunk(self.mask, 2)
+        places, areas = [], []
+        for zone in (np.argwhere(inner), np.argwhere(self.mask & ~inner)):
+            chosen = np.random.default_rng(0).permutation(zone)[:count]
+            places.append(chosen)
+            areas.append(np.full(len(chosen), len(zone) / max(1, len(chosen)), np.float32))
+        rows, columns = np.concatenate(places).T
+        points = (np.column_stack([columns, rows]) - self.centre).astype(np.float32)
+        look = self.look[rows, columns]
+        return Samples(points, look[:, :3], look[:, 3], np.concatenate(areas))
+
+    def drawn(self, image: Array, pose: Array, size: tuple[int, int]) -> Array:
+        """One of this face's images, placed by a pose on a canvas of that width and height."""
+        placing = np.column_stack([pose[:, :2], pose[:, 2] - pose[:, :2] @ self.centre])
+        return cv2.warpAffine(image, placing, size, borderMode=cv2.BORDER_REPLICATE)
+
+    def lifted(self, image: Array, pose: Array) -> Array:
+        """The part of a picture that lies under this face: the reverse of `drawn`."""
+        placing = np.column_stack([pose[:, :2], pose[:, 2] - pose[:, :2] @ self.centre])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        size = self.mask.shape[::-1]
+        return cv2.warpAffine(image, placing, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    @cached_property
+    def outline_symmetry(self) -> int:
+        return self._symmetry(with_print=False)
+
+    @cached_property
+    def symmetry(self) -> int:
+        """How many turns of this face look alike; 0 if all do."""
+        return self._symmetry(with_print=True) if self.patterned else self.outline_symmetry
+
+    @cached_property
+    def handed(self) -> bool:
+        """Whether the outline differs from its mirror image, however that is turned."""
+        mirror, size = self.mirrored, self.mask.shape[::-1]
+        silhouette = mirror.mask.astype(np.float32)
+        turns = (
+            mirror.drawn(silhouette, rigid_pose(a, self.centre), size) for a in range(0, 360, 3)
+        )
+        return all(np.count_nonzero(self.mask & (t < 0.5)) > 0.1 * self.area for t in turns)
+
+    def _symmetry(self, with_print: bool) -> int:
+        def alike(degrees: float) -> bool:
+            pose, size = rigid_pose(degrees, self.centre), self.mask.shape[::-1]
+            turned = self.drawn(self.mask.astype(np.float32), pose, size) > 0.5
+            if np.count_nonzero(self.mask & ~turned) > 0.3 * len(self.rim):
+                return False
+            if not with_print:
+                return True
+            difference = (self.drawn(self.look, pose, size) - self.look)[..., :3]
+            return bool(np.mean(distance2(difference, *FACE_TOLERANCE)[self.mask] > 1) < 0.15)
+
+        if all(map(alike, (25, 45, 90))):
+            return 0
+        orders = (8, 6, 5, 4, 3, 2)
+        return next((n for n in orders if alike(360 / n) and alike(360 / n * (n // 2))), 1)
+
+
+def rigid_pose(degrees: float, centre: Array) -> Array:
+    """A pose maps a face's points to the table: this one turns clockwise, then shifts."""
+    cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[cosine, -sine, centre[0]], [sine, cosine, centre[1]]], np.float32)
+
+
+def angle_of(pose: Array) -> float:
+    return float(np.degrees(np.arctan2(pose[1, 0] - pose[0, 1], pose[0, 0] + pose[1, 1])))
+
+
+def placed(points: Array, pose: Array) -> Array:
+    return np.asarray(points @ pose[:, :2].T + pose[:, 2])

@@ -1,0 +1,112 @@
+"""Learns the pieces from the set-up picture, where they lie apart."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.pieces.alignment import find_bump, relief, undo_bump
+from vision.pieces.bare_table import table_around, table_by_colour
+from vision.pieces.circle import in_the_circle
+from vision.pieces.colour import distance2
+from vision.pieces.faces import MARGIN_PX, Face, rigid_pose
+from vision.pieces.hands import reaching_in
+from vision.pieces.masks import Blob, blobs, closed, grown, opened, shrunk
+from vision.pieces.scene import Placement
+from vision.pieces.table import TABLE_TOLERANCE, WORKING_PIXELS, Table, View
+from vision.types import Array, Picture
+
+SMALLEST_PIECE = 0.0011 * WORKING_PIXELS  # a square of 2 cm on a table of 60 by 45
+LARGEST_PIECE = 0.08 * WORKING_PIXELS
+MOST_PIECES = 12
+STRIPE_PX = 4  # half the widest part of a print that may look like the table
+SMALLEST_HOLE = 0.06  # of the piece's area; a smaller one is a dot of the print
+
+
+@dataclass(frozen=True)
+class Lesson:
+    table: Table
+    placements: tuple[Placement, ...]  # clockwise from the top of the picture
+    hand: bool
+
+
+def learn(setup: Picture, empty: Picture | None) -> Lesson:
+    """Both pictures are at the working size."""
+    everywhere = np.ones(setup.shape[:2], bool)
+    table = table_by_colour(setup) if empty is None else _lined_up(empty, setup)
+    view = table.view(setup, everywhere, ~everywhere)
+    view = table.view(setup, everywhere, grown(_things(view), 1))  # now lit by the table alone
+    things = _things(view)
+
+    inside = shrunk(np.pad(everywhere[1:-1, 1:-1], 1), 1)
+    candidates = [
+        thing
+        for thing in blobs(things, SMALLEST_PIECE)
+        if thing.area < LARGEST_PIECE and inside[thing.box].all()
+    ]
+    chosen = in_the_circle(candidates)
+    hand = reaching_in(things, everywhere) is not None and (empty is not None or len(chosen) < 7)
+    if not chosen or len(chosen) > MOST_PIECES:
+        return Lesson(table, (), hand)
+
+    middle = np.mean([thing.centre for thing in chosen], axis=0)
+    chosen.sort(key=lambda thing: -np.arctan2(*(thing.centre - middle)))
+    covered = ~everywhere
+    for thing in chosen:
+        covered[thing.box] |= thing.mask
+    if empty is None:
+        table = table_around(setup, covered)
+    evenly_lit = table.view(setup, everywhere, grown(covered, 2)).colours
+    pieces = (_cut_out(piece, thing, view, evenly_lit) for piece, thing in enumerate(chosen))
+    return Lesson(table, tuple(pieces), hand)
+
+
+def _lined_up(empty: Picture, setup: Picture) -> Table:
+    seen = np.ones(setup.shape[:2], bool)
+    bump = find_bump(relief(setup), relief(empty))
+    if bump is None:
+        return Table(empty, seen)
+    seen = undo_bump(seen.view(np.uint8), bump, cv2.BORDER_CONSTANT).view(bool)
+    return Table(np.where(seen[..., None], undo_bump(empty, bump), setup), seen)
+
+
+def _things(view: View) -> Array:
+    """Whatever is not the table, with the fragments of a print joined."""
+    marked = np.zeros_like(view.in_frame)
+    for fragment in blobs(view.table_cost > 0.6, least_area=8):
+        marked[fragment.box] |= fragment.mask
+    return opened(closed(marked, STRIPE_PX), 2)
+
+
+def _cut_out(piece: int, thing: Blob, view: View, colours: Array) -> Placement:
+    margin = MARGIN_PX + 2 * STRIPE_PX
+
+    def around(image: Array) -> Array:
+        size = (thing.mask.shape[1] + 2 * margin, thing.mask.shape[0] + 2 * margin)
+        shift = np.array([[1.0, 0, -corner[0]], [0, 1, -corner[1]]])
+        return cv2.warpAffine(image, shift, size, borderMode=cv2.BORDER_REPLICATE)
+
+    corner = np.array([thing.box[1].start, thing.box[0].start]) - margin
+    mask = _silhouette(np.pad(thing.mask, margin), around(view.excess), around(view.table_cost))
+    trim = np.s_[2 * STRIPE_PX - 1 : 1 - 2 * STRIPE_PX, 2 * STRIPE_PX - 1 : 1 - 2 * STRIPE_PX]
+    face = Face.cut_out(mask[trim].copy(), around(colours)[trim])
+    return Placement(piece, face, False, rigid_pose(0, corner + 2 * STRIPE_PX - 1 + face.centre))
+
+
+def _silhouette(rough: Array, excess: Array, table_cost: Array) -> Array:
+    """The outline lies where half the piece's contrast is reached. Its shadow is left out."""
+    brightness, hue = TABLE_TOLERANCE
+    contrast = np.sqrt(distance2(excess, 2 * brightness, hue))
+    nearby = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
+    marked = (table_cost > 0.5) & (contrast > 0.5 * nearby) & grown(rough, 1)
+    solid = np.count_nonzero(marked & shrunk(rough, 2)) > 0.95 * np.count_nonzero(shrunk(rough, 2))
+    mask = opened(closed(marked, 1 if solid else 2 * STRIPE_PX - 1), 1)
+    body = next(blobs(mask, 0.5 * np.count_nonzero(rough)), None)
+    if body is None:
+        return rough
+    mask = np.zeros_like(mask)
+    mask[body.box] = body.mask
+    for hole in list(blobs(~mask))[1:]:
+        if hole.area < SMALLEST_HOLE * body.area:
+            mask[hole.box] |= hole.mask
+    return mask

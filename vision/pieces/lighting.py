@@ -1,0 +1,37 @@
+"""Tells a change of light from a thing on the table: light varies smoothly, things have edges."""
+
+import cv2
+import numpy as np
+
+from vision.pieces.colour import distance2
+from vision.pieces.masks import blobs, enlarged, filled_in, grown, halved, wide_median
+from vision.types import Array
+
+EDGE_STEP = 0.03  # what blurring takes off the faintest piece's edge; a soft shadow loses 0.01
+EDGE_OVER_NOISE = 7.0  # in squared units, over the picture's median
+LAMP_HUE = 0.13  # the most that shadow or sheen tints a spot against its surroundings
+SAME_LIGHT = (0.12, 0.07)  # brightness and hue within which an enclosed patch is table too
+
+
+def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
+    """What light alone adds to the table's colours, at a quarter of the working size.
+
+    All three arguments are at half the working size. `difference` is the picture less the table,
+    `steadiness` is low on the table's own edges, and `covered` is where no table is expected.
+    """
+    detail = difference - cv2.GaussianBlur(difference, (7, 7), 1.5)
+    sharpness = distance2(detail, EDGE_STEP, EDGE_STEP) * steadiness
+    sharp = sharpness > max(1.0, EDGE_OVER_NOISE * float(np.median(sharpness[::3, ::3])))
+    calm = halved(grown(sharp | covered, 1).astype(np.float32)) == 0
+
+    difference = halved(difference)
+    surroundings = enlarged(wide_median(halved(difference), 17), difference)
+    untinted = distance2(difference - surroundings, np.inf, LAMP_HUE) < 1
+    open_table = np.zeros_like(calm)
+    if widest := next(blobs(calm & untinted), None):
+        open_table[widest.box] = widest.mask
+    if open_table.mean() < 0.2:  # this is not the table that was learnt
+        return surroundings
+    field = filled_in(difference, open_table)
+    enclosed = calm & (distance2(difference - field, *SAME_LIGHT) < 1)
+    return filled_in(difference, open_table | enclosed)

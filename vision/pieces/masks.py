@@ -1,0 +1,86 @@
+"""Small operations on masks and pictures that several steps share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.types import Array
+
+Box = tuple[slice, slice]  # rows, columns
+
+
+@dataclass(frozen=True)
+class Blob:
+    box: Box
+    mask: Array  # within the box
+    area: int
+    centre: Array  # x, y in the whole picture
+
+
+def blobs(mask: Array, least_area: float = 1) -> Iterator[Blob]:
+    """The connected parts of a mask, largest first."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA]):
+        left, top, width, height, area = stats[label].tolist()
+        if area < least_area:
+            return
+        box = np.s_[top : top + height, left : left + width]
+        yield Blob(box, labels[box] == label, area, centres[label])
+
+
+def grown(mask: Array, radius: int) -> Array:
+    return cv2.dilate(mask.view(np.uint8), _disc(radius)).view(bool)
+
+
+def shrunk(mask: Array, radius: int) -> Array:
+    return cv2.erode(mask.view(np.uint8), _disc(radius)).view(bool)
+
+
+def closed(mask: Array, radius: int) -> Array:
+    """With gaps narrower than twice the radius filled."""
+    return shrunk(grown(mask, radius), radius)
+
+
+def opened(mask: Array, radius: int) -> Array:
+    """Without the parts that are thinner than twice the radius."""
+    return grown(shrunk(mask, radius), radius)
+
+
+def _disc(radius: int) -> Array:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1, 2 * radius + 1))
+
+
+def halved(image: Array) -> Array:
+    size = ((image.shape[1] + 1) // 2, (image.shape[0] + 1) // 2)
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+
+def enlarged(image: Array, like: Array) -> Array:
+    return cv2.resize(image, like.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+
+
+def filled_in(image: Array, known: Array, blur_px: float = 1.0) -> Array:
+    """A smooth three-channel image that follows the known pixels and bridges the others."""
+    weight = known.astype(np.float32)
+    weighted = cv2.merge([*cv2.split(image * weight[..., None]), weight])
+    return np.ascontiguousarray(_bridged(weighted, blur_px)[..., :3])
+
+
+def _bridged(weighted: Array, blur_px: float) -> Array:
+    """Where few pixels are known, a copy of half the size supplies the value."""
+    blurred = cv2.GaussianBlur(weighted, (0, 0), blur_px)
+    if min(weighted.shape[:2]) > 2:
+        blurred += 0.03 * enlarged(_bridged(halved(blurred), 1.0), blurred)
+    return np.asarray(blurred / np.maximum(blurred[..., 3:], 1e-12))
+
+
+def wide_median(colours: Array, window_px: int) -> Array:
+    """OpenCV filters wide windows only in bytes, so colours are rounded to a hundredth."""
+    middle = np.median(colours[::4, ::4].reshape(-1, 3), axis=0)
+    levels = np.clip((colours - middle) * 100 + 128.5, 0, 255).astype(np.uint8)
+    reach = window_px // 2
+    levels = cv2.copyMakeBorder(levels, reach, reach, reach, reach, cv2.BORDER_REFLECT)
+    median = cv2.medianBlur(levels, 2 * reach + 1)[reach:-reach, reach:-reach]
+    return np.asarray((median.astype(np.float32) - 128) / 100 + middle, np.float32)

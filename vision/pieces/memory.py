@@ -1,0 +1,59 @@
+"""Everything that the tracker carries from one picture to the next."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vision.pieces.alignment import relief, undo_bump
+from vision.pieces.faces import Face
+from vision.pieces.masks import grown
+from vision.pieces.scene import Layer, Placement, Scene
+from vision.pieces.table import Table, View
+from vision.types import Array, Picture
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Poses and pictures are in the table's pixels: the set-up picture's, at the working size."""
+
+    table: Table
+    view: View  # the last picture that had no problem
+    camera: Array  # the homography from the table's pixels to that picture's
+    placements: tuple[Placement, ...]  # lowest first
+    absent: tuple[Placement, ...] = ()  # as they were last seen
+    lost: frozenset[int] = frozenset()  # absent, but probably somewhere in the picture
+    other_sides: Mapping[int, Face] = field(default_factory=dict)
+
+    @classmethod
+    def of_picture(cls, table: Table, picture: Picture, in_frame: Array, **rest: Any) -> "Memory":
+        """Two passes, since the light is measured around the pieces."""
+        first = cls(table, table.view(picture, in_frame, ~in_frame), **rest)
+        return cls(table, table.view(picture, in_frame, first.covered), **rest)
+
+    @cached_property
+    def scene(self) -> Scene:
+        layers = tuple(Layer(placement, self.view) for placement in self.placements)
+        return Scene(self.view, self.view.table_cost, layers)
+
+    @cached_property
+    def covered(self) -> Array:
+        return grown(self.scene.levels >= 0, 2)
+
+    @cached_property
+    def relief(self) -> Array:
+        """Drawn from the table wherever that shows, so that small bumps cannot add up unseen."""
+        things = grown((self.view.table_cost > 0.5)[::2, ::2] | self.covered[::2, ::2], 4)
+        return np.where(things, relief(self.view.picture), self.table.relief)
+
+
+def on_the_table(picture: Picture, camera: Array) -> tuple[Picture, Array]:
+    """A picture in the table's pixels, and which of those it shows."""
+    everywhere = np.ones(picture.shape[:2], np.uint8)
+    if np.array_equal(camera, np.eye(3)):
+        return picture, everywhere.view(bool)
+    in_frame = undo_bump(everywhere * 255, camera, cv2.BORDER_CONSTANT) == 255
+    return undo_bump(picture, camera), in_frame

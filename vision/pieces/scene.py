@@ -1,0 +1,193 @@
+"""A guess at how the pieces lie, and how well it explains a picture.
+
+Every pixel costs from 0, if it looks like whatever the guess puts on top there, to 1. The sum,
+with a few penalties, is the scene's cost: its unit is one unexplained pixel.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from vision.pieces.colour import distance2
+from vision.pieces.faces import FACE_TOLERANCE, Face, angle_of, placed
+from vision.pieces.masks import Box, shrunk
+from vision.pieces.table import View
+from vision.types import Array
+
+PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
+UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
+RIM_COST = 1.0  # for each pixel of a piece's rim that should show and does not
+MISFIT = 0.65  # a pixel that costs more is unexplained
+NUDGE_SIZES = 0.12  # the rules' twentieth of a size and two degrees, with room for our own error
+NUDGE_DEGREES = 8.0
+
+
+@dataclass(frozen=True)
+class Tone:
+    """How sheen and shade alter a face's colours where it now lies."""
+
+    shift: Array = field(default_factory=lambda: np.zeros(3, np.float32))
+    contrast: float = 1.0
+
+    def applied(self, colours: Array, face: Face) -> Array:
+        offset = face.mean_colour * (1 - self.contrast) + self.shift
+        return np.asarray(colours * self.contrast + offset, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    piece: int
+    face: Face
+    flipped: bool
+    pose: Array
+    tone: Tone = field(default_factory=Tone)
+
+    @property
+    def centre(self) -> Array:
+        return self.pose[:, 2]
+
+    def differs_from(self, other: "Placement") -> bool:
+        """By more than a nudge."""
+        if self.flipped != other.flipped:
+            return True
+        if np.linalg.norm(self.centre - other.centre) > NUDGE_SIZES * self.face.size:
+            return True
+        if self.face.symmetry == 0:
+            return False
+        period = 360 / self.face.symmetry
+        turn = (angle_of(self.pose) - angle_of(other.pose)) % period
+        return min(turn, period - turn) > NUDGE_DEGREES
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A placement drawn over a view."""
+
+    placement: Placement
+    view: View
+
+    @property
+    def piece(self) -> int:
+        return self.placement.piece
+
+    @cached_property
+    def _rim(self) -> Array:
+        return placed(self.placement.face.rim, self.placement.pose)
+
+    @cached_property
+    def box(self) -> Box:
+        size = np.array(self.view.in_frame.shape[::-1])
+        left, top = np.clip(self._rim.min(axis=0) - 2, 0, size - 2).astype(int)
+        right, bottom = np.clip(self._rim.max(axis=0) + 4, 2, size).astype(int)
+        return np.s_[top:bottom, left:right]
+
+    @cached_property
+    def rim(self) -> tuple[Array, Array]:
+        return self.pixels(self.placement.face.rim)
+
+    def pixels(self, points: Array) -> tuple[Array, Array]:
+        """The rows and columns at which some points of the face lie."""
+        last = np.array(self.view.in_frame.shape[::-1]) - 1
+        columns, rows = np.clip(placed(points, self.placement.pose) + 0.5, 0, last).astype(int).T
+        return rows, columns
+
+    def _drawn(self, image: Array) -> Array:
+        rows, columns = self.box
+        pose = self.placement.pose - [[0, 0, columns.start], [0, 0, rows.start]]
+        size = (columns.stop - columns.start, rows.stop - rows.start)
+        return self.placement.face.drawn(image, pose, size)
+
+    @cached_property
+    def mask(self) -> Array:
+        return self._drawn(self.placement.face.mask.astype(np.float32)) > 0.5
+
+    @cached_property
+    def core(self) -> Array:
+        """Without the rim, whose pixels are a blend."""
+        return shrunk(self.mask, 1)
+
+    @cached_property
+    def look(self) -> Array:
+        return self._drawn(self.placement.face.look)
+
+    @cached_property
+    def cost(self) -> Array:
+        face = self.placement.face
+        if face.colours is None:
+            return np.full(self.mask.shape, UNSEEN_FACE_COST, np.float32)
+        expected = self.placement.tone.applied(self.look[..., :3], face)
+        difference = self.view.colours[self.box] - expected
+        mismatch = distance2(difference, *FACE_TOLERANCE) * self.look[..., 3]
+        return np.asarray(np.minimum(mismatch + PIECE_COST, 1) * self.view.in_frame[self.box])
+
+    def but(self, **changes: object) -> "Layer":
+        return Layer(replace(self.placement, **changes), self.view)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    view: View
+    bare_cost: Array  # of each pixel with no piece on it
+    layers: tuple[Layer, ...]  # lowest first
+
+    @cached_property
+    def levels(self) -> Array:
+        """The index of the top layer at each pixel, or -1."""
+        levels = np.full(self.bare_cost.shape, -1, np.int8)
+        for level, layer in enumerate(self.layers):
+            levels[layer.box][layer.mask] = level
+        return levels
+
+    @cached_property
+    def costs(self) -> Array:
+        costs = self.bare_cost.copy()
+        for layer in self.layers:
+            np.copyto(costs[layer.box], layer.cost, where=layer.mask)
+        return costs
+
+    @cached_property
+    def cost(self) -> float:
+        unshown = sum(float(self.unshown_rim(layer).sum()) for layer in self.layers)
+        return float(self.costs.sum()) + RIM_COST * unshown
+
+    def unshown_rim(self, layer: Layer) -> Array:
+        exposed = self.levels[layer.rim] <= self.layers.index(layer)
+        return np.asarray((1 - self.view.edges[layer.rim]) * exposed)
+
+    def layer(self, piece: int) -> Layer | None:
+        return next((layer for layer in self.layers if layer.piece == piece), None)
+
+    def visible(self, layer: Layer) -> Array:
+        """Within the layer's box, and clear of every rim."""
+        on_top = self.levels[layer.box] == self.layers.index(layer)
+        return shrunk(on_top & self.view.in_frame[layer.box], 1)
+
+    def share(self, layer: Layer, flags: Array) -> float:
+        """How much of what shows of a layer is flagged. A sliver is too little to judge by."""
+        visible = self.visible(layer)
+        shown = max(np.count_nonzero(visible), 0.1 * layer.placement.face.area)
+        return float(np.count_nonzero(flags & visible) / shown)
+
+    def misfit(self, layer: Layer) -> float:
+        return self.share(layer, layer.cost > MISFIT)
+
+    def without(self, *pieces: int) -> "Scene":
+        kept = tuple(layer for layer in self.layers if layer.piece not in pieces)
+        return self if len(kept) == len(self.layers) else replace(self, layers=kept)
+
+    def with_layer(self, layer: Layer, level: int | None = None) -> "Scene":
+        """On top unless a level is given."""
+        level = len(self.layers) if level is None else level
+        return replace(self, layers=(*self.layers[:level], layer, *self.layers[level:]))
+
+    def replacing(self, layer: Layer) -> "Scene":
+        layers = tuple(layer if old.piece == layer.piece else old for old in self.layers)
+        return replace(self, layers=layers)
+
+
+def overlap(one: Layer, other: Layer) -> Array:
+    """The pixels that two layers share, within the first one's box."""
+    canvas = np.zeros(one.view.in_frame.shape, bool)
+    canvas[other.box] = other.mask
+    return np.asarray(canvas[one.box] & one.mask)

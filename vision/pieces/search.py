@@ -1,0 +1,101 @@
+"""Looks all over the table, at low resolution, for rough poses of one face."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from vision.pieces.faces import Face, rigid_pose
+from vision.pieces.fitting import LOOSE_COST, LOOSE_TOLERANCE, Backdrop
+from vision.pieces.masks import blobs, grown
+from vision.pieces.scene import UNSEEN_FACE_COST
+from vision.types import Array
+
+SHRINK = 3
+TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
+LEAST_SHOWN = 0.05  # of a piece's area: less is not worth a search
+MOST_REGIONS = 3
+MOST_POSES = 6  # before those that the outline's symmetry adds
+
+
+def rough_poses(face: Face, backdrop: Backdrop) -> Array:
+    """Poses at which the outline covers much that is unexplained and of the face's colours."""
+    gain = _gain_map(face, backdrop)
+    angles, stencils = _stencils(face)
+    reach = len(stencils[0]) // 2
+    padded = np.pad(gain, 2 * reach, constant_values=-0.3)
+    peaks = []
+    for rows, columns in _regions(gain, face):
+        # A piece that shows only an end has its centre outside the region.
+        slack = reach if backdrop.hidden is not None else reach // 2
+        top, left = rows.start + reach - slack, columns.start + reach - slack
+        window = padded[
+            top : rows.stop + 3 * reach + slack, left : columns.stop + 3 * reach + slack
+        ]
+        for angle, stencil in zip(angles, stencils, strict=True):
+            _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(window, stencil, cv2.TM_CCORR))
+            centre = (np.array([left + x, top + y]) - reach + 0.5) * SHRINK - 0.5
+            peaks.append((score, angle, centre))
+    return _distinct(sorted(peaks, key=lambda peak: -peak[0]), face)
+
+
+def _gain_map(face: Face, backdrop: Backdrop) -> Array:
+    """What each spot would save if the face covered it with whichever of its colours suits."""
+    scene = backdrop.scene
+    if face.colours is None:
+        # Part of a print may look like the table, so the gaps in it are closed.
+        gain = cv2.morphologyEx(scene.costs, cv2.MORPH_CLOSE, np.ones((5, 5))) - UNSEEN_FACE_COST
+    else:
+        gain = np.full(scene.costs.shape, -0.4, np.float32)
+        busy = np.flatnonzero(grown(scene.costs > 0.5, 2) | (scene.levels >= 0))
+        colours = scene.view.colours.reshape(-1, 3).take(busy, axis=0)
+        brightness, hue = LOOSE_TOLERANCE
+        weights = np.array([brightness**-2, hue**-2, hue**-2], np.float32)
+        mismatch = np.min([(colours - colour) ** 2 @ weights for colour in face.palette], axis=0)
+        gain.ravel()[busy] = scene.costs.take(busy) - np.minimum(mismatch + LOOSE_COST, 1)
+    if backdrop.hidden is not None:
+        gain[backdrop.hidden] = 0
+    return cv2.resize(gain, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
+
+
+def _regions(gain: Array, face: Face) -> list[tuple[slice, slice]]:
+    promising = gain > 0.12
+    worth = [
+        (float(gain[blob.box][blob.mask & promising[blob.box]].sum()), blob.box)
+        for blob in blobs(grown(promising, 1), least_area=12)
+    ]
+    worth.sort(key=lambda region: -region[0])
+    area = face.area / SHRINK**2
+    least = max(LEAST_SHOWN * area / 2, min(0.25 * area, 0.4 * worth[0][0])) if worth else 0
+    return [box for total, box in worth[:MOST_REGIONS] if total >= least]
+
+
+@lru_cache(maxsize=48)
+def _stencils(face: Face) -> tuple[Array, list[Array]]:
+    """The face's silhouette at each distinct angle, shrunk."""
+    period = 360 / face.outline_symmetry if face.outline_symmetry else TURN_DEGREES
+    angles = np.linspace(0, period, round(period / TURN_DEGREES), endpoint=False)
+    reach = int(face.radius / SHRINK) + 2
+    soft = cv2.blur(face.mask.astype(np.float32), (SHRINK, SHRINK))
+    shrinking = np.array([1 / SHRINK, 1 / SHRINK, 1])
+    poses = [rigid_pose(angle, np.array([reach, reach])) * shrinking for angle in angles]
+    return angles, [face.drawn(soft, pose, (2 * reach + 1, 2 * reach + 1)) for pose in poses]
+
+
+def _distinct(peaks: list[tuple[float, float, Array]], face: Face) -> Array:
+    """The best peaks that are not near twins, at every turn that gives the same outline."""
+    period = 360 / face.outline_symmetry if face.outline_symmetry else TURN_DEGREES
+    kept: list[tuple[float, Array]] = []
+    for score, angle, centre in peaks:
+        if score <= max(0, 0.6 * peaks[0][0]) or len(kept) == MOST_POSES:
+            break
+        if not any(
+            min(abs(angle - other), period - abs(angle - other)) < 1.5 * TURN_DEGREES
+            and np.abs(centre - place).max() <= 2 * SHRINK
+            for other, place in kept
+        ):
+            kept.append((angle, centre))
+    # Perspective skews an outline a little, so even a plain piece may prefer one of its turns.
+    turns = np.arange(0, 359, period) if face.outline_symmetry or face.patterned else [0]
+    poses = [rigid_pose(angle + turn, centre) for angle, centre in kept for turn in turns]
+    return np.array(poses[:48]).reshape(-1, 2, 3)

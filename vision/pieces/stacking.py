@@ -1,0 +1,22 @@
+"""Which pieces lie on which."""
+
+import numpy as np
+
+from vision.pieces.masks import shrunk
+from vision.pieces.scene import Layer, Scene, overlap
+
+LISTED_OVERLAP = 0.03  # of the lower piece's area, as the `layout` command promises
+SURE_OVERLAP = 0.05  # to accuse anybody, with room for our own error
+
+
+def lying_on(scene: Scene, lower: Layer, least: float = LISTED_OVERLAP) -> tuple[int, ...]:
+    """Touching pieces seem to share a sliver, so an overlap must also have some depth."""
+    found = []
+    for upper in scene.layers[scene.layers.index(lower) + 1 :]:
+        shared = overlap(lower, upper)
+        if (
+            np.count_nonzero(shared) >= least * np.count_nonzero(lower.mask)
+            and shrunk(shared, 1).any()
+        ):
+            found.append(upper.piece)
+    return tuple(sorted(found))

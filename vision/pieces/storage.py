@@ -1,0 +1,170 @@
+"""The tracker's saved form: a zip archive of one JSON document and some pictures.
+
+docs/following-pieces.md describes it. The archive's checksums catch damage.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from vision.pieces.colour import to_colours, to_picture
+from vision.pieces.faces import Face
+from vision.pieces.learning import MOST_PIECES
+from vision.pieces.memory import Memory, on_the_table
+from vision.pieces.scene import Placement, Tone
+from vision.pieces.table import Table, working_size
+from vision.problems import Problem
+from vision.types import Array
+
+VERSION = 1
+MOST_BYTES = 4_000_000  # ten times the usual
+_MOST_PIXELS = 2_000_000
+_JPEG = (
+    *(cv2.IMWRITE_JPEG_QUALITY, 95),
+    *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
+)
+_FACE_EXPOSURE = np.array([0.3, 0, 0], np.float32)  # evenly lit white may be brighter than a byte
+
+
+class TrackerError(Exception):
+    """Saved pieces cannot be read back."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    size: tuple[int, int]  # of the camera's pictures
+    setup_problem: Problem | None
+    memory: Memory | None
+
+
+def encode(saved: Saved) -> bytes:
+    document: dict[str, Any] = {
+        "version": VERSION,
+        "size": saved.size,
+        "setup_problem": saved.setup_problem,
+        "pieces": [],
+    }
+    pictures: dict[str, Array] = {}
+    if memory := saved.memory:
+        document["camera"] = memory.camera.tolist()
+        pictures["table.jpg"] = memory.table.picture
+        pictures["seen.png"] = memory.table.seen.view(np.uint8)
+        pictures["last.jpg"] = memory.view.picture
+        for placement in (*memory.placements, *memory.absent):
+            document["pieces"].append(_described(placement, memory))
+            pictures[f"{placement.piece}-up.png"] = _face_picture(placement.face)
+        for piece, face in memory.other_sides.items():
+            pictures[f"{piece}-down.png"] = _face_picture(face)
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("pieces.json"), json.dumps(document))
+        for name, picture in pictures.items():
+            _, encoded = cv2.imencode(name[-4:], picture, _JPEG if name.endswith(".jpg") else ())
+            archive.writestr(zipfile.ZipInfo(name), encoded.tobytes())
+    return data.getvalue()
+
+
+def decode(data: bytes) -> Saved:
+    if len(data) > MOST_BYTES:
+        raise TrackerError(f"The saved pieces are larger than {MOST_BYTES} bytes.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+                raise ValueError("they unpack to too much")
+            document = json.loads(archive.read("pieces.json"))
+            if document["version"] > VERSION:
+                raise TrackerError("The pieces were saved by a newer Umpi. Update this one.")
+            width, height = map(int, document["size"])
+            problem = document["setup_problem"] and Problem(document["setup_problem"])
+            memory = _memory(document, archive) if document["pieces"] else None
+            return Saved((width, height), problem, memory)
+    except (
+        *(zipfile.BadZipFile, zlib.error, cv2.error, OSError, EOFError, RuntimeError),
+        *(ArithmeticError, LookupError, TypeError, ValueError),
+    ) as error:
+        raise TrackerError(f"The saved pieces are damaged: {error}") from error
+
+
+def _described(placement: Placement, memory: Memory) -> dict[str, Any]:
+    away = "lost" if placement.piece in memory.lost else "missing"
+    return {
+        "id": placement.piece,
+        "state": "present" if placement in memory.placements else away,
+        "flipped": placement.flipped,
+        "pose": placement.pose.tolist(),
+        "shift": placement.tone.shift.tolist(),
+        "contrast": placement.tone.contrast,
+    }
+
+
+def _face_picture(face: Face) -> Array:
+    colours = to_picture(face.look[..., :3] - _FACE_EXPOSURE)
+    return np.dstack([colours, face.mask * np.uint8(255)])
+
+
+def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:
+    entries = document["pieces"]
+    if len(entries) > MOST_PIECES or len({entry["id"] for entry in entries}) < len(entries):
+        raise ValueError("the list of pieces is wrong")
+    table = Table(_picture(archive, "table.jpg"), _picture(archive, "seen.png") > 0)
+    last = _picture(archive, "last.jpg")
+    shape = (*working_size(*document["size"])[::-1], 3)
+    if not table.picture.shape == last.shape == (*table.seen.shape, 3) == shape:
+        raise ValueError("the pictures are of the wrong size")
+    camera = _numbers(document["camera"], (3, 3))
+    in_frame = on_the_table(last, camera)[1]
+
+    placements = {state: [] for state in ("present", "missing", "lost")}  # type: dict[str, list[Placement]]
+    other_sides = {}
+    for entry in entries:
+        piece, pose = int(entry["id"]), _numbers(entry["pose"], (2, 3)).astype(np.float32)
+        tone = Tone(_numbers(entry["shift"], (3,)).astype(np.float32), float(entry["contrast"]))
+        face = _face(archive, f"{piece}-up.png")
+        placements[entry["state"]].append(
+            Placement(piece, face, bool(entry["flipped"]), pose, tone)
+        )
+        if f"{piece}-down.png" in archive.namelist():
+            other_sides[piece] = _face(archive, f"{piece}-down.png")
+    return Memory.of_picture(
+        table,
+        last,
+        in_frame,
+        camera=camera,
+        placements=tuple(placements["present"]),
+        absent=(*placements["missing"], *placements["lost"]),
+        lost=frozenset(placement.piece for placement in placements["lost"]),
+        other_sides=other_sides,
+    )
+
+
+def _numbers(values: Any, shape: tuple[int, ...]) -> Array:
+    numbers = np.array(values, float).reshape(shape)
+    if not (np.abs(numbers) < 1e5).all():
+        raise ValueError("a number is out of range")
+    return numbers
+
+
+def _picture(archive: zipfile.ZipFile, name: str) -> Array:
+    data = archive.read(name)
+    with Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as header:
+        if header.width * header.height > _MOST_PIXELS:
+            raise ValueError(f"{name} is too large")
+    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+    if picture is None:
+        raise ValueError(f"{name} is no picture")
+    return picture
+
+
+def _face(archive: zipfile.ZipFile, name: str) -> Face:
+    picture = _picture(archive, name)
+    mask = picture[:, :, 3] > 0
+    if not mask.any():
+        raise ValueError(f"{name} is blank")
+    return Face(mask, to_colours(picture[..., :3]) + _FACE_EXPOSURE)

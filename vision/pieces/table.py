@@ -1,0 +1,119 @@
+"""The bare table, and a picture as seen against it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.pieces.alignment import relief
+from vision.pieces.colour import distance2, local_range, to_colours, to_picture
+from vision.pieces.lighting import light_field
+from vision.pieces.masks import enlarged, halved, shrunk
+from vision.types import Array, Picture
+
+WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
+TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely not the table
+CHANGE_TOLERANCE = (0.22, 0.16)
+GUESSED_LENIENCE = 0.3  # how much a difference counts where the table has never been seen
+EDGE_CONTRAST = 0.12  # the step in brightness that the rim of a piece shows even on its like
+
+
+def working_size(width: int, height: int) -> tuple[int, int]:
+    """Multiples of twelve, so that a half, a third and a quarter are whole."""
+    scale = (WORKING_PIXELS / (width * height)) ** 0.5
+    return 12 * max(4, round(width * scale / 12)), 12 * max(4, round(height * scale / 12))
+
+
+def at_working_size(picture: Picture) -> Picture:
+    size = working_size(picture.shape[1], picture.shape[0])
+    while picture.shape[1] >= 2 * size[0]:  # halving is many times quicker than any other ratio
+        picture = halved(picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2])
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+@dataclass(frozen=True)
+class View:
+    """One picture in the table's pixels, with the light taken out."""
+
+    picture: Picture
+    in_frame: Array  # false where a bumped camera no longer looks
+    colours: Array  # as if evenly lit
+    excess: Array  # the picture less the table in the same light
+    table_cost: Array  # 0 where the table shows, up to 1 where it surely does not
+
+    @cached_property
+    def edges(self) -> Array:
+        """0 on a flat colour, up to 1 on any rim or line."""
+        step = local_range(self.picture)
+        step = cv2.transform(step, np.full((1, 3), 1 / 3)).astype(np.float32)
+        level = cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY).astype(np.float32) + 24
+        return np.asarray(np.clip((step - 3) / (level * EDGE_CONTRAST), 0, 1))
+
+
+@dataclass(frozen=True)
+class Table:
+    picture: Picture
+    seen: Array  # false where something has always lain, so that the picture is a guess
+
+    @cached_property
+    def colours(self) -> Array:
+        return to_colours(self.picture)
+
+    @cached_property
+    def steadiness(self) -> Array:
+        """How much a difference counts: less on the table's own edges, which never quite align."""
+        roughness = distance2(local_range(self.colours), *TABLE_TOLERANCE)
+        return np.where(self.seen, 1, GUESSED_LENIENCE).astype(np.float32) / (1 + 0.1 * roughness)
+
+    @cached_property
+    def relief(self) -> Array:
+        return relief(self.picture)
+
+    @cached_property
+    def _half_steadiness(self) -> Array:
+        return halved(self.steadiness)
+
+    @cached_property
+    def _broad_brightness(self) -> Array:
+        return cv2.GaussianBlur(halved(halved(self.colours))[..., 0], (0, 0), 4)
+
+    def view(self, picture: Picture, in_frame: Array, covered: Array) -> View:
+        """`covered` is where pieces are expected, which tells nothing about the light."""
+        sample = np.s_[::8, ::8]
+        ratios = (self.picture[sample] + 1.0) / (picture[sample] + 1.0)
+        colours = to_colours(picture, np.median(ratios.reshape(-1, 3), axis=0))
+        excess = colours - self.colours
+        unusable = (covered | ~in_frame)[::2, ::2]
+        field = light_field(halved(excess), self._half_steadiness, unusable)
+        excess -= enlarged(field, excess)
+
+        cost = distance2(excess, *TABLE_TOLERANCE) * self.steadiness
+        cost /= max(1.0, 12 * float(np.median(cost[sample])))  # a noisy picture gets more room
+        cost = np.minimum(cost, 1) * in_frame
+        colours[..., 0] -= enlarged(self._shading(field), colours)
+        return View(picture, in_frame, colours, excess, cost)
+
+    def _shading(self, field: Array) -> Array:
+        """How much brighter than usual a piece looks at each spot."""
+        shading = self._broad_brightness + field[..., 0]
+        shading -= np.median(shading[::2, ::2])
+        # A bright patch is partly the table's own sheen, which does not light the pieces.
+        return np.asarray(np.clip(np.minimum(shading, shading / 2), -0.8, 0.3))
+
+    def completed(self, view: View, covered: Array) -> "Table":
+        """With what the view shows of the parts that had to be guessed."""
+        if self.seen.all():
+            return self
+        revealed = ~self.seen & shrunk(~covered & view.in_frame, 3)
+        if np.count_nonzero(revealed) < 50:
+            return self
+        picture = self.picture.copy()
+        picture[revealed] = to_picture((self.colours[revealed] + view.excess[revealed])[None])[0]
+        return Table(picture, self.seen | revealed)
+
+
+def change_between(before: View, now: View, table: Table) -> Array:
+    """0 where two views agree, up to 1 where they surely differ."""
+    change = distance2(now.excess - before.excess, *CHANGE_TOLERANCE) * table.steadiness
+    return np.asarray(np.minimum(change, 1) * now.in_frame)

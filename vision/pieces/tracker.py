@@ -1,0 +1,123 @@
+"""Follows Shape it pieces from picture to picture. The way in to this package."""
+
+import cv2
+import numpy as np
+
+from vision.pieces.faces import angle_of, placed
+from vision.pieces.learning import learn
+from vision.pieces.memory import Memory
+from vision.pieces.reading import CHANGED, Reading, read
+from vision.pieces.results import Layout, Piece
+from vision.pieces.scene import Placement
+from vision.pieces.stacking import lying_on
+from vision.pieces.storage import Saved, TrackerError, decode, encode
+from vision.pieces.table import at_working_size, change_between
+from vision.problems import Problem
+from vision.quality import picture_problem
+from vision.types import Array, Outline, Picture
+
+__all__ = ["PieceTracker", "TrackerError"]
+
+# How many pictures in a row a thing that does not stir may spoil, before it is lived with.
+PATIENCE = 1
+PATIENCE_OVER_A_PIECE = 4
+STIRRED_PX = 400  # fewer changed pixels than a fingertip's
+
+
+class PieceTracker:
+    """Learns the pieces from `setup`, where they lie apart. `empty` is the table without them."""
+
+    def __init__(self, setup: Picture, empty: Picture | None = None) -> None:
+        small = at_working_size(setup)
+        problem, memory = picture_problem(small), None
+        if problem is None:
+            lesson = learn(small, None if empty is None else at_working_size(empty))
+            if lesson.hand:
+                problem = Problem.HAND
+            elif lesson.placements:
+                everywhere = np.ones(small.shape[:2], bool)
+                memory = Memory.of_picture(
+                    lesson.table, small, everywhere, camera=np.eye(3), placements=lesson.placements
+                )
+        self._start(Saved((setup.shape[1], setup.shape[0]), problem, memory))
+
+    def _start(self, saved: Saved) -> None:
+        self._size, self.setup_problem, self._memory = saved.size, saved.setup_problem, saved.memory
+        self._refused: Reading | None = None
+        self._refusals = 0
+        self.layout = (
+            Layout(_pieces(self._memory, self._size))
+            if self._memory
+            else Layout(problem=Problem.NO_SET_UP)
+        )
+
+    def to_bytes(self) -> bytes:
+        return encode(Saved(self._size, self.setup_problem, self._memory))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "PieceTracker":
+        """Raises TrackerError if the data is damaged or from a newer Umpi."""
+        tracker = cls.__new__(cls)
+        tracker._start(decode(data))
+        return tracker
+
+    def follow(self, picture: Picture) -> Layout:
+        """What has changed since the last picture that had no problem."""
+        if self._memory is not None:
+            self.layout = self._followed(self._memory, picture)
+        return self.layout
+
+    def _followed(self, memory: Memory, picture: Picture) -> Layout:
+        if picture.shape[1::-1] != self._size:
+            return Layout(self.layout.pieces, problem=Problem.WRONG_SIZE)
+        small = at_working_size(picture)
+        if problem := picture_problem(small):
+            return Layout(self.layout.pieces, problem=problem)
+        reading = read(memory, small)
+        if reading.problem and not self._here_to_stay(reading):
+            return Layout(self.layout.pieces, problem=reading.problem)
+        self._memory, self._refused, self._refusals = reading.memory, None, 0
+        return Layout(_pieces(reading.memory, self._size), reading.moved, reading.fouls)
+
+    def _here_to_stay(self, reading: Reading) -> bool:
+        """Counts the pictures in a row that the same thing has spoilt."""
+        earlier, self._refused = self._refused, reading
+        same = earlier is not None and earlier.problem == reading.problem
+        if earlier and same and reading.problem == Problem.HAND:
+            change = change_between(earlier.memory.view, reading.memory.view, reading.memory.table)
+            same = np.count_nonzero((change > CHANGED) & reading.obstacle) < STIRRED_PX
+        self._refusals = self._refusals + 1 if same else 1
+        return self._refusals > (PATIENCE_OVER_A_PIECE if reading.in_the_way else PATIENCE)
+
+
+def _pieces(memory: Memory, size: tuple[int, int]) -> tuple[Piece, ...]:
+    """A lost piece is listed where it was last seen."""
+    lost = [placement for placement in memory.absent if placement.piece in memory.lost]
+    placements = sorted((*memory.placements, *lost), key=lambda placement: placement.piece)
+    return tuple(_piece(placement, memory, size) for placement in placements)
+
+
+def _piece(placement: Placement, memory: Memory, size: tuple[int, int]) -> Piece:
+    scale = np.array(size) / memory.table.seen.shape[::-1]
+
+    def in_picture(points: Array) -> Outline:
+        seen = cv2.perspectiveTransform(placed(points, placement.pose)[None], memory.camera)[0]
+        return tuple(map(tuple, ((seen + 0.5) * scale - 0.5).tolist()))
+
+    face, layer = placement.face, memory.scene.layer(placement.piece)
+    ((x, y),) = in_picture(np.zeros((1, 2)))
+    table_x, table_y = ((placement.centre + 0.5) * scale - 0.5).tolist()
+    outline, *holes = map(in_picture, face.outlines)
+    return Piece(
+        id=placement.piece,
+        x=x,
+        y=y,
+        on_table=(table_x, table_y),
+        size=face.size * float(np.sqrt(abs(np.linalg.det(placement.pose[:, :2])) * scale.prod())),
+        angle=angle_of(placement.pose),
+        symmetry=face.symmetry,
+        flipped=placement.flipped,
+        under=lying_on(memory.scene, layer) if layer else (),
+        outline=outline,
+        holes=tuple(holes),
+    )
