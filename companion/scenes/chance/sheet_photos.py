@@ -186,10 +186,5 @@ def _spoil(rng: Random, scene: Scene, trouble: str, sheet: Sheet) -> bool:
         case "too-far":
             scene.camera = camera.covering(camera.view_mm[0] * stamp_px / rng.uniform(8, 12))
         case "fingertips":
-            hand = around.fingertips(rng, camera)
-            if not around.is_clear(
-                scene, hand.pose.apply([(-70, 0), (70, 0), (70, 90), (-70, 90)])
-            ):
-                return False
-            scene.hands.append(hand)
+            return around.rest_fingertips(rng, scene)
     return True

@@ -161,14 +161,18 @@ def hand_over(rng: Random, spot: Point) -> Hand:
     return random_hand(rng, Pose(*spot, angle).shifted(*polar(rng.uniform(20, 60), angle - 90)))
 
 
-def fingertips(rng: Random, camera: Camera) -> Hand:
-    """A hand that rests just outside the frame, all but its fingertips."""
+def rest_fingertips(rng: Random, scene: Scene) -> bool:
+    """Rest a hand just outside the frame, all but its fingertips, if it would cover nothing."""
+    camera = scene.camera
     (width, height), along = camera.size, rng.uniform(0.15, 0.85)
     sides = {0: (along, 1), 90: (0, along), 180: (along, 0), 270: (1, along)}
     angle, (x, y) = rng.choice(list(sides.items()))
     x, y = polygon(camera.to_mm([(x * width, y * height)]))[0]
     pose = Pose(x, y, angle + rng.uniform(-20, 20)).shifted(*polar(rng.uniform(12, 35), angle - 90))
-    return replace(random_hand(rng, pose), height_mm=8)
+    room = is_clear(scene, pose.apply([(-70, 0), (70, 0), (70, 90), (-70, 90)]))
+    if room:
+        scene.hands.append(replace(random_hand(rng, pose), height_mm=8))
+    return room
 
 
 def table_edge(rng: Random, scene: Scene) -> Pose:
@@ -189,6 +193,9 @@ def footprints(scene: Scene) -> list[Array]:
 
 
 def is_clear(scene: Scene, outline: Array, gap_mm: float = 3) -> bool:
+    """Whether an outline lies on the table, away from everything on it."""
+    if scene.table.edge and scene.table.edge.undo(outline)[:, 1].max() > 0:
+        return False
     outwards = outline - outline.mean(axis=0)
     grown = outline + gap_mm * outwards / np.linalg.norm(outwards, axis=1, keepdims=True)
     return not any(hulls_meet(grown, taken) for taken in footprints(scene))
