@@ -144,9 +144,9 @@ class PiCamera:
             raise CameraError(CameraTrouble.SILENT, f"the camera failed: {error!r}") from error
 
 
-def _acquire() -> Any:
+def find_module() -> Any:
+    """picamera2's description of the ribbon camera. Does not disturb a program that holds it."""
     try:
-        import libcamera
         from picamera2 import Picamera2
 
         modules = [info for info in Picamera2.global_camera_info() if "/usb" not in info["Id"]]
@@ -154,10 +154,18 @@ def _acquire() -> Any:
         raise CameraError(CameraTrouble.DRIVER, f"picamera2 does not load: {error}") from error
     if not modules:
         raise CameraError(CameraTrouble.ABSENT, "no camera module was found")
+    return modules[0]
+
+
+def _acquire() -> Any:
+    number = find_module()["Num"]
     try:
+        import libcamera
+        from picamera2 import Picamera2
+
         # Ask libcamera first: a Picamera2 that finds the camera busy leaks a file descriptor,
         # and we may try every few seconds for hours.
-        module = libcamera.CameraManager.singleton().cameras[modules[0]["Num"]]
+        module = libcamera.CameraManager.singleton().cameras[number]
         module.acquire()
         module.release()
         return Picamera2()  # lists ribbon modules before USB cameras

@@ -89,8 +89,8 @@ class VideoFile:
         self._next_frame_at = 0.0
 
     def open(self) -> None:
-        if not self._path.is_file():
-            raise CameraError(CameraTrouble.ABSENT, f"there is no video at {self._path}")
+        if not os.access(self._path, os.R_OK):
+            raise CameraError(CameraTrouble.ABSENT, f"there is no readable video at {self._path}")
         self._video.open(str(self._path))
         self._next_frame_at = self._clock()
         self.capture(full=False)

@@ -13,6 +13,7 @@ from PIL import Image
 from firmware.display.base import HEIGHT, WIDTH, Brightness, DisplayError, check_frame
 
 CONTRAST = {Brightness.FULL: 0xCF, Brightness.DIM: 0x01}  # 0 turns some panels off altogether
+NO_OPERATION = 0xE3  # on all three controllers
 
 
 class OledDriver(StrEnum):
@@ -97,6 +98,10 @@ class Oled:
             self._pixels = image.tobytes()
         # Always sent: these few bytes are how an unplugged panel is noticed on a still screen.
         self._send(encoder.light(brightness))
+
+    def probe(self) -> None:
+        """Raise `DisplayError` unless the panel answers. Does not disturb its picture."""
+        self._send([_Transfer(False, [NO_OPERATION])])
 
     def close(self) -> None:
         if self._set_up_by:

@@ -168,5 +168,5 @@ def test_a_value_error_at_import_is_the_drivers_trouble():
 
 
 def test_a_missing_library_is_the_drivers_trouble():
-    with standing_in({"libcamera": None}):
+    with standing_in({"picamera2": None}):
         assert trouble_of(PiCamera().open) == CameraTrouble.DRIVER

@@ -1,0 +1,53 @@
+"""Runs every check, whatever becomes of the others."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from companion.doctor import data, devices, system
+from companion.doctor.findings import REINSTALL, Appliance, Finding, Verdict
+from companion.home import Home, UmpiError
+from companion.settings import Settings, load_settings
+
+CHECKS: dict[str, Callable[[Appliance], Iterator[Finding]]] = {
+    "versions": system.check_versions,
+    "settings": data.check_settings,
+    "kit": data.check_kit,
+    "journal": data.check_journal,
+    "disk": data.check_disk,
+    "rights": system.check_rights,
+    "camera": devices.check_camera,
+    "display": devices.check_display,
+    "pins": devices.check_pins,
+    "supply": system.check_supply,
+    "power-off": system.check_power_off,
+}
+
+
+def appliance_at(home: Home) -> Appliance:
+    """Settings that do not load are one finding; the devices are then tried with the defaults."""
+    settings = Settings()
+    with suppress(UmpiError, OSError):
+        settings = load_settings(home.settings)
+    return Appliance(home, settings, _is_in_use(home))
+
+
+def _is_in_use(home: Home) -> bool:
+    try:
+        if home.folder.is_dir():
+            with home.locked():
+                return False
+    except UmpiError:
+        return True
+    except OSError:
+        pass  # the check of the rights reports it
+    return False
+
+
+def examine(appliance: Appliance, part: str) -> list[Finding]:
+    try:
+        return list(CHECKS[part](appliance))
+    except OSError as error:
+        remedy = "Run this as the user who runs Umpi: sudo umpi doctor"
+        return [Finding(Verdict.FAIL, f"It cannot be checked: {error}", remedy)]
+    except Exception as error:  # a broken library must not hide the other findings
+        return [Finding(Verdict.FAIL, f"It cannot be checked: {error!r}", REINSTALL)]

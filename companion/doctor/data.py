@@ -1,0 +1,69 @@
+"""Checks of the settings, the kit, the journal and the room left for them."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from companion.doctor.findings import Appliance, Finding, Verdict
+from companion.home import NewerDataError, UmpiError
+from companion.settings import SettingError, load_settings
+
+MEGABYTE = 1_000_000
+FULL_BYTES = 10 * MEGABYTE  # a game's journal may no longer fit
+LOW_BYTES = 500 * MEGABYTE  # an upgrade, with a game's pictures, may no longer fit
+
+
+def check_settings(appliance: Appliance) -> Iterator[Finding]:
+    yield _examine(appliance.home.settings, load_settings, "The defaults apply.")
+
+
+def check_kit(appliance: Appliance) -> Iterator[Finding]:
+    from companion.kit_file import load_kit
+
+    yield _examine(appliance.home.kit, load_kit, "No stamps are taught yet.")
+
+
+def check_journal(appliance: Appliance) -> Iterator[Finding]:
+    from companion import journal
+
+    yield _examine(appliance.home.journal, journal.check_journal, "No game is stored yet.")
+
+
+def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Finding:
+    try:
+        if not path.exists():
+            return Finding(Verdict.OK, if_missing)
+        read(path)
+    except NewerDataError as error:
+        return Finding(
+            Verdict.FAIL, str(error), "Or move that file away to start afresh.", stops_umpi=True
+        )
+    except SettingError as error:
+        return Finding(
+            Verdict.FAIL, str(error), "Correct that line, then restart Umpi.", stops_umpi=True
+        )
+    except UmpiError as error:
+        remedy = "Restart Umpi: it sets a damaged file aside and starts a new one."
+        return Finding(Verdict.FAIL, str(error), remedy)
+    except OSError as error:
+        remedy = "It must be a file that belongs to the user who runs Umpi."
+        return Finding(Verdict.FAIL, f"{path} cannot be read: {error.strerror}.", remedy)
+    return Finding(Verdict.OK, f"{path} is sound.")
+
+
+def check_disk(appliance: Appliance) -> Iterator[Finding]:
+    free = shutil.disk_usage(nearest_existing(appliance.home.folder)).free
+    detail = f"{free // MEGABYTE:,} MB are free."
+    if free >= LOW_BYTES:
+        yield Finding(Verdict.OK, detail)
+    else:
+        yield Finding(
+            Verdict.FAIL if free < FULL_BYTES else Verdict.WARN,
+            detail,
+            "Make room: sudo apt-get clean; sudo journalctl --vacuum-size=20M",
+        )
+
+
+def nearest_existing(folder: Path) -> Path:
+    """The folder or, before the first start, the one in which it will be made."""
+    return next(place for place in (folder, *folder.parents) if place.exists())

@@ -1,0 +1,49 @@
+"""What a check is given, and what it finds."""
+
+import subprocess
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from companion.home import Home
+from companion.settings import Settings
+
+REINSTALL = "Run the installer again: sudo systemd/install.sh"
+TOOL_TIMEOUT_S = 10
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARN = "warn"  # Umpi works, but not at its best
+    FAIL = "FAIL"
+    SKIP = "skip"  # could not be checked
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    detail: str
+    remedy: str = ""
+    stops_umpi: bool = False  # where it would otherwise start and play on
+
+
+def output_of(command: Sequence[str]) -> str | None:
+    """What one of the system's tools prints, or None if it is missing or fails."""
+    try:
+        return subprocess.check_output(
+            command, stderr=subprocess.DEVNULL, text=True, timeout=TOOL_TIMEOUT_S
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+
+
+@dataclass(frozen=True)
+class Appliance:
+    """The machine under examination."""
+
+    home: Home
+    settings: Settings
+    is_running: bool = False  # another Umpi holds the camera and the pins
+    devices: Path = Path("/dev")
+    ask: Callable[[Sequence[str]], str | None] = output_of
