@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.types import Array, Picture
 
-BLACK_LEVEL = 24.0  # added before the logarithm, so that noise in the dark is not magnified
+BLACK_LEVEL = 32.0  # added before the logarithm, so that noise in the dark is not magnified
 _FROM_LOG_BGR = np.array([[0.2, 0.45, 0.35], [0, -1, 1], [-0.8, 0.4, 0.4]], np.float32)
 _LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
 
@@ -31,6 +31,21 @@ def distance2(difference: Array, brightness: float, hue: float) -> Array:
     return cv2.transform(cv2.multiply(difference, difference), weights)
 
 
+def nearest_distance2(colours: Array, palette: Array, brightness: float, hue: float) -> Array:
+    """For a list of colours, the `distance2` to the nearest in a palette."""
+    units = np.array([1 / brightness, 1 / hue, 1 / hue], np.float32)
+    colours, palette = colours.T * units[:, None], palette * units
+    squares = (palette * palette).sum(axis=1, keepdims=True) - 2 * palette @ colours
+    return np.asarray(squares.min(axis=0) + (colours * colours).sum(axis=0))
+
+
 def local_range(colours: Array) -> Array:
     """How much each channel varies within a pixel's reach."""
     return cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+
+def main_colours(colours: Array, count: int) -> Array:
+    """Means of equal groups, from one end of the colours' range to the other."""
+    spread = colours - colours.mean(axis=0)
+    ordered = colours[np.argsort(spread @ np.linalg.eigh(spread.T @ spread)[1][:, -1])]
+    return np.array([part.mean(axis=0) for part in np.array_split(ordered, count) if len(part)])

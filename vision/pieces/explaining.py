@@ -1,25 +1,27 @@
 """Explains a new picture by the fewest changes to the last scene."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
-from vision.pieces.masks import blobs, opened
+from vision.pieces.masks import blobs, closed, opened
 from vision.pieces.placing import Option, Placer, cheapest
-from vision.pieces.scene import MISFIT, Layer, Placement, Scene
+from vision.pieces.scene import MISFIT, Layer, Placement, Scene, overlap
 from vision.types import Array
 
 # Shares of what shows of a piece.
 DISTURBED = 0.02
-VACATED = 0.08
+VACATED = 0.025
 GONE = 0.45
 DOUBTFUL = 0.1
 # Shares of a piece's area.
 LEAST_GAIN = 0.08  # that a piece must explain to count as found
 LEAST_LEFTOVER = 0.06
+RESTACK_COST = 0.05  # to lift a piece and lay it back where it was
+UPHEAVAL = 3  # pieces gone at once
 
 
 @dataclass
@@ -36,27 +38,25 @@ class Explainer:
 
     def explain(self) -> Scene:
         scene = self.before
-        disturbed = [
-            layer
-            for layer in scene.layers
-            if scene.share(layer, self.changed[layer.box]) > DISTURBED
-        ]
+        disturbed = [layer for layer in scene.layers if self._share(layer, True) > DISTURBED]
         vacated = {layer.piece: self._vacated(layer) for layer in disturbed}
-        lifted = [piece for piece, share in vacated.items() if share > VACATED]
+        gone = [piece for piece, share in vacated.items() if share > GONE]
+        upheaval = len(gone) >= UPHEAVAL  # then a piece may seem to stay because its like took over
+        lifted = [piece for piece, share in vacated.items() if share > VACATED or upheaval]
         scene = scene.without(*lifted)
         for layer in disturbed:
             if layer.piece not in lifted:
                 scene = self._relit(scene, layer)
 
         waiting = []
-        for piece in sorted(lifted, key=lambda n: (vacated[n] > GONE, -self._last[n].face.area)):
+        for piece in sorted(lifted, key=lambda n: (n in gone, -self._last[n].face.area)):
             placer = self._placer(scene, piece)
-            quick = placer.on_top() if vacated[piece] > GONE else [self._staying(placer)]
+            quick = placer.on_top() if piece in gone else [self._staying(placer)]
             if quick and quick[0].clean and self._worthwhile(quick[0], scene):
                 scene = quick[0].scene
             else:
                 waiting.append(piece)
-        if self._leftover(scene):
+        if self.absent and self._leftover(scene):
             waiting += [placement.piece for placement in self.absent]
         scene = self._with_best_first(scene, waiting)
 
@@ -64,11 +64,16 @@ class Explainer:
             scene = self._reconsidered(scene, piece)
         return scene
 
+    def _share(self, layer: Layer, flags: Array | bool) -> float:
+        """How much of what showed of a piece has changed, and is flagged."""
+        showed = self.before.levels[layer.box] == self.before.layers.index(layer)
+        count = np.count_nonzero(showed & self.changed[layer.box] & flags)
+        return float(count / max(np.count_nonzero(showed), 0.1 * layer.placement.face.area))
+
     def _vacated(self, layer: Layer) -> float:
         """How much of a piece has changed into what lay beneath it."""
         beneath = self.before.without(layer.piece).costs[layer.box]
-        bared = self.changed[layer.box] & (beneath < 0.5) & (beneath < layer.cost)
-        return self.before.share(layer, bared)
+        return self._share(layer, (beneath < 0.5) & (beneath < layer.cost))
 
     def _relit(self, scene: Scene, layer: Layer) -> Scene:
         relit = toned(layer, scene.visible(layer))
@@ -89,7 +94,11 @@ class Explainer:
             if layer.piece in lower and not layer.placement.differs_from(self._last[layer.piece])
         ]
         option = placer.staying(max(levels, default=0))
-        return option if option.clean else cheapest([option, placer.at_best_level(option.layer)])
+        if option.clean:
+            return option
+        restacked = placer.at_best_level(option.layer)
+        margin = RESTACK_COST * placer.last.face.area
+        return restacked if restacked.cost < option.cost - margin else option
 
     def _best(self, scene: Scene, piece: int) -> Option | None:
         placer = self._placer(scene, piece)
@@ -98,9 +107,16 @@ class Explainer:
             options = [option for option in options if self._worthwhile(option, placer.rest)]
             if options and cheapest(options).clean and not self._leftover(cheapest(options).scene):
                 break
-            options += search()
+            options += [self._with_restacking(option) for option in search()]
         options = [option for option in options if self._worthwhile(option, placer.rest)]
         return cheapest(options) if options else None
+
+    def _with_restacking(self, option: Option) -> Option:
+        """A piece that a search finds where it was must clearly beat simply staying there."""
+        placement = option.layer.placement
+        if placement.differs_from(self._last[placement.piece]):
+            return option
+        return replace(option, penalty=option.penalty + RESTACK_COST * placement.face.area)
 
     def _worthwhile(self, option: Option, rest: Scene) -> bool:
         placement = option.layer.placement
@@ -113,12 +129,20 @@ class Explainer:
 
     def _with_best_first(self, scene: Scene, waiting: Sequence[int]) -> Scene:
         """Whichever piece explains most goes down first, so a small one takes no large one's place."""
+        waiting = list(waiting)
         options = {piece: self._best(scene, piece) for piece in waiting}
-        gains = {n: scene.cost - option.cost for n, option in options.items() if option}
-        for rank, piece in enumerate(sorted(waiting, key=lambda n: -gains.get(n, 0))):
-            stale = rank > 0 and bool(gains)
-            if option := self._best(scene, piece) if stale else options[piece]:
-                scene = option.scene
+        while found := {n: option for n, option in options.items() if option}:
+            piece = min(found, key=lambda n: (not found[n].clean, found[n].cost))
+            laid = found[piece].layer
+            scene = found[piece].scene
+            del options[piece]
+            for other, option in options.items():
+                if option is None or overlap(option.layer, laid).any():
+                    options[other] = self._best(scene, other)
+                else:
+                    relaid = self._placer(scene, other).at_best_level(option.layer)
+                    stays = not option.layer.placement.differs_from(self._last[other])
+                    options[other] = self._best(scene, other) if stays else relaid
         return scene
 
     def _doubtful(self, scene: Scene, disturbed: list[int], sought: list[int]) -> list[int]:
@@ -146,4 +170,4 @@ class Explainer:
 
     def _leftover(self, scene: Scene) -> bool:
         least = LEAST_LEFTOVER * min(placement.face.area for placement in self._last.values())
-        return next(blobs(opened(scene.costs > MISFIT, 1), max(least, 40)), None) is not None
+        return bool(blobs(opened(closed(scene.costs > MISFIT, 1), 2), max(least, 60)))

@@ -6,12 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.pieces.colour import distance2, local_range
+from vision.pieces.colour import distance2, local_range, main_colours
 from vision.pieces.masks import filled_in, grown, shrunk
 from vision.types import Array
 
 FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
-PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
+PATTERN_CONTRAST = 0.35  # in those tolerances: plain card stays under 0.2, prints are over 0.5
 MARGIN_PX = 3
 _OUTLINE_ZOOM = 4
 
@@ -115,10 +115,7 @@ class Face:
         """A plain face's colour, or a print's from darkest to lightest."""
         if not self.patterned:
             return self.mean_colour[None]
-        colours = self.look[self.mask][:, :3]
-        main_axis = np.linalg.eigh(np.cov(colours.T))[1][:, -1]
-        ordered = colours[np.argsort(colours @ main_axis)]
-        return np.array([part.mean(axis=0) for part in np.array_split(ordered, 4)])
+        return main_colours(self.look[self.mask][:, :3], 4)
 
     @cached_property
     def few_samples(self) -> Samples:
@@ -176,7 +173,7 @@ class Face:
         def alike(degrees: float) -> bool:
             pose, size = rigid_pose(degrees, self.centre), self.mask.shape[::-1]
             turned = self.drawn(self.mask.astype(np.float32), pose, size) > 0.5
-            if np.count_nonzero(self.mask & ~turned) > 0.3 * len(self.rim):
+            if np.count_nonzero(self.mask & ~turned) > 0.25 * len(self.rim) + 0.03 * self.area:
                 return False
             if not with_print:
                 return True

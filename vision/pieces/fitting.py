@@ -1,18 +1,20 @@
 """Adjusts rough poses and colours until a face sits exactly on what the picture shows."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 
+from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
-from vision.pieces.scene import PIECE_COST, RIM_COST, UNSEEN_FACE_COST, Layer, Scene, Tone
+from vision.pieces.scene import PIECE_COST, Layer, Scene, Tone, rim_cost
 from vision.types import Array
 
 LOOSE_TOLERANCE = (0.7, 0.4)  # brightness and hue, before the tone at the new spot is known
-LOOSE_COST = 0.2
-USUAL_STRAIN = 0.13  # perspective stretches a piece by up to about this, across a table
+
+_UNCHANGED = np.eye(3, dtype=np.float32)
+USUAL_STRAIN = 0.14  # perspective stretches a piece by up to about this, across a table
 MOST_BRIGHTNESS_SHIFT = 0.6
 
 
@@ -24,79 +26,91 @@ class Backdrop:
     hidden: Array | None = None  # where other pieces would lie over it
 
     @cached_property
-    def maps(self) -> Array:
-        """The cost that a piece would save at each pixel, the rim's penalty, and exposure."""
-        view = self.scene.view
-        exposed = view.in_frame if self.hidden is None else view.in_frame & ~self.hidden
-        return cv2.merge([self.scene.costs, 1 - view.edges, exposed.astype(np.float32)])
+    def exposed(self) -> Array:
+        in_frame = self.scene.view.in_frame
+        return (in_frame if self.hidden is None else in_frame & ~self.hidden).astype(np.float32)
+
+    @cached_property
+    def rim_costs(self) -> Array:
+        costs = 1 - self.scene.view.edges
+        for layer in self.scene.layers:
+            edges = self.scene.view.edges[layer.box]
+            np.copyto(costs[layer.box], rim_cost(edges, layer.plain), where=layer.mask)
+        return np.asarray(costs * self.exposed)
 
 
 @dataclass(frozen=True)
 class Fitter:
+    """Climbs towards the poses at which a face lowers the scene's cost most."""
+
     face: Face
     backdrop: Backdrop
-    tone: Tone
-    loose: bool = False
 
-    def best_of(self, poses: Array) -> Array:
-        """Improves many rough poses side by side, dropping the worse half at each step."""
-        for step_px in (2.0, 1.5, 1.0, 1.0):
-            poses, _ = self._improved(poses, self.face.few_samples, step_px, freedoms=3)
-            gains = self.gains(poses, self.face.few_samples)
-            poses = poses[np.argsort(-gains)[: max(3, len(poses) // 2)]]
-        return np.asarray(poses[np.argmax(self.gains(poses, self.face.many_samples))])
-
-    def polished(self, pose: Array, steps_px: tuple[float, ...], stretch: bool = True) -> Array:
-        poses = pose[None]
-        for step_px in steps_px:
-            poses, _ = self._improved(poses, self.face.many_samples, step_px, 6 if stretch else 3)
-        return np.asarray(poses[0])
-
-    def _improved(
-        self, poses: Array, samples: Samples, step_px: float, freedoms: int
-    ) -> tuple[Array, Array]:
+    def improved(
+        self, poses: Array, samples: Samples, steps_px: tuple[float, ...], freedoms: int = 6
+    ) -> Array:
         """Tries a step each way along each freedom, and goes to the top of each parabola."""
-        steps = _freedoms(self.face)[:freedoms] * step_px
-        trials = np.concatenate([np.zeros((1, 3, 3)), steps, -steps]) + np.eye(3)
-        gains = self.gains((poses[:, None] @ trials).reshape(-1, 2, 3), samples)
-        here, ahead, behind = np.split(gains.reshape(len(poses), -1), [1, 1 + freedoms], axis=1)
-        bend = np.maximum(2 * here - ahead - behind, 1e-3 * self.face.area)
-        amounts = np.clip((ahead - behind) / (2 * bend), -1, 1)
-        return poses @ (np.eye(3) + np.tensordot(amounts, steps, 1)), here
+        for step_px in steps_px:
+            steps = _freedoms(self.face)[:freedoms] * np.float32(step_px)
+            trials = np.concatenate([0 * steps[:1], steps, -steps]) + _UNCHANGED
+            gains = self.gains((poses[:, None] @ trials).reshape(-1, 2, 3), samples)
+            gains = gains.reshape(len(poses), -1)
+            here, ahead, behind = gains[:, :1], gains[:, 1 : 1 + freedoms], gains[:, 1 + freedoms :]
+            bend = np.maximum(2 * here - ahead - behind, 1e-3 * self.face.area)
+            amounts = np.clip((ahead - behind) / (2 * bend), -1, 1)
+            poses = poses @ (_UNCHANGED + (amounts @ steps.reshape(-1, 9)).reshape(-1, 3, 3))
+        return poses
+
+    def ranked(self, poses: Array, samples: Samples, within: float = np.inf) -> Array:
+        """Best first, without those that gain less than the best by `within` of the area."""
+        gains = self.gains(poses, samples)
+        order = np.argsort(-gains)
+        return np.asarray(poses[order[gains[order] >= gains.max() - within * self.face.area]])
 
     def gains(self, poses: Array, samples: Samples) -> Array:
-        """For each pose, by how much the piece would lower the scene's cost."""
         poses = poses.astype(np.float32)
-        places = _places(poses, samples.points)
-        maps = _sampled(self.backdrop.maps, places)
-        saved = (maps[..., 0] - self._costs(places, samples)) * maps[..., 2]
+        saved = self._saved(_places(poses, samples.points), samples) @ samples.areas
+        stride = max(1, 3 * len(self.face.rim) // len(samples.points))
+        rim = _sampled(self.backdrop.rim_costs, _places(poses, self.face.rim[::stride]))
+        return np.asarray(saved - stride * rim.sum(axis=1) - self.face.area * strain_cost(poses))
 
-        stride = max(1, 4 * len(self.face.rim) // len(samples.points))
-        rim = _sampled(self.backdrop.maps, _places(poses, self.face.rim[::stride]))
-        unshown = (rim[..., 1] * rim[..., 2]).sum(axis=1) * stride
-        return np.asarray(
-            saved @ samples.areas - RIM_COST * unshown - self.face.area * strain_cost(poses)
-        )
+    def _saved(self, places: Array, samples: Samples) -> Array:
+        raise NotImplementedError
 
-    def _costs(self, places: Array, samples: Samples) -> Array | float:
-        if self.face.colours is None:
-            return UNSEEN_FACE_COST
-        brightness, hue = LOOSE_TOLERANCE if self.loose else FACE_TOLERANCE
-        difference = _sampled(self.backdrop.scene.view.colours, places)
+
+@dataclass(frozen=True)
+class OutlineFitter(Fitter):
+    """Blind to where the print's stripes lie, so that it cannot lock on one stripe out."""
+
+    savings: Array
+
+    def _saved(self, places: Array, samples: Samples) -> Array:
+        return _sampled(self.savings, places)
+
+
+@dataclass(frozen=True)
+class PrintFitter(Fitter):
+    tone: Tone
+    tolerance: tuple[float, float] = FACE_TOLERANCE
+
+    def _saved(self, places: Array, samples: Samples) -> Array:
+        scene = self.backdrop.scene
+        difference = _sampled(scene.view.colours, places)
         difference -= self.tone.applied(samples.colours, self.face)
-        mismatch = difference**2 @ np.array([brightness**-2, hue**-2, hue**-2], np.float32)
-        floor = LOOSE_COST if self.loose else PIECE_COST
-        return np.asarray(np.minimum(mismatch * samples.steadiness + floor, 1))
+        mismatch = distance2(difference, *self.tolerance) * samples.steadiness
+        saved = _sampled(scene.costs, places) - np.minimum(mismatch + PIECE_COST, 1)
+        return np.asarray(saved * _sampled(self.backdrop.exposed, places))
 
 
 def strain_cost(poses: Array) -> Array:
     """For each pixel of the piece: slight within the usual strain, and steep beyond it."""
     linear = poses[:, :, :2]
-    strain = (linear.transpose(0, 2, 1) @ linear - np.eye(2)) / (2 * USUAL_STRAIN)
-    squared = (strain**2).sum(axis=(1, 2))
-    return np.asarray(0.02 * (squared + squared**2))
+    strain = linear.transpose(0, 2, 1) @ linear - _UNCHANGED[:2, :2]
+    squared = (strain * strain).sum(axis=(1, 2)) / (2 * USUAL_STRAIN) ** 2
+    return np.asarray(0.02 * squared * (1 + squared))
 
 
+@lru_cache(maxsize=48)
 def _freedoms(face: Face) -> Array:
     """Two shifts, a turn, two stretches and a shear, each moving the rim by about a pixel.
 
@@ -112,7 +126,7 @@ def _freedoms(face: Face) -> Array:
     )
     basis = np.eye(3)
     basis[:2, :2] = axes
-    return np.asarray(basis @ freedoms @ basis.T)
+    return np.asarray(basis @ freedoms @ basis.T, np.float32)
 
 
 def _places(poses: Array, points: Array) -> Array:

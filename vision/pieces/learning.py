@@ -8,10 +8,10 @@ import numpy as np
 from vision.pieces.alignment import find_bump, relief, undo_bump
 from vision.pieces.bare_table import table_around, table_by_colour
 from vision.pieces.circle import in_the_circle
-from vision.pieces.colour import distance2
+from vision.pieces.colour import distance2, main_colours
 from vision.pieces.faces import MARGIN_PX, Face, rigid_pose
 from vision.pieces.hands import reaching_in
-from vision.pieces.masks import Blob, blobs, closed, grown, opened, shrunk
+from vision.pieces.masks import Blob, blobs, closed, grown, largest_part, opened, shrunk
 from vision.pieces.scene import Placement
 from vision.pieces.table import TABLE_TOLERANCE, WORKING_PIXELS, Table, View
 from vision.types import Array, Picture
@@ -87,26 +87,46 @@ def _cut_out(piece: int, thing: Blob, view: View, colours: Array) -> Placement:
         return cv2.warpAffine(image, shift, size, borderMode=cv2.BORDER_REPLICATE)
 
     corner = np.array([thing.box[1].start, thing.box[0].start]) - margin
-    mask = _silhouette(np.pad(thing.mask, margin), around(view.excess), around(view.table_cost))
+    mask = _silhouette(
+        np.pad(thing.mask, margin),
+        around(view.excess),
+        around(view.table_cost),
+        around(view.colours),
+    )
     trim = np.s_[2 * STRIPE_PX - 1 : 1 - 2 * STRIPE_PX, 2 * STRIPE_PX - 1 : 1 - 2 * STRIPE_PX]
     face = Face.cut_out(mask[trim].copy(), around(colours)[trim])
     return Placement(piece, face, False, rigid_pose(0, corner + 2 * STRIPE_PX - 1 + face.centre))
 
 
-def _silhouette(rough: Array, excess: Array, table_cost: Array) -> Array:
+def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) -> Array:
     """The outline lies where half the piece's contrast is reached. Its shadow is left out."""
     brightness, hue = TABLE_TOLERANCE
     contrast = np.sqrt(distance2(excess, 2 * brightness, hue))
     nearby = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
-    marked = (table_cost > 0.5) & (contrast > 0.5 * nearby) & grown(rough, 1)
-    solid = np.count_nonzero(marked & shrunk(rough, 2)) > 0.95 * np.count_nonzero(shrunk(rough, 2))
-    mask = opened(closed(marked, 1 if solid else 2 * STRIPE_PX - 1), 1)
-    body = next(blobs(mask, 0.5 * np.count_nonzero(rough)), None)
-    if body is None:
+    marked = (table_cost > 0.5) & (contrast > 0.45 * nearby) & grown(rough, 1)
+    marked &= ~_shadow(marked, rough, excess, colours)
+    mask = opened(closed(marked, 1), 1)
+    joined = opened(closed(marked, 2 * STRIPE_PX - 1), 1)
+    if np.count_nonzero(mask) < 0.88 * np.count_nonzero(joined):  # part of the print is like table
+        mask = joined
+    mask = largest_part(mask)
+    area = np.count_nonzero(mask)
+    if area < 0.3 * np.count_nonzero(rough):
         return rough
-    mask = np.zeros_like(mask)
-    mask[body.box] = body.mask
-    for hole in list(blobs(~mask))[1:]:
-        if hole.area < SMALLEST_HOLE * body.area:
+    for hole in blobs(~mask):
+        if hole.area < SMALLEST_HOLE * area:
             mask[hole.box] |= hole.mask
     return mask
+
+
+def _shadow(marked: Array, rough: Array, excess: Array, colours: Array) -> Array:
+    """Pixels that look more like darkened table than like any colour in the piece's middle."""
+    depth = cv2.distanceTransform(rough.view(np.uint8), cv2.DIST_L2, 3)
+    middle = marked & (depth > 0.55 * depth.max())
+    if not middle.any():
+        return middle
+    palette = main_colours(colours[middle], 3)
+    unlike_piece = np.min([distance2(colours - c, 0.4, 0.2) for c in palette], axis=0)
+    unlike_table = distance2(excess, 0.5, 0.2)
+    grey = distance2(excess, np.inf, 0.2) < 1
+    return np.asarray(grey & (excess[..., 0] < 0.15) & (unlike_table < unlike_piece))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
-from vision.pieces.masks import blobs, enlarged, filled_in, grown, halved, wide_median
+from vision.pieces.masks import enlarged, filled_in, grown, halved, largest_part, wide_median
 from vision.types import Array
 
 EDGE_STEP = 0.03  # what blurring takes off the faintest piece's edge; a soft shadow loses 0.01
@@ -27,9 +27,7 @@ def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
     difference = halved(difference)
     surroundings = enlarged(wide_median(halved(difference), 17), difference)
     untinted = distance2(difference - surroundings, np.inf, LAMP_HUE) < 1
-    open_table = np.zeros_like(calm)
-    if widest := next(blobs(calm & untinted), None):
-        open_table[widest.box] = widest.mask
+    open_table = largest_part(calm & untinted)
     if open_table.mean() < 0.2:  # this is not the table that was learnt
         return surroundings
     field = filled_in(difference, open_table)

@@ -1,7 +1,7 @@
 """Small operations on masks and pictures that several steps share."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -15,19 +15,39 @@ Box = tuple[slice, slice]  # rows, columns
 class Blob:
     box: Box
     mask: Array  # within the box
-    area: int
-    centre: Array  # x, y in the whole picture
+
+    @cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @cached_property
+    def centre(self) -> Array:
+        """x and y in the whole picture."""
+        corner = np.array([self.box[1].start, self.box[0].start])
+        return np.asarray(corner + np.argwhere(self.mask).mean(axis=0)[::-1])
 
 
-def blobs(mask: Array, least_area: float = 1) -> Iterator[Blob]:
-    """The connected parts of a mask, largest first."""
-    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA]):
-        left, top, width, height, area = stats[label].tolist()
-        if area < least_area:
-            return
-        box = np.s_[top : top + height, left : left + width]
-        yield Blob(box, labels[box] == label, area, centres[label])
+def blobs(mask: Array, least_area: float = 1) -> list[Blob]:
+    """The connected parts of a mask, largest first. A part includes any island in its holes."""
+    contours, tree = cv2.findContours(mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    found = []
+    for index in np.flatnonzero(tree.reshape(-1, 4)[:, 3] < 0) if contours else ():
+        contour = contours[index]
+        left, top, width, height = cv2.boundingRect(contour)
+        if width * height >= least_area:
+            box = np.s_[top : top + height, left : left + width]
+            inside = np.zeros((height, width), np.uint8)
+            cv2.drawContours(inside, [contour], 0, [1], cv2.FILLED, offset=(-left, -top))
+            found.append(Blob(box, inside.view(bool) & mask[box]))
+    return sorted((blob for blob in found if blob.area >= least_area), key=lambda b: -b.area)
+
+
+def largest_part(mask: Array) -> Array:
+    """The largest connected part alone, without its islands."""
+    count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
+    if count < 2:
+        return mask
+    return np.asarray(labels == 1 + np.argmax(np.bincount(labels.ravel())[1:]))
 
 
 def grown(mask: Array, radius: int) -> Array:
@@ -48,6 +68,7 @@ def opened(mask: Array, radius: int) -> Array:
     return grown(shrunk(mask, radius), radius)
 
 
+@cache
 def _disc(radius: int) -> Array:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1, 2 * radius + 1))
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.pieces.faces import Face
-from vision.pieces.fitting import Backdrop, Fitter, strain_cost, toned
+from vision.pieces.fitting import Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.scene import MISFIT, Layer, Placement, Scene, Tone, overlap
-from vision.pieces.search import rough_poses
+from vision.pieces.search import find_pose
 
 # Costs are shares of the piece's area.
 MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly better
@@ -48,11 +48,13 @@ class Placer:
 
     def staying(self, level: int) -> Option:
         """Where it was, give or take a nudge."""
+        face = self.last.face
         layer = self._toned(Layer(self.last, self.rest.view), level)
         backdrop = Backdrop(self.rest, self.rest.levels >= level)
-        fitter = Fitter(self.last.face, backdrop, layer.placement.tone)
-        nudged = layer.but(pose=fitter.polished(self.last.pose, (1.5, 1.0, 0.6), stretch=False))
-        return cheapest([self._option(layer, level), self._option(nudged, level)])
+        fitter = PrintFitter(face, backdrop, layer.placement.tone)
+        poses = fitter.improved(self.last.pose[None], face.many_samples, (1.5, 1, 0.6), freedoms=3)
+        pose = fitter.ranked(np.concatenate([poses, self.last.pose[None]]), face.many_samples)[0]
+        return self._option(layer.but(pose=pose), level)
 
     def on_top(self) -> list[Option]:
         return self._found(self.last, Backdrop(self.rest))
@@ -77,15 +79,19 @@ class Placer:
         return Backdrop(self.rest, (self.rest.levels >= 0) & (self.rest.costs < MISFIT))
 
     def _found(self, start: Placement, backdrop: Backdrop) -> list[Option]:
-        poses = rough_poses(start.face, backdrop)
-        if not len(poses):
+        face = start.face
+        pose = find_pose(face, backdrop, start.tone)
+        if pose is None:
             return []
-        pose = Fitter(start.face, backdrop, Tone(), loose=True).best_of(poses)
         level = len(self.rest.layers) if backdrop.hidden is None else 0
         layer = self._toned(Layer(replace(start, pose=pose, tone=Tone()), self.rest.view), level)
-        fitter = Fitter(start.face, backdrop, layer.placement.tone)
-        layer = layer.but(pose=fitter.polished(pose, (1.5, 1.2, 0.8, 0.6)))
-        return [self.at_best_level(self._toned(layer, level))]
+        if face.colours is not None:
+            fitter = PrintFitter(face, backdrop, layer.placement.tone)
+            pose = fitter.improved(pose[None], face.many_samples, (1.2, 0.8, 0.6))[0]
+            layer = layer.but(pose=pose)
+            if face.patterned:  # a print's contrast is known only once it lines up
+                layer = self._toned(layer, level)
+        return [self.at_best_level(layer)]
 
     def _toned(self, layer: Layer, level: int) -> Layer:
         rest, box = self.rest, layer.box

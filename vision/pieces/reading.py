@@ -112,7 +112,7 @@ def _moved(memory: Memory, scene: Scene, changed: Array) -> tuple[int, ...]:
 
 def _may_be_hidden(piece: Placement, scene: Scene, strange: Array, moved: tuple[int, ...]) -> bool:
     least = HIDING_PLACE * piece.face.area
-    return next(blobs(opened(closed(strange, 2), 2), least), None) is not None
+    return bool(blobs(opened(closed(strange, 2), 2), least))
 
 
 def _fouls(

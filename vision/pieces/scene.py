@@ -7,6 +7,7 @@ with a few penalties, is the scene's cost: its unit is one unexplained pixel.
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
@@ -17,7 +18,6 @@ from vision.types import Array
 
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
 UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
-RIM_COST = 1.0  # for each pixel of a piece's rim that should show and does not
 MISFIT = 0.65  # a pixel that costs more is unexplained
 NUDGE_SIZES = 0.12  # the rules' twentieth of a size and two degrees, with room for our own error
 NUDGE_DEGREES = 8.0
@@ -108,6 +108,11 @@ class Layer:
         return shrunk(self.mask, 1)
 
     @cached_property
+    def plain(self) -> Array:
+        """Where the piece has no lines of its own."""
+        return shrunk(self.mask, 2) & (not self.placement.face.patterned)
+
+    @cached_property
     def look(self) -> Array:
         return self._drawn(self.placement.face.look)
 
@@ -148,8 +153,13 @@ class Scene:
 
     @cached_property
     def cost(self) -> float:
-        unshown = sum(float(self.unshown_rim(layer).sum()) for layer in self.layers)
-        return float(self.costs.sum()) + RIM_COST * unshown
+        total = cv2.sumElems(self.costs)[0]
+        plain = np.zeros(self.bare_cost.shape, bool)
+        for level, layer in enumerate(self.layers):
+            exposed = self.levels[layer.rim] <= level
+            total += rim_cost(self.view.edges[layer.rim], plain[layer.rim]) @ exposed
+            np.copyto(plain[layer.box], layer.plain, where=layer.mask)
+        return float(total)
 
     def unshown_rim(self, layer: Layer) -> Array:
         exposed = self.levels[layer.rim] <= self.layers.index(layer)
@@ -184,6 +194,14 @@ class Scene:
     def replacing(self, layer: Layer) -> "Scene":
         layers = tuple(layer if old.piece == layer.piece else old for old in self.layers)
         return replace(self, layers=layers)
+
+
+def rim_cost(edges: Array, on_plain: Array) -> Array:
+    """A rim that fails to show counts against a pose, and one across a plain piece speaks for it.
+
+    That line is all there is to see of one piece on another of its colour.
+    """
+    return np.asarray(np.where(on_plain, 0.5 - 1.5 * edges, 1 - edges), np.float32)
 
 
 def overlap(one: Layer, other: Layer) -> Array:

@@ -5,12 +5,15 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from vision.pieces.colour import nearest_distance2
 from vision.pieces.faces import Face, rigid_pose
-from vision.pieces.fitting import LOOSE_COST, LOOSE_TOLERANCE, Backdrop
+from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, OutlineFitter, PrintFitter
 from vision.pieces.masks import blobs, grown
-from vision.pieces.scene import UNSEEN_FACE_COST
+from vision.pieces.scene import UNSEEN_FACE_COST, Tone
 from vision.types import Array
 
+LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match
+_SHIFTS = np.array([[[0, 0, x], [0, 0, y]] for x in (0, -4, 4) for y in (0, -4, 4)], np.float32)
 SHRINK = 3
 TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
 LEAST_SHOWN = 0.05  # of a piece's area: less is not worth a search
@@ -18,9 +21,34 @@ MOST_REGIONS = 3
 MOST_POSES = 6  # before those that the outline's symmetry adds
 
 
-def rough_poses(face: Face, backdrop: Backdrop) -> Array:
-    """Poses at which the outline covers much that is unexplained and of the face's colours."""
-    gain = _gain_map(face, backdrop)
+def find_pose(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array | None:
+    """By outline and colours first; then the print tells apart the turns that remain."""
+    outline = OutlineFitter(face, backdrop, _savings(face, backdrop, last_tone))
+    poses = _rough_poses(face, backdrop, outline.savings)
+    if not len(poses):
+        return None
+    few, many = face.few_samples, face.many_samples
+    poses = outline.improved(poses, few, (2.0, 1.5), freedoms=3)
+    poses = outline.improved(outline.ranked(poses, many, within=0.2), few, (1.5, 1.0))
+    poses = outline.ranked(poses, many, within=0.12)
+    if face.colours is None:
+        return np.asarray(outline.improved(poses[:1], many, (1.0, 0.6))[0])
+
+    # Perspective skews an outline a little, so even a plain piece may prefer one of its turns.
+    turns = np.arange(0, 359, 360 / face.outline_symmetry if face.outline_symmetry else 8)
+    turning = np.array([np.vstack([rigid_pose(turn, np.zeros(2)), [0, 0, 1]]) for turn in turns])
+    poses = (poses[:, None] @ turning.astype(np.float32)).reshape(-1, 2, 3)[:48]
+    if face.patterned and backdrop.hidden is not None:  # half hidden, it may be stripes out
+        poses = np.concatenate([poses[:4] + shift for shift in _SHIFTS] + [poses[4:]])
+    fitter = PrintFitter(face, backdrop, Tone(), LOOSE_TOLERANCE) if face.patterned else outline
+    for steps_px, kept in (((1.5,), 8), ((1.5, 1.0), 1)) if face.patterned else (((1.0,), 1),):
+        poses = fitter.ranked(fitter.improved(poses, few, steps_px), many, within=0.25)[:kept]
+    return np.asarray(poses[0])
+
+
+def _rough_poses(face: Face, backdrop: Backdrop, savings: Array) -> Array:
+    """Poses at which the outline, at low resolution, covers most savings."""
+    gain = cv2.resize(savings, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
     angles, stencils = _stencils(face)
     reach = len(stencils[0]) // 2
     padded = np.pad(gain, 2 * reach, constant_values=-0.3)
@@ -39,23 +67,21 @@ def rough_poses(face: Face, backdrop: Backdrop) -> Array:
     return _distinct(sorted(peaks, key=lambda peak: -peak[0]), face)
 
 
-def _gain_map(face: Face, backdrop: Backdrop) -> Array:
-    """What each spot would save if the face covered it with whichever of its colours suits."""
+def _savings(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array:
+    """What each pixel would save if the face covered it with whichever of its colours suits."""
     scene = backdrop.scene
     if face.colours is None:
         # Part of a print may look like the table, so the gaps in it are closed.
-        gain = cv2.morphologyEx(scene.costs, cv2.MORPH_CLOSE, np.ones((5, 5))) - UNSEEN_FACE_COST
-    else:
-        gain = np.full(scene.costs.shape, -0.4, np.float32)
-        busy = np.flatnonzero(grown(scene.costs > 0.5, 2) | (scene.levels >= 0))
+        savings = cv2.morphologyEx(scene.costs, cv2.MORPH_CLOSE, np.ones((5, 5))) - UNSEEN_FACE_COST
+        return np.asarray(savings * backdrop.exposed)
+    savings = np.full(scene.costs.shape, -0.4, np.float32)
+    busy = np.flatnonzero(grown(scene.costs > 0.6, 1) | (scene.levels >= 0))
+    if len(busy):
         colours = scene.view.colours.reshape(-1, 3).take(busy, axis=0)
-        brightness, hue = LOOSE_TOLERANCE
-        weights = np.array([brightness**-2, hue**-2, hue**-2], np.float32)
-        mismatch = np.min([(colours - colour) ** 2 @ weights for colour in face.palette], axis=0)
-        gain.ravel()[busy] = scene.costs.take(busy) - np.minimum(mismatch + LOOSE_COST, 1)
-    if backdrop.hidden is not None:
-        gain[backdrop.hidden] = 0
-    return cv2.resize(gain, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
+        palette = np.vstack([face.palette, last_tone.applied(face.palette, face)])
+        mismatch = nearest_distance2(colours, palette, *LOOSE_TOLERANCE)
+        savings.ravel()[busy] = scene.costs.take(busy) - np.minimum(mismatch + LOOSE_COST, 1)
+    return np.asarray(savings * backdrop.exposed)
 
 
 def _regions(gain: Array, face: Face) -> list[tuple[slice, slice]]:
@@ -95,7 +121,4 @@ def _distinct(peaks: list[tuple[float, float, Array]], face: Face) -> Array:
             for other, place in kept
         ):
             kept.append((angle, centre))
-    # Perspective skews an outline a little, so even a plain piece may prefer one of its turns.
-    turns = np.arange(0, 359, period) if face.outline_symmetry or face.patterned else [0]
-    poses = [rigid_pose(angle + turn, centre) for angle, centre in kept for turn in turns]
-    return np.array(poses[:48]).reshape(-1, 2, 3)
+    return np.array([rigid_pose(angle, centre) for angle, centre in kept]).reshape(-1, 2, 3)
