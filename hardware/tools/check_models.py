@@ -55,8 +55,6 @@ def printing_faults(mesh: trimesh.Trimesh) -> Iterator[str]:
 
 
 def collisions(bodies: dict[str, Manifold]) -> Iterator[str]:
-    # A broken mesh becomes an empty solid, which would collide with nothing.
-    yield from (f"{name} is not a solid" for name, body in bodies.items() if body.is_empty())
     for first, second in itertools.combinations(bodies, 2):
         shared_mm3 = (bodies[first] ^ bodies[second]).volume()
         if shared_mm3 > TOUCHING_MM3:

@@ -1,0 +1,156 @@
+"""The smallest stamp that each camera module can count from its recommended height.
+
+The benchmark's kits are shrunk to each size in turn, smallest first, then taught and read at the
+module's binned resolution and field of view. The paper keeps its size. Every module is given the
+same kinds of blur and noise in pixels, so real lenses, and the v1's fixed focus, are not measured.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+
+from companion.scenes.camera import Camera
+from companion.scenes.chance.drawings import random_drawing, teaching_sheet
+from companion.scenes.chance.seeds import HELD_OUT
+from companion.scenes.chance.sheet_photos import lay_sheets, sheet_set
+from companion.scenes.chance.surroundings import random_light
+from companion.scenes.geometry import depth_inside
+from companion.scenes.kit import StampKit
+from companion.scenes.renderer import Renderer
+from companion.scenes.scene import Scene
+from companion.scenes.sheet_labels import SheetLabel, label_sheets
+from vision.sheets.kit import Kit
+from vision.sheets.learning import LearnError, learn_kit
+from vision.sheets.reader import read_sheets
+from vision.sheets.results import SheetsReading
+
+STAMP_SIZES_MM = (4, 5, 6, 8, 10, 12, 14, 17, 20)  # the circle's diameter
+KITS = 12
+SHEETS_PER_KIT = 7  # a full table
+TEACHING_TRIES = 3  # Umpi asks for a new sheet when it refuses one
+LEAST_EXACT = 0.9  # under the reader's own target of 95%, which so few sheets would miss by chance
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    size: tuple[int, int]  # the whole sensor, binned two by two
+    field_of_view: tuple[float, float]  # degrees, from Raspberry Pi's specifications
+    height_mm: int  # shows 60 x 45 cm with about a tenth to spare
+
+    @property
+    def area_mm(self) -> tuple[float, ...]:
+        return tuple(2 * self.height_mm * math.tan(math.radians(a / 2)) for a in self.field_of_view)
+
+    @property
+    def px_per_mm(self) -> float:
+        return self.size[0] / self.area_mm[0]
+
+    def in_place_of(self, camera: Camera) -> Camera:
+        """This module at its height, with the other camera's tilt, blur and noise."""
+        across = self.field_of_view[0]
+        return replace(camera, size=self.size, field_of_view=across, height_mm=self.height_mm)
+
+
+MODULES = (
+    Module("v1", (1296, 972), (53.5, 41.4), 660),
+    Module("v2", (1640, 1232), (62.2, 48.8), 550),
+    Module("v3", (2304, 1296), (66, 41), 660),
+    Module("v3 Wide", (2304, 1296), (102, 67), 370),
+    Module("HQ", (2028, 1520), (55, 45), 630),  # with the 6 mm lens
+)
+
+
+@dataclass(frozen=True)
+class Countable:
+    stamp_mm: float
+    exact: int
+    sheets: int
+
+
+def resized(kit: StampKit, circle_mm: float) -> StampKit:
+    """All four stamps, scaled together."""
+    scale = circle_mm / kit.circle_mm
+    return replace(
+        kit,
+        circle_mm=circle_mm,
+        square_mm=kit.square_mm * scale,
+        triangle_mm=(kit.triangle_mm[0] * scale, kit.triangle_mm[1] * scale),
+        rectangle_mm=(kit.rectangle_mm[0] * scale, kit.rectangle_mm[1] * scale),
+        line_mm=kit.line_mm and kit.line_mm * scale,
+    )
+
+
+def scenes(module: Module, stamp_mm: float, seed: int) -> tuple[list[Scene], Scene]:
+    """Sheets to teach one kit from, and a full table of its drawings under a random light."""
+    drawn, rng = sheet_set(seed, photos=0), Random(f"heights {seed}")
+    kit = resized(drawn.kit, stamp_mm)
+    empty = replace(drawn.empty, camera=module.in_place_of(drawn.empty.camera))
+    teaching = [replace(empty, sheets=[teaching_sheet(rng, kit)]) for _ in range(TEACHING_TRIES)]
+    table = replace(empty.copy(), light=random_light(rng, empty.camera)[0])
+    lay_sheets(rng, table, [random_drawing(rng, kit) for _ in range(SHEETS_PER_KIT)])
+    return teaching, table
+
+
+def taught(renderer: Renderer, teaching: Sequence[Scene]) -> Kit | None:
+    for scene in teaching:
+        with suppress(LearnError):
+            return learn_kit(renderer.render(scene))
+    return None
+
+
+def is_exact(label: SheetLabel, reading: SheetsReading) -> bool:
+    for sheet in reading.sheets:
+        x, y = np.mean(sheet.corners, axis=0).tolist()
+        if depth_inside(np.array(label["corners"]), (x, y)) > 0:
+            return sheet.count == len(label["impressions"])
+    return False
+
+
+def verdicts(module: Module, stamp_mm: float, seeds: Sequence[int]) -> Iterator[bool]:
+    """Whether each inked sheet was counted exactly. A refused kit or photo counts none."""
+    for seed in seeds:
+        teaching, table = scenes(module, stamp_mm, seed)
+        renderer = Renderer()
+        kit = taught(renderer, teaching)
+        reading = read_sheets(renderer.render(table), kit) if kit else SheetsReading()
+        for label in label_sheets(table):
+            if not {"stacked", "blank"}.intersection(label["tags"]):
+                yield is_exact(label, reading)
+
+
+def smallest_countable(module: Module, seeds: Sequence[int]) -> Countable | None:
+    hopeless_misses = (1 - LEAST_EXACT) * SHEETS_PER_KIT * len(seeds)
+    for stamp_mm in STAMP_SIZES_MM:
+        exact = sheets = 0
+        for verdict in verdicts(module, stamp_mm, seeds):
+            exact, sheets = exact + verdict, sheets + 1
+            if sheets - exact > hopeless_misses:
+                break
+        if exact >= LEAST_EXACT * sheets:
+            return Countable(stamp_mm, exact, sheets)
+    return None
+
+
+def table_row(module: Module, found: Countable | None) -> str:
+    area = " × ".join(f"{side / 10:.0f}" for side in module.area_mm)
+    start = f"| {module.name} | {module.height_mm / 10:.0f} cm | {area} cm"
+    if found is None:
+        return f"{start} | none up to {STAMP_SIZES_MM[-1]} mm | |"
+    stamp = f"{found.stamp_mm} mm ({found.stamp_mm * module.px_per_mm:.0f} px)"
+    return f"{start} | {stamp} | {found.exact} of {found.sheets} |"
+
+
+def report(seeds: Sequence[int] = HELD_OUT[:KITS]) -> None:
+    print("| Module | Lens height | Area seen | Smallest stamp | Sheets counted exactly |")
+    print("|---|---:|---|---|---|")
+    for module in MODULES:
+        print(table_row(module, smallest_countable(module, seeds)), flush=True)
+    print(
+        f"\nRendered, with {len(seeds)} kits. The smallest stamp is the least diameter of the "
+        f"circle at which {LEAST_EXACT:.0%} of sheets are counted exactly."
+    )
