@@ -1,0 +1,27 @@
+"""Colour in logarithms, where a change of light is a shift and leaves differences alone."""
+
+import cv2
+import numpy as np
+
+from vision.types import Array, Picture
+
+_BLACK_LEVEL = 8  # of 255: keeps noise in the darkest pixels from growing without bound
+_LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL)
+# Two axes at right angles to grey: red against green, and yellow against blue.
+_CHROMA_AXES = np.array([[0, -0.707, 0.707], [-0.816, 0.408, 0.408]], np.float32)
+
+
+def log_colour(picture: Picture) -> Array:
+    return cv2.LUT(picture, _LOG)
+
+
+def chroma(colour: Array) -> Array:
+    """What is left of log BGR colours (the last axis) without their brightness."""
+    flat: Array = colour.reshape(-1, 3) @ _CHROMA_AXES.T
+    return flat.reshape(*colour.shape[:-1], 2)
+
+
+def length(vectors: Array) -> Array:
+    """Of two-dimensional vectors (the last axis); much quicker than `np.linalg.norm`."""
+    lengths: Array = np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2)
+    return lengths

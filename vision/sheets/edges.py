@@ -1,0 +1,129 @@
+"""The sharp edges of a thumbnail, and the straight stretches that border something calm."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from vision.sheets.colour import log_colour
+from vision.types import Array, Picture
+
+# Blue and green tell paper from wood, cloth and yellow ink better than red does.
+_PAPERNESS_BGR = np.array([[0.42, 0.42, 0.16]], np.float32)
+_LEAST_NOISE = 0.0012  # log brightness a pixel: what rounding to 8 bits leaves in a clean photo
+_FAINT_EDGE, _CLEAR_EDGE = 1.9, 3.2  # times the gradient of the calmest place nearby
+_SHARP_EDGE = 1.3  # times the mean gradient around. A shadow's edge is wide, so it falls short
+_SPECK_PX = 7
+_BRIDGE_PX = 4  # edges are thickened by this, which bridges gaps and swallows a cloth's pattern
+_SHORTEST_SEGMENT_PX = 14
+_MOST_SEGMENTS = 160
+_DIRECTIONS = 8
+
+
+@dataclass(frozen=True)
+class EdgeMap:
+    colour: Array  # log BGR
+    brightness: Array  # log
+    noise: Array  # the gradient of the calmest place nearby
+    directions: Array  # one bit for each direction in which an edge runs within a pixel or so
+    calm: Array  # non-zero away from any edge
+
+    @classmethod
+    def of(cls, small: Picture) -> Self:
+        colour = log_colour(small)
+        brightness = cv2.transform(colour, _PAPERNESS_BGR)
+        smooth = cv2.GaussianBlur(brightness, (3, 3), 0.6)
+        dx = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=1 / 8)
+        dy = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=1 / 8)
+        gradient = cv2.magnitude(dx, dy)
+        around = cv2.blur(gradient, (9, 9))
+        noise = _calmest_nearby(around)
+        edges = _trace(dx / noise, dy / noise)
+        edges[gradient < _SHARP_EDGE * around] = 0
+        edges = _without_specks(edges)
+        bridge = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * _BRIDGE_PX + 1,) * 2)
+        calm = cv2.bitwise_not(cv2.dilate(edges, bridge))
+        return cls(colour, brightness, noise, _direction_bits(edges, dx, dy), calm)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.calm.shape[1], self.calm.shape[0]
+
+    def runs_along(self, points: Array, direction: Array) -> Array:
+        """Whether an edge passes each point in about the given direction."""
+        angle = np.arctan2(direction[..., 1], direction[..., 0])
+        bit = np.rint(angle * _DIRECTIONS / np.pi).astype(np.int32) % _DIRECTIONS
+        found: Array = (look_up(self.directions, points) >> bit.astype(np.uint8)) & 1 > 0
+        return found
+
+    def segments(self) -> Array:
+        """Start and end of the longest straight borders, with the calm side on their right."""
+        found = []
+        for border in cv2.findContours(self.calm, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+            if len(border) > 3 * _SHORTEST_SEGMENT_PX:
+                corners = cv2.approxPolyDP(border, 2.0, closed=True).reshape(-1, 2)
+                found.append(np.stack([np.roll(corners, -1, axis=0), corners], axis=1))
+        if not found:
+            return np.empty((0, 2, 2), np.float32)
+        segments = np.concatenate(found).astype(np.float32)
+        on_rim = (segments <= 0) | (segments >= np.subtract(self.size, 1))
+        segments = segments[~on_rim.all(axis=1).any(axis=1)]
+        lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
+        longest = np.argsort(-lengths)[:_MOST_SEGMENTS]
+        longest = longest[lengths[longest] >= _SHORTEST_SEGMENT_PX]
+        segments = segments[longest]
+        along = (segments[:, 1] - segments[:, 0]) / lengths[longest, None]
+        on_the_edge: Array = segments + (_BRIDGE_PX + 1) * to_the_left(along)[:, None]
+        return on_the_edge
+
+
+def to_the_left(direction: Array) -> Array:
+    """Outwards, for a side of an outline that runs clockwise on the screen."""
+    return np.stack([direction[..., 1], -direction[..., 0]], axis=-1)
+
+
+def look_up(image: Array, points: Array) -> Array:
+    """The pixels nearest to an array of points of any shape."""
+    return _sample(image, points, cv2.INTER_NEAREST)
+
+
+def interpolate(image: Array, points: Array) -> Array:
+    return _sample(image, points, cv2.INTER_LINEAR)
+
+
+def _sample(image: Array, points: Array, method: int) -> Array:
+    x, y = (points[..., axis].astype(np.float32).reshape(len(points), -1) for axis in (0, 1))
+    values = cv2.remap(image, x, y, method, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(points.shape[:-1] + image.shape[2:])
+
+
+def _calmest_nearby(gradient: Array) -> Array:
+    coarse = cv2.blur(gradient[::4, ::4], (3, 3))
+    calmest = cv2.blur(cv2.erode(coarse, np.ones((7, 7), np.uint8)), (3, 3))
+    return cv2.resize(np.maximum(1.15 * calmest, _LEAST_NOISE), gradient.shape[::-1])
+
+
+def _trace(dx: Array, dy: Array) -> Array:
+    unit = 16  # Canny takes whole numbers
+    whole = [np.clip(d * unit, -20000, 20000).astype(np.int16) for d in (dx, dy)]
+    return cv2.Canny(whole[0], whole[1], _FAINT_EDGE * unit, _CLEAR_EDGE * unit, L2gradient=True)
+
+
+def _without_specks(edges: Array) -> Array:
+    _, labels = cv2.connectedComponents(edges)
+    where = np.flatnonzero(edges > 0)
+    owners = labels.ravel()[where]
+    edges.ravel()[where[np.bincount(owners)[owners] < _SPECK_PX]] = 0
+    return edges
+
+
+def _direction_bits(edges: Array, dx: Array, dy: Array) -> Array:
+    where = np.flatnonzero(edges > 0)
+    turn = np.arctan2(dx.ravel()[where], -dy.ravel()[where]) * _DIRECTIONS / np.pi
+    below = np.floor(turn).astype(np.int32)
+    bits = np.zeros_like(edges)
+    bits.ravel()[where] = (1 << below % _DIRECTIONS) | (1 << (below + 1) % _DIRECTIONS)
+    for axis in (0, 1):
+        bits = bits | np.roll(bits, 1, axis) | np.roll(bits, -1, axis)
+    return bits

@@ -1,0 +1,102 @@
+"""Thin dark lines: what is printed on the pad, and what somebody drew with a pen or pencil."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.sheets.blobs import Blob
+from vision.sheets.inks import tint
+from vision.sheets.kit import PRINT_CELLS, Kit
+from vision.sheets.results import Ink
+from vision.sheets.scan import Scan, grown, ruled_lines
+from vision.types import Array
+
+_FAINTEST_LINE = 0.05  # absorbance, above the noise
+_SHORTEST_PIECE_PX, _SHORTEST_DRAWING_PX = 11, 24  # a scan is about 256 across
+_RIM_PX = 5
+_UNKNOWN_MARGIN = 0.13  # of an untaught pad, where anything may be printed
+
+
+def thin_lines(scan: Scan) -> Array:
+    """Lines that darken red and green light, which yellow ink underneath hardly does."""
+    darkness = cv2.transform(scan.absorbed, np.array([[0, 0.4, 0.6]], np.float32))
+    ridges = cv2.morphologyEx(
+        cv2.GaussianBlur(darkness, (3, 3), 0.7), cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8)
+    )
+    noise = float(np.median(ridges[::3, ::3]))
+    lines: Array = (ridges > _FAINTEST_LINE + 2.5 * noise).view(np.uint8) & scan.on_paper
+    return lines
+
+
+def printed_area(scan: Scan, kit: Kit) -> Array:
+    """Where the pad may bear print, whichever way up the sheet lies."""
+    cells = np.array([[cell == "#" for cell in row] for row in kit.printed], np.uint8)
+    height, width = scan.inked.shape
+    cells |= cells[::-1, ::-1].copy()
+    if kit.aspect < 1.08:
+        cells |= np.rot90(cells).copy()
+    elif height > width:
+        cells = np.ascontiguousarray(np.rot90(cells))
+    return cv2.resize(cells, (width, height), interpolation=cv2.INTER_NEAREST)
+
+
+def print_cells(marked: Array) -> tuple[str, ...]:
+    """A mask of the pad's print, in the form that a kit keeps."""
+    across = marked if marked.shape[1] >= marked.shape[0] else np.rot90(marked)
+    spread = grown(np.ascontiguousarray(across), 2).astype(np.float32)
+    cells = cv2.resize(spread, (PRINT_CELLS, PRINT_CELLS), interpolation=cv2.INTER_AREA) > 0.1
+    return tuple("".join("#" if cell else "." for cell in row) for row in cells)
+
+
+def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
+    lines = thin_lines(scan)
+    excused = _stamped_area(scan, blobs) | grown(ruled_lines(lines, 0.35).view(np.uint8), 3)
+    if kit:
+        excused |= printed_area(scan, kit)
+    rim = _RIM_PX if kit else round(_UNKNOWN_MARGIN * scan.size)
+    lines = cv2.copyMakeBorder((lines > excused)[rim:-rim, rim:-rim].view(np.uint8), *[rim] * 4, 0)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(lines)
+    spans = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
+    long = [label for label in range(1, count) if spans[label] > _SHORTEST_PIECE_PX][:30]
+    drawn = sum(spans[label] for label in long if _is_stroke(scan, labels == label, blobs))
+    return bool(drawn > _SHORTEST_DRAWING_PX)
+
+
+def _stamped_area(scan: Scan, blobs: Sequence[Blob]) -> Array:
+    area = np.zeros_like(scan.inked)
+    for blob in blobs:
+        for trail in blob.trails:
+            cv2.fillConvexPoly(area, np.rint(trail).astype(np.int32), [1])
+            cv2.polylines(area, [np.rint(trail).astype(np.int32)], True, [1], 12)
+        for print_ in blob.prints:
+            outline = np.rint(print_.outline).astype(np.int32)
+            if print_.ink is Ink.YELLOW:
+                continue
+            if not print_.shape.stroke:
+                cv2.fillConvexPoly(area, outline, [1])
+            cv2.polylines(area, [outline], True, [1], 6 + round(2 * print_.shape.stroke))
+    return area
+
+
+def _is_stroke(scan: Scan, piece: Array, blobs: Sequence[Blob]) -> bool:
+    points = np.argwhere(piece)[:, ::-1].astype(np.float32)
+    breadth, span = sorted(cv2.minAreaRect(points)[1])
+    if span > 0.45 * scan.size and breadth < 0.04 * span + 4:
+        return False  # a crease, or the edge of another sheet
+    if len(points) > 5 * (span + breadth) or span < _SHORTEST_PIECE_PX:
+        return False  # a blot
+    around = grown(piece.view(np.uint8), 3) > grown(piece.view(np.uint8), 1)
+    beside = np.median(scan.absorbed[around], axis=0)
+    colour = scan.absorbed[piece].mean(axis=0) - beside
+    if colour[1:].mean() < 2.5 * np.median(abs(scan.absorbed[around][:, 1] - beside[1])):
+        return False  # no plainer than the grain of a fingerprint around it
+    return not any(_is_rim_of(p.outline, p.colour, points, colour) for b in blobs for p in b.prints)
+
+
+def _is_rim_of(outline: Array, ink: Array, points: Array, colour: Array) -> bool:
+    """A stamp that is rocked prints its block's rim too, just outside the face."""
+    gaps = [abs(cv2.pointPolygonTest(outline, point, True)) for point in points[::4].tolist()]
+    hue = tint(ink) / np.linalg.norm(tint(ink))
+    as_tinted = (hue @ colour) / np.linalg.norm(colour) > 0.4 * (hue @ ink) / np.linalg.norm(ink)
+    return bool(as_tinted and np.percentile(gaps, 80) < 12)

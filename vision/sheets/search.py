@@ -1,0 +1,145 @@
+"""Explains a blob of ink with the fewest impressions.
+
+Every mark has a price, and stays only if it lowers the misfit by more than that.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.sheets.inks import INK_OF, STAMP_OF
+from vision.sheets.marks import Fit, Mark
+from vision.sheets.patch import Patch, discounted
+from vision.sheets.proposals import Stamps, propose, unexplained_inks
+
+_PRICE_PER_PX = 0.006  # squared absorbance: a mark a tenth as dark as the ink is worth this
+_GRAIN_PX = 12  # pixels' worth of the ink's own mottling that a free mark can soak up
+_FIRM_EDGE = 0.75
+_MOST_REPAIRS = 4
+
+
+@dataclass
+class Effort:
+    """How many more marks may be tried on a sheet. It bounds the time on one covered in ink."""
+
+    trials: int
+
+    def spend(self) -> bool:
+        self.trials -= 1
+        return self.trials >= 0
+
+
+def explain(patch: Patch, stamps: Stamps, effort: Effort, most_marks: int) -> Fit:
+    fit = _grow(Fit(patch), stamps, effort, most_marks)
+    if len(fit.marks) > 1 and effort.trials > 0:
+        repaired = _repair(fit, stamps, effort)
+        if repaired is not fit:
+            fit = _grow(repaired, stamps, effort, most_marks)
+        fit = _prune(fit)
+    return _prefer_lawful(fit, stamps, effort)
+
+
+def price(fit: Fit, mark: Mark) -> float:
+    """Higher where the ink is mottled, since a needless mark gains more there."""
+    roughness = float((fit.residual**2).sum(axis=0) @ mark.cover) / (float(mark.cover.sum()) + 1)
+    return _PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness
+
+
+def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
+    """How many times its price a mark is worth, once its neighbours have done their best to
+    stand in for it; and the fit without it."""
+    cost = price(fit, mark)
+    rest = fit.without(mark)
+    if rest.touching(mark, least_share=0.3):
+        rest = rest.refined(rest.touching(mark), steps=5, enough=0.1 * cost)
+    return (rest.cost - fit.cost) / cost, rest
+
+
+def edge_support(fit: Fit, mark: Mark) -> float:
+    """The share of a mark's outline along which the ink really steps up as the mark says.
+
+    Near 1 for an impression, however faint; low for a fingerprint, a smear or a makeshift.
+    """
+    patch = fit.patch
+    own = discounted(fit.light / mark.light - fit.light, patch.doubt)
+    measurable = cv2.erode(patch.on_paper, np.ones((3, 3), np.uint8)).ravel()[patch.used]
+    expected, surplus = (_gradients(patch, values) for values in (own, fit.residual))
+    energy = np.einsum("nc,nc->n", expected, expected)
+    met = 1 + np.einsum("nc,nc->n", expected, surplus) / (energy + 1e-6)
+    weight = np.sqrt(energy) * measurable * (abs(mark.cover - 0.5) < 0.4)
+    return float(weight @ np.clip((met - 0.25) / 0.4, 0, 1) / (weight.sum() + 1e-6))
+
+
+def _gradients(patch: Patch, values: np.ndarray) -> np.ndarray:
+    image = patch.image(values)
+    both = [cv2.Sobel(image, -1, dx, 1 - dx).reshape(-1, 3)[patch.used] for dx in (0, 1)]
+    return np.hstack(both)
+
+
+def _grow(fit: Fit, stamps: Stamps, effort: Effort, most_marks: int) -> Fit:
+    while len(fit.marks) < most_marks and (larger := _add_one(fit, stamps, effort)):
+        if fit.cost - larger.cost < price(larger, larger.marks[-1]):
+            break
+        fit = larger
+    return fit
+
+
+def _add_one(fit: Fit, stamps: Stamps, effort: Effort) -> Fit | None:
+    """Tries the most promising marks alone, then lets the winner and its neighbours settle."""
+    proposals = propose(fit, stamps, unexplained_inks(fit, stamps.palette))
+    if not proposals or not effort.spend():
+        return None
+    promise, first = proposals[0]
+    cost = price(fit, first)
+    if promise < 0.25 * cost:
+        return None
+    enough = max(0.15 * cost, 0.01 * promise)
+    rivals = [mark for gain, mark in proposals[:3] if gain > 0.8 * promise]
+    trials = [fit.plus(mark).refined([len(fit.marks)], 2, enough) for mark in rivals]
+    best = min(trials, key=lambda trial: trial.cost)
+    return best.refined(best.touching(best.marks[-1]), 5, enough)
+
+
+def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
+    """An early mark may straddle two impressions. Takes out each that has a poor edge, to see
+    whether the ink is better explained without it, or with another in its place."""
+    supports = [edge_support(fit, mark) for mark in fit.marks]
+    weak = [fit.marks[i] for i in np.argsort(supports) if supports[i] < _FIRM_EDGE]
+    for former in weak[:_MOST_REPAIRS]:
+        mark = min(fit.marks, key=lambda other: float(np.abs(other.centre - former.centre).sum()))
+        cost, rest = price(fit, mark), fit.without(mark)
+        rest = rest.refined(rest.touching(mark), 4, 0.15 * cost)
+        other = _add_one(rest, stamps, effort)
+        if rest.cost < min(fit.cost, other.cost if other else np.inf) + cost:
+            fit = rest
+        elif other and other.cost < fit.cost - 0.3 * cost:
+            fit = other
+        if not fit.marks:
+            break
+    return fit
+
+
+def _prune(fit: Fit) -> Fit:
+    for index in reversed(range(len(fit.marks))):
+        value, rest = worth(fit, fit.marks[index])
+        if value < 1:
+            fit = rest
+    return fit
+
+
+def _prefer_lawful(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
+    """A corner that peeps out could be any stamp's: it is the ink's own unless that fits badly."""
+    for index in reversed(range(len(fit.marks))):
+        mark = fit.marks[index]
+        ink = stamps.palette.name(mark.colour)
+        if INK_OF[mark.stamp] is ink or not effort.spend():
+            continue
+        rest, cost = fit.without(mark), price(fit, mark)
+        for _, lawful in propose(rest, stamps, [ink]):
+            if lawful.stamp is STAMP_OF[ink]:
+                trial = rest.plus(lawful)
+                trial = trial.refined(trial.touching(lawful), 6, 0.1 * cost)
+                if trial.cost < fit.cost + cost:
+                    fit = trial
+    return fit
