@@ -9,13 +9,15 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 
 import numpy as np
+from tqdm import tqdm
 
+from benchmarks.running import Options, fresh_processes
 from companion.scenes.camera import Camera
 from companion.scenes.chance.drawings import random_drawing, teaching_sheet
-from companion.scenes.chance.seeds import HELD_OUT
 from companion.scenes.chance.sheet_photos import lay_sheets, sheet_set
 from companion.scenes.chance.surroundings import random_light
 from companion.scenes.geometry import depth_inside
@@ -29,7 +31,7 @@ from vision.sheets.reader import read_sheets
 from vision.sheets.results import SheetsReading
 
 STAMP_SIZES_MM = (4, 5, 6, 8, 10, 12, 14, 17, 20)  # the circle's diameter
-KITS = 12
+KITS = 20
 SHEETS_PER_KIT = 7  # a full table
 TEACHING_TRIES = 3  # Umpi asks for a new sheet when it refuses one
 LEAST_EXACT = 0.9  # under the reader's own target of 95%, which so few sheets would miss by chance
@@ -145,12 +147,18 @@ def table_row(module: Module, found: Countable | None) -> str:
     return f"{start} | {stamp} | {found.exact} of {found.sheets} |"
 
 
-def report(seeds: Sequence[int] = HELD_OUT[:KITS]) -> None:
+def run(options: Options) -> bool:
+    """Met if every module counts stamps of some size."""
+    seeds = options.seeds(KITS)
+    with fresh_processes(options.processes) as pool:
+        searches = pool.map(partial(smallest_countable, seeds=seeds), MODULES)
+        found = list(tqdm(searches, total=len(MODULES), unit="module", leave=False))
     print("| Module | Lens height | Area seen | Smallest stamp | Sheets counted exactly |")
     print("|---|---:|---|---|---|")
-    for module in MODULES:
-        print(table_row(module, smallest_countable(module, seeds)), flush=True)
+    print(*map(table_row, MODULES, found), sep="\n")
     print(
-        f"\nRendered, with {len(seeds)} kits. The smallest stamp is the least diameter of the "
-        f"circle at which {LEAST_EXACT:.0%} of sheets are counted exactly."
+        f"\nRendered, with a taught kit, on {options.describe(seeds)}. The smallest stamp is the "
+        f"least diameter of the circle, of {', '.join(map(str, STAMP_SIZES_MM))} mm, at which "
+        f"{LEAST_EXACT:.0%} of sheets are counted exactly."
     )
+    return all(found)
