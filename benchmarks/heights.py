@@ -68,10 +68,14 @@ MODULES = (
 
 
 @dataclass(frozen=True)
-class Countable:
+class Trial:
     stamp_mm: float
     exact: int
     sheets: int
+
+    @property
+    def passed(self) -> bool:
+        return self.exact >= LEAST_EXACT * self.sheets
 
 
 def resized(kit: StampKit, circle_mm: float) -> StampKit:
@@ -125,26 +129,28 @@ def verdicts(module: Module, stamp_mm: float, seeds: Sequence[int]) -> Iterator[
                 yield is_exact(label, reading)
 
 
-def smallest_countable(module: Module, seeds: Sequence[int]) -> Countable | None:
+def smallest_countable(module: Module, seeds: Sequence[int]) -> Trial:
+    """The first size that passes or, if none does, the whole trial of the largest."""
     hopeless_misses = (1 - LEAST_EXACT) * SHEETS_PER_KIT * len(seeds)
     for stamp_mm in STAMP_SIZES_MM:
         exact = sheets = 0
         for verdict in verdicts(module, stamp_mm, seeds):
             exact, sheets = exact + verdict, sheets + 1
-            if sheets - exact > hopeless_misses:
+            if sheets - exact > hopeless_misses and stamp_mm != STAMP_SIZES_MM[-1]:
                 break
-        if exact >= LEAST_EXACT * sheets:
-            return Countable(stamp_mm, exact, sheets)
-    return None
+        if (trial := Trial(stamp_mm, exact, sheets)).passed:
+            break
+    return trial
 
 
-def table_row(module: Module, found: Countable | None) -> str:
+def table_row(module: Module, trial: Trial) -> str:
     area = " × ".join(f"{side / 10:.0f}" for side in module.area_mm)
-    start = f"| {module.name} | {module.height_mm / 10:.0f} cm | {area} cm"
-    if found is None:
-        return f"{start} | none up to {STAMP_SIZES_MM[-1]} mm | |"
-    stamp = f"{found.stamp_mm} mm ({found.stamp_mm * module.px_per_mm:.0f} px)"
-    return f"{start} | {stamp} | {found.exact} of {found.sheets} |"
+    stamp = f"{trial.stamp_mm} mm ({trial.stamp_mm * module.px_per_mm:.0f} px)"
+    return (
+        f"| {module.name} | {module.height_mm / 10:.0f} cm | {area} cm "
+        f"| {stamp if trial.passed else f'none, even at {stamp}'} "
+        f"| {trial.exact} of {trial.sheets} |"
+    )
 
 
 def run(options: Options) -> bool:
@@ -161,4 +167,4 @@ def run(options: Options) -> bool:
         f"least diameter of the circle, of {', '.join(map(str, STAMP_SIZES_MM))} mm, at which "
         f"{LEAST_EXACT:.0%} of sheets are counted exactly."
     )
-    return all(found)
+    return all(trial.passed for trial in found)

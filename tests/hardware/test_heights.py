@@ -6,7 +6,7 @@ import re
 import pytest
 
 from benchmarks import heights
-from benchmarks.heights import MODULES, Countable
+from benchmarks.heights import MODULES, Trial
 from companion.scenes.sheet_labels import label_sheets
 from tests.hardware.documents import HARDWARE, tables
 
@@ -51,7 +51,9 @@ def test_a_stamp_is_drawn_at_the_size_asked_for(module):
     assert len(table.sheets) == heights.SHEETS_PER_KIT
 
 
-@pytest.mark.parametrize(("works_from_mm", "found"), [(11, Countable(12, 13, 14)), (99, None)])
+@pytest.mark.parametrize(
+    ("works_from_mm", "found"), [(11, Trial(12, 13, 14)), (99, Trial(20, 12, 14))]
+)
 def test_the_search_stops_at_the_first_size_that_is_counted(monkeypatch, works_from_mm, found):
     def verdicts(module, stamp_mm, seeds):
         misses = 1 if stamp_mm >= works_from_mm else 2
