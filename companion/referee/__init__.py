@@ -1,0 +1,1 @@
+"""Facts and presses in, state and calls out. Pure: a game is a fold over its events."""

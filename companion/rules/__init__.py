@@ -1,0 +1,1 @@
+"""The rulebooks as pure values, one module a game. They know no camera and no buttons."""
