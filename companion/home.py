@@ -44,7 +44,7 @@ class Home:
 
     @property
     def pieces(self) -> Path:
-        return self.folder / "pieces.npz"
+        return self.folder / "pieces"
 
     @property
     def frames(self) -> Path:

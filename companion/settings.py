@@ -80,6 +80,7 @@ CHOICES: dict[str, Collection[object]] = {
     "web_port": range(1024, 65536),
     **dict.fromkeys(_PIN_KEYS, range(4, 28)),  # 0 to 3 are the HAT's and the display's buses
 }
+_CAMERA = re.compile(r"pi|none|webcam(:[0-9]{1,2})?|[^\0]*/[^\0]*", re.IGNORECASE)
 _KINDS = {bool: "true or false, without quotes", int: "a whole number", str: "text in quotes"}
 
 
@@ -98,6 +99,11 @@ def _checked(key: str, value: object) -> object:
         value = value.strip().lower() if allowed else value.strip()
         if not value:
             raise SettingError(f"'{key}' cannot be empty.")
+        if key == "camera" and not _CAMERA.fullmatch(value):
+            raise SettingError(
+                f"'camera' must be 'pi', 'webcam', 'webcam:1', 'none' or a path with a / in it,"
+                f" not {value!r}."
+            )
     if allowed is None or value in allowed:
         return value
     if isinstance(allowed, range):

@@ -128,7 +128,7 @@ class GpioButtons:
         self,
         pins: Pins,
         factory: gpiozero.Factory,
-        on_press: Callable[[Press], None],
+        on_press: Callable[[Press], object],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._on_press = on_press

@@ -8,7 +8,7 @@ from typing import IO
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from vision.problems import Problem
 from vision.types import Picture
@@ -50,7 +50,7 @@ def load_photo(source: Path | IO[bytes], max_megapixels: float = MAX_MEGAPIXELS)
                 advice = f"{Problem.TOO_LARGE.advice} The limit is {max_megapixels:g} megapixels."
                 raise PhotoError(Problem.TOO_LARGE, advice)
             return _decode(image)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         advice = "This is no JPEG, PNG, WebP or TIFF photo. HEIC needs Umpi's 'heic' extra."
     except OSError as error:
         advice = (

@@ -1,0 +1,1 @@
+"""From the camera to facts that the referee can use, beside the loop."""

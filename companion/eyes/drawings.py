@@ -1,0 +1,128 @@
+"""Knows a drawing again after it was moved, turned, half covered or misread.
+
+Places are complex numbers, so that turning and scaling are one multiplication.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from companion.referee.match import Facts
+
+_SAME_MARK_SIDES = 0.05  # 5 mm on a 10 cm sheet: perspective, but not a second attempt by hand
+_SAME_PLACE_SIDES = 0.15
+_NEW_INK = 1.04  # growth of the inked area: a small stamp added to five large ones
+_SAME_INK = 0.12  # how far the inked area of one drawing wanders with light and place
+_SAME_PAPER = 0.12  # a greater difference of side means that an edge was hidden or guessed
+_UNMISTAKABLE_MARKS = 4  # so many in one arrangement are the same drawing, wherever the edges
+_MOST_MARKS_TRIED = 7  # bounds the search on a sheet full of ink
+
+Mark = tuple[str, complex]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    corners: tuple[complex, ...]
+    marks: tuple[Mark, ...]
+    ink: float  # the inked area, as the side of a square
+
+    @classmethod
+    def from_facts(cls, facts: Facts) -> "Drawing":
+        corners = tuple(complex(x, y) for x, y in facts["corners"])
+        marks = tuple((stamp, complex(x, y)) for stamp, x, y in facts["marks"])
+        return cls(corners, marks, facts["ink"])
+
+    @property
+    def centre(self) -> complex:
+        return sum(self.corners) / len(self.corners)
+
+    @property
+    def side(self) -> float:
+        return sum(abs(corner - self.centre) for corner in self.corners) / 8**0.5
+
+
+@dataclass(frozen=True)
+class Likeness:
+    known: int
+    has_new_ink: bool
+
+
+def recognise(seen: Sequence[Drawing], known: Sequence[Drawing]) -> dict[int, Likeness]:
+    """Maps places in `seen` to the known drawings that they are, each used once."""
+    candidates = []
+    for (place, new), (number, old) in itertools.product(enumerate(seen), enumerate(known)):
+        shared = _shared_marks(old, new)
+        has_new_ink = _compare(old, new, shared)
+        if has_new_ink is not None:
+            unshared = len(old.marks) + len(new.marks) - 2 * shared
+            rank = (has_new_ink, unshared, abs(new.centre - old.centre), -number)
+            candidates.append((rank, place, Likeness(number, has_new_ink)))
+    found: dict[int, Likeness] = {}
+    for _, place, likeness in sorted(candidates, key=lambda candidate: candidate[0]):
+        if place not in found and all(likeness.known != other.known for other in found.values()):
+            found[place] = likeness
+    return found
+
+
+def _compare(old: Drawing, new: Drawing, shared: int) -> bool | None:
+    """Whether `new` is `old` with more ink, or None if it is another drawing."""
+    growth = (new.ink / old.ink) ** 2 if old.ink else 1.0
+    is_in_place = abs(new.centre - old.centre) < _SAME_PLACE_SIDES * old.side
+    if not old.marks or not new.marks:  # pen marks alone
+        return False if is_in_place and not old.marks and not new.marks else None
+    if shared == len(new.marks):  # all of it, or the part that still shows
+        return False if shared >= min(2, len(old.marks)) else None
+    if shared == len(old.marks) and growth > _NEW_INK and (is_in_place or shared > 1):
+        return True
+    is_mostly_shared = shared >= len(old.marks) / 2 and (is_in_place or shared > 1)
+    if is_mostly_shared and abs(growth - 1) < _SAME_INK:
+        return False  # the same ink, counted another way
+    return True if is_in_place and shared >= max(2, len(old.marks) - 1) and growth > 1 else None
+
+
+def _shared_marks(old: Drawing, new: Drawing) -> int:
+    if not {stamp for stamp, _ in old.marks} & {stamp for stamp, _ in new.marks}:
+        return 0
+    by_paper = max(_count_shared(old, new, *move) for move in _moves_by_paper(old, new))
+    fewest = 2 if abs(new.side / old.side - 1) > _SAME_PAPER else _UNMISTAKABLE_MARKS
+    possible = min(len(old.marks), len(new.marks))
+    if by_paper == possible or possible < fewest:
+        return by_paper
+    by_marks = max((_count_shared(old, new, *m) for m in _moves_by_marks(old, new)), default=0)
+    return max(by_paper, by_marks if by_marks >= fewest else 0)
+
+
+def _moves_by_paper(old: Drawing, new: Drawing) -> Iterator[tuple[complex, complex]]:
+    """The turns and shifts that could lay the old paper on the new: none, or one for each side."""
+    yield 1, 0
+    spokes = [corner - old.centre for corner in old.corners]
+    for first in range(len(new.corners)):
+        corners = new.corners[first:] + new.corners[:first]
+        turn = sum(
+            (corner - new.centre) * spoke.conjugate()
+            for corner, spoke in zip(corners, spokes, strict=True)
+        ) / sum(abs(spoke) ** 2 for spoke in spokes)
+        yield turn, new.centre - turn * old.centre
+
+
+def _moves_by_marks(old: Drawing, new: Drawing) -> Iterator[tuple[complex, complex]]:
+    """The turns and shifts that lay two old marks on two new ones of the same stamps."""
+    reach = _SAME_MARK_SIDES * old.side
+    new_pairs = list(itertools.permutations(new.marks[:_MOST_MARKS_TRIED], 2))
+    for (stamp_a, a), (stamp_b, b) in itertools.combinations(old.marks[:_MOST_MARKS_TRIED], 2):
+        for (stamp_c, c), (stamp_d, d) in new_pairs:
+            is_alike = stamp_a == stamp_c and stamp_b == stamp_d
+            if is_alike and abs(abs(d - c) - abs(b - a)) < reach < abs(b - a):
+                turn = (d - c) / (b - a)
+                yield turn, c - turn * a
+
+
+def _count_shared(old: Drawing, new: Drawing, turn: complex, shift: complex) -> int:
+    reach = _SAME_MARK_SIDES * old.side
+    spare = list(new.marks)
+    for stamp, place in old.marks:
+        moved = place * turn + shift
+        twin = next((m for m in spare if m[0] == stamp and abs(m[1] - moved) < reach), None)
+        if twin:
+            spare.remove(twin)
+    return len(new.marks) - len(spare)

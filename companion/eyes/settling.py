@@ -1,0 +1,45 @@
+"""Decides, from previews alone, when the table is worth reading."""
+
+from vision.stillness import Glimpse
+from vision.types import Picture
+
+SETTLE_S = 0.5  # longer than a hand's pause between two gestures
+_MOTION_SHARE = 0.0006  # a dozen pixels of a glimpse: a fingertip, or a small stamp's ink
+_FIDGET_SHARE = 0.01  # a sleeve or a foot at the edge, which may never rest
+_FIDGET_PATIENCE_S = 3.0
+_LIGHT_CHANGE = 0.1  # in log brightness: a lamp, not flicker
+
+
+class Settling:
+    def __init__(self) -> None:
+        self._latest: Glimpse | None = None
+        self._last_read: Glimpse | None = None
+        self._moved_at = 0.0
+        self._stirred_at = 0.0  # by more than a fidget
+        self._has_moved = False
+
+    def watch(self, preview: Picture, now: float) -> None:
+        glimpse = Glimpse(preview)
+        share = glimpse.changed_share(self._latest) if self._latest else 1.0
+        self._latest = glimpse
+        if share > _MOTION_SHARE:
+            self._moved_at, self._has_moved = now, True
+        if share > _FIDGET_SHARE:
+            self._stirred_at = now
+
+    def is_still(self, now: float) -> bool:
+        if self._latest is None:
+            return False
+        return now - self._moved_at >= SETTLE_S or now - self._stirred_at >= _FIDGET_PATIENCE_S
+
+    def has_news(self) -> bool:
+        """Whether the table may differ from when it was last read, by a slow drift too."""
+        if self._has_moved or self._latest is None or self._last_read is None:
+            return True
+        return (
+            self._latest.changed_share(self._last_read) > _MOTION_SHARE
+            or self._latest.light_change(self._last_read) > _LIGHT_CHANGE
+        )
+
+    def mark_read(self, now: float) -> None:
+        self._last_read, self._has_moved, self._stirred_at = self._latest, False, now

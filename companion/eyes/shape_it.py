@@ -1,0 +1,145 @@
+"""Learns and follows Shape it's pieces for the referee, and remembers them over a restart."""
+
+import logging
+import zlib
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from companion.eyes.sight import Preferences, Sight, in_widths, spot_of
+from companion.home import write_whole
+from companion.referee.match import Facts, Task
+from companion.referee.shape_it import LEARN_PIECES, SEE_EMPTY_TABLE
+from vision.glyphs.recogniser import Strictness, glyph_in_layout
+from vision.photo import PhotoError, load_photo
+from vision.pieces.results import Layout
+from vision.pieces.tracker import PieceTracker, TrackerError
+from vision.problems import Problem
+from vision.types import Picture
+
+log = logging.getLogger(__name__)
+
+_EMPTY_TABLE = "empty-table.jpg"
+_OUTLINE_ERROR_SIZES = 0.03  # finer than the OLED can show
+
+
+class ShapeItEye:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._empty: Picture | None = None
+        self._tracker: PieceTracker | None = None
+        self._set_up = ""
+        self._has_gap = False  # nobody knows what happened since the last reading
+
+    def look(self, picture: Picture, task: Task, preferences: Preferences) -> Sight:
+        if task.job == SEE_EMPTY_TABLE:
+            return self._see_empty_table(picture)
+        if task.job == LEARN_PIECES:
+            return self._learn(picture)
+        return self._follow(picture, task.brief, Strictness(preferences.letters))
+
+    def _see_empty_table(self, picture: Picture) -> Sight:
+        self._empty = picture
+        _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 95])
+        self._keep(_EMPTY_TABLE, encoded.tobytes())
+        return Sight({})
+
+    def _learn(self, picture: Picture) -> Sight:
+        tracker = PieceTracker(picture, self._empty_table_like(picture))
+        layout = tracker.layout
+        if layout.problem:
+            return Sight(trouble=tracker.setup_problem or layout.problem, reading=layout)
+        self._tracker, self._has_gap = tracker, False
+        self._set_up = f"{zlib.crc32(np.ascontiguousarray(picture).data):08x}"
+        self._keep(self._tracker_file, tracker.to_bytes())
+        facts = self._facts(layout, picture, None, Strictness.OFF)
+        return Sight({**facts, "outlines": _outlines(layout)}, reading=layout)
+
+    def _follow(self, picture: Picture, brief: Facts, letters: Strictness) -> Sight:
+        if brief["set_up"] != self._set_up:
+            self._restore(brief["set_up"])
+        if self._tracker is None:
+            return Sight({"set_up": self._set_up, "lost": True}, Problem.LOST_TRACK)
+        self._empty = None  # the tracker has what it needs, and a frame is large
+        layout = self._tracker.follow(picture)
+        if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE):
+            self._has_gap = True
+            return Sight({"set_up": self._set_up, "lost": True}, Problem.LOST_TRACK, layout)
+        if layout.problem:
+            return Sight(trouble=layout.problem, reading=layout)
+        if layout.moved or layout.fouls:
+            self._keep(self._tracker_file, self._tracker.to_bytes())
+        counts_in_round = None if self._has_gap else brief["counts_in_round"]
+        self._has_gap = False
+        return Sight(self._facts(layout, picture, counts_in_round, letters), reading=layout)
+
+    def _facts(
+        self, layout: Layout, picture: Picture, counts_in_round: int | None, letters: Strictness
+    ) -> Facts:
+        glyph = glyph_in_layout(layout.pieces, letters)
+        return {
+            "set_up": self._set_up,
+            "lost": False,
+            "counts_in_round": counts_in_round,
+            "height": in_widths(picture.shape[0], picture),
+            "pieces": [
+                {
+                    "id": int(piece.id),
+                    "spot": list(spot_of(piece.on_table, picture)),
+                    "size": in_widths(piece.size, picture),
+                    "angle": round(float(piece.angle), 1),
+                    "symmetry": int(piece.symmetry),
+                    "flipped": bool(piece.flipped),
+                }
+                for piece in layout.pieces
+            ],
+            "moved": [int(piece) for piece in layout.moved],
+            "fouls": [{"kind": str(foul.kind), "piece": int(foul.piece)} for foul in layout.fouls],
+            "letter": [int(layout.pieces[place].id) for place in glyph.members] if glyph else [],
+        }
+
+    @property
+    def _tracker_file(self) -> str:
+        return f"{self._set_up}.pieces"
+
+    def _empty_table_like(self, picture: Picture) -> Picture | None:
+        try:
+            empty = self._empty
+            empty = load_photo(self._folder / _EMPTY_TABLE).picture if empty is None else empty
+        except PhotoError:
+            return None
+        return empty if empty.shape == picture.shape else None
+
+    def _restore(self, set_up: str) -> None:
+        self._set_up, self._tracker, self._has_gap = set_up, None, True
+        try:
+            self._tracker = PieceTracker.from_bytes(
+                (self._folder / self._tracker_file).read_bytes()
+            )
+        except (OSError, TrackerError) as error:
+            log.warning("The pieces are no longer known: %s", error)
+
+    def _keep(self, name: str, content: bytes) -> None:
+        """Keeps the set-up before too, since UNDO can return to it."""
+        try:
+            self._folder.mkdir(exist_ok=True)
+            write_whole(self._folder / name, content)
+            others = set(self._folder.glob("*.pieces")) - {self._folder / self._tracker_file}
+            for stale in sorted(others, key=lambda path: path.stat().st_mtime)[:-1]:
+                stale.unlink()
+        except OSError as error:
+            log.warning("The pieces will not be known after a restart: %s", error)
+
+
+def _outlines(layout: Layout) -> list[list[list[list[float]]]]:
+    """For each piece its outer edge, then its holes, in whole pixels."""
+    return [
+        [
+            cv2.approxPolyDP(np.array(edge, np.int32), _OUTLINE_ERROR_SIZES * piece.size, True)
+            .reshape(-1, 2)
+            .tolist()
+            for edge in (piece.outline, *piece.holes)
+        ]
+        for piece in layout.pieces
+    ]

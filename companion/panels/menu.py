@@ -1,0 +1,46 @@
+"""A list: MENU steps down it, UNDO steps back up, OK picks and NO closes."""
+
+from collections.abc import Callable
+
+from companion.desk import Desk
+from companion.panels.panel import Item, Panel
+from companion.screens.view import View
+from firmware.buttons import Button
+
+
+class Menu(Panel):
+    lets_camera_through = True
+
+    def __init__(
+        self,
+        desk: Desk,
+        title: Callable[[], str],
+        items: Callable[[], list[Item]],
+        selected: int = 0,
+    ) -> None:
+        """Title and items are asked for afresh each time, since a pick can change them."""
+        self._desk = desk
+        self._title = title
+        self._items = items
+        self._selected = selected
+
+    def view(self) -> View:
+        say, items = self._desk.say, self._items()
+        return View(
+            "menu",
+            self._title(),
+            items=tuple(item.label for item in items),
+            selected=self._selected % len(items),
+            hints={Button.OK: say("pick"), Button.NO: "×", Button.MENU: "↓"},
+        )
+
+    def press(self, button: Button) -> None:
+        if button in (Button.MENU, Button.UNDO):
+            self._selected += 1 if button is Button.MENU else -1
+            return
+        items = self._items()
+        item = items[self._selected % len(items)]
+        if button is Button.NO or not item.keeps_menu_open:
+            self._desk.close(self)
+        if button is Button.OK:
+            item.pick()

@@ -1,0 +1,1 @@
+"""What the players see and hear: views as data, and their drawing for the OLED."""

@@ -1,0 +1,138 @@
+"""Everything that the loop keeps on disk. Damage is set aside, and play goes on."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from companion.games.catalogue import new_play
+from companion.home import Home, UmpiError, set_aside
+from companion.journal import DamagedJournalError, Journal, JournalError, Record
+from companion.kit_file import DamagedKitError, load_kit, save_kit
+from companion.referee.play import Play
+from companion.settings import DamagedSettingsError, Settings, load_settings, save_settings
+from vision.sheets.kit import Kit
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+class Stored(StrEnum):
+    JOURNAL = "journal"
+    KIT = "kit"
+    SETTINGS = "settings"
+
+
+@dataclass(frozen=True)
+class Mishap:
+    what: Stored
+    was_damaged: bool  # and is set aside; otherwise it could not be read or saved
+
+
+class Store:
+    """Made at start-up, then used by the disk thread alone.
+
+    Raises NewerDataError or SettingError before it changes anything. It reports all other
+    trouble through `take_mishaps`.
+    """
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.journal = Journal(home.journal)
+        self._mishaps: list[Mishap] = []
+        damaged: dict[Stored, Path] = {}
+        settings = self._read(Stored.SETTINGS, home.settings, load_settings, damaged)
+        # Whoever had settings to damage has been through the first start.
+        fresh = {"first_start_done": Stored.SETTINGS in damaged}
+        self.settings = settings or Settings().changed(fresh)
+        self.kit = self._read(Stored.KIT, home.kit, load_kit, damaged)
+        self.play = self.last_play()
+        self.records = self._from_journal(self.journal.records) or {}
+        for what, path in damaged.items():
+            self._set_aside(what, partial(set_aside, path))
+        if not home.settings.exists():
+            self.save_settings(fresh)
+
+    def take_mishaps(self) -> list[Mishap]:
+        mishaps, self._mishaps = self._mishaps, []
+        return mishaps
+
+    def last_play(self) -> Play:
+        return self._from_journal(lambda: load_last_play(self.journal)) or new_play()
+
+    def save_play(self, play: Play) -> Mapping[str, Record] | None:
+        """The records as they then stand, or None if it could not be saved."""
+
+        def save() -> dict[str, Record]:
+            self.journal.save(play)
+            return self.journal.records()
+
+        return self._from_journal(save)
+
+    def delete_game(self, game_id: str) -> Mapping[str, Record] | None:
+        self._from_journal(lambda: self.journal.delete(game_id))
+        return self._from_journal(self.journal.records)
+
+    def save_settings(self, values: Mapping[str, object]) -> None:
+        try:
+            save_settings(self.home.settings, values)
+        except (OSError, UmpiError) as error:
+            self._note(Stored.SETTINGS, error)
+
+    def save_kit(self, kit: Kit) -> None:
+        try:
+            save_kit(self.home.kit, kit)
+        except OSError as error:
+            self._note(Stored.KIT, error)
+
+    def _read(
+        self, what: Stored, path: Path, load: Callable[[Path], T], damaged: dict[Stored, Path]
+    ) -> T | None:
+        try:
+            return load(path) if path.exists() else None
+        except (DamagedSettingsError, DamagedKitError) as error:
+            log.warning("%s", error)
+            damaged[what] = path
+        except OSError as error:
+            self._note(what, error)
+        return None
+
+    def _from_journal(self, job: Callable[[], T]) -> T | None:
+        """After damage the job runs again on a new journal, so the game in hand is saved whole."""
+        try:
+            try:
+                return job()
+            except DamagedJournalError as error:
+                log.warning("%s", error)
+                self._set_aside(Stored.JOURNAL, self.journal.set_aside)
+                return job()
+        except (JournalError, OSError) as error:
+            self._note(Stored.JOURNAL, error)
+            return None
+
+    def _set_aside(self, what: Stored, rename: Callable[[], Path]) -> None:
+        try:
+            log.warning("It is kept as %s", rename())
+        except OSError as error:
+            self._note(what, error)
+        else:
+            self._mishaps.append(Mishap(what, was_damaged=True))
+
+    def _note(self, what: Stored, error: Exception) -> None:
+        log.warning("The %s cannot be kept: %s", what, error)
+        self._mishaps.append(Mishap(what, was_damaged=False))
+
+
+def load_last_play(journal: Journal) -> Play | None:
+    play_id = journal.last_id()
+    if play_id is None:
+        return None
+    events = journal.events(play_id)
+    try:
+        return new_play(play_id).after_all(events)
+    except (LookupError, ValueError, TypeError) as error:
+        raise DamagedJournalError(f"{journal.path} holds an impossible game: {error!r}") from None
