@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from companion.scenes.geometry import Array, Point, Points, Pose, transform
+from companion.scenes.geometry import ORIGIN, Array, Point, Points, Pose, transform
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Camera:
     size: tuple[int, int] = (1640, 1232)  # width, height: Camera Module 2, binned
     height_mm: float = 400
     field_of_view: float = 62.2  # degrees across the width: the same module's
-    aim: Pose = Pose()  # the spot at the frame's centre, and the camera's roll
+    aim: Pose = ORIGIN  # the spot at the frame's centre, and the camera's roll
     tilt: Point = (0, 0)  # degrees about the frame's x and y axes
     blur_px: float = 0.6  # the Gaussian's sigma
     noise: float = 2  # standard deviation in grey levels

@@ -109,7 +109,7 @@ class Canvas:
         return Sprite(self.picture, alpha, self.px_per_mm)
 
     def _fixed_point(self, points: Points) -> Array:
-        return np.rint(self.to_pixels(points) * 2**_FRACTION_BITS).astype(np.int32)
+        return np.asarray(np.rint(self.to_pixels(points) * 2**_FRACTION_BITS), np.int32)
 
 
 def smooth_noise(seed: int, shape: tuple[int, int], cell_px: tuple[float, float]) -> Array:

@@ -38,12 +38,20 @@ class Pose:
     def undo(self, points: Points) -> Array:
         return transform(np.linalg.inv(self.matrix), points)
 
+    def carrying(self, inner: "Pose") -> "Pose":
+        """Where a pose ends up that was given in this one's coordinates."""
+        x, y = self.apply([inner.point])[0].tolist()
+        return Pose(x, y, self.angle + inner.angle)
+
     def shifted(self, x: float, y: float, angle: float = 0) -> "Pose":
         return Pose(self.x + x, self.y + y, self.angle + angle)
 
 
+ORIGIN = Pose()
+
+
 def transform(matrix: Array, points: Points) -> Array:
-    return cv2.perspectiveTransform(np.array([points], np.float64), matrix)[0]  # type: ignore[no-any-return]
+    return np.asarray(cv2.perspectiveTransform(np.array([points], np.float64), matrix)[0])
 
 
 def polygon(points: Iterable[Any]) -> Polygon:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.scenes.canvas import Canvas, Sprite, darker
-from companion.scenes.geometry import Colour, Pose, box, polar, polygon, rounded_box
+from companion.scenes.geometry import ORIGIN, Colour, Pose, box, polar, polygon, rounded_box
 from companion.scenes.light import Capsule
 
 SKINS: tuple[Colour, ...] = (
@@ -27,7 +27,7 @@ _FINGERS = ((-28, 68), (-9, 86), (10, 95), (29, 85))  # each knuckle's x, and th
 class Hand:
     """The pose is the middle fingertip's. At angle 0 the arm comes from the bottom."""
 
-    pose: Pose = Pose()
+    pose: Pose = ORIGIN
     skin: Colour = SKINS[2]
     sleeve: Colour | None = None
     cuff_mm: float = 190  # from the fingertip to the sleeve: under 100 it hides the knuckles
@@ -50,7 +50,7 @@ class Hand:
         return tuple((ends[0], ends[1], width) for ends, width in scaled)
 
     def sprite(self) -> Sprite:
-        return _draw(replace(self, pose=Pose(), height_mm=0))
+        return _draw(replace(self, pose=ORIGIN, height_mm=0))
 
 
 @lru_cache(maxsize=6)

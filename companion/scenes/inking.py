@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from companion.scenes.canvas import Canvas, Sprite
-from companion.scenes.geometry import Array, Colour, Point, Polygon, Pose, box, polar
+from companion.scenes.geometry import ORIGIN, Array, Colour, Point, Polygon, Pose, box, polar
 from companion.scenes.kit import INK_OF, InkName, Paper, StampKit, StampName
 
 _PX_PER_MM = 5
@@ -20,7 +20,7 @@ _ONE_COAT = 64  # coats of ink are added up in 8 bits
 @dataclass(frozen=True)
 class Impression:
     stamp: StampName
-    pose: Pose = Pose()  # on the sheet
+    pose: Pose = ORIGIN  # on the sheet
     wrong_ink: InkName | None = None
     strength: float = 1  # about 0.45 for a second impression without fresh ink
     fade: float = 0.15  # how much weaker one side is than the middle

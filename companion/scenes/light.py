@@ -51,7 +51,8 @@ class Light:
         for shadow in self.shadows:
             loss = shadow.depth * np.array([1 - shadow.blueness, 1, 1 + shadow.blueness / 2])
             gains *= 1 - _shade(shadow, small)[..., None] * loss.astype(np.float32)
-        return cv2.resize(cv2.convertScaleAbs(gains, alpha=UNIT_GAIN), camera.size)
+        field: Array = cv2.resize(cv2.convertScaleAbs(gains, alpha=UNIT_GAIN), camera.size)
+        return field
 
     def veil(self, camera: Camera) -> Array | None:
         """The light that glare adds to each pixel."""

@@ -8,7 +8,16 @@ import cv2
 import numpy as np
 
 from companion.scenes.canvas import Canvas, Sprite
-from companion.scenes.geometry import Array, Colour, Point, Polygon, Pose, depth_inside, polar
+from companion.scenes.geometry import (
+    ORIGIN,
+    Array,
+    Colour,
+    Point,
+    Polygon,
+    Pose,
+    depth_inside,
+    polar,
+)
 
 Pattern: TypeAlias = Literal["plain", "stripes", "dots", "checks", "zigzag", "grid", "blotches"]
 
@@ -48,7 +57,7 @@ class Cutout:
 class Piece:
     id: int
     cutout: Cutout
-    pose: Pose = Pose()
+    pose: Pose = ORIGIN
     flipped: bool = False
     height_mm: float = 1.8
 

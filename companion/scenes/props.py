@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from companion.scenes.canvas import Canvas, Sprite, darker
-from companion.scenes.geometry import Colour, Polygon, Pose, heart, regular, rounded_box
+from companion.scenes.geometry import ORIGIN, Colour, Polygon, Pose, heart, regular, rounded_box
 
 PropKind: TypeAlias = Literal["card", "ink-pad", "stamp", "token", "heart", "pen", "glass"]
 
@@ -26,7 +26,7 @@ _OUTLINE_AND_HEIGHT: dict[PropKind, tuple[Polygon, float]] = {
 @dataclass(frozen=True)
 class Prop:
     kind: PropKind
-    pose: Pose = Pose()
+    pose: Pose = ORIGIN
     colour: Colour = (70, 150, 60)
     word: str = ""  # on a card
     emblem: Polygon = ()  # on a stamp's handle
@@ -40,7 +40,7 @@ class Prop:
         return _OUTLINE_AND_HEIGHT[self.kind][1]
 
     def sprite(self) -> Sprite:
-        return _draw(replace(self, pose=Pose()))
+        return _draw(replace(self, pose=ORIGIN))
 
 
 @lru_cache(maxsize=24)

@@ -9,6 +9,7 @@ import numpy as np
 from companion.scenes.canvas import Canvas
 from companion.scenes.geometry import Array, area_and_centroid
 from companion.scenes.inking import Impression
+from companion.scenes.kit import INK_OF
 from companion.scenes.scene import Scene
 from companion.scenes.sheets import Sheet
 
@@ -16,6 +17,7 @@ FAINT = 0.62  # an impression weaker than this is tagged as a ghost
 _TOUCHING = 0.04  # shared part of the smaller shape, below which two only touch
 _SAME_SPOT = 0.85  # shared part above which two impressions of one stamp look like one
 _LEAST_OWN = 0.08  # an impression with less of itself clear of the same ink is buried
+_BLACK_COATS = 4  # where this many impressions meet, no ink can be told from another
 _LEAST_SHOWN = 0.3  # one with less of itself on visible paper is hidden
 
 
@@ -48,6 +50,15 @@ def label_sheets(scene: Scene) -> list[SheetLabel]:
     ]
 
 
+def fouls_on(sheet: Sheet) -> set[str]:
+    holds = {
+        "wrong-ink": any(each.ink != INK_OF[each.stamp] for each in sheet.impressions),
+        "smear": any(any(each.drag) for each in sheet.impressions),
+        "pen": any(mark.kind == "pen" for mark in sheet.marks),
+    }
+    return {tag for tag in holds if holds[tag]}
+
+
 def _label(scene: Scene, sheet: Sheet, impression: Impression) -> ImpressionLabel:
     outline = sheet.pose.apply(impression.pose.apply(sheet.kit.outline(impression.stamp)))
     area, (x, y) = area_and_centroid(scene.camera.to_pixels(outline))
@@ -64,13 +75,12 @@ def _ink_tags(sheet: Sheet) -> set[str]:
     holds = {
         "blank": not sheet.impressions,
         "ghost": any(impression.strength < FAINT for impression in sheet.impressions),
-        "wrong-ink": any(impression.wrong_ink for impression in sheet.impressions),
-        "smear": any(any(impression.drag) for impression in sheet.impressions),
         "wet": any(impression.wet for impression in sheet.impressions),
         "crease": bool(sheet.creases),
         "glyph": sheet.glyph not in (None, "?"),
     }
-    return {tag for tag, true in holds.items() if true} | {mark.kind for mark in sheet.marks}
+    marks = {mark.kind for mark in sheet.marks}
+    return {tag for tag in holds if holds[tag]} | marks | fouls_on(sheet)
 
 
 def _overlap_tags(sheet: Sheet, above: list[Sheet]) -> set[str]:
@@ -78,8 +88,8 @@ def _overlap_tags(sheet: Sheet, above: list[Sheet]) -> set[str]:
     canvas = Canvas.around(kit.paper.outline, px_per_mm=3, margin_mm=20)
     paper = canvas.area(kit.paper.outline) > 127
     shown = paper.copy()
-    for other in above:
-        shown &= canvas.area(sheet.pose.undo(other.corners)) < 128
+    for upper in above:
+        shown &= canvas.area(sheet.pose.undo(upper.corners)) < 128
     faces = [canvas.area(each.pose.apply(kit.outline(each.stamp))) > 127 for each in impressions]
     inked = [kit.rubber(each.stamp, each.pose, canvas) > 127 for each in impressions]
 
@@ -94,7 +104,7 @@ def _overlap_tags(sheet: Sheet, above: list[Sheet]) -> set[str]:
         tags.add("apart")
 
     for i, impression in enumerate(impressions):
-        own = shown.copy()
+        own = shown & (np.sum(inked, axis=0) < _BLACK_COATS)
         for j, other in enumerate(impressions):
             if j != i and other.ink == impression.ink:
                 own &= ~inked[j]
@@ -109,4 +119,4 @@ def _overlap_tags(sheet: Sheet, above: list[Sheet]) -> set[str]:
 
 def _share(part: Array, other: Array) -> float:
     """How much of `part` lies in `other`."""
-    return float(np.count_nonzero(part & other) / max(1, np.count_nonzero(part)))
+    return int(np.count_nonzero(part & other)) / max(1, int(np.count_nonzero(part)))

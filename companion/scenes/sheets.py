@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from companion.scenes.canvas import Sprite
-from companion.scenes.geometry import Array, Pose
+from companion.scenes.geometry import ORIGIN, Array, Pose
 from companion.scenes.inking import Impression, Mark, draw_sheet
 from companion.scenes.kit import StampKit
 
@@ -11,7 +11,7 @@ from companion.scenes.kit import StampKit
 @dataclass(frozen=True)
 class Sheet:
     kit: StampKit
-    pose: Pose = Pose()
+    pose: Pose = ORIGIN
     impressions: tuple[Impression, ...] = ()
     marks: tuple[Mark, ...] = ()
     creases: tuple[Pose, ...] = ()  # each runs along its pose's x axis

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from companion.scenes import figures
 from companion.scenes.chance.surroundings import new_seed, pick
 from companion.scenes.geometry import Point, Pose, polar, polygon
 from companion.scenes.inking import Impression, Mark
@@ -27,6 +28,25 @@ def random_drawing(rng: Random, kit: StampKit, count: int | None = None) -> Shee
     """A fair sheet at the table's origin, with the blemishes of real play."""
     count = pick(rng, _COUNTS) if count is None else count
     return blemished(rng, Sheet(kit, impressions=_cluster(rng, kit, count)))
+
+
+def random_figure(rng: Random, kit: StampKit, lettered: bool, most: int = 5) -> Sheet | None:
+    """An honest picture or a character, if one of at most `most` impressions fits the paper."""
+    stamps = figures.stamp_kit(*(kit.outline(stamp) for stamp in STAMPS))
+    draw = figures.character if lettered else figures.honest_picture
+    figure = draw(stamps, rng, most=most, sloppiness=rng.uniform(0.2, 0.9))
+    if figure is None:
+        return None
+    whole = Pose(*_spot(rng, kit, 0.15), rng.choice((0, 0, 90, 180, 270)) + rng.gauss(0, 6))
+    outlines = whole.apply(np.vstack([placed.contours()[0] for placed in figure.placements]))
+    if (np.abs(outlines) > np.divide(kit.paper.size_mm, 2) + 2).any():
+        return None
+    impressions = tuple(
+        pressed(rng, STAMPS[placed.index], whole.carrying(Pose(placed.x, placed.y, placed.angle)))
+        for placed in figure.placements
+    )
+    glyph = figure.name if lettered else None
+    return blemished(rng, Sheet(kit, impressions=impressions, subject=figure.name, glyph=glyph))
 
 
 def blemished(rng: Random, sheet: Sheet) -> Sheet:
@@ -58,6 +78,7 @@ def with_foul(rng: Random, sheet: Sheet, foul: str) -> Sheet:
     kit, impressions = sheet.kit, list(sheet.impressions)
     index = rng.randrange(len(impressions))
     chosen = replace(impressions[index], strength=rng.uniform(0.85, 1.1))
+    sheet = replace(sheet, glyph="?")  # a foul can make or mar a letter
     if foul == "pen":
         return replace(sheet, marks=(*sheet.marks, _pen_stroke(rng, kit, chosen.pose)))
     if foul == "wrong-ink":

@@ -22,11 +22,28 @@ _LANDINGS: dict[str, moves.Landing] = {
 }
 # What happens between two photos, in about 100. Fouls and mishaps are far commoner than in play.
 _EVENTS = {
-    **{"move": 12, "move-beside": 14, "move-onto": 19, "move-pile": 5},
-    **{"rotate": 4, "slide": 3, "two-moves": 6},
-    **{"flip": 4, "covered": 7, "missing": 2.5},
-    **{"still": 2, "nudge": 3, "light": 4, "shadow": 2, "bump": 3, "cards": 3, "fingertips": 1},
-    **{"hand": 5, "blur": 0.5, "dark": 0.5},
+    "move": 12,
+    "move-beside": 14,
+    "move-onto": 19,
+    "move-pile": 5,
+    "rotate": 4,
+    "slide": 3,
+    "two-moves": 6,
+    "picture": 3,
+    "character": 6,
+    "flip": 4,
+    "covered": 7,
+    "missing": 2.5,
+    "still": 2,
+    "nudge": 3,
+    "light": 4,
+    "shadow": 2,
+    "bump": 3,
+    "cards": 3,
+    "fingertips": 1,
+    "hand": 5,
+    "blur": 0.5,
+    "dark": 0.5,
 }
 _BLOCKING = ("hand", "blur", "dark")
 _FOULS = {"flip": "flipped", "covered": "covered", "missing": "missing"}
@@ -68,7 +85,7 @@ def random_game(seed: int, photos: int = PHOTOS_PER_GAME) -> Game:
 
 
 def deal_cards(rng: Random, scene: Scene, side: int) -> None:
-    """New word cards and tokens down the left (-1) or right (1) of the frame, where there is room."""
+    """New word cards and tokens, where they fit, down the frame's left (-1) or right (1)."""
     width, height = scene.camera.view_mm
     deck = rng.choice(_DECKS)
     props = [Prop("card", colour=deck, word=word) for word in rng.sample(around.WORDS, 5)]
@@ -90,6 +107,7 @@ class _Play:
         self._rng = rng
         self._side = rng.choice((-1, 1))
         self._taken_away: Piece | None = None
+        self._figure = ""  # the name of the last one made
         table, table_tag = around.random_table(rng)
         camera = around.random_camera(rng, view_height_mm=rng.uniform(390, 480))
         light, self._light_tags = around.random_light(rng, camera)
@@ -125,6 +143,9 @@ class _Play:
             moved = moves.adjust(rng, scene, turn=event == "rotate")
         elif event == "two-moves":
             return self._two_moves()
+        elif event in ("picture", "character"):
+            self._figure, ids = moves.form_figure(rng, scene, event == "character") or ("", None)
+            return ids
         elif event == "covered":
             moved = moves.move_covered(rng, scene)
         elif event == "flip":
@@ -171,9 +192,22 @@ class _Play:
             "pieces": pieces,
             "moved": sorted(moved),
             "fouls": [_FOULS[event]] if event in _FOULS else [],
-            "glyph": "?" if number else None,
+            "glyph": self._glyph(event, scene, moved),
         }
         return LayoutPhoto(scene, truth)
+
+    def _glyph(self, event: str, scene: Scene, moved: list[int]) -> str | None:
+        """Pieces heaped at random may look like anything, so those photos are left open."""
+        if event == "character":
+            return self._figure
+        loose = [piece for piece in scene.pieces if event != "picture" or piece.id not in moved]
+        apart = all(
+            around.is_clear(
+                replace(scene, pieces=loose[:index], props=[]), piece.rings[0], moves.CLEAR_MM
+            )
+            for index, piece in enumerate(loose)
+        )
+        return None if apart or event == "setup" else "?"
 
     def _two_moves(self) -> list[int] | None:
         """Never of two like pieces, since nobody could say which went where."""

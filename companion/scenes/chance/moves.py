@@ -9,6 +9,7 @@ from dataclasses import replace
 from random import Random
 from typing import Literal, TypeAlias
 
+from companion.scenes import figures
 from companion.scenes.chance.surroundings import is_clear, spot_in_view
 from companion.scenes.geometry import Pose, area_and_centroid, polar
 from companion.scenes.piece_labels import above, covered_share, covers
@@ -17,6 +18,7 @@ from companion.scenes.scene import Scene
 
 Landing: TypeAlias = Literal["apart", "beside", "onto", "pile"]
 
+CLEAR_MM = 25  # pieces this far apart belong to no common figure
 _TRIES = 80
 _COVERED_BY_LANDING = {"onto": (0.08, 0.6), "pile": (0.6, 0.95)}
 _PLAINLY_MOVED = 0.8  # the most of a piece that may still lie where it lay
@@ -116,6 +118,29 @@ def move_covered(rng: Random, scene: Scene) -> int | None:
         scene.slide(piece, slid.pose)
         return piece.id
     return put(rng, scene, piece, "apart")
+
+
+def form_figure(rng: Random, scene: Scene, lettered: bool) -> tuple[str, list[int]] | None:
+    """Make a picture or a character of up to four free pieces, well clear of the rest.
+
+    Returns its name, and the ids of its pieces.
+    """
+    free = list({piece.cutout: piece for piece in free_pieces(scene)}.values())  # no two alike
+    kit = figures.piece_kit([piece.cutout.rings(piece.flipped) for piece in free])
+    figure = (figures.character if lettered else figures.honest_picture)(kit, rng, most=4)
+    if figure is None or len(figure.placements) < 2:
+        return None
+    chosen = [free[placed.index] for placed in figure.placements]
+    poses = [Pose(placed.x, placed.y, placed.angle) for placed in figure.placements]
+    rest = replace(scene, pieces=[piece for piece in scene.pieces if piece not in chosen])
+    for _ in range(_TRIES):
+        whole = Pose(*spot_in_view(rng, scene.camera, 0.6), rng.uniform(0, 360))
+        laid = [replace(p, pose=whole.carrying(at)) for p, at in zip(chosen, poses, strict=True)]
+        clear = all(_has_room(scene, p) and is_clear(rest, p.rings[0], CLEAR_MM) for p in laid)
+        if clear and all(covered_share(piece, chosen) < _PLAINLY_MOVED for piece in laid):
+            scene.pieces = rest.pieces + laid
+            return figure.name, [piece.id for piece in laid]
+    return None
 
 
 def nudge(rng: Random, scene: Scene, piece: Piece) -> None:

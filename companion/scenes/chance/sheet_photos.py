@@ -9,18 +9,25 @@ from typing import TypedDict
 import numpy as np
 
 from companion.scenes.chance import surroundings as around
-from companion.scenes.chance.drawings import FOUL_ODDS, random_drawing, teaching_sheet, with_foul
+from companion.scenes.chance.drawings import (
+    FOUL_ODDS,
+    random_drawing,
+    random_figure,
+    teaching_sheet,
+    with_foul,
+)
 from companion.scenes.chance.kits import random_kit
 from companion.scenes.geometry import Pose, polar
 from companion.scenes.kit import INK_OF, STAMPS, StampKit
 from companion.scenes.light import Glare, Light
 from companion.scenes.props import Prop
 from companion.scenes.scene import Scene
-from companion.scenes.sheet_labels import SheetLabel, label_sheets
+from companion.scenes.sheet_labels import SheetLabel, fouls_on, label_sheets
 from companion.scenes.sheets import Sheet
 
 PHOTOS_PER_KIT = 16
 _SHEET_COUNTS = {0: 2, 1: 30, 2: 12, 3: 18, 4: 14, 5: 9, 6: 8, 7: 7}
+_SUBJECTS = {"doodle": 50, "picture": 42, "character": 8}
 _UNREADABLE = {"hand": 3, "blur": 1.2, "dark": 1.2, "glare": 1, "too-far": 0.8}  # photos in 100
 _BORDERLINE = {"soft-focus": 2.5, "fingertips": 2}  # may be refused, but not misread
 
@@ -66,7 +73,7 @@ def sheet_set(seed: int, photos: int = PHOTOS_PER_KIT) -> SheetSet:
 
 
 def lay_sheets(rng: Random, scene: Scene, sheets: list[Sheet]) -> None:
-    """Lay sheets apart and in full view: anyhow if there is room, else in rows. Some may not fit."""
+    """Lay a few sheets anyhow, or many in rows: apart, in full view, and as many as fit."""
     if len(sheets) <= 3:
         for sheet in sheets:
             for _ in range(60):
@@ -145,15 +152,20 @@ def _photo(rng: Random, kit: StampKit, scene: Scene, name: str, tags: list[str])
 
 
 def _sheet(rng: Random, kit: StampKit) -> Sheet:
-    sheet = random_drawing(rng, kit)
+    subject, sheet = around.pick(rng, _SUBJECTS), None
+    if subject != "doodle":
+        most = rng.choice((4, 5, 5, 6) if subject == "character" else (2, 3, 4, 5, 5, 7))
+        sheet = random_figure(rng, kit, subject == "character", most)
+    sheet = sheet or random_drawing(rng, kit)
     foul = around.pick(rng, FOUL_ODDS | {"": 1 - sum(FOUL_ODDS.values())})
     return with_foul(rng, sheet, foul) if foul and sheet.impressions else sheet
 
 
 def _overlap_a_sheet(rng: Random, scene: Scene, sheet: Sheet) -> list[str]:
     """Lay one more sheet over an edge or a corner of another."""
-    for _ in range(30):
-        lower, axis = rng.choice(scene.sheets), rng.randrange(2)
+    fair = [lower for lower in scene.sheets if not fouls_on(lower)]  # a hidden foul has no label
+    for lower in rng.choices(fair, k=30) if fair else ():
+        axis = rng.randrange(2)
         offset = [side * rng.uniform(-0.6, 0.6) for side in sheet.kit.paper.size_mm]
         offset[axis] = sheet.kit.paper.size_mm[axis] * rng.choice((-1, 1)) * rng.uniform(0.75, 0.95)
         x, y = lower.pose.apply([(offset[0], offset[1])])[0].tolist()

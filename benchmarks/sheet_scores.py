@@ -1,0 +1,112 @@
+"""What counts as reading stamped sheets well."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.answers import Answer, SeenSheet, glyph_notes, pair
+from benchmarks.tally import Note, Target
+from companion.scenes.chance.sheet_photos import SheetsTruth
+from companion.scenes.sheet_labels import SheetLabel
+
+TARGETS = {
+    "taught": {
+        "count: sheets found": Target(low=97),
+        "count: sheets found [other tables]": Target(low=99),
+        "count: photos with a phantom sheet": Target(high=1),
+        "count: exact": Target(low=95),
+        "count: exact [overlap-same]": Target(low=93),
+        "count: sure, and too high": Target(high=0.5),
+        "count: sure, and too low": Target(high=2),
+        "count: unsure": Target(high=8),
+        "count: impressions named and placed": Target(low=95),
+        "count: unreadable photos refused": Target(low=85),
+        "count: readable photos refused": Target(high=2),
+        "foul: caught": Target(low=85),
+        "foul: clean sheet flagged": Target(high=2),
+        "glyph: caught": Target(low=90),
+        "glyph: picture flagged": Target(high=3),
+    },
+    "untaught": {
+        "count: sheets found": Target(low=85),
+        "count: exact": Target(low=75),
+        "count: sure, and too high": Target(high=1),
+    },
+}
+_FOUL_OF_TAG = {"wrong-ink": "wrong-ink", "smear": "smear", "pen": "foreign-mark"}
+_TROUBLES = ("hand", "blur", "dark", "glare", "too-far")
+_SAME_PAPER, _SAME_IMPRESSION = 0.25, 0.6  # how far off a centre may be, in sides and in sizes
+
+
+def score(truths: list[SheetsTruth], answers: list[Answer]) -> list[list[Note]]:
+    return [list(_photo(*both)) for both in zip(truths, answers, strict=True)]
+
+
+def _photo(truth: SheetsTruth, answer: Answer) -> Iterator[Note]:
+    refused, tags = answer.problem is not None, truth["tags"]
+    if not truth["readable"]:
+        yield Note("count: unreadable photos refused", refused)
+        yield from (Note(f"count: refused [{tag}]", refused) for tag in _TROUBLES if tag in tags)
+        return
+    if "borderline" in tags:
+        yield Note("count: borderline photos refused", refused)
+        if refused:
+            return
+    else:
+        yield Note("count: readable photos refused", refused)
+    table = "white table" if "white-table" in tags else "other tables"
+    spare = list(answer.sheets)
+    for index, label in enumerate(truth["sheets"]):
+        found = next((seen for seen in spare if _same_paper(label, seen)), None)
+        if found:
+            spare.remove(found)
+        notes = [
+            Note("count: sheets found", found is not None),
+            Note(f"count: sheets found [{table}]", found is not None),
+            *_count(label, found, tags),
+            *_fouls(label, found),
+        ]
+        yield from (note._replace(sheet=index) for note in notes)
+    # A word card taken for a blank sheet accuses nobody; a phantom is one said to bear ink.
+    yield Note("count: photos with a phantom sheet", any(seen.impressions for seen in spare))
+
+
+def _same_paper(label: SheetLabel, seen: SeenSheet) -> bool:
+    corners = label["corners"]
+    return math.dist(np.mean(corners, axis=0), seen.centre) < _SAME_PAPER * math.dist(*corners[:2])
+
+
+def _count(label: SheetLabel, found: SeenSheet | None, photo_tags: list[str]) -> Iterator[Note]:
+    seen = found.impressions if found else ()
+    surplus = len(seen) - len(label["impressions"])
+    exact = found is not None and surplus == 0
+    if found:
+        yield Note("count: sure, and too high", found.sure and surplus > 0)
+    if "stacked" in label["tags"]:
+        yield Note("count: exact [stacked]", exact)
+        return
+    yield Note("count: exact", exact)
+    yield from (Note(f"count: exact [{tag}]", exact) for tag in label["tags"] + photo_tags)
+    if found:
+        yield Note("count: sure, and too low", found.sure and surplus < 0)
+        yield Note("count: unsure", not found.sure)
+    for kind in sorted({(mark["stamp"], mark["ink"]) for mark in label["impressions"]}):
+        labelled = [mark for mark in label["impressions"] if (mark["stamp"], mark["ink"]) == kind]
+        points = [mark.at for mark in seen if (mark.stamp, mark.ink) == kind]
+        pairs = pair(labelled, points, _SAME_IMPRESSION)
+        for index in range(len(labelled)):
+            yield Note("count: impressions named and placed", index in pairs)
+
+
+def _fouls(label: SheetLabel, found: SeenSheet | None) -> Iterator[Note]:
+    planted = {_FOUL_OF_TAG[tag] for tag in label["tags"] if tag in _FOUL_OF_TAG}
+    called = set(found.fouls if found else ())
+    for foul in planted:
+        caught = foul in called and called <= planted
+        yield Note("foul: caught", caught)
+        yield Note(f"foul: caught [{foul}]", caught)
+    if found and not planted:
+        yield Note("foul: clean sheet flagged", bool(called))
+    if found or label["glyph"] is not None:
+        yield from glyph_notes(label["glyph"], found.glyph if found else None)
