@@ -4,9 +4,10 @@ import fcntl
 import itertools
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from platformdirs import user_data_path
 
@@ -66,17 +67,26 @@ class Home:
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """After a power cut the file is either the old one or the new one."""
-    temporary = path.with_name(f".{path.name}.part")
+    with whole_file(path, mode) as file:
+        file.write(content)
+
+
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """After a failure or a power cut, the file is either the old one or the new one."""
+    temporary = path.parent / f".{path.name}.part"
     try:
         with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)
     except OSError as error:
-        temporary.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        is_ours = error.filename in (None, temporary, str(temporary))
+        raise OSError(error.errno, error.strerror, path if is_ours else error.filename) from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)

@@ -36,7 +36,7 @@ class ShapeItEye:
         if task.job == SEE_EMPTY_TABLE:
             return self._see_empty_table(picture)
         if task.job == LEARN_PIECES:
-            return self._learn(picture)
+            return self._learn(picture, task.brief["set_up"])
         return self._follow(picture, task.brief, Strictness(preferences.letters))
 
     def _see_empty_table(self, picture: Picture) -> Sight:
@@ -45,13 +45,12 @@ class ShapeItEye:
         self._keep(_EMPTY_TABLE, encoded.tobytes())
         return Sight({})
 
-    def _learn(self, picture: Picture) -> Sight:
+    def _learn(self, picture: Picture, set_up: str) -> Sight:
         tracker = PieceTracker(picture, self._empty_table_like(picture))
         layout = tracker.layout
         if layout.problem:
             return Sight(trouble=tracker.setup_problem or layout.problem, reading=layout)
-        self._tracker, self._has_gap = tracker, False
-        self._set_up = f"{zlib.crc32(np.ascontiguousarray(picture).data):08x}"
+        self._set_up, self._tracker, self._has_gap = set_up, tracker, False
         self._keep(self._tracker_file, tracker.to_bytes())
         facts = self._facts(layout, picture, None, Strictness.OFF)
         return Sight({**facts, "outlines": _outlines(layout)}, reading=layout)
@@ -101,7 +100,8 @@ class ShapeItEye:
 
     @property
     def _tracker_file(self) -> str:
-        return f"{self._set_up}.pieces"
+        # Hashed, since in a replay the name comes from somebody else's archive.
+        return f"{zlib.crc32(self._set_up.encode()):08x}.pieces"
 
     def _empty_table_like(self, picture: Picture) -> Picture | None:
         try:

@@ -57,4 +57,5 @@ class Game:
     begin: Callable[[Facts], Match]
     view: Callable[[Any, Moment], View]
     eye: Callable[[Home], Eye]
+    verdict: Callable[[Facts], str]  # the gist of a reading, for `umpi replay` to compare
     action_label: Callable[[Any, Event, Words], str] = lambda match, action, say: action.kind

@@ -37,6 +37,23 @@ def _summary(setup: Facts, say: Words) -> str:
     return f"{common.players(setup['players'], say)}, {ink_it.decoys(setup['decoys'], say)}"
 
 
+def _verdict(facts: Facts) -> str:
+    sheets = [
+        f"{len(sheet['drawing']['marks'])}{'' if sheet['sure'] else '?'}"
+        + "".join(f" {foul}" for foul in sheet["fouls"] + ["letter"] * sheet["letter"])
+        for sheet in facts["sheets"]
+    ]
+    return f"counts {', '.join(sorted(sheets))}" if sheets else "no sheets"
+
+
 INK_IT = Game(
-    GAME, "Ink It!", _setup, _options, _summary, InkItMatch.begin, ink_it.view, lambda _: InkItEye()
+    GAME,
+    "Ink It!",
+    _setup,
+    _options,
+    _summary,
+    InkItMatch.begin,
+    ink_it.view,
+    lambda _: InkItEye(),
+    _verdict,
 )

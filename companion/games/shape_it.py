@@ -1,5 +1,7 @@
 """Joins Shape it's rules, referee, eye and screens."""
 
+import secrets
+
 from companion.eyes.shape_it import ShapeItEye
 from companion.games.base import Game, Option, Table, players_option
 from companion.referee.match import Facts
@@ -14,6 +16,7 @@ def _setup(table: Table) -> Facts:
         "players": table.players(PLAYERS),
         "mode": table.choices.get("mode", Mode.NORMAL),
         "camera": table.has_camera,
+        "name": secrets.token_hex(4),
     }
 
 
@@ -30,6 +33,14 @@ def _summary(setup: Facts, say: Words) -> str:
     return f"{common.players(setup['players'], say)}, {shape_it.mode_names(say)[setup['mode']]}"
 
 
+def _verdict(facts: Facts) -> str:
+    if "pieces" not in facts:
+        return "nothing to follow"
+    fouls = sorted(f"{foul['piece']} {foul['kind']}" for foul in facts["fouls"])
+    fouls += ["letter"] if facts["letter"] else []
+    return ", ".join([f"{len(facts['pieces'])} pieces", f"moved {sorted(facts['moved'])}", *fouls])
+
+
 SHAPE_IT = Game(
     GAME,
     "Shape it",
@@ -39,5 +50,6 @@ SHAPE_IT = Game(
     ShapeItMatch.begin,
     shape_it.view,
     lambda home: ShapeItEye(home.pieces),
+    _verdict,
     shape_it.action_label,
 )

@@ -59,6 +59,7 @@ class Stage(StrEnum):
 @dataclass(frozen=True)
 class ShapeItMatch:
     game: ShapeIt
+    name: str  # tells this game's learnt pieces from another's
     stage: Stage = Stage.CLEAR_TABLE
     learnt: Facts = field(default_factory=dict)  # the set-up's name and the pieces' outlines
     pieces: Pieces = field(default_factory=Pieces)
@@ -72,7 +73,7 @@ class ShapeItMatch:
     @classmethod
     def begin(cls, setup: Facts) -> "ShapeItMatch":
         game = ShapeIt(setup["players"], Mode(setup["mode"]))
-        return cls(game, Stage.CLEAR_TABLE if setup["camera"] else Stage.UNWATCHED)
+        return cls(game, setup["name"], Stage.CLEAR_TABLE if setup["camera"] else Stage.UNWATCHED)
 
     @property
     def round(self) -> int:
@@ -113,7 +114,9 @@ class ShapeItMatch:
     def check(self) -> Task | None:
         if self.stage is Stage.CLEAR_TABLE:
             return Task(GAME, SEE_EMPTY_TABLE, remeter=True)
-        return Task(GAME, LEARN_PIECES) if self.stage is Stage.LAY_CIRCLE else None
+        if self.stage is Stage.LAY_CIRCLE:
+            return Task(GAME, LEARN_PIECES, {"set_up": self.learnt.get("set_up", self.name) + "+"})
+        return None
 
     @property
     def counts_down(self) -> bool:
@@ -159,7 +162,7 @@ class ShapeItMatch:
             return self._rule(event.kind, event.data["kind"], event.data["subject"])
         if event.kind == LEARNT:
             learnt = {name: event.data[name] for name in ("set_up", "outlines")}
-            return ShapeItMatch(self.game, Stage.CONFIRM, learnt)._see(event.data)
+            return ShapeItMatch(self.game, self.name, Stage.CONFIRM, learnt)._see(event.data)
         stages = {
             CLEARED: Stage.LAY_CIRCLE,
             CONFIRMED: Stage.WATCHED,
