@@ -146,7 +146,7 @@ class Explainer:
         return scene
 
     def _doubtful(self, scene: Scene, disturbed: list[int], sought: list[int]) -> list[int]:
-        misfits = {layer.piece: scene.misfit(layer) for layer in scene.layers}
+        misfits = {x.piece: _doubt(scene, x) for x in scene.layers if x.piece in disturbed}
         doubtful = [n for n in disturbed if misfits.get(n, 0) > DOUBTFUL and sought != [n]]
         doubtful.sort(key=lambda piece: -misfits[piece])
         if self._leftover(scene):
@@ -160,14 +160,20 @@ class Explainer:
 
     def _reconsidered(self, scene: Scene, piece: int) -> Scene:
         layer = scene.layer(piece)
-        if layer and scene.misfit(layer) < DOUBTFUL and not self._leftover(scene):
+        if layer and _doubt(scene, layer) < DOUBTFUL and not self._leftover(scene):
             return scene
         option = self._best(scene, piece)
         if option is None:
             return scene
-        held = self._placer(scene, piece).penalty(layer.placement) if layer else 0
-        return option.scene if option.cost < scene.cost + held else scene
+        if layer is None:
+            return option.scene
+        held = Option(scene, layer, self._placer(scene, piece).penalty(layer.placement))
+        return cheapest([held, option]).scene
 
     def _leftover(self, scene: Scene) -> bool:
         least = LEAST_LEFTOVER * min(placement.face.area for placement in self._last.values())
         return bool(blobs(opened(closed(scene.costs > MISFIT, 1), 2), max(least, 60)))
+
+
+def _doubt(scene: Scene, layer: Layer) -> float:
+    return 1.0 if scene.wrong_print(layer) else scene.misfit(layer)

@@ -11,7 +11,7 @@ from vision.pieces.masks import filled_in, grown, shrunk
 from vision.types import Array
 
 FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
-PATTERN_CONTRAST = 0.35  # in those tolerances: plain card stays under 0.2, prints are over 0.5
+PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
 MARGIN_PX = 3
 _OUTLINE_ZOOM = 4
 
@@ -100,11 +100,7 @@ class Face:
 
     @cached_property
     def contrast(self) -> float:
-        """The strength of the print, in tolerances. Sheen and shade are too broad to count."""
-        colours = np.ascontiguousarray(self.look[..., :3])
-        detail = distance2(colours - filled_in(colours, self.mask, 4), *FACE_TOLERANCE)
-        core = shrunk(self.mask, 2)
-        return float(np.sqrt(np.quantile(detail[core if core.any() else self.mask], 0.7)))
+        return print_contrast(np.ascontiguousarray(self.look[..., :3]), shrunk(self.mask, 1))
 
     @property
     def patterned(self) -> bool:
@@ -184,6 +180,24 @@ class Face:
             return 0
         orders = (8, 6, 5, 4, 3, 2)
         return next((n for n in orders if alike(360 / n) and alike(360 / n * (n // 2))), 1)
+
+
+def print_contrast(colours: Array, mask: Array) -> float:
+    """The strength of a print, in tolerances. Sheen and shade are too broad to count."""
+    if not mask.any():
+        return 0.0
+    weight = mask.astype(np.float32)
+    total, count = (cv2.blur(image, (11, 11)) for image in (colours * weight[..., None], weight))
+    detail = colours[mask] - total[mask] / count[mask][:, None]
+    strengths = distance2(detail[None], *FACE_TOLERANCE).ravel()
+    rank = int(0.7 * len(strengths))
+    return float(np.sqrt(np.partition(strengths, rank)[rank]))
+
+
+def unlike_prints(contrast: float, other: float) -> bool:
+    """Whether one is plain and the other patterned, by more than light or focus could explain."""
+    weak, strong = sorted((contrast, other))
+    return strong > PATTERN_CONTRAST and strong > 2.5 * weak and weak < 1.3 * PATTERN_CONTRAST
 
 
 def rigid_pose(degrees: float, centre: Array) -> Array:

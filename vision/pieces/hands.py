@@ -3,28 +3,52 @@
 import cv2
 import numpy as np
 
-from vision.pieces.masks import blobs, closed, grown, opened, shrunk
-from vision.pieces.table import WORKING_PIXELS
+from vision.pieces.colour import distance2, local_range
+from vision.pieces.masks import Blob, blobs, closed, grown, opened, shrunk
+from vision.pieces.table import WORKING_PIXELS, View
 from vision.types import Array
 
-HAND_AREA = 0.012 * WORKING_PIXELS  # four fingers; a word card is about two thirds of it
-HAND_REACH_PX = 58  # a tenth of the picture's width, which a card at its edge stays within
 FINGER_AREA = 0.002 * WORKING_PIXELS
+HAND_AREA = 0.012 * WORKING_PIXELS  # four fingers; a word card is about the same
+ARM_REACH_PX = 105  # further than a word card that lies across the edge
+SOFT_EDGE = 0.55  # share of a shadow's depth crossed in three pixels; a thing's edge crosses it all
 
 
-def reaching_in(strange: Array, in_frame: Array, touched: Array | None = None) -> Array | None:
-    """The part of `strange` that comes in from the edge, either far or onto a `touched` pixel."""
-    if np.count_nonzero(strange) < FINGER_AREA:
+def strangers(view: View, unexplained: Array) -> list[Blob]:
+    """The things that unexplained pixels add up to. A shadow is no thing."""
+    if np.count_nonzero(unexplained) < FINGER_AREA / 4:
+        return []
+    things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA / 4)
+    return [thing for thing in things if not _is_shadow(view, thing)]
+
+
+def _is_shadow(view: View, thing: Blob) -> bool:
+    """It darkens the table without colouring it, and fades out at its edge."""
+    excess = view.excess[thing.box]
+    darkening = -excess[..., 0]
+    tint = np.sqrt(distance2(excess, np.inf, 1))
+    if np.mean(((darkening > 0) & (tint < 0.06 + 0.2 * darkening))[thing.mask]) < 0.75:
+        return False
+    edge = thing.mask & ~shrunk(thing.mask, 3)
+    if not edge.any():
+        return False
+    steepest = cv2.dilate(local_range(darkening), np.ones((7, 7), np.uint8))
+    return bool(np.median(steepest[edge]) < SOFT_EDGE * np.quantile(darkening[thing.mask], 0.8))
+
+
+def hands_among(things: list[Blob], in_frame: Array, pieces: Array | None = None) -> Array | None:
+    """Where things come in from the edge, either far or as far as the `pieces`."""
+    things = [thing for thing in things if thing.area > FINGER_AREA]
+    if not things:
         return None
-    frame = np.pad(in_frame[1:-1, 1:-1], 1)
-    edge = ~shrunk(frame, 4)
-    for thing in blobs(closed(opened(strange, 1), 4), FINGER_AREA):
-        if not edge[thing.box][thing.mask].any():
-            continue
-        whole = np.zeros_like(strange)
-        whole[thing.box] = thing.mask
-        depth = cv2.distanceTransform(frame.view(np.uint8), cv2.DIST_L1, 3)[whole].max()
-        far = thing.area > HAND_AREA and depth > HAND_REACH_PX
-        if far or (touched is not None and (grown(whole, 2) & touched).any()):
-            return whole
-    return None
+    depth = cv2.distanceTransform(np.pad(in_frame[1:-1, 1:-1], 1).view(np.uint8), cv2.DIST_L1, 3)
+    near_pieces = np.zeros_like(in_frame) if pieces is None else grown(pieces, 4)
+    hands = np.zeros_like(in_frame)
+    for thing in things:
+        depths = depth[thing.box][thing.mask]
+        touches = near_pieces[thing.box][thing.mask].any()
+        far = thing.area > HAND_AREA and depths.max() > ARM_REACH_PX
+        # A sleeve of the table's colour hides the link with the edge.
+        if (depths.min() < 6 and (far or touches)) or (touches and thing.area > 2 * HAND_AREA):
+            hands[thing.box] |= thing.mask
+    return hands if hands.any() else None

@@ -7,10 +7,10 @@ import numpy as np
 
 from vision.pieces.alignment import find_bump, relief, undo_bump
 from vision.pieces.bare_table import table_around, table_by_colour
-from vision.pieces.circle import in_the_circle
+from vision.pieces.circle import PIECES, in_the_circle
 from vision.pieces.colour import distance2, main_colours
 from vision.pieces.faces import MARGIN_PX, Face, rigid_pose
-from vision.pieces.hands import reaching_in
+from vision.pieces.hands import hands_among, strangers
 from vision.pieces.masks import Blob, blobs, closed, grown, largest_part, opened, shrunk
 from vision.pieces.scene import Placement
 from vision.pieces.table import TABLE_TOLERANCE, WORKING_PIXELS, Table, View
@@ -45,7 +45,8 @@ def learn(setup: Picture, empty: Picture | None) -> Lesson:
         if thing.area < LARGEST_PIECE and inside[thing.box].all()
     ]
     chosen = in_the_circle(candidates)
-    hand = reaching_in(things, everywhere) is not None and (empty is not None or len(chosen) < 7)
+    arm = hands_among(strangers(view, things), everywhere) is not None
+    hand = arm and (empty is not None or len(chosen) < PIECES)
     if not chosen or len(chosen) > MOST_PIECES:
         return Lesson(table, (), hand)
 

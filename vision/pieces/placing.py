@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from functools import cached_property
+
 import numpy as np
 
-from vision.pieces.faces import Face
+from vision.pieces.faces import Face, unlike_prints
 from vision.pieces.fitting import Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.scene import MISFIT, Layer, Placement, Scene, Tone, overlap
 from vision.pieces.search import find_pose
@@ -13,7 +15,8 @@ from vision.pieces.search import find_pose
 MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly better
 FLIP_COST = 0.05
 BENEATH_COST = 0.01  # a moved piece is usually laid on top
-CLEAN_MISFIT = 0.05
+WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong kind of print
+CLEAN_MISFIT = 0.06
 CLEAN_RIM = 0.2  # share of the rim that may fail to show
 
 
@@ -25,16 +28,25 @@ class Option:
     layer: Layer
     penalty: float
 
-    @property
+    @cached_property
+    def wrong_print(self) -> bool:
+        return self.scene.wrong_print(self.layer)
+
+    @cached_property
     def cost(self) -> float:
-        return self.scene.cost + self.penalty
+        cost = self.scene.cost + self.penalty
+        if self.wrong_print:
+            agreeing = self.scene.visible(self.layer) & (self.layer.cost < WRONG_PRINT_COST)
+            cost += float(np.sum(WRONG_PRINT_COST - self.layer.cost[agreeing]))
+        return cost
 
     @property
     def clean(self) -> bool:
         """So good that no other place need be tried."""
         scene, layer = self.scene, self.layer
         return (
-            scene.misfit(layer) < CLEAN_MISFIT
+            not self.wrong_print
+            and scene.misfit(layer) < CLEAN_MISFIT
             and float(scene.unshown_rim(layer).mean()) < CLEAN_RIM
             and np.count_nonzero(scene.visible(layer)) > 0.3 * layer.placement.face.area
         )
@@ -122,10 +134,8 @@ class Placer:
         around = layer.pixels(layer.placement.face.surround)
         spills = np.mean(scene.costs[around] > MISFIT) > 0.3
         unshown = float(scene.unshown_rim(layer).mean()) > 0.3
-        return (
-            not (spills or unshown)
-            and seen_face(scene, layer).patterned != self.last.face.patterned
-        )
+        contrasts = seen_face(scene, layer).contrast, self.last.face.contrast
+        return not (spills or unshown) and unlike_prints(*contrasts)
 
 
 def cheapest(options: list[Option]) -> Option:

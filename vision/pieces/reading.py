@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.pieces.alignment import find_bump, relief
 from vision.pieces.explaining import Explainer
-from vision.pieces.hands import reaching_in
+from vision.pieces.hands import hands_among, strangers
 from vision.pieces.masks import blobs, closed, grown, opened
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.placing import seen_face
@@ -47,7 +47,8 @@ def read(memory: Memory, picture: Picture) -> Reading:
     strange = (scene.costs > MISFIT) & changed
     gone = [placement for placement in memory.placements if not scene.layer(placement.piece)]
     obscured = strange & (scene.levels >= 0)
-    hand = reaching_in(strange, view.in_frame, opened(obscured, 2))
+    things = strangers(view, strange)
+    hand = hands_among(things, view.in_frame, (scene.levels >= 0) | (memory.covered & bool(gone)))
     moved = _moved(memory, scene, changed)
     lost = {p.piece for p in gone if hand is not None or _may_be_hidden(p, scene, strange, moved)}
     found = {layer.piece for layer in scene.layers}

@@ -11,7 +11,14 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
-from vision.pieces.faces import FACE_TOLERANCE, Face, angle_of, placed
+from vision.pieces.faces import (
+    FACE_TOLERANCE,
+    Face,
+    angle_of,
+    placed,
+    print_contrast,
+    unlike_prints,
+)
 from vision.pieces.masks import Box, shrunk
 from vision.pieces.table import View
 from vision.types import Array
@@ -181,6 +188,16 @@ class Scene:
 
     def misfit(self, layer: Layer) -> float:
         return self.share(layer, layer.cost > MISFIT)
+
+    def wrong_print(self, layer: Layer) -> bool:
+        """Whether a plain face shows a print, or the reverse: colours alone may well agree."""
+        face, inner = layer.placement.face, shrunk(self.visible(layer), 1)
+        if face.colours is None or np.count_nonzero(inner) < max(80, 0.15 * face.area):
+            return False
+        seen = print_contrast(self.view.colours[layer.box], inner)
+        if not unlike_prints(seen, face.contrast):
+            return False
+        return unlike_prints(seen, print_contrast(layer.look[..., :3], inner))
 
     def without(self, *pieces: int) -> "Scene":
         kept = tuple(layer for layer in self.layers if layer.piece not in pieces)

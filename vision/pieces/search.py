@@ -13,7 +13,9 @@ from vision.pieces.scene import UNSEEN_FACE_COST, Tone
 from vision.types import Array
 
 LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match
-_SHIFTS = np.array([[[0, 0, x], [0, 0, y]] for x in (0, -4, 4) for y in (0, -4, 4)], np.float32)
+_SHIFTS = np.array(
+    [[[0, 0, x], [0, 0, y]] for x in (0, -4, 4) for y in (0, -4, 4) if x or y], np.float32
+)
 SHRINK = 3
 TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
 LEAST_SHOWN = 0.05  # of a piece's area: less is not worth a search
@@ -38,12 +40,20 @@ def find_pose(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array | None:
     turns = np.arange(0, 359, 360 / face.outline_symmetry if face.outline_symmetry else 8)
     turning = np.array([np.vstack([rigid_pose(turn, np.zeros(2)), [0, 0, 1]]) for turn in turns])
     poses = (poses[:, None] @ turning.astype(np.float32)).reshape(-1, 2, 3)[:48]
-    if face.patterned and backdrop.hidden is not None:  # half hidden, it may be stripes out
-        poses = np.concatenate([poses[:4] + shift for shift in _SHIFTS] + [poses[4:]])
-    fitter = PrintFitter(face, backdrop, Tone(), LOOSE_TOLERANCE) if face.patterned else outline
-    for steps_px, kept in (((1.5,), 8), ((1.5, 1.0), 1)) if face.patterned else (((1.0,), 1),):
-        poses = fitter.ranked(fitter.improved(poses, few, steps_px), many, within=0.25)[:kept]
-    return np.asarray(poses[0])
+    if not face.patterned:
+        return np.asarray(outline.ranked(outline.improved(poses, few, (1.0,)), many)[0])
+    fitter = PrintFitter(face, backdrop, Tone(), LOOSE_TOLERANCE)
+    best = _on_the_print(fitter, poses)
+    if fitter.gains(best, many)[0] < outline.gains(poses[:1], many)[0]:  # it may be a stripe out
+        shifted = np.concatenate([poses[:6] + shift for shift in _SHIFTS])
+        best = fitter.ranked(np.concatenate([best, _on_the_print(fitter, shifted)]), many)
+    return np.asarray(best[0])
+
+
+def _on_the_print(fitter: PrintFitter, poses: Array) -> Array:
+    few, many = fitter.face.few_samples, fitter.face.many_samples
+    poses = fitter.ranked(fitter.improved(poses, few, (1.5,)), few, within=0.25)[:8]
+    return fitter.ranked(fitter.improved(poses, few, (1.5, 1.0)), many)[:1]
 
 
 def _rough_poses(face: Face, backdrop: Backdrop, savings: Array) -> Array:
@@ -81,6 +91,8 @@ def _savings(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array:
         palette = np.vstack([face.palette, last_tone.applied(face.palette, face)])
         mismatch = nearest_distance2(colours, palette, *LOOSE_TOLERANCE)
         savings.ravel()[busy] = scene.costs.take(busy) - np.minimum(mismatch + LOOSE_COST, 1)
+    if face.patterned:
+        savings = cv2.morphologyEx(savings, cv2.MORPH_CLOSE, np.ones((5, 5)))
     return np.asarray(savings * backdrop.exposed)
 
 
