@@ -4,21 +4,22 @@ import argparse
 import os
 
 from companion.cli.status import FAIR, FLAGGED
-from companion.doctor.checkup import CHECKS, appliance_at, examine
+from companion.doctor.checkup import CHECKS, examine, machine_at
 from companion.doctor.findings import Verdict
 from companion.home import Home
 
 
 def run(args: argparse.Namespace) -> int:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")  # it would chatter between the lines
-    appliance = appliance_at(Home.find())
-    state = "is running" if appliance.is_running else "is not running"
-    print(f"Umpi {state} on {appliance.home.folder}.\n")
+    machine = machine_at(Home.find())
+    state = "is running" if machine.is_running else "is not running"
+    print(f"Umpi {state} on {machine.home.folder}.\n")
     failed = []
     for part in CHECKS:
-        findings = examine(appliance, part)
+        findings = examine(machine, part)
         for finding in findings:
-            print(f"{finding.verdict:<5} {part:<10} {finding.detail}", flush=True)
+            detail = " ".join(finding.detail.split())  # a library's error may run to many lines
+            print(f"{finding.verdict:<5} {part:<10} {detail}", flush=True)
             if finding.remedy:
                 print(f"{'':<16} -> {finding.remedy}")
         if any(finding.verdict is Verdict.FAIL for finding in findings):

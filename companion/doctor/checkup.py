@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from companion.doctor import data, devices, system
-from companion.doctor.findings import REINSTALL, Appliance, Finding, Verdict
+from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
 from companion.home import Home, UmpiError
 from companion.settings import Settings, load_settings
 
-CHECKS: dict[str, Callable[[Appliance], Iterator[Finding]]] = {
+CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {
     "versions": system.check_versions,
     "settings": data.check_settings,
     "kit": data.check_kit,
@@ -23,12 +23,12 @@ CHECKS: dict[str, Callable[[Appliance], Iterator[Finding]]] = {
 }
 
 
-def appliance_at(home: Home) -> Appliance:
+def machine_at(home: Home) -> Machine:
     """Settings that do not load are one finding; the devices are then tried with the defaults."""
     settings = Settings()
     with suppress(UmpiError, OSError):
         settings = load_settings(home.settings)
-    return Appliance(home, settings, _is_in_use(home))
+    return Machine(home, settings, _is_in_use(home))
 
 
 def _is_in_use(home: Home) -> bool:
@@ -43,9 +43,9 @@ def _is_in_use(home: Home) -> bool:
     return False
 
 
-def examine(appliance: Appliance, part: str) -> list[Finding]:
+def examine(machine: Machine, part: str) -> list[Finding]:
     try:
-        return list(CHECKS[part](appliance))
+        return list(CHECKS[part](machine))
     except OSError as error:
         remedy = "Run this as the user who runs Umpi: sudo umpi doctor"
         return [Finding(Verdict.FAIL, f"It cannot be checked: {error}", remedy)]

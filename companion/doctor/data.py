@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from companion.doctor.findings import Appliance, Finding, Verdict
+from companion.doctor.findings import Finding, Machine, Verdict
 from companion.home import NewerDataError, UmpiError
 from companion.settings import SettingError, load_settings
 
@@ -13,20 +13,20 @@ FULL_BYTES = 10 * MEGABYTE  # a game's journal may no longer fit
 LOW_BYTES = 500 * MEGABYTE  # an upgrade, with a game's pictures, may no longer fit
 
 
-def check_settings(appliance: Appliance) -> Iterator[Finding]:
-    yield _examine(appliance.home.settings, load_settings, "The defaults apply.")
+def check_settings(machine: Machine) -> Iterator[Finding]:
+    yield _examine(machine.home.settings, load_settings, "The defaults apply.")
 
 
-def check_kit(appliance: Appliance) -> Iterator[Finding]:
+def check_kit(machine: Machine) -> Iterator[Finding]:
     from companion.kit_file import load_kit
 
-    yield _examine(appliance.home.kit, load_kit, "No stamps are taught yet.")
+    yield _examine(machine.home.kit, load_kit, "No stamps are taught yet.")
 
 
-def check_journal(appliance: Appliance) -> Iterator[Finding]:
+def check_journal(machine: Machine) -> Iterator[Finding]:
     from companion import journal
 
-    yield _examine(appliance.home.journal, journal.check_journal, "No game is stored yet.")
+    yield _examine(machine.home.journal, journal.check_journal, "No game is stored yet.")
 
 
 def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Finding:
@@ -51,8 +51,8 @@ def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Fin
     return Finding(Verdict.OK, f"{path} is sound.")
 
 
-def check_disk(appliance: Appliance) -> Iterator[Finding]:
-    free = shutil.disk_usage(nearest_existing(appliance.home.folder)).free
+def check_disk(machine: Machine) -> Iterator[Finding]:
+    free = shutil.disk_usage(nearest_existing(machine.home.folder)).free
     detail = f"{free // MEGABYTE:,} MB are free."
     if free >= LOW_BYTES:
         yield Finding(Verdict.OK, detail)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import chdir, closing
 from tempfile import TemporaryDirectory
 
-from companion.doctor.findings import REINSTALL, Appliance, Finding, Verdict
+from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
 
 STOP_FIRST = (
     "To test further: sudo systemctl stop umpi; sudo umpi doctor; sudo systemctl start umpi"
@@ -23,18 +23,18 @@ OTHER_CAMERA_REMEDY = "Check the `camera` setting, and that nothing else is usin
 OLED_ADDRESSES = (0x3C, 0x3D)  # a solder bridge on the board chooses
 
 
-def check_camera(appliance: Appliance) -> Iterator[Finding]:
+def check_camera(machine: Machine) -> Iterator[Finding]:
     from firmware.camera.base import CameraError
     from firmware.camera.choice import camera_named
     from firmware.camera.picamera import PiCamera, find_module
     from vision.photo import load_photo
     from vision.quality import picture_problem
 
-    settings = appliance.settings
+    settings = machine.settings
     camera = camera_named(
         settings.camera,
         settings.mains_hz,
-        appliance.home.folder,
+        machine.home.folder,
         lambda path: load_photo(path).picture,
     )
     if camera is None:
@@ -43,7 +43,7 @@ def check_camera(appliance: Appliance) -> Iterator[Finding]:
     is_module = isinstance(camera, PiCamera)
     try:
         name = find_module()["Model"] if is_module else settings.camera
-        if appliance.is_running:
+        if machine.is_running:
             yield Finding(Verdict.SKIP, f"Umpi is running, and holds {name}.", STOP_FIRST)
             return
         with closing(camera):
@@ -62,12 +62,12 @@ def check_camera(appliance: Appliance) -> Iterator[Finding]:
         yield Finding(Verdict.OK, f"{detail}.")
 
 
-def check_display(appliance: Appliance) -> Iterator[Finding]:
+def check_display(machine: Machine) -> Iterator[Finding]:
     from firmware.display.base import DisplayError
     from firmware.display.oled import Oled, OledDriver
 
-    bus, address = appliance.settings.display_bus, appliance.settings.display_address
-    driver = OledDriver(appliance.settings.display)
+    bus, address = machine.settings.display_bus, machine.settings.display_address
+    driver = OledDriver(machine.settings.display)
 
     def trouble_at(address: int) -> DisplayError | None:
         try:
@@ -81,7 +81,7 @@ def check_display(appliance: Appliance) -> Iterator[Finding]:
     if trouble is None:
         yield Finding(Verdict.OK, f"A panel answers at 0x{address:02X}, driven as {driver}.")
         return
-    if not (appliance.devices / f"i2c-{bus}").exists():
+    if not (machine.devices / f"i2c-{bus}").exists():
         remedy = "Turn I2C on: sudo raspi-config nonint do_i2c 0; sudo reboot"
     elif found := [other for other in OLED_ADDRESSES if trouble_at(other) is None]:
         remedy = f"A panel answers elsewhere: set display_address = 0x{found[0]:02X}"
@@ -90,11 +90,11 @@ def check_display(appliance: Appliance) -> Iterator[Finding]:
     yield Finding(Verdict.FAIL, f"{trouble}.", remedy)
 
 
-def check_pins(appliance: Appliance) -> Iterator[Finding]:
+def check_pins(machine: Machine) -> Iterator[Finding]:
     from firmware.buttons import GpioButtons, PinError, PinFactory, make_pin_factory
     from firmware.buzzer import GpioBuzzer
 
-    kind, pins = PinFactory(appliance.settings.pin_factory), appliance.settings.pins
+    kind, pins = PinFactory(machine.settings.pin_factory), machine.settings.pins
     try:
         # Importing lgpio leaves a pipe in the working directory.
         with TemporaryDirectory() as scratch, chdir(scratch):
@@ -104,7 +104,7 @@ def check_pins(appliance: Appliance) -> Iterator[Finding]:
         yield Finding(Verdict.FAIL, f"{error}.", remedy)
         return
     with closing(factory):
-        if appliance.is_running:
+        if machine.is_running:
             yield Finding(Verdict.SKIP, "Umpi is running, and holds the pins.", STOP_FIRST)
             return
         try:

@@ -39,7 +39,7 @@ def output_of(command: Sequence[str]) -> str | None:
 
 
 @dataclass(frozen=True)
-class Appliance:
+class Machine:
     """The machine under examination."""
 
     home: Home

@@ -11,7 +11,7 @@ from importlib import import_module
 from tempfile import TemporaryDirectory
 
 import firmware
-from companion.doctor.checkup import appliance_at, examine
+from companion.doctor.checkup import examine, machine_at
 from companion.doctor.system import LIBRARIES
 from companion.home import Home
 
@@ -27,9 +27,9 @@ def obstacles(home: Home) -> Iterator[str]:
                 import_module(module)
             except Exception as error:
                 yield f"{module} does not load: {error!r}"
-    appliance = appliance_at(home)
+    machine = machine_at(home)
     for part in ("settings", "kit", "journal"):
-        yield from (found.detail for found in examine(appliance, part) if found.stops_umpi)
+        yield from (found.detail for found in examine(machine, part) if found.stops_umpi)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 from companion.doctor.data import nearest_existing
-from companion.doctor.findings import REINSTALL, Appliance, Finding, Verdict
+from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
 
 # Modules, with the packages that they come from. picamera2 and lgpio are tried with their devices.
 LIBRARIES = {
@@ -27,7 +27,7 @@ UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 THROTTLED_NOW = 1 << 1 | 1 << 2 | 1 << 3
 
 
-def check_versions(_: Appliance) -> Iterator[Finding]:
+def check_versions(_: Machine) -> Iterator[Finding]:
     loaded = [f"Umpi {metadata.version('umpi')}", f"Python {platform.python_version()}"]
     for module, package in LIBRARIES.items():
         try:
@@ -38,11 +38,11 @@ def check_versions(_: Appliance) -> Iterator[Finding]:
     yield Finding(Verdict.OK, ", ".join(loaded) + ".")
 
 
-def check_rights(appliance: Appliance) -> Iterator[Finding]:
-    patterns = [f"i2c-{appliance.settings.display_bus}", "gpiochip*"]
-    if appliance.settings.camera.lower() == "pi":
+def check_rights(machine: Machine) -> Iterator[Finding]:
+    patterns = [f"i2c-{machine.settings.display_bus}", "gpiochip*"]
+    if machine.settings.camera.lower() == "pi":
         patterns += CAMERA_NODES
-    nodes = [node for pattern in patterns for node in sorted(appliance.devices.glob(pattern))]
+    nodes = [node for pattern in patterns for node in sorted(machine.devices.glob(pattern))]
     closed = {_group_of(node): node for node in nodes if not os.access(node, os.R_OK | os.W_OK)}
     for group, node in closed.items():
         remedy = f"Add the user who runs Umpi to its group: sudo usermod -aG {group} USER"
@@ -50,7 +50,7 @@ def check_rights(appliance: Appliance) -> Iterator[Finding]:
             remedy = "Raspberry Pi OS gives it a group: sudo apt-get install raspberrypi-sys-mods"
         yield Finding(Verdict.FAIL, f"{node} is closed to this user.", remedy)
 
-    folder = nearest_existing(appliance.home.folder)
+    folder = nearest_existing(machine.home.folder)
     if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
         remedy = "Give it to the user who runs Umpi. If the card has gone read-only, replace it."
         yield Finding(Verdict.FAIL, f"Nothing can be saved in {folder}.", remedy)
@@ -63,8 +63,8 @@ def _group_of(node: Path) -> str:
     return next((group.gr_name for group in grp.getgrall() if group.gr_gid == number), str(number))
 
 
-def check_power_off(appliance: Appliance) -> Iterator[Finding]:
-    answer = appliance.ask(["busctl", "call", *LOGIND, "CanPowerOff"])
+def check_power_off(machine: Machine) -> Iterator[Finding]:
+    answer = machine.ask(["busctl", "call", *LOGIND, "CanPowerOff"])
     if answer is None:
         yield Finding(Verdict.SKIP, "systemd does not answer here.")
     elif '"yes"' in answer:
@@ -73,8 +73,8 @@ def check_power_off(appliance: Appliance) -> Iterator[Finding]:
         yield Finding(Verdict.FAIL, "This user may not switch the machine off.", REINSTALL)
 
 
-def check_supply(appliance: Appliance) -> Iterator[Finding]:
-    answer = re.search(r"=(0x[0-9a-fA-F]+)", appliance.ask(["vcgencmd", "get_throttled"]) or "")
+def check_supply(machine: Machine) -> Iterator[Finding]:
+    answer = re.search(r"=(0x[0-9a-fA-F]+)", machine.ask(["vcgencmd", "get_throttled"]) or "")
     if not answer:
         yield Finding(Verdict.SKIP, "vcgencmd does not answer: only a Pi reports its supply.")
         return

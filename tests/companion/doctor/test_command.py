@@ -1,0 +1,62 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from companion.cli.main import main
+from companion.doctor.checkup import CHECKS
+from companion.doctor.preflight import obstacles
+from companion.home import Home
+from tests.fakes.gpio import stub_pin_library
+from tests.fakes.i2c import fake_panel
+from tests.fakes.libcamera import fake_camera_module, mismatched_numpy
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("UMPI_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PATH", str(tmp_path))  # so that none of this machine's tools is asked
+    monkeypatch.setenv("LIBCAMERA_LOG_LEVELS", "*:ERROR")
+    return Home.find()
+
+
+@pytest.mark.filterwarnings("ignore:setDaemon")
+def test_a_sound_appliance_passes_and_nothing_is_written(home, capsys, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: True)  # whatever devices this machine has
+    with fake_camera_module("ov5647"), fake_panel(), stub_pin_library("lgpio"):
+        assert main(["doctor"]) == 0
+    assert "Nothing has failed" in capsys.readouterr().out
+    assert not home.folder.exists()
+
+
+@pytest.mark.parametrize("broken", [[], ["cv2"], ["numpy", "PIL"]])
+def test_a_machine_with_nothing_gets_remedies_and_no_traceback(home, broken):
+    absent = dict.fromkeys(["picamera2", "lgpio", "smbus2", *broken])
+    program = (
+        f"import sys; sys.modules.update({absent}); from companion.cli.main import main;"
+        "sys.exit(main(['doctor']))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "")
+    lines = done.stdout.splitlines()
+    assert {line.split()[1] for line in lines[2:-2] if line[0] != " "} >= set(CHECKS)
+    assert "camera, display, pins" in lines[-1]
+    for line, following in zip(lines, lines[1:], strict=False):  # noqa: RUF007
+        assert not line.startswith("FAIL") or "->" in following
+
+
+def test_only_what_would_stop_umpi_stops_the_installer(home):
+    home.folder.mkdir()
+    home.kit.write_text("{")
+    with fake_camera_module(), stub_pin_library("lgpio"):
+        assert list(obstacles(home)) == []
+        home.settings.write_text("version = 99")
+        [obstacle] = obstacles(home)
+    assert "newer Umpi" in obstacle
+
+
+def test_a_library_that_does_not_load_stops_the_installer(home):
+    with mismatched_numpy(), stub_pin_library("lgpio"):
+        [obstacle] = obstacles(home)
+    assert obstacle.startswith("picamera2 does not load: ValueError")
