@@ -1,14 +1,17 @@
-"""Find the letters and digits that impressions or pieces form."""
+"""Find the letters and digits that impressions or pieces form. docs/letters.md gives the method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from vision.glyphs.features import TOUCHING_GAP
+from vision.glyphs.reading import read
 from vision.glyphs.shapes import JOINED_GAP, Shape, describe, gaps_between, groups, links
 from vision.pieces.results import Piece
 from vision.sheets.results import Impression
+from vision.types import Array
 
 
 class Strictness(StrEnum):
@@ -17,48 +20,87 @@ class Strictness(StrEnum):
     OFF = "off"
 
 
+# From the trade-off that the glyph benchmark prints. A game of Shape it shows the camera some
+# thirty half-made layouts, so it needs more confidence than a finished sheet does.
+LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.5, Strictness.NORMAL: 0.8}
+LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.6, Strictness.NORMAL: 0.9}
+MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
+UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
+
+
 @dataclass(frozen=True)
 class Glyph:
     text: str
     confidence: float
     members: tuple[int, ...]  # indices into the shapes given
-    x: float
+    x: float  # its centre, in the same pixels as the shapes
     y: float
 
 
 def glyph_on_sheet(
     impressions: Sequence[Impression], strictness: Strictness = Strictness.NORMAL
 ) -> Glyph | None:
-    if strictness is Strictness.OFF or len(impressions) != 2:
+    """The character, or short row of them, that all of a sheet's impressions form together."""
+    if strictness == Strictness.OFF:
         return None
-    return _two_bars([s for mark in impressions if (s := describe(mark.outline))], [0, 1])
+    glyph = best_on_sheet(impressions)
+    return glyph if glyph and glyph.confidence >= LEAST_CONFIDENCE_ON_SHEET[strictness] else None
 
 
 def glyph_in_layout(
     pieces: Sequence[Piece], strictness: Strictness = Strictness.NORMAL
 ) -> Glyph | None:
-    shapes = [s for piece in pieces if (s := describe(piece.outline, piece.holes))]
-    if strictness is Strictness.OFF or len(shapes) != len(pieces):
-        return None
-    joins = [link for link in links(gaps_between(shapes)) if link[0] <= JOINED_GAP]
-    for group in groups(len(shapes), joins):
-        if glyph := _two_bars([shapes[i] for i in group], group):
-            return glyph
-    return None
+    """The surest of `glyphs_in_layout`."""
+    return next(iter(glyphs_in_layout(pieces, strictness)), None)
 
 
-def _two_bars(shapes: list[Shape], members: list[int]) -> Glyph | None:
-    """Two joined bars at an angle: X if they cross, T if one ends on the other, else L."""
-    if len(shapes) != 2 or min(s.likeness[0] for s in shapes) < 1:
+def glyphs_in_layout(
+    pieces: Sequence[Piece], strictness: Strictness = Strictness.NORMAL
+) -> list[Glyph]:
+    """Each character formed by two or more pieces that stand clear of the rest, surest first."""
+    if strictness == Strictness.OFF:
+        return []
+    least = LEAST_CONFIDENCE_IN_LAYOUT[strictness]
+    found = [glyph for glyph in best_in_layout(pieces) if glyph.confidence >= least]
+    return sorted(found, key=lambda glyph: -glyph.confidence)
+
+
+def best_on_sheet(impressions: Sequence[Impression]) -> Glyph | None:
+    """The likeliest reading of a sheet, however unlikely that is."""
+    if not 2 <= len(impressions) <= MOST_IMPRESSIONS:
         return None
-    one, other = (np.sqrt(np.mean((s.edge - s.centre) ** 2)) for s in shapes)
-    if gaps_between(shapes)[0, 1] > JOINED_GAP or abs(np.sin(np.angle(one / other))) < 0.5:
+    shapes = [shape for mark in impressions if (shape := describe(mark.outline))]
+    if len(shapes) < len(impressions):
         return None
-    offset = shapes[1].centre - shapes[0].centre
-    along = np.linalg.solve(
-        [[one.real, other.real], [one.imag, other.imag]], [offset.real, offset.imag]
-    )
-    centre = shapes[0].centre + offset / 2
-    return Glyph(
-        "XTL"[int((abs(along) > 0.8).sum())], 0.5, tuple(members), centre.real, centre.imag
-    )
+    return _glyph(shapes, gaps_between(shapes), range(len(shapes)))
+
+
+def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
+    """The likeliest reading of each figure on the table, however unlikely that is."""
+    described = {
+        i: s for i, piece in enumerate(pieces) if (s := describe(piece.outline, piece.holes))
+    }
+    indices, shapes = list(described), list(described.values())
+    gaps = gaps_between(shapes)
+    for group in groups(len(shapes), [link for link in links(gaps) if link[0] <= JOINED_GAP]):
+        members, own_gaps = [indices[i] for i in group], gaps[np.ix_(group, group)]
+        if len(group) > 1 and not _as_set_up([pieces[i] for i in members], own_gaps):
+            yield _glyph([shapes[i] for i in group], own_gaps, members)
+
+
+def _as_set_up(pieces: Sequence[Piece], gaps: Array) -> bool:
+    """Pieces that lie apart and were never turned are the opening circle, however tight it is."""
+    return links(gaps)[0][0] > TOUCHING_GAP and not any(map(_turned, pieces))
+
+
+def _turned(piece: Piece) -> bool:
+    if piece.symmetry == 0:
+        return False
+    period = 360 / piece.symmetry
+    return UNTURNED_DEGREES < piece.angle % period < period - UNTURNED_DEGREES
+
+
+def _glyph(shapes: Sequence[Shape], gaps: Array, members: Sequence[int]) -> Glyph:
+    reading = read(shapes, gaps)
+    centre = sum(shape.centre for shape in shapes) / len(shapes)
+    return Glyph(reading.text, reading.confidence, tuple(members), centre.real, centre.imag)

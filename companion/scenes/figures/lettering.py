@@ -9,10 +9,9 @@ from random import Random
 from companion.scenes.figures.kits import COMPACT, Form, Kind, Kit, Placement, turn_of
 from companion.scenes.figures.skeletons import HEIGHT, Line, Skeleton, Stroke
 
-ATTEMPTS = 30
 MOST_IN_A_STROKE = 3  # bars end to end
 BOWL_OF_HEIGHT = 0.68  # a solid disc any bigger reads as a ball on a stick, not as a bowl
-# By the number of strokes, in character heights: any thicker and the strokes run together.
+# In character heights, by the number of strokes (4 beside a disc): thicker ones run together.
 THICKEST_BAR = {1: 0.3, 2: 0.4, 3: 0.33, 4: 0.28, 5: 0.22}
 BEAD_KINDS = COMPACT - {Kind.TRIANGLE, Kind.DOME}
 BOWL_KINDS = {Kind.ARC, Kind.DOME, Kind.RING, Kind.ROUND}
@@ -45,12 +44,12 @@ def _require(condition: bool) -> None:
 
 
 def letter(
-    skeleton: Skeleton, material: Material, kit: Kit, rng: Random, most: int = 7
+    skeleton: Skeleton, material: Material, kit: Kit, rng: Random, most: int = 7, attempts: int = 30
 ) -> list[Placement] | None:
     """Upright and neat, from at most `most` shapes; None if the kit cannot make it."""
     if not suits(skeleton, material):
         return None
-    for _ in range(ATTEMPTS):
+    for _ in range(attempts):
         try:
             attempt = _Attempt(kit, rng, most, material)
             return attempt.build(skeleton.character, _restyled(skeleton, rng))
@@ -88,7 +87,7 @@ def _restyled(skeleton: Skeleton, rng: Random) -> list[Stroke]:
 class _Attempt:
     def __init__(self, kit: Kit, rng: Random, most: int, material: Material) -> None:
         self.kit, self.rng, self.most, self.material = kit, rng, most, material
-        self.spare = rng.sample(kit.forms, len(kit.forms))
+        self.spare = sorted(kit.forms, key=lambda _: rng.random())
         self.figure: list[Placement] = []
         self.covered: list[tuple[complex, float]] = []  # points along what is laid, with its width
         self.height = 0.0
@@ -125,12 +124,15 @@ class _Attempt:
             bead, before = self._any(BEAD_KINDS), len(self.figure)
             _require(bead.size < 0.42 * self.height)
             self._beads(beaded, bead)
-            _require(len(self.figure) - before >= (2 if any(beaded.joined) else 3))
+            _require(
+                len(self.figure) - before >= (2 if beaded.joined[0] and len(strokes) == 1 else 3)
+            )
         kinds = {placed.form.kind for placed in self.figure}
         _require(len(self.figure) >= 2 and not (curves and kinds == {Kind.BAR}))
         _require(not kinds <= COMPACT)  # two discs are a snowman as much as an 8
         thickest = max(p.form.height if p.form.kind is Kind.BAR else 0 for p in self.figure)
-        _require(thickest < self.height * THICKEST_BAR[min(len(strokes), 5)])
+        limit = THICKEST_BAR[4 if kinds & COMPACT else min(len(strokes), 5)]
+        _require(thickest < limit * self.height)
 
     def _scale_to_fit(self, strokes: list[Stroke]) -> float:
         """The size at which some stroke is a whole number of some shape."""
@@ -202,7 +204,8 @@ class _Attempt:
         start -= along * overhang * any(stroke.joined)
         end += along * overhang * all(stroke.joined)
         length = abs(end - start)
-        self.covered += [(stroke.at(step / 8), bars[0].height) for step in range(9)]
+        if self.material is Material.MIXED:
+            self.covered += [(stroke.at(step / 8), bars[0].height) for step in range(9)]
         shortest, longest = (0.88, 1.25) if all(stroke.joined) else (0.76, 1.3)
         for bar in bars:
             if shortest < bar.width / length < longest + 0.5 * bar.height / length:
@@ -270,7 +273,7 @@ class _Attempt:
         _require(not steps or 0.62 < bare / steps / size < 1.1)
         laid = []
         for step in range(steps + 1):
-            part = first + (1 - first - last) * (step / steps if steps else bool(first))
+            part = first + (1 - first - last) * (step / steps if steps else not first)
             at = stroke.at(part)
             if all(abs(at - point) > 0.6 * size for point, width in self.covered if width == size):
                 along = stroke.at(min(1, part + 0.02)) - stroke.at(max(0, part - 0.02))

@@ -1,0 +1,75 @@
+"""The examples that the network learns from. Nothing that is held out comes near them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from benchmarks.glyphs.samples import Game, Sample, Sampler
+from companion.scenes.figures import doodles
+from companion.scenes.figures.pictures import Split, designs
+from companion.scenes.figures.skeletons import skeletons
+from vision.glyphs.features import PER_SECTOR, SECTORS, SUMMARY_SIZE, measure
+from vision.glyphs.network import CHARACTERS, PICTURE
+from vision.glyphs.shapes import JOINED_GAP, describe, gaps_between, links
+from vision.types import Array
+
+EXAMPLES_PER_KIT = 100
+OFF_UPRIGHT_DEGREES = 10  # half a sector, and a little more
+BACK_TO_FRONT = 0.1  # the share of characters that are mirrored, as children write them
+
+
+@dataclass(frozen=True)
+class Examples:
+    boards: Array
+    summaries: Array
+    labels: Array  # characters are upright; pictures lie any way up
+
+
+def make_examples(count: int, seed: int) -> Examples:
+    examples = Examples(
+        np.zeros((count, SECTORS, PER_SECTOR), np.float16),
+        np.zeros((count, SUMMARY_SIZE), np.float16),
+        np.zeros(count, np.int64),
+    )
+    kits = 1 + count // len(Game) // EXAMPLES_PER_KIT
+    streams = [_stream(Sampler(game, f"training {seed}", kits)) for game in Game]
+    for row in range(count):
+        example = next(streams[row % len(streams)])
+        examples.boards[row], examples.summaries[row], examples.labels[row] = example
+    return examples
+
+
+def _stream(sampler: Sampler) -> Iterator[tuple[Array, Array, int]]:
+    ways = [way for way in skeletons() if not way.held_out]
+    pictures = [design for design in designs() if design.split is Split.TRAINING]
+    shares: dict[Callable[[], Sample | None], int] = {
+        partial(sampler.character, ways): 38,
+        partial(sampler.picture, pictures): 20,
+        partial(sampler.spoilt, ways): 9,
+        partial(sampler.doodle, doodles.heap): 11,
+        partial(sampler.doodle, doodles.ornament): 16,
+        partial(sampler.doodle, doodles.scatter): 3,
+        partial(sampler.doodle, doodles.rays): 3,
+    }
+    while True:
+        (draw,) = sampler.rng.choices(list(shares), list(shares.values()))
+        while (example := _example(sampler, draw())) is None:
+            pass
+        yield example
+
+
+def _example(sampler: Sampler, sample: Sample | None) -> tuple[Array, Array, int] | None:
+    """None for a figure that the network would never be asked about."""
+    if sample is None or len(sample.placements) < 2:
+        return None
+    leeway = OFF_UPRIGHT_DEGREES if sample.text else 180
+    seen = sampler.seen(sample.placements, sampler.rng.uniform(-leeway, leeway))
+    if sampler.rng.random() < BACK_TO_FRONT:
+        seen = [[tuple((-x, y) for x, y in contour) for contour in shape] for shape in seen]
+    shapes = [shape for outline, *holes in seen if (shape := describe(outline, holes))]
+    gaps = gaps_between(shapes)
+    if links(gaps)[-1][0] > JOINED_GAP:
+        return None
+    return *measure(shapes, gaps), CHARACTERS.index(sample.text) if sample.text else PICTURE
