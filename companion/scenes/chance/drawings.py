@@ -55,7 +55,7 @@ def blemished(rng: Random, sheet: Sheet) -> Sheet:
     wet = rng.random() < 0.05
     for index, impression in enumerate(impressions):
         again = index > 0 and impressions[index - 1].stamp == impression.stamp
-        strength = rng.uniform(0.35, 0.6) if again and rng.random() < 0.16 else impression.strength
+        strength = rng.uniform(0.35, 0.6) if again and rng.random() < 0.11 else impression.strength
         impressions[index] = replace(impression, strength=strength, wet=wet and strength > 0.7)
     for _ in range(rng.randint(1, 6) if rng.random() < 0.25 else 0):
         spot = _spot(rng, kit, 0.95)

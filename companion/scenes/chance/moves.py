@@ -126,8 +126,10 @@ def form_figure(rng: Random, scene: Scene, lettered: bool) -> tuple[str, list[in
     Returns its name, and the ids of its pieces.
     """
     free = list({piece.cutout: piece for piece in free_pieces(scene)}.values())  # no two alike
+    free = [piece for piece in free if piece.cutout.name != "tag"]  # it would be used as a ring
     kit = figures.piece_kit([piece.cutout.rings(piece.flipped) for piece in free])
-    figure = (figures.character if lettered else figures.honest_picture)(kit, rng, most=4)
+    draw = figures.character if lettered else figures.honest_picture
+    figure = draw(kit, rng, most=4) if len(free) > 1 else None
     if figure is None or len(figure.placements) < 2:
         return None
     chosen = [free[placed.index] for placed in figure.placements]

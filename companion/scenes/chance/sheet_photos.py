@@ -197,6 +197,7 @@ def _spoil(rng: Random, scene: Scene, trouble: str, sheet: Sheet) -> bool:
             scene.light = replace(scene.light, glare=glare)
         case "too-far":
             scene.camera = camera.covering(camera.view_mm[0] * stamp_px / rng.uniform(8, 12))
+            scene.light = replace(scene.light, gradient=(0, 0))  # it was drawn for a narrow view
         case "fingertips":
             return around.rest_fingertips(rng, scene)
     return True
