@@ -76,7 +76,8 @@ class PiCamera:
         if camera is None:
             return
         try:
-            camera.cancel_all_and_flush()  # or stopping waits for ever behind a timed-out capture
+            # A capture that timed out is still queued, and stop() would wait behind it for ever.
+            camera.cancel_all_and_flush()
             camera.close()
         except Exception:
             log.exception("The camera did not close cleanly")

@@ -55,6 +55,7 @@ expect "Umpi may not reboot" fails may umpi Reboot
 expect "another user may not power off" fails may nobody PowerOff
 expect "the doctor asks for sudo" says "sudo umpi doctor" as_maker umpi doctor
 expect "the doctor sees the running service" says "Umpi is running" as_maker sudo umpi doctor
+expect "it faults the missing devices alone" says '^To mend: camera, display, pins\.$' umpi doctor
 expect "a second copy is refused" says "Another Umpi" as_maker sudo umpi run
 expect "a report is written" as_maker sudo umpi report --out "'my report.zip'"
 expect "the report is the caller's" as_maker "test -O 'my report.zip' && python3 -m zipfile -t 'my report.zip'"

@@ -192,17 +192,19 @@ class FakeModule:
         self._thread.join()
 
     def _stream(self):
-        while not self._stopped.wait(FRAME_S):
+        while True:
+            began_ns, scene = time.monotonic_ns(), self._scene
+            if self._stopped.wait(FRAME_S):
+                return
             if self._queue and not self.silent:
                 request = self._queue.popleft()
-                began_ns = time.monotonic_ns()
                 controls = {control.name: value for control, value in request.controls.items()}
                 self.applied |= controls
                 metadata = self._meter() | self._focus("AfTrigger" in controls)
                 metadata["SensorTimestamp"] = began_ns + 1000 * metadata["ExposureTime"]
                 request.metadata = {ControlId(name): value for name, value in metadata.items()}
                 for stream, buffer in request.buffers.items():
-                    buffer.memory = self._bytes_for(stream)
+                    buffer.memory = self._bytes_for(scene, stream)
                 MANAGER.complete(request)
 
     def _meter(self):
@@ -223,8 +225,8 @@ class FakeModule:
                 self._focus_state = AfState.Focused if self.subject_dioptres else AfState.Failed
         return {"AfState": self._focus_state, "LensPosition": self.subject_dioptres or 9.0}
 
-    def _bytes_for(self, stream):
-        picture, encoded = self._scene
+    def _bytes_for(self, scene, stream):
+        picture, encoded = scene
         if stream not in encoded:
             encoded[stream] = encode(picture, stream)
         return encoded[stream]

@@ -1,5 +1,6 @@
 import os
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from firmware.camera import picamera
 from firmware.camera.base import CameraError, CameraTrouble, preview_of
 from firmware.camera.picamera import PiCamera
-from tests.fakes.libcamera import fake_camera_module, mismatched_numpy
+from tests.fakes.libcamera import FRAME_S, fake_camera_module, mismatched_numpy
 from tests.fakes.modules import standing_in
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
@@ -112,6 +113,7 @@ def test_a_focus_search_that_never_ends_falls_back_to_table_distance(module, cam
 def test_every_shot_is_exposed_after_it_is_asked_for(module, camera):
     camera.open()
     for level in (10, 200, 90, 250):
+        time.sleep(FRAME_S / 2)  # so that a frame is under way
         module.show(np.full((9, 16, 3), level, np.uint8))
         assert camera.capture(full=False).preview[0, 0, 0] == level
 
