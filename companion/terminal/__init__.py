@@ -1,0 +1,1 @@
+"""The demo in a terminal: the OLED in text, keys for buttons, example photos for a table."""
