@@ -20,7 +20,7 @@ _LANDINGS: dict[str, moves.Landing] = {
     "move-onto": "onto",
     "move-pile": "pile",
 }
-# What happens between two photos, in about 100. Fouls and mishaps are far commoner than in play.
+# Weights of what happens between photos. Fouls and mishaps are far commoner than in play.
 _EVENTS = {
     "move": 12,
     "move-beside": 14,
