@@ -14,6 +14,8 @@ AGREE_PX = 0.6
 LONGEST_BUMP_PX = 24  # a twelfth of the picture
 LANDMARK_REACH_PX = 14  # half the side of the patch round a piece
 LEAST_CORNERS = 10
+BOLD_RELIEF = 35  # standard deviation: printed cloths are over 50, wood is under 25
+LINED_UP = 0.04  # share of such a relief that may stay unmatched, a moved piece included
 _HALF = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])  # working pixels to a relief's
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 16)
 
@@ -38,13 +40,21 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Arr
     if len(start) and np.median(np.linalg.norm(end - start, axis=1)) < STILL_PX:
         return None
 
-    best, least_error = None, 0.95 * _error(before, now, np.eye(3))
-    guesses = [(np.eye(3), 3)] + [(guess, 1) for guess in _guesses(before, now, landmarks)]
-    for guess, levels in guesses:
-        bump = _refined(before, now, corners, guess, levels)
-        if bump is not None and (error := _error(before, now, bump)) < least_error:
-            best, least_error = bump, error
-    return None if best is None else np.linalg.inv(_HALF) @ best @ _HALF
+    def error(bump: Array) -> float:
+        return _error(before, now, bump)
+
+    guesses = _guesses(before, now, landmarks)
+    tracked = [_refined(before, now, corners, np.eye(3), levels=3)]
+    tracked += [_refined(before, now, corners, guess, levels=1) for guess in guesses]
+    best = min((np.eye(3), *(bump for bump in tracked if bump is not None)), key=error)
+    if before.std() > BOLD_RELIEF and error(best) > LINED_UP * before.var():
+        # Corners slide along a striped cloth, so every pixel is asked instead.
+        middle = np.median(landmarks, axis=0) / 2 if landmarks else np.array(now.shape[::-1]) / 2
+        spread = (_spread_out(before, now, guess, middle) for guess in (best, *guesses))
+        best = min((best, *spread), key=error)
+    if error(best) > 0.95 * error(np.eye(3)):
+        return None
+    return np.asarray(np.linalg.inv(_HALF) @ best @ _HALF)
 
 
 def undo_bump(image: Array, bump: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
@@ -104,8 +114,25 @@ def _refined(before: Array, now: Array, corners: Array, bump: Array, levels: int
     return bump if followed and travel < 1.5 * LONGEST_BUMP_PX else None
 
 
+def _spread_out(before: Array, now: Array, bump: Array, middle: Array) -> Array:
+    """Lines up a small area first, where the guess cannot be a whole stripe out, then more."""
+    rows, columns = np.indices(before.shape)
+    distance = np.hypot(columns - middle[0], rows - middle[1])
+    criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 1e-3)
+    warp = bump.astype(np.float32)
+    for radius in (55, 110, np.inf):
+        area = (distance < radius).view(np.uint8)
+        try:
+            _, warp = cv2.findTransformECC(
+                before, now, warp, cv2.MOTION_HOMOGRAPHY, criteria, area, 3
+            )
+        except cv2.error:  # its way of saying that the two do not match
+            return bump
+    return warp.astype(float)
+
+
 def _error(before: Array, now: Array, bump: Array) -> float:
-    """The squared difference between the reliefs, both softened as warping softens one."""
+    """The mean squared difference between the reliefs, both softened as warping softens one."""
     inner = np.s_[8:-8, 8:-8]
     before, now = (cv2.blur(image, (3, 3))[inner] for image in (before, undo_bump(now, bump)))
-    return cv2.norm(before, now, cv2.NORM_L2SQR)
+    return cv2.norm(before, now, cv2.NORM_L2SQR) / float(before.size)

@@ -10,6 +10,7 @@ from vision.pieces.fitting import toned
 from vision.pieces.masks import blobs, closed, opened
 from vision.pieces.placing import Option, Placer, cheapest
 from vision.pieces.scene import MISFIT, Layer, Placement, Scene, overlap
+from vision.pieces.stacking import lying_on
 from vision.types import Array
 
 # Shares of what shows of a piece.
@@ -31,6 +32,7 @@ class Explainer:
     absent: Sequence[Placement]  # where the pieces that are not in the scene were last seen
     other_sides: Mapping[int, Face]
     _last: dict[int, Placement] = field(init=False)
+    _gone: list[int] = field(init=False)
 
     def __post_init__(self) -> None:
         present = [layer.placement for layer in self.before.layers]
@@ -40,7 +42,7 @@ class Explainer:
         scene = self.before
         disturbed = [layer for layer in scene.layers if self._share(layer, True) > DISTURBED]
         vacated = {layer.piece: self._vacated(layer) for layer in disturbed}
-        gone = [piece for piece, share in vacated.items() if share > GONE]
+        self._gone = gone = [piece for piece, share in vacated.items() if share > GONE]
         upheaval = len(gone) >= UPHEAVAL  # then a piece may seem to stay because its like took over
         lifted = [piece for piece, share in vacated.items() if share > VACATED or upheaval]
         scene = scene.without(*lifted)
@@ -82,7 +84,15 @@ class Explainer:
         return scene.replacing(relit) if better and whole else scene
 
     def _placer(self, scene: Scene, piece: int) -> Placer:
-        return Placer(scene.without(piece), self._last[piece], self.other_sides.get(piece))
+        old = self.before.layer(piece)
+        pinned = old is not None and any(
+            (upper := scene.layer(above)) and not self._has_moved(upper)
+            for above in lying_on(self.before, old)
+        )
+        return Placer(scene.without(piece), self._last[piece], self.other_sides.get(piece), pinned)
+
+    def _has_moved(self, layer: Layer) -> bool:
+        return layer.placement.differs_from(self._last[layer.piece])
 
     def _staying(self, placer: Placer) -> Option:
         """At its old level: beneath whatever lay higher, or has been laid down since."""
@@ -91,9 +101,9 @@ class Explainer:
         levels = [
             level + 1
             for level, layer in enumerate(placer.rest.layers)
-            if layer.piece in lower and not layer.placement.differs_from(self._last[layer.piece])
+            if layer.piece in lower and not self._has_moved(layer)
         ]
-        option = placer.staying(max(levels, default=0))
+        option = placer.staying(self.before.layers[len(lower)], max(levels, default=0))
         if option.clean:
             return option
         restacked = placer.at_best_level(option.layer)
@@ -103,13 +113,24 @@ class Explainer:
     def _best(self, scene: Scene, piece: int) -> Option | None:
         placer = self._placer(scene, piece)
         options = [self._staying(placer)] if self.before.layer(piece) else []
-        for search in (placer.on_top, placer.beneath, placer.turned_over):
-            options = [option for option in options if self._worthwhile(option, placer.rest)]
+        options = [option for option in options if self._worthwhile(option, placer.rest)]
+        if options and self._seen_to_stay(options[0]):
+            return options[0]
+        for search in (placer.on_top, placer.beneath, placer.turned_over, placer.by_outline):
+            found = [self._with_restacking(option) for option in search()]
+            options += [option for option in found if self._worthwhile(option, placer.rest)]
             if options and cheapest(options).clean and not self._leftover(cheapest(options).scene):
                 break
-            options += [self._with_restacking(option) for option in search()]
-        options = [option for option in options if self._worthwhile(option, placer.rest)]
         return cheapest(options) if options else None
+
+    def _seen_to_stay(self, option: Option) -> bool:
+        """Enough of it shows, matches, and is exactly as it was."""
+        scene, layer = option.scene, option.layer
+        shows = np.count_nonzero(scene.visible(layer)) > 0.1 * layer.placement.face.area
+        if not shows or _doubt(scene, layer) > DOUBTFUL:
+            return False
+        old = self.before.layers[[x.piece for x in self.before.layers].index(layer.piece)]
+        return self._vacated(old) < VACATED and scene.unshown_rim(layer).mean() < 0.3
 
     def _with_restacking(self, option: Option) -> Option:
         """A piece that a search finds where it was must clearly beat simply staying there."""
@@ -132,7 +153,7 @@ class Explainer:
         waiting = list(waiting)
         options = {piece: self._best(scene, piece) for piece in waiting}
         while found := {n: option for n, option in options.items() if option}:
-            piece = min(found, key=lambda n: (not found[n].clean, found[n].cost))
+            piece = min(found, key=lambda n: self._rank(found[n]))
             laid = found[piece].layer
             scene = found[piece].scene
             del options[piece]
@@ -144,6 +165,11 @@ class Explainer:
                     stays = not option.layer.placement.differs_from(self._last[other])
                     options[other] = self._best(scene, other) if stays else relaid
         return scene
+
+    def _rank(self, option: Option) -> tuple[bool, bool, float]:
+        """A piece that may still be where it was waits, lest it take the place of its twin."""
+        optional = self._has_moved(option.layer) and option.layer.piece not in self._gone
+        return optional, not option.clean, option.cost
 
     def _doubtful(self, scene: Scene, disturbed: list[int], sought: list[int]) -> list[int]:
         misfits = {x.piece: _doubt(scene, x) for x in scene.layers if x.piece in disturbed}

@@ -102,6 +102,12 @@ class PrintFitter(Fitter):
         return np.asarray(saved * _sampled(self.backdrop.exposed, places))
 
 
+def scattered(face: Face, poses: Array) -> Array:
+    """Each pose knocked a few pixels out of place, always in the same way."""
+    amounts = np.random.default_rng(0).normal(size=(len(poses), 6)) * (2.5, 2.5, 2, 1.2, 1.2, 1)
+    return np.asarray(poses @ (_UNCHANGED + np.tensordot(amounts, _freedoms(face), 1)), np.float32)
+
+
 def strain_cost(poses: Array) -> Array:
     """For each pixel of the piece: slight within the usual strain, and steep beyond it."""
     linear = poses[:, :, :2]
@@ -150,7 +156,7 @@ def toned(layer: Layer, usable: Array) -> Layer:
         own, shown = expected - expected.mean(axis=0), seen - seen.mean(axis=0)
         contrast = float(np.clip(np.sum(own * shown) / (np.sum(own * own) + 1e-6), 0.65, 1.4))
     shift = np.median(seen - contrast * expected, axis=0) - face.mean_colour
-    return layer.but(tone=Tone(_plausible(shift, face.mean_colour), contrast))
+    return layer.in_tone(Tone(_plausible(shift, face.mean_colour), contrast))
 
 
 def _plausible(shift: Array, colour: Array) -> Array:

@@ -11,7 +11,8 @@ from vision.types import Array
 FINGER_AREA = 0.002 * WORKING_PIXELS
 HAND_AREA = 0.012 * WORKING_PIXELS  # four fingers; a word card is about the same
 ARM_REACH_PX = 105  # further than a word card that lies across the edge
-SOFT_EDGE = 0.55  # share of a shadow's depth crossed in three pixels; a thing's edge crosses it all
+SAME_GRAIN = 0.7  # correlation. Rendered shadows give over 0.75, hands under 0.4
+SOFT_EDGE = 0.6  # share of its depth crossed in three pixels: shadows 0.5, hands 0.8
 
 
 def strangers(view: View, unexplained: Array) -> list[Blob]:
@@ -19,21 +20,32 @@ def strangers(view: View, unexplained: Array) -> list[Blob]:
     if np.count_nonzero(unexplained) < FINGER_AREA / 4:
         return []
     things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA / 4)
-    return [thing for thing in things if not _is_shadow(view, thing)]
+    return [thing for thing in things if not (_shows_grain(view, thing) or _fades(view, thing))]
 
 
-def _is_shadow(view: View, thing: Blob) -> bool:
-    """It darkens the table without colouring it, and fades out at its edge."""
+def _shows_grain(view: View, thing: Blob) -> bool:
+    """The table's own grain shows through a shadow."""
+    inside = shrunk(np.pad(thing.mask, 1), 4)[1:-1, 1:-1]
+    if np.count_nonzero(inside) < 50:
+        return False
+    seen, table = (
+        (cv2.blur(image, (2, 2)) - cv2.blur(image, (6, 6)))[inside]
+        for image in (view.colours[thing.box][..., 0], view.table_colours[thing.box][..., 0])
+    )
+    return bool(seen @ table > SAME_GRAIN * np.sqrt((seen @ seen) * (table @ table)))
+
+
+def _fades(view: View, thing: Blob) -> bool:
+    """On a blank table: a shadow, come or gone, has no colour of its own and a soft edge."""
     excess = view.excess[thing.box]
-    darkening = -excess[..., 0]
+    depth = np.abs(excess[..., 0])
     tint = np.sqrt(distance2(excess, np.inf, 1))
-    if np.mean(((darkening > 0) & (tint < 0.06 + 0.2 * darkening))[thing.mask]) < 0.75:
+    edge = thing.mask & ~shrunk(thing.mask, 2)
+    if np.mean((tint < 0.08 + 0.2 * depth)[thing.mask]) < 0.8 or not edge.any():
         return False
-    edge = thing.mask & ~shrunk(thing.mask, 3)
-    if not edge.any():
-        return False
-    steepest = cv2.dilate(local_range(darkening), np.ones((7, 7), np.uint8))
-    return bool(np.median(steepest[edge]) < SOFT_EDGE * np.quantile(darkening[thing.mask], 0.8))
+    steepest = cv2.dilate(local_range(depth), np.ones((7, 7), np.uint8))
+    deepest = cv2.dilate(depth, np.ones((13, 13), np.uint8))
+    return bool(np.median((steepest - SOFT_EDGE * deepest)[edge]) < 0)
 
 
 def hands_among(things: list[Blob], in_frame: Array, pieces: Array | None = None) -> Array | None:

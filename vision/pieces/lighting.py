@@ -33,3 +33,16 @@ def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
     field = filled_in(difference, open_table)
     enclosed = calm & (distance2(difference - field, *SAME_LIGHT) < 1)
     return filled_in(difference, open_table | enclosed)
+
+
+def faded_contrast(excess: Array, table_print: Array) -> Array:
+    """By what share sheen or shade has changed the contrast of a cloth's print, at each pixel."""
+    sample = np.s_[::2, ::2]
+    shown, printed = excess[sample], table_print[sample]
+    both, own = (
+        halved(halved(cv2.transform(p * printed, np.ones((1, 3))))) for p in (shown, printed)
+    )
+    shares = np.clip(both / (own + 1e-3), -0.5, 0.5)
+    # The median looks past the pieces, which hide the print altogether.
+    levels = cv2.medianBlur((128.5 + 200 * shares).astype(np.uint8), 13)
+    return enlarged((levels.astype(np.float32) - 128) / 200, excess)

@@ -6,17 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
+from vision.pieces.colour import distance2
 from vision.pieces.faces import Face, unlike_prints
-from vision.pieces.fitting import Backdrop, PrintFitter, strain_cost, toned
+from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.scene import MISFIT, Layer, Placement, Scene, Tone, overlap
 from vision.pieces.search import find_pose
 
 # Costs are shares of the piece's area.
 MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly better
+PINNED_COST = 0.06
 FLIP_COST = 0.05
 BENEATH_COST = 0.01  # a moved piece is usually laid on top
 WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong kind of print
 CLEAN_MISFIT = 0.06
+MOST_SPILL = 0.22  # share of its surroundings that may be unexplained; shadow fills some
 CLEAN_RIM = 0.2  # share of the rim that may fail to show
 
 
@@ -57,35 +60,60 @@ class Placer:
     rest: Scene  # without the piece
     last: Placement  # where it was last seen
     other_side: Face | None  # if that was ever seen
+    pinned: bool  # under a piece that has not moved, so that moving it would be a foul
 
-    def staying(self, level: int) -> Option:
+    def staying(self, unmoved: Layer, level: int) -> Option:
         """Where it was, give or take a nudge."""
-        face = self.last.face
-        layer = self._toned(Layer(self.last, self.rest.view), level)
+        face, layer = self.last.face, self._toned(unmoved, level)
         backdrop = Backdrop(self.rest, self.rest.levels >= level)
         fitter = PrintFitter(face, backdrop, layer.placement.tone)
-        poses = fitter.improved(self.last.pose[None], face.many_samples, (1.5, 1, 0.6), freedoms=3)
-        pose = fitter.ranked(np.concatenate([poses, self.last.pose[None]]), face.many_samples)[0]
-        return self._option(layer.but(pose=pose), level)
+        (pose,) = fitter.improved(
+            self.last.pose[None], face.many_samples, (1.5, 1, 0.6), freedoms=3
+        )
+        nudged = self._option(self._toned(layer.at(pose), level), level)
+        return cheapest([self._option(layer, level), nudged])
 
     def on_top(self) -> list[Option]:
-        return self._found(self.last, Backdrop(self.rest))
+        return self._found(self.last, self._over_the_others)
 
     def beneath(self) -> list[Option]:
         if not self.rest.layers:
             return []
         return self._found(self.last, self._under_the_others())
 
+    def by_outline(self) -> list[Option]:
+        """For a face that glare, blur or a poor lesson keeps from matching: it is learnt again."""
+        face = self.last.face
+        options = self._found(replace(self.last, face=face.blank), self._over_the_others)
+        return [
+            option
+            for option in options
+            if (seen := _proven_face(option, least_shown=0.85))
+            and not unlike_prints(seen.contrast, face.contrast)
+            and distance2((seen.mean_colour - face.mean_colour)[None, None], *LOOSE_TOLERANCE) < 1
+        ]
+
     def turned_over(self) -> list[Option]:
         start = replace(self.last, flipped=not self.last.flipped, tone=Tone())
+        face, backdrop = self.last.face, self._over_the_others
         if self.other_side is not None:
-            return self._found(replace(start, face=self.other_side), Backdrop(self.rest))
-        mirrored = self.last.face.mirrored
-        options = self._found(replace(start, face=mirrored.blank), Backdrop(self.rest))
-        options = [option for option in options if self._is_other_side(option)]
-        if not self.last.face.patterned and self.last.face.handed:  # both sides may look alike
-            options += self._found(replace(start, face=mirrored), Backdrop(self.rest))
+            options = self._found(replace(start, face=self.other_side), backdrop)
+            if options and options[0].clean:
+                return options
+        else:
+            options = []
+        for option in self._found(replace(start, face=face.mirrored.blank), backdrop):
+            seen = _proven_face(option, least_shown=0.6)
+            if seen and unlike_prints(seen.contrast, face.contrast):
+                options.append(option)
+        if not face.patterned and face.handed:  # both sides may look alike
+            alike = self._found(replace(start, face=face.mirrored, tone=self.last.tone), backdrop)
+            options += [option for option in alike if option.clean and _proven_face(option, 0.9)]
         return options
+
+    @cached_property
+    def _over_the_others(self) -> Backdrop:
+        return Backdrop(self.rest)
 
     def _under_the_others(self) -> Backdrop:
         return Backdrop(self.rest, (self.rest.levels >= 0) & (self.rest.costs < MISFIT))
@@ -100,7 +128,7 @@ class Placer:
         if face.colours is not None:
             fitter = PrintFitter(face, backdrop, layer.placement.tone)
             pose = fitter.improved(pose[None], face.many_samples, (1.2, 0.8, 0.6))[0]
-            layer = layer.but(pose=pose)
+            layer = layer.at(pose)
             if face.patterned:  # a print's contrast is known only once it lines up
                 layer = self._toned(layer, level)
         return [self.at_best_level(layer)]
@@ -124,18 +152,23 @@ class Placer:
 
     def penalty(self, placement: Placement) -> float:
         share = float(strain_cost(placement.pose[None])[0])
-        share += MOVE_COST * placement.differs_from(self.last)
+        share += (MOVE_COST + PINNED_COST * self.pinned) * placement.differs_from(self.last)
         share += FLIP_COST * (placement.flipped != self.last.flipped)
         return share * placement.face.area
 
-    def _is_other_side(self, option: Option) -> bool:
-        """An unseen side could look like anything, so the outline and the print must prove it."""
-        scene, layer = option.scene, option.layer
-        around = layer.pixels(layer.placement.face.surround)
-        spills = np.mean(scene.costs[around] > MISFIT) > 0.3
-        unshown = float(scene.unshown_rim(layer).mean()) > 0.3
-        contrasts = seen_face(scene, layer).contrast, self.last.face.contrast
-        return not (spills or unshown) and unlike_prints(*contrasts)
+
+def _proven_face(option: Option, least_shown: float) -> Face | None:
+    """What a blank face shows, if its outline alone proves that the piece lies there."""
+    scene, layer = option.scene, option.layer
+    shown = np.count_nonzero(scene.visible(layer)) / max(1, np.count_nonzero(layer.core))
+    spill = np.mean(scene.costs[layer.pixels(layer.placement.face.surround)] > MISFIT)
+    if (
+        shown < least_shown
+        or spill > MOST_SPILL
+        or scene.unshown_rim(layer).mean() > 1.5 * CLEAN_RIM
+    ):
+        return None
+    return seen_face(scene, layer)
 
 
 def cheapest(options: list[Option]) -> Option:

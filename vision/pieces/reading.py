@@ -1,5 +1,6 @@
 """Reads one picture against the memory of the last: what moved, and whether that was fair."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from vision.problems import Problem
 from vision.types import Array, Picture
 
 CHANGED = 0.6
+UNCHANGED_COST = 0.3
 REAL_CHANGE = 0.1  # share of a moved piece's old and new places that must look different
 HIDING_PLACE = 0.35  # share of a piece's area: a new, unexplained thing this large may be it
 
@@ -41,7 +43,7 @@ def read(memory: Memory, picture: Picture) -> Reading:
     # Cards and tokens that have not stirred need no explaining, unless a piece is lost among them.
     stale = ~memory.covered & memory.view.in_frame & (not memory.lost)
     bare_cost = np.where(stale, np.minimum(view.table_cost, change), view.table_cost)
-    before = Scene(view, bare_cost, tuple(Layer(p, view) for p in memory.placements))
+    before = Scene(view, bare_cost, tuple(_unmoved(memory, view, change)))
     scene = Explainer(before, changed, memory.absent, memory.other_sides).explain()
 
     strange = (scene.costs > MISFIT) & changed
@@ -95,6 +97,14 @@ def _lined_up(memory: Memory, picture: Picture) -> tuple[View, Array]:
     return memory.table.view(aligned, in_frame, memory.covered), camera
 
 
+def _unmoved(memory: Memory, view: View, change: Array) -> Iterator[Layer]:
+    """The last layers over the new picture. What has not changed is as well explained as it was."""
+    for level, old in enumerate(memory.scene.layers):
+        showed = memory.scene.levels[old.box] == level
+        ceiling = np.where(showed, np.minimum(change[old.box] + UNCHANGED_COST, 1), 1)
+        yield Layer(old.placement, view, ceiling)
+
+
 def _moved(memory: Memory, scene: Scene, changed: Array) -> tuple[int, ...]:
     """A pose that is only corrected, where the picture is as it was, is no move."""
     moved = []
@@ -113,6 +123,10 @@ def _moved(memory: Memory, scene: Scene, changed: Array) -> tuple[int, ...]:
 
 def _may_be_hidden(piece: Placement, scene: Scene, strange: Array, moved: tuple[int, ...]) -> bool:
     least = HIDING_PLACE * piece.face.area
+    if any(
+        x.piece in moved and x.placement.face.area > 0.8 * piece.face.area for x in scene.layers
+    ):
+        return True
     return bool(blobs(opened(closed(strange, 2), 2), least))
 
 

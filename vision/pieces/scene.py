@@ -73,6 +73,7 @@ class Layer:
 
     placement: Placement
     view: View
+    ceiling: Array | float = 1.0  # on each pixel's cost: low where it is seen not to have changed
 
     @property
     def piece(self) -> int:
@@ -131,10 +132,15 @@ class Layer:
         expected = self.placement.tone.applied(self.look[..., :3], face)
         difference = self.view.colours[self.box] - expected
         mismatch = distance2(difference, *FACE_TOLERANCE) * self.look[..., 3]
-        return np.asarray(np.minimum(mismatch + PIECE_COST, 1) * self.view.in_frame[self.box])
+        return np.asarray(
+            np.minimum(mismatch + PIECE_COST, self.ceiling) * self.view.in_frame[self.box]
+        )
 
-    def but(self, **changes: object) -> "Layer":
-        return Layer(replace(self.placement, **changes), self.view)  # type: ignore[arg-type]
+    def at(self, pose: Array) -> "Layer":
+        return Layer(replace(self.placement, pose=pose), self.view)
+
+    def in_tone(self, tone: Tone) -> "Layer":
+        return replace(self, placement=replace(self.placement, tone=tone))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,15 +7,13 @@ import numpy as np
 
 from vision.pieces.colour import nearest_distance2
 from vision.pieces.faces import Face, rigid_pose
-from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, OutlineFitter, PrintFitter
+from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, OutlineFitter, PrintFitter, scattered
 from vision.pieces.masks import blobs, grown
 from vision.pieces.scene import UNSEEN_FACE_COST, Tone
 from vision.types import Array
 
 LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match
-_SHIFTS = np.array(
-    [[[0, 0, x], [0, 0, y]] for x in (0, -4, 4) for y in (0, -4, 4) if x or y], np.float32
-)
+RETRIES = 64
 SHRINK = 3
 TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
 LEAST_SHOWN = 0.05  # of a piece's area: less is not worth a search
@@ -45,7 +43,7 @@ def find_pose(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array | None:
     fitter = PrintFitter(face, backdrop, Tone(), LOOSE_TOLERANCE)
     best = _on_the_print(fitter, poses)
     if fitter.gains(best, many)[0] < outline.gains(poses[:1], many)[0]:  # it may be a stripe out
-        shifted = np.concatenate([poses[:6] + shift for shift in _SHIFTS])
+        shifted = scattered(face, np.resize(poses[:6], (RETRIES, 2, 3)))
         best = fitter.ranked(np.concatenate([best, _on_the_print(fitter, shifted)]), many)
     return np.asarray(best[0])
 

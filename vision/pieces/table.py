@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.pieces.alignment import relief
 from vision.pieces.colour import distance2, local_range, to_colours, to_picture
-from vision.pieces.lighting import light_field
+from vision.pieces.lighting import faded_contrast, light_field
 from vision.pieces.masks import enlarged, halved, shrunk
 from vision.types import Array, Picture
 
@@ -39,6 +39,7 @@ class View:
     picture: Picture
     in_frame: Array  # false where a bumped camera no longer looks
     colours: Array  # as if evenly lit
+    table_colours: Array
     excess: Array  # the picture less the table in the same light
     table_cost: Array  # 0 where the table shows, up to 1 where it surely does not
 
@@ -75,6 +76,12 @@ class Table:
         return halved(self.steadiness)
 
     @cached_property
+    def _bold_print(self) -> Array | None:
+        """The checks or stripes of a cloth; None for a table that has none."""
+        detail = self.colours - cv2.blur(self.colours, (31, 31))
+        return detail if np.median(distance2(detail, *TABLE_TOLERANCE)) > 0.5 else None
+
+    @cached_property
     def _broad_brightness(self) -> Array:
         return cv2.GaussianBlur(halved(halved(self.colours))[..., 0], (0, 0), 4)
 
@@ -87,12 +94,14 @@ class Table:
         unusable = (covered | ~in_frame)[::2, ::2]
         field = light_field(halved(excess), self._half_steadiness, unusable)
         excess -= enlarged(field, excess)
+        if self._bold_print is not None:
+            excess -= self._bold_print * faded_contrast(excess, self._bold_print)[..., None]
 
         cost = distance2(excess, *TABLE_TOLERANCE) * self.steadiness
         cost /= max(1.0, 12 * float(np.median(cost[sample])))  # a noisy picture gets more room
         cost = np.minimum(cost, 1) * in_frame
         colours[..., 0] -= enlarged(self._shading(field), colours)
-        return View(picture, in_frame, colours, excess, cost)
+        return View(picture, in_frame, colours, self.colours, excess, cost)
 
     def _shading(self, field: Array) -> Array:
         """How much brighter than usual a piece looks at each spot."""

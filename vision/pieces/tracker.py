@@ -29,7 +29,7 @@ class PieceTracker:
 
     def __init__(self, setup: Picture, empty: Picture | None = None) -> None:
         small = at_working_size(setup)
-        problem, memory = picture_problem(small), None
+        problem, memory = picture_problem(setup), None
         if problem is None:
             lesson = learn(small, None if empty is None else at_working_size(empty))
             if lesson.hand:
@@ -71,7 +71,7 @@ class PieceTracker:
         if picture.shape[1::-1] != self._size:
             return Layout(self.layout.pieces, problem=Problem.WRONG_SIZE)
         small = at_working_size(picture)
-        if problem := picture_problem(small):
+        if problem := picture_problem(picture):
             return Layout(self.layout.pieces, problem=problem)
         reading = read(memory, small)
         if reading.problem and not self._here_to_stay(reading):
