@@ -51,6 +51,18 @@ class Home:
     def frames(self) -> Path:
         return self.folder / "frames"
 
+    @property
+    def recaps(self) -> Path:
+        return self.folder / "recaps"
+
+    @property
+    def phones(self) -> Path:
+        return self.folder / "phones.json"
+
+    @property
+    def webcam_demo(self) -> Path:
+        return self.folder / "webcam-demo"
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps a second Umpi out. Locking the folder itself works on a full disk too."""

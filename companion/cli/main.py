@@ -45,6 +45,14 @@ def build_parser() -> argparse.ArgumentParser:
     demo = add("demo", "play on a virtual table, on any computer")
     demo.add_argument("--port", type=_port, default=8765, metavar="N", help="0 takes a free one")
     demo.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    demo.add_argument(
+        "--webcam",
+        type=_whole_number,
+        nargs="?",
+        const=0,
+        metavar="N",
+        help="referee the real box through a webcam",
+    )
     demo.add_argument("--terminal", action="store_true", help="play in the terminal instead")
 
     learn = add("learn", "learn the stamps from a sheet that bears each one once")

@@ -16,6 +16,7 @@ from companion.screens import oled, preparation
 from companion.screens.words import words_for
 from companion.settings import SettingError, Settings, load_settings
 from companion.store import Store
+from companion.web.appliance import serving_phones
 from firmware.buttons import GpioButtons, PinError, PinFactory, make_pin_factory
 from firmware.buzzer import GpioBuzzer
 from firmware.camera.choice import camera_named
@@ -40,6 +41,8 @@ def run(args: Namespace) -> int:
             _refuse(error, home)
             return REFUSED
         appliance = build_appliance(store, devices)
+        if store.settings.web:
+            devices.enter_context(serving_phones(appliance.loop, home, store.settings.web_port))
         appliance.stop_on_signals()
         appliance.run()
     return FAIR

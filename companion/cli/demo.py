@@ -1,0 +1,48 @@
+"""`umpi demo`: the same program on any computer, played in the browser."""
+
+import errno
+import logging
+import tempfile
+import threading
+import webbrowser
+from argparse import Namespace
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random
+
+from companion.appliance import Appliance
+from companion.cli.status import FAIR
+from companion.home import Home, UmpiError
+from companion.terminal.demo import play_in_terminal
+from companion.virtual_table.demo import LOOPBACK, camera_demo, virtual_demo
+from firmware.camera.webcam import Webcam
+
+
+def run(args: Namespace) -> int:
+    if args.terminal:
+        return play_in_terminal()
+    logging.basicConfig(level=logging.WARNING, format="umpi: %(message)s")
+    with ExitStack() as stack:
+        try:
+            appliance, port = _build(args, stack)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+            raise UmpiError(f"Port {args.port} is taken. Try: umpi demo --port 0") from None
+        appliance.stop_on_signals()
+        address = f"http://{LOOPBACK}:{port}/"
+        appliance.loop.step()  # so that the page has a screen to show
+        print(f"Umpi is at {address}  (Ctrl-C stops it)", flush=True)
+        if not args.no_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        appliance.run()
+    return FAIR
+
+
+def _build(args: Namespace, stack: ExitStack) -> tuple[Appliance, int]:
+    if args.webcam is None:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="umpi-demo-"))
+        return stack.enter_context(virtual_demo(Home(Path(folder)), args.port, Random()))
+    home = Home(Home.find().webcam_demo)
+    stack.enter_context(home.locked())
+    return stack.enter_context(camera_demo(home, args.port, Webcam(args.webcam)))

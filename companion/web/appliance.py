@@ -1,0 +1,53 @@
+"""The page beside the real table: served to the local network, for paired phones only."""
+
+import fcntl
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+
+from companion.home import Home, UmpiError
+from companion.loop import Loop
+from companion.panels.pairing import no_page_items, phone_items
+from companion.web.page import Page
+from companion.web.phones import Phones
+
+log = logging.getLogger(__name__)
+
+EVERY_NETWORK = "0.0.0.0"
+_SIOCGIFADDR = 0x8915  # from Linux's sockios.h: an interface's IPv4 address
+_IFREQ_BYTES = 40
+_IFREQ_ADDRESS = slice(20, 24)  # after the name, the family and the port
+
+
+@contextmanager
+def serving_phones(loop: Loop, home: Home, port: int, host: str = EVERY_NETWORK) -> Iterator[int]:
+    """Gives the port, or 0 if the page cannot be served: the game goes on without it."""
+    desk, outputs = loop.desk, list(loop.outputs)
+    with ExitStack() as stack:
+        try:
+            phones = Phones(home.phones)
+            port = stack.enter_context(Page(loop, home, phones).served(host, port))
+        except (OSError, UmpiError) as error:
+            log.error("The page cannot be served on port %s: %s", port, error)
+            loop.outputs[:], port = outputs, 0
+            desk.more_options.append(partial(no_page_items, desk))
+        else:
+            log.info("The page is on port %s", port)
+            address = own_address if host == EVERY_NETWORK else lambda: host
+            desk.more_options.append(partial(phone_items, desk, phones, address, port))
+        yield port
+
+
+def own_address() -> str | None:
+    """Asked afresh for each pairing, since a network can come long after the boot."""
+    names = [name for _, name in socket.if_nameindex() if name != "lo"]
+    # Phones are on the Wi-Fi, or else behind the cable; a VPN's or a bridge's address comes last.
+    names.sort(key=lambda name: (not name.startswith("w"), not name.startswith("e")))
+    with socket.socket() as probe:
+        for name in names:
+            with suppress(OSError):  # it has no address
+                answer = fcntl.ioctl(probe, _SIOCGIFADDR, name.encode().ljust(_IFREQ_BYTES, b"\0"))
+                return socket.inet_ntoa(answer[_IFREQ_ADDRESS])
+    return None

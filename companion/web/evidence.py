@@ -1,0 +1,59 @@
+"""The picture that explains a call: one sheet or one piece, and nothing around it."""
+
+import cv2
+import numpy as np
+
+from companion.loop import Shown
+from companion.referee import shape_it, sheets
+from companion.referee.shape_it import ShapeItMatch
+from companion.web import cutouts
+from vision.overlays import PLAIN, Canvas
+from vision.pieces.results import Layout
+from vision.sheets.results import Sheet, SheetsReading
+from vision.types import Picture
+
+_SIDE_PX = 640
+_NUMBER_SIZE = 1.5  # still legible when a phone shows the picture at a third of its size
+
+
+def has_picture(shown: Shown) -> bool:
+    """A picture of a letter would say which one, so that call keeps to its map."""
+    call, sight, match = shown.call, shown.evidence, shown.play.match
+    if call is None or call.kind in (sheets.LETTER, shape_it.LETTER):
+        return False
+    if isinstance(match, ShapeItMatch):
+        return not (match.upheld and match.upheld.kind == shape_it.LETTER)
+    # After a restart the call comes from the journal, before any new picture is read.
+    if sight is None or sight.facts is None or not isinstance(sight.reading, SheetsReading):
+        return False
+    seen = sight.facts["sheets"]
+    return call.subject < len(seen) and not seen[call.subject]["letter"]
+
+
+def draw_evidence(shown: Shown) -> bytes:
+    """Only where `has_picture`."""
+    call, sight, match = shown.call, shown.evidence, shown.play.match
+    assert call is not None
+    reading, picture = (sight.reading, sight.picture) if sight else (None, None)
+    if isinstance(reading, SheetsReading) and picture is not None:
+        return cutouts.jpeg(_numbered(picture, reading.sheets[call.subject]))
+    pieces = reading.pieces if isinstance(reading, Layout) else ()
+    called = [piece for piece in pieces if piece.id == call.subject]
+    if called and picture is not None:
+        return cutouts.jpeg(cutouts.pieces_alone(picture, called, _SIDE_PX))
+    assert isinstance(match, ShapeItMatch)
+    return cutouts.jpeg(cutouts.silhouette(match.learnt["outlines"][call.subject], _SIDE_PX))
+
+
+def _numbered(picture: Picture, sheet: Sheet) -> Picture:
+    upright, matrix = cutouts.straighten(picture, sheet.corners, _SIDE_PX)
+    canvas = Canvas(upright)
+    centres = []
+    for impression in sheet.impressions:
+        points = np.array([[(impression.x, impression.y), *impression.outline]], float)
+        centre, *outline = ((x, y) for x, y in cv2.perspectiveTransform(points, matrix)[0])
+        canvas.outline(tuple(outline), PLAIN, weight=5)
+        centres.append(centre)
+    for number, centre in enumerate(centres, 1):
+        canvas.label(str(number), centre, PLAIN, _NUMBER_SIZE)
+    return canvas.picture

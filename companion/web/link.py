@@ -1,0 +1,95 @@
+"""The server's side of the loop: what is shown now, and ways to ask without blocking either."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from companion.desk import Desk
+from companion.home import UmpiError
+from companion.loop import Loop, Shown
+from companion.screens.sounds import Tune
+from companion.store import Store
+from companion.web.refusal import RefusalError
+from firmware.buttons import Button, Press
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Now:
+    shown: Shown
+    screen: str  # names this screen, and none of an earlier run
+    readings: int  # changes with the evidence
+    camera_trouble: str | None
+    tunes: int  # how many were played: a phone may be sent only the last of several screens
+    last_tune: Tune
+
+
+class Link:
+    def __init__(self, loop: Loop) -> None:
+        self.loop = loop
+        self.listeners: list[Callable[[], None]] = []  # called on the loop's thread
+        # One thread for all the page's pictures, so that a small Pi never holds several at once.
+        self.darkroom = ThreadPoolExecutor(1, "darkroom")
+        self._run = secrets.token_hex(4)
+        self._now: Now | None = None
+        self._disk = asyncio.Lock()
+        loop.outputs.append(self._take)
+
+    @property
+    def now(self) -> Now:
+        if self._now is None:
+            raise RefusalError(503, "busy", "Umpi is starting. Try again.")
+        return self._now
+
+    async def ask(self, question: Callable[[Desk], T]) -> T:
+        return await asyncio.wrap_future(self.loop.ask(question))
+
+    async def press(self, button: Button, screen: str) -> bool:
+        now = self.now
+        if screen != now.screen:
+            return False
+        return await asyncio.wrap_future(self.loop.press(Press(button), now.shown.serial))
+
+    async def develop(self, job: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self.darkroom.submit(job))
+
+    async def read(self, query: Callable[[Store], T]) -> T:
+        """The screen waits for the disk, so the page queues one job there at a time."""
+        async with self._disk:
+            return await self._on_disk(query)
+
+    async def write(self, change: Callable[[Desk], None]) -> None:
+        """Returns once what `change` saves has reached the disk."""
+        async with self._disk:
+            await self.ask(change)
+            await self._on_disk(lambda _: None)
+
+    async def _on_disk(self, query: Callable[[Store], T]) -> T:
+        answer: Future[T] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def job(store: Store) -> None:
+            try:
+                answer.set_result(query(store))
+            except UmpiError as error:
+                answer.set_exception(RefusalError(503, "journal", str(error)))
+
+        await self.ask(lambda desk: desk.on_disk(job))
+        return await asyncio.wrap_future(answer)
+
+    def _take(self, shown: Shown) -> None:
+        last = self._now or Now(shown, "", 0, None, 0, ())
+        self._now = Now(
+            shown,
+            f"{self._run}-{shown.serial}",
+            last.readings + (shown.evidence is not last.shown.evidence),
+            self.loop.desk.camera_trouble,
+            last.tunes + bool(shown.tune),
+            shown.tune or last.last_tune,
+        )
+        for listener in self.listeners:
+            listener()

@@ -1,0 +1,110 @@
+"""Earlier games, their recaps, and the archive for a bug report."""
+
+import asyncio
+import io
+import shutil
+from dataclasses import asdict
+from functools import partial
+from typing import IO, Any, cast
+
+from aiohttp import web
+
+from companion.games.catalogue import new_play
+from companion.home import Home
+from companion.report import write_report
+from companion.web.audience import SEND_TIMEOUT_S
+from companion.web.guard import LASTING
+from companion.web.link import Link
+from companion.web.recaps import Recaps, lives_lost_by_round
+from companion.web.refusal import RefusalError, malformed
+
+GAMES_A_PAGE = 20
+_GAME = "/api/games/{id:[0-9a-f]{32}}"
+
+
+class History:
+    def __init__(self, link: Link, home: Home, recaps: Recaps) -> None:
+        self._link = link
+        self._home = home
+        self._recaps = recaps
+        self._reporting = asyncio.Lock()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/games", self._list),
+            web.get(_GAME, self._recap),
+            web.get(_GAME + "/{round:[0-9]{1,4}}.jpg", self._picture),
+            web.delete(_GAME, self._delete),
+            web.get("/api/report.zip", self._report, name=f"{LASTING}:report", allow_head=False),
+        ]
+
+    async def _list(self, request: web.Request) -> web.Response:
+        offset = request.query.get("offset", "0")
+        if not (offset.isdecimal() and len(offset) < 10):
+            raise malformed("'offset' must be a whole number, under a billion.")
+        games = await self._link.read(lambda s: s.journal.games(GAMES_A_PAGE + 1, int(offset)))
+        listed = [asdict(game) for game in games[:GAMES_A_PAGE]]
+        return web.json_response({"games": listed, "has_more": len(games) > GAMES_A_PAGE})
+
+    async def _recap(self, request: web.Request) -> web.Response:
+        game_id = self._past_game(request)
+        events = await self._link.read(lambda store: store.journal.events(game_id))
+        play = await self._link.develop(partial(new_play(game_id).after_all, events))
+        if play.state.match is None:
+            raise RefusalError(404, "no-game", "There is no such game.")
+        rounds = [
+            {"lives_lost": lost, "has_picture": self._recaps.path(game_id, number).exists()}
+            for number, lost in enumerate(lives_lost_by_round(play), 1)
+        ]
+        result = {"won": play.result.won, "score": play.result.score} if play.result else None
+        return web.json_response({"game": play.state.game, "result": result, "rounds": rounds})
+
+    async def _picture(self, request: web.Request) -> web.FileResponse:
+        number = int(request.match_info["round"])
+        return web.FileResponse(self._recaps.path(self._past_game(request), number))
+
+    async def _delete(self, request: web.Request) -> web.Response:
+        game_id = self._past_game(request)
+        await self._link.write(lambda desk: desk.delete_game(game_id))
+        await self._link.develop(partial(self._delete_pictures, game_id))
+        return web.json_response({})
+
+    def _delete_pictures(self, game_id: str) -> None:
+        self._recaps.forget(game_id)
+        shutil.rmtree(self._home.frames / game_id, ignore_errors=True)
+
+    def _past_game(self, request: web.Request) -> str:
+        """The last round's picture of a game in play would be the figure that must have no "up"."""
+        game_id, play = request.match_info["id"], self._link.now.shown.play
+        if game_id == play.id and play.match and not play.result:
+            raise RefusalError(409, "in-play", "This game is still being played.")
+        return game_id
+
+    async def _report(self, request: web.Request) -> web.StreamResponse:
+        if self._reporting.locked():
+            raise RefusalError(429, "busy", "A report is being sent already. Try again.")
+        response = web.StreamResponse()
+        response.content_type = "application/zip"
+        response.headers["Content-Disposition"] = 'attachment; filename="umpi-report.zip"'
+        async with self._reporting:
+            await response.prepare(request)
+            download = cast(IO[bytes], _Download(response, asyncio.get_running_loop()))
+            try:
+                await asyncio.to_thread(write_report, self._home, download)
+            except (OSError, RuntimeError):  # cut the line, so that half an archive is no download
+                if request.transport:
+                    request.transport.abort()
+        return response
+
+
+class _Download(io.RawIOBase):
+    """Sends the archive as it is written, since it may be larger than a small Pi's memory."""
+
+    def __init__(self, response: web.StreamResponse, events: asyncio.AbstractEventLoop) -> None:
+        self._response = response
+        self._events = events
+
+    def write(self, content: Any) -> int:
+        sending = asyncio.wait_for(self._response.write(bytes(content)), SEND_TIMEOUT_S)
+        asyncio.run_coroutine_threadsafe(sending, self._events).result(2 * SEND_TIMEOUT_S)
+        return len(content)

@@ -1,0 +1,27 @@
+"""Trading the code on the OLED for a cookie."""
+
+import asyncio
+
+from aiohttp import web
+
+from companion.web.guard import COOKIE, OPEN
+from companion.web.phones import Phones
+from companion.web.refusal import field, read_object
+
+_COOKIE_LIFE_S = 365 * 24 * 3600
+
+
+class Pairing:
+    def __init__(self, phones: Phones) -> None:
+        self._phones = phones
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post("/api/pair", self._pair, name=f"{OPEN}:pair")]
+
+    async def _pair(self, request: web.Request) -> web.Response:
+        code = field(await read_object(request), "code", str)
+        token = self._phones.pair(code, request.remote or "")
+        await asyncio.to_thread(self._phones.save)
+        response = web.json_response({})
+        response.set_cookie(COOKIE, token, max_age=_COOKIE_LIFE_S, httponly=True, samesite="Strict")
+        return response

@@ -1,0 +1,37 @@
+"""The buttons, and the evidence for a call."""
+
+import asyncio
+from concurrent.futures import Future
+
+from aiohttp import web
+
+from companion.web.evidence import draw_evidence, has_picture
+from companion.web.link import Link
+from companion.web.refusal import RefusalError, choice, field, read_object
+from firmware.buttons import Button
+
+
+class Playing:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._drawn: tuple[object, Future[bytes]] | None = None  # once, for every phone
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post("/api/press", self._press), web.get("/api/evidence.jpg", self._evidence)]
+
+    async def _press(self, request: web.Request) -> web.Response:
+        message = await read_object(request)
+        button, screen = choice(message, "button", tuple(Button)), field(message, "screen", str)
+        if not await self._link.press(button, screen):
+            raise RefusalError(409, "outdated", "The screen has changed since. Look, then press.")
+        return web.json_response({})
+
+    async def _evidence(self, request: web.Request) -> web.Response:
+        now = self._link.now
+        if not has_picture(now.shown):
+            raise RefusalError(404, "no-picture", "No call has a picture just now.")
+        key = (now.shown.call, now.readings)
+        if self._drawn is None or self._drawn[0] != key:
+            self._drawn = key, self._link.darkroom.submit(draw_evidence, now.shown)
+        picture = await asyncio.shield(asyncio.wrap_future(self._drawn[1]))
+        return web.Response(body=picture, content_type="image/jpeg")

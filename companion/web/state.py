@@ -1,0 +1,93 @@
+"""What a page is told of the game. Nothing here may give away a letter, a card or the figure."""
+
+from dataclasses import asdict
+from typing import Any
+
+from companion.referee.ink_it import InkItMatch
+from companion.referee.play import Play
+from companion.referee.shape_it import ShapeItMatch
+from companion.rules.ink_it import Phase
+from companion.screens.pairing import SECRET_VIEWS
+from companion.screens.view import Shapes, TableMap, View
+from companion.web.evidence import has_picture
+from companion.web.link import Now
+from firmware.buttons import Button
+
+VERSION = 1
+# The rest name devices, paths and ports, where one slip would need a keyboard to mend.
+PHONE_SETTINGS = (
+    "language",
+    "sound",
+    "letters",
+    "player_names",
+    "extra_life",
+    "foul_costs_life",
+    "mains_hz",
+    "keep_frames",
+)
+
+Json = dict[str, Any]
+
+
+def describe(now: Now) -> Json:
+    shown, call = now.shown, now.shown.call
+    picture = f"{now.screen}-{now.readings}" if has_picture(shown) else None
+    return {
+        "version": VERSION,
+        "screen": now.screen,
+        "view": _view(shown.view),
+        "game": _game(shown.play),
+        "call": {"kind": call.kind, "picture": picture} if call else None,
+        "camera_trouble": now.camera_trouble,
+        "may_show_table": may_show_table(shown.play),
+        "takes_photo": takes_photo(shown.play),
+        "settings": {key: getattr(shown.settings, key) for key in PHONE_SETTINGS},
+    }
+
+
+def may_show_table(play: Play) -> bool:
+    """During play the whole table holds word cards, or a figure that must have no "up"."""
+    match = play.match
+    is_setting_up = isinstance(match, ShapeItMatch) and match.is_setting_up
+    return match is None or match.result is not None or is_setting_up
+
+
+def takes_photo(play: Play) -> bool:
+    return isinstance(play.match, InkItMatch) and play.match.game.phase is Phase.DRAWING
+
+
+def _view(view: View) -> Json:
+    if view.name in SECRET_VIEWS:  # the code proves that its reader is at the table
+        view = View("pairing-code", hints={Button.OK: view.hints[Button.OK]})
+    figure = view.figure
+    return {
+        "name": view.name,
+        "title": view.title,
+        "lives": asdict(view.lives) if view.lives else None,
+        "numeral": view.numeral,
+        "headline": view.headline,
+        "lines": [line for line in view.lines if line],
+        "items": view.items,
+        "selected": view.selected,
+        "hints": dict(view.hints),
+        "is_call": view.is_call,
+        "map": asdict(figure) if isinstance(figure, TableMap) else None,
+        "shapes": figure.shapes if isinstance(figure, Shapes) else None,
+    }
+
+
+def _game(play: Play) -> Json | None:
+    match = play.match
+    if not isinstance(match, InkItMatch | ShapeItMatch):
+        return None
+    is_setting_up = isinstance(match, ShapeItMatch) and match.is_setting_up
+    result = match.result
+    return {
+        "id": play.id,
+        "name": play.state.game,
+        "players": match.game.players,
+        "round": match.round,
+        "phase": "set-up" if is_setting_up else match.game.phase,
+        "lives": match.lives,
+        "result": {"won": result.won, "score": result.score} if result else None,
+    }
