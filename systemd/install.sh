@@ -121,10 +121,11 @@ deactivate() {
 }
 
 switch_to() {
+    local began=$EPOCHSECONDS
     proven=$(release_at current)
     on_probation=$1
     if ! activate "$1"; then
-        journalctl --unit umpi --lines 20 --no-pager >&2 || true
+        journalctl --unit umpi --since "@$began" --lines 30 --no-pager >&2 || true
         die "That version does not stay up. Its log is above."
     fi
     on_probation=

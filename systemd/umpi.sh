@@ -23,7 +23,8 @@ report() {
     name=$(basename -- "$out")
     as_service report --out="$name" "${options[@]}"
     if [[ -f $scratch/$name ]]; then
-        runuser -u umpi -- cat -- "$scratch/$name" | runuser -u "${SUDO_USER:-root}" -- dd of="$out" status=none
+        runuser -u umpi -- cat -- "$scratch/$name" |
+            runuser -u "${SUDO_USER:-root}" -- dd of="$out" status=none
     fi
 }
 
@@ -35,7 +36,7 @@ if ((EUID != 0)); then
     exit 2
 fi
 
-scratch=$(runuser -u umpi -- mktemp -d -p /tmp)
+scratch=$(runuser -u umpi -- mktemp -d -p /var/tmp) # on Trixie, /tmp is in memory
 trap 'runuser -u umpi -- rm -rf -- "$scratch"' EXIT
 if [[ $1 == report ]]; then
     report "${@:2}"

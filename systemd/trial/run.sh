@@ -18,7 +18,8 @@ root=$work/$release
 
 if [[ ! -d $base ]]; then
     mkdir -p "$work"
-    debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus,udev,sudo,python3,ca-certificates \
+    debootstrap --variant=minbase \
+        --include=systemd,systemd-sysv,dbus,udev,sudo,python3,ca-certificates \
         "$release" "$base.part" "${mirror:?no Debian mirror was found: name one}"
     mv "$base.part" "$base"
 fi
@@ -48,4 +49,5 @@ SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 timeout 3600 systemd-nspawn --quiet --directo
     --console=read-only --boot systemd.wants=trial.service >"$root.console.log"
 
 grep -E '^(ok|FAILED): ' "$root/trial.log"
-[[ $(tail -n 1 "$root/trial.log") == "ok: "*"switch the machine off" ]] && ! grep -q '^FAILED: ' "$root/trial.log"
+[[ $(tail -n 1 "$root/trial.log") == "ok: "*"switch the machine off" ]] &&
+    ! grep -q '^FAILED: ' "$root/trial.log"

@@ -15,6 +15,7 @@ says() { grep -E -- "$1" <<<"$("${@:2}" 2>&1 | tee -a /trial.log)" >/dev/null; }
 property() { systemctl show --value --property "$1" umpi; }
 is() { [[ $(property "$1") == "$2" ]]; }
 runs() { is ActiveState active && says "^umpi $1\$" umpi --version; }
+listens_on() { grep -Eq ":$(printf %04X "$1") \S+ 0A( +\S+){3} +$(id -u umpi) " /proc/net/tcp; }
 as_maker() { runuser -l maker -c "$*"; }
 may() { runuser -u "$1" -- busctl call org.freedesktop.login1 /org/freedesktop/login1 \
     org.freedesktop.login1.Manager "Can$2" | grep -q '"yes"'; }
@@ -49,7 +50,7 @@ expect "the service runs with no device at all" runs 1.0
 expect "it runs as its own user" [ "$(stat -c %U "/proc/$(property MainPID)")" = umpi ]
 expect "numpy is the system's" says ^/usr/lib /opt/umpi/current/bin/python -c 'import numpy; print(numpy.__file__)'
 expect "I2C is on" grep -qx dtparam=i2c_arm=on /boot/firmware/config.txt
-expect "the page listens on port 8080" within 20 bash -c ': </dev/tcp/127.0.0.1/8080'
+expect "the page listens on port 8080" within 20 listens_on 8080
 expect "Umpi may power off" may umpi PowerOff
 expect "Umpi may not reboot" fails may umpi Reboot
 expect "another user may not power off" fails may nobody PowerOff
