@@ -8,6 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 SMALL_PX = 12
 SMALL_WIDTH_PX = 6
+_AIR_PX = 3  # between a headline and its neighbours
+_LARGEST_WRAPPED_PX = 20
 _CHARACTER_WIDTH_PX = {32: 16, 28: 14, 24: 12, 22: 11, 20: 10, 18: 10, 16: 8, 14: 8}  # by height
 
 
@@ -50,6 +52,7 @@ def set_headline(text: str, width: int, height: int) -> Image.Image:
         for row, line in enumerate(lines):
             block.paste(line, ((block.width - line.width) // 2, row * size))
         block = block.crop(block.getbbox())
-        if block.width <= width and block.height <= height:
+        is_sprawling = len(lines) > 1 and size > _LARGEST_WRAPPED_PX
+        if block.width <= width and block.height + _AIR_PX <= height and not is_sprawling:
             break
     return block

@@ -1,0 +1,248 @@
+import random
+
+import numpy as np
+import pytest
+
+from companion.loop import DIM_AFTER_S, SLEEP_AFTER_S, Loop
+from companion.settings import load_settings
+from companion.store import Store, load_last_play
+from companion.workers import InlineWorker
+from firmware.buttons import Button, Press
+from firmware.camera.base import CameraTrouble
+from firmware.display.base import Brightness
+from tests.facts import sheet
+
+OK, NO, UNDO, MENU = Button
+
+
+@pytest.fixture
+def table(rehearse, eye):
+    """In the first turn of Ink It."""
+    table = rehearse(eye.camera)
+    table.press(OK)
+    table.wait(1)
+    return table
+
+
+def screen(table):
+    return table.shown.view.name
+
+
+def wait_for(table, name):
+    for _ in range(25):
+        if screen(table) == name:
+            return
+        table.wait(0.2)
+    assert screen(table) == name
+
+
+def test_the_screen_waits_for_the_disk_and_the_next_press_does_not(home):
+    class SlowDisk(list):
+        submit = list.append
+
+    store, disk = Store(home), SlowDisk()
+    loop = Loop(store, None, disk=disk, vision=InlineWorker(), clock=lambda: 0, power_off=None)
+    loop.step()
+    presses = [loop.press(Press(OK)) for _ in range(2)]
+    loop.step()
+    assert all(press.result(0) for press in presses)
+    assert loop.shown.view.name == "start"
+    for job in disk:
+        job()
+    loop.step()
+    assert loop.shown.view.name == "pairing"
+    assert load_last_play(store.journal).match.game.phase == "pairing"
+    store.journal.close()
+
+
+def test_a_still_table_is_read_once_and_a_moving_one_not_at_all(table, eye):
+    table.wait(20)
+    assert eye.looks == 1
+    for _ in range(20):
+        eye.show()
+        table.wait(0.2)
+    assert eye.looks == 1
+
+
+def test_a_call_chirps_and_ignores_ok_for_a_second(table, eye):
+    tunes = []
+    table.loop.outputs.append(lambda shown: tunes.append(shown.tune))
+    eye.show(sheet(6))
+    wait_for(table, "call-over-limit")
+    table.wait(0.8)
+    table.press(OK)
+    assert table.shown.view.headline == "6 > 5"
+    assert len([tune for tune in tunes if tune]) == 1
+    table.wait(0.4)
+    table.press(OK)
+    assert screen(table) == "drawing"
+
+
+def test_a_call_that_arose_behind_the_menu_still_gets_its_second(table, eye):
+    table.press(MENU)
+    eye.show(sheet(6))
+    table.wait(5)
+    table.press(NO, OK)
+    assert screen(table) == "call-over-limit"
+
+
+def test_the_ok_that_ends_drawing_looks_first(table, eye):
+    eye.show(sheet(6))
+    table.press(OK)
+    assert screen(table) == "checking"
+    table.press(OK, OK)
+    wait_for(table, "call-over-limit")
+    assert table.shown.play.match.game.phase == "drawing"
+
+
+def test_a_failed_check_says_why_and_the_next_ok_goes_on(table, eye):
+    eye.show(trouble="hand")
+    table.press(OK)
+    wait_for(table, "failure")
+    assert table.shown.view.headline == "Hand in view"
+    table.press(OK)
+    assert screen(table) == "pairing"
+
+
+def test_an_unsure_count_is_a_quiet_question_mark(table, eye):
+    eye.show(sheet(6, sure=False, least_count=5), sheet(2, x=0.6))
+    table.wait(2)
+    assert table.shown.view.lines[1:] == ("Sheets 2/3", "? 2")
+
+
+def test_a_reading_begun_before_an_undo_is_dropped(table, eye):
+    def undo_meanwhile():
+        eye.while_looking = lambda: None
+        table.press(UNDO)
+
+    table.press(OK)
+    wait_for(table, "pairing")
+    table.wait(1)
+    eye.show(sheet(3))
+    eye.while_looking, looks = undo_meanwhile, eye.looks
+    while eye.looks == looks:
+        table.wait(0.2)
+    assert (screen(table), table.shown.play.match.sheets.seen) == ("drawing", ())
+
+
+@pytest.mark.parametrize("fault", ["raises", "runs long"])
+def test_a_bad_reading_is_dropped_and_the_game_is_not(table, eye, fault):
+    def misbehave():
+        eye.while_looking = lambda: None
+        if fault == "raises":
+            raise ZeroDivisionError
+        table.now += 30
+
+    eye.while_looking = misbehave
+    eye.show(sheet(6))
+    while eye.while_looking is misbehave:
+        table.wait(0.2)
+    assert table.shown.view.lines[-1] == ("Cannot read" if fault == "raises" else "Too slow")
+    wait_for(table, "call-over-limit")
+
+
+@pytest.mark.parametrize(
+    ("trouble", "named"),
+    [
+        (CameraTrouble.ABSENT, "No camera"),
+        (CameraTrouble.BUSY, "Camera busy"),
+        (CameraTrouble.SILENT, "Camera silent"),
+        (CameraTrouble.DRIVER, "Camera driver"),
+    ],
+)
+def test_a_dead_camera_is_named_play_goes_on_and_it_returns(table, eye, trouble, named):
+    eye.camera.fail(trouble)
+    table.wait(0.4)
+    assert table.shown.view.lines[-1] == named
+    table.press(OK, OK)
+    table.wait(3.2)
+    table.press(OK)
+    assert table.shown.view.numeral == "4"
+    eye.camera.recover()
+    eye.show(sheet(7))
+    wait_for(table, "call-over-limit")
+
+
+def test_darkness_has_the_camera_meter_again(table, eye):
+    eye.show(trouble="dark")
+    table.wait(25)
+    assert (table.shown.view.lines[-1], eye.camera.meterings) == ("Too dark", 2)
+
+
+def test_a_phone_photo_stands_in_for_the_camera(rehearse, eye):
+    table = rehearse(None)
+    picture = np.zeros((8, 8, 3), np.uint8)
+    too_early = table.loop.hand_in(picture)
+    table.press(OK)
+    eye.show(sheet(6))
+    table.loop.hand_in(picture)
+    table.wait(0.2)
+    assert (too_early.result(0), screen(table)) == (None, "call-over-limit")
+
+
+def test_a_press_on_an_outdated_screen_is_refused(table):
+    serial = table.shown.serial
+    presses = [table.loop.press(Press(MENU), serial) for _ in range(2)]
+    table.loop.step()
+    assert [press.result(0) for press in presses] == [True, False]
+
+
+def test_the_idle_screen_dims_then_sleeps_and_the_waking_press_does_nothing_else(rehearse):
+    table = rehearse()
+    for idle_s, brightness in ((DIM_AFTER_S, Brightness.DIM), (SLEEP_AFTER_S, Brightness.OFF)):
+        table.now = idle_s
+        table.loop.step()
+        assert table.shown.brightness is brightness
+    table.press(OK)
+    assert (table.shown.brightness, screen(table)) == (Brightness.FULL, "start")
+
+
+def test_holding_menu_says_goodbye_then_powers_off(table):
+    table.loop.press(Press(MENU, held=True))
+    table.loop.step()
+    assert (screen(table), table.is_powered) == ("goodbye", True)
+    table.wait(1)
+    assert not table.is_powered
+
+
+def test_undo_goes_back_through_a_new_game_into_the_last(rehearse):
+    table = rehearse()
+    table.press(OK, OK, MENU, UNDO, OK, OK)
+    assert screen(table) == "drawing"
+    table.press(UNDO)
+    assert screen(table) == "start"
+    table = rehearse()
+    table.press(UNDO)
+    assert screen(table) == "pairing"
+
+
+def test_declining_to_resume_can_be_undone(rehearse):
+    rehearse().press(OK, OK)
+    table = rehearse()
+    assert screen(table) == "resume"
+    table.press(NO)
+    assert screen(table) == "start"
+    table.press(UNDO)
+    assert screen(table) == "pairing"
+
+
+def test_the_start_screen_keeps_its_choices_over_a_restart(rehearse):
+    rehearse().press(MENU, MENU, OK, MENU, MENU, OK)
+    assert rehearse().shown.view.lines == ("6 players, no decoy",)
+
+
+def test_the_display_driver_can_be_chosen_blind(rehearse, home):
+    table = rehearse()
+    table.press(NO, MENU, UNDO, OK, UNDO, OK, MENU)
+    assert load_settings(home.settings).display == "ssd1306"
+    assert len([note for note in table.shown.tune if note.hertz]) == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_presses_never_break_it_and_a_restart_agrees(rehearse, caplog, seed):
+    chance, table = random.Random(seed), rehearse()
+    for _ in range(400):
+        table.press(*chance.choices(list(Button), (5, 2, 1, 2)))
+        table.wait(chance.choice((0, 0, 3.2)))
+    assert [record for record in caplog.records if record.levelname == "ERROR"] == []
+    assert rehearse().shown.play.state == table.shown.play.state

@@ -1,0 +1,200 @@
+"""Every screen, with its longest values. `make pictures` saves them for the manual."""
+
+import sys
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from companion.examples import example
+from companion.eyes.sight import Failure
+from companion.games.catalogue import GAMES
+from companion.home import Home
+from companion.journal import Record
+from companion.referee.match import Event
+from companion.rehearsal import Rehearsal
+from companion.screens import common, ink_it, oled, preparation, shape_it
+from companion.screens.common import Moment
+from companion.screens.troubles import NOT_SAVED, explain, failure_view
+from companion.screens.words import words_for
+from companion.settings import save_settings
+from companion.store import Mishap, Stored
+from firmware.buttons import Button
+from firmware.camera.base import CameraTrouble, preview_of
+from firmware.camera.virtual import VirtualCamera
+from tests.facts import ShapeTable, ink_play, no, ok, sheet, sheets_seen
+from vision.problems import Problem
+from vision.sheets.learning import LearnFailure
+
+OK, NO, UNDO, MENU = Button
+TROUBLES = [*CameraTrouble, *Problem, *Failure, *LearnFailure, NOT_SAVED]
+LONG_RECORD = Record(played=9999, won=9999, best_merit=-16)
+
+
+def every_view(language):
+    say = words_for(language)
+    for part in (_shared, _ink_it, _shape_it, _menus):
+        yield from part(say)
+
+
+def _shared(say):
+    preview = preview_of(example("ink-turn-2"))
+    yield common.resume_view("Shape it", say)
+    yield common.countdown_view(3)
+    for view in (common.checking_view, common.goodbye_view, common.broken_view):
+        yield view(say)
+    for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps"):
+        yield getattr(preparation, f"{name}_view")(say)
+    yield preparation.cannot_power_off_view(say)
+    for flag in (False, True):
+        yield preparation.refusal_view(flag, say)
+        yield from (preparation.mishap_view(Mishap(what, flag), say) for what in Stored)
+    yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))
+    yield from (preparation.aim_view(preview, None, sheets, say) for sheets in (0, 1, 12))
+    for trouble in TROUBLES:
+        yield preparation.aim_view(preview, trouble, 0, say)
+        yield common.start_view("Ink It!", "", explain(trouble, say)[0], say)
+        yield failure_view(trouble, {}, say)
+
+
+def _ink_it(say):
+    def show(play, **moment):
+        return ink_it.view(play.match, Moment(say, play.match.call, **moment))
+
+    for decoys in (0, 1, 2):
+        summary = GAMES["ink-it"].summary({"players": 16, "decoys": decoys}, say)
+        yield common.start_view("Ink It!", summary, "", say)
+        yield show(ok(ink_play(16, decoys)))
+    seven = [sheet(5, 0.05 + n * 0.13, 0.1 + n % 2 * 0.3) for n in range(7)]
+    for players in (2, 7, 9, 16):
+        for turn in range(5):
+            play = ok(ink_play(players, extra_life=True), 3 * turn)
+            yield show(play)
+        yield show(sheets_seen(ink_play(players), *seven, *seven), names=("W" * 12,) * 16)
+    yield from (show(ink_play(16), trouble=trouble) for trouble in TROUBLES)
+    for house_rule in (False, True):
+        play = ink_play(16, foul_costs_life=house_rule)
+        yield show(sheets_seen(play, *seven[:2], sheet(40, 0.6)))
+        for foul in ("wrong-ink", "smear", "foreign-mark"):
+            yield show(sheets_seen(play, sheet(2, fouls=[foul])))
+        yield show(ok(sheets_seen(play, sheet(2, letter=True))))
+    reveal = ok(ink_play(16), 2)
+    yield from (show(no(reveal, errors)) for errors in (0, 1, 7))
+    yield show(ok(no(reveal)))
+    yield show(no(ok(ink_play(2), 2)))
+    yield show(ok(ink_play(), 15), record=LONG_RECORD)
+    yield show(no(ok(no(ok(no(reveal, 7), 3), 7), 3), 2), record=LONG_RECORD)
+
+
+def _shape_it(say):
+    def show(table, **moment):
+        return shape_it.view(table.match, Moment(say, table.match.call, **moment))
+
+    for mode in ("normal", "hard", "sudden-death"):
+        summary = GAMES["shape-it"].summary({"players": 7, "mode": mode}, say)
+        yield common.start_view("Shape it", summary, "", say)
+        table = ShapeTable(7, mode)
+        for _ in range(3):
+            yield show(table)
+            table.ok()
+            yield show(table)
+            table.ok()
+        table.ok(2 * 96 if mode == "sudden-death" else 4)
+        if not table.match.result:
+            yield show(table)
+            table.ok()
+            table.no()
+        yield show(table, record=replace(LONG_RECORD, best_merit=999))
+    yield from (show(ShapeTable(pieces=count, confirm=False)) for count in (1, 7, 14))
+    table = ShapeTable(confirm=False)
+    for _ in range(2):
+        table.undo()
+        yield show(table)
+    yield from (show(ShapeTable(), trouble=trouble) for trouble in TROUBLES)
+    for foul in ("flipped", "covered", "missing", None):
+        table = ShapeTable()
+        table.move(3, foul=foul, flipped=foul == "flipped", letter=(2, 3))
+        yield show(table)
+        table.ok()
+        yield show(table)
+    for players in (2, 7):
+        table = ShapeTable(players)
+        for move in range(12):
+            table.move(move % 7)
+        yield show(table)
+
+
+def _menus(say):
+    """Walks the real menus, so that a new line cannot be forgotten here."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(Path(folder))
+        save_settings(home.settings, {"first_start_done": True, "language": say.language})
+        camera = VirtualCamera()
+        with closing(Rehearsal(home, camera)) as table:
+            desk = table.loop.desk
+            for game in GAMES:
+                desk.record(Event("chose", {"game": game}))
+                table.press(MENU)
+                for place in range(len(table.shown.view.items)):
+                    table.press(NO, MENU, *[MENU] * place)
+                    yield from _whole_list(table)
+                    table.press(OK)
+                    yield from _whole_list(table)
+                table.press(NO, OK, NO, MENU)
+                yield from _whole_list(table)
+                table.press(UNDO, OK)
+            for change in ({"letters": "strict", "sound": False}, {"letters": "off"}):
+                desk.change_settings(change)
+                table.press(MENU, UNDO, OK)
+                yield from _whole_list(table)
+                table.press(NO)
+            for game in GAMES:  # a check that fails
+                desk.record(Event("chose", {"game": game}))
+                table.press(OK, OK)
+                table.now += 60
+                table.loop.step()
+                yield table.shown.view
+                desk.record(Event("closed"))
+            table.press(MENU, UNDO, OK, OK, OK)  # and one in teaching
+            table.now += 60
+            table.loop.step()
+            yield table.shown.view
+
+
+def _whole_list(table):
+    for _ in table.shown.view.items:
+        yield table.shown.view
+        table.press(MENU)
+
+
+def contact_sheet(views, columns, zoom=2):
+    tiles = [ImageOps.expand(oled.draw(view).convert("L"), 3) for view in views]
+    width, height = tiles[0].width + 4, tiles[0].height + 4
+    page = Image.new("RGB", (width * columns - 4, height * -(-len(tiles) // columns) - 4), "white")
+    for place, tile in enumerate(tiles):
+        lit = ImageOps.colorize(tile, "#05080f", "#bfe8ff")
+        page.paste(lit, (place % columns * width, place // columns * height))
+    return page.resize((page.width * zoom, page.height * zoom), Image.Resampling.NEAREST)
+
+
+def _headline_views():
+    say = words_for("en")
+    fair = [sheet(3, 0.1, 0.35), sheet(4, 0.7, 0.4)]
+    drawing = sheets_seen(ink_play(5), *fair, sheet(5, 0.4, 0.15))
+    called = sheets_seen(drawing, *fair, sheet(6, 0.4, 0.15))
+    table = ShapeTable(4)
+    table.move(1, 2)
+    yield from (ink_it.view(play.match, Moment(say, play.match.call)) for play in (drawing, called))
+    yield shape_it.view(table.match, Moment(say))
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(exist_ok=True)
+    contact_sheet(list(_headline_views()), 3).save(folder / "screens.png")
+    for language in ("en", "fr"):
+        one_of_each = {view.name: view for view in reversed(list(every_view(language)))}
+        views = list(one_of_each.values())[::-1]
+        contact_sheet(views, 5).save(folder / f"screens-{language}.png")

@@ -1,0 +1,133 @@
+"""What happens to the whole process: kills, signals, second copies, hangs and clocks."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from companion.appliance import STUCK_AFTER_S, Appliance
+from companion.journal import Journal, check_journal
+from companion.settings import save_settings
+from companion.store import Store, load_last_play
+from firmware.buttons import Button, Press
+from firmware.camera.virtual import VirtualCamera
+from firmware.display.virtual import VirtualDisplay
+from firmware.watchdog import Watchdog
+from tests.fakes.systemd import fake_systemd
+from tests.fakes.waiting import wait_until
+
+KILLS = int(os.environ.get("UMPI_KILLS", "4"))
+UMPI = [sys.executable, "-m", "companion"]
+
+
+@contextmanager
+def running(appliance):
+    thread = threading.Thread(target=appliance.run)
+    thread.start()
+    try:
+        wait_until(lambda: appliance.loop.shown)
+        yield appliance.loop
+    finally:
+        appliance.stop()
+        thread.join()
+
+
+@pytest.fixture
+def bare_home(home):
+    """So that `umpi run` reaches for no real device, even on a Pi."""
+    save_settings(home.settings, {"camera": "none", "web": False, "display_bus": 63})
+    return home
+
+
+def test_killed_at_any_moment_it_resumes_and_loses_no_press_that_was_shown(home):
+    chance, is_cut_off = random.Random(7), False
+    for life in range(KILLS):
+        command = [sys.executable, Path(__file__).with_name("endless_player.py"), str(life)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as player:
+            first = player.stdout.readline()
+            time.sleep(chance.uniform(0, 0.3))
+            player.kill()
+            lines = [first, *player.stdout]
+        shown = [line.split() for line in lines if line.endswith("\n")]
+        assert (shown[0][2] == "resume") == is_cut_off
+        check_journal(home.journal)
+        with closing(Journal(home.journal)) as journal:
+            for play_id, events in {play_id: events for play_id, events, _ in shown}.items():
+                assert len(journal.events(play_id)) >= int(events)
+            play = load_last_play(journal)
+        is_cut_off = bool(play and play.match and not play.result)
+    assert list(home.folder.glob("*.damaged-*")) == []
+
+
+def test_it_is_ready_with_no_device_refuses_a_second_copy_and_stops_cleanly(bare_home):
+    with fake_systemd() as systemd:
+        environ = os.environ | systemd.environ
+        with subprocess.Popen([*UMPI, "run"], env=environ, stderr=subprocess.PIPE) as first:
+            try:
+                wait_until(lambda: "READY=1" in systemd.heard(), 60)
+                second = subprocess.run([*UMPI, "run"], capture_output=True, timeout=60)
+            finally:
+                first.send_signal(signal.SIGTERM)
+            complaints = first.communicate(timeout=30)[1]
+        assert (first.returncode, systemd.heard()[-1]) == (0, "STOPPING=1")
+    assert b"Traceback" not in complaints
+    assert second.returncode == 2
+    assert b"Another Umpi" in second.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "named"), [("sound = 3", "'sound' must be"), ("version = 9", "newer Umpi")]
+)
+def test_it_refuses_to_run_on_settings_that_it_cannot_trust(home, line, named):
+    home.settings.write_text(line)
+    refusal = subprocess.run([*UMPI, "run"], capture_output=True, text=True, timeout=60)
+    assert (refusal.returncode, home.settings.read_text()) == (78, line)
+    assert named in refusal.stderr
+
+
+def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons(
+    home, monkeypatch, caplog
+):
+    monkeypatch.setitem(STUCK_AFTER_S, "camera", 2.0)
+    camera = VirtualCamera(timeout_s=0.1)
+    with fake_systemd() as systemd:
+        watchdog = Watchdog(systemd.environ | {"WATCHDOG_USEC": "400000"})
+        with running(Appliance(Store(home), camera, VirtualDisplay(), watchdog=watchdog)) as loop:
+            wait_until(lambda: "WATCHDOG=1" in systemd.heard())
+            camera.hang_on_close()
+            camera.stall()
+            while "Hung: camera" not in caplog.text:
+                systemd.heard()
+                time.sleep(0.05)
+            systemd.heard()
+            loop.press(Press(Button.OK))
+            wait_until(lambda: loop.shown.view.lines[-1:] == ("Camera silent",))
+            time.sleep(0.6)
+            assert systemd.heard() == []
+            camera.recover()
+    with running(Appliance(Store(home), None, VirtualDisplay())) as restarted:
+        assert (restarted.shown.view.name, restarted.shown.play.id) == (
+            "resume",
+            loop.shown.play.id,
+        )
+
+
+@pytest.mark.parametrize("jump_s", [-1e8, 1e8])
+def test_a_jump_of_the_wall_clock_upsets_no_timer(home, monkeypatch, jump_s):
+    with running(Appliance(Store(home), None, VirtualDisplay())) as loop:
+        screens = []
+        loop.outputs.append(lambda shown: screens.append((shown.view.numeral, shown.brightness)))
+        for _ in range(3):
+            loop.press(Press(Button.OK))
+        wait_until(lambda: loop.shown.view.name == "countdown")
+        monkeypatch.setattr(time, "time", lambda real=time.time: real() + jump_s)
+        wait_until(lambda: loop.shown.view.name == "reveal")
+    assert {"2", "1"} & {numeral for numeral, _ in screens}
+    assert len({brightness for _, brightness in screens}) == 1

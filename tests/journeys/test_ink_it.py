@@ -1,0 +1,109 @@
+from companion.settings import load_settings, save_settings
+from firmware.buttons import Button
+
+OK, NO, UNDO, MENU = Button
+
+
+def to_reveal(box):
+    box.press(OK)
+    box.sees("pairing")
+    box.press(OK)
+    box.sees("reveal", "0")
+
+
+def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
+    box.switch_on()
+    box.sees("start", "Ink It!", "4 players, no decoy")
+    box.press(MENU, UNDO, OK, OK)
+    box.sees("teach")
+    box.lay("ink-stamps")
+    box.press(OK)
+    box.sees("notice", "Stamps learnt")
+    box.press(OK, OK)
+    box.sees("drawing", "Turn 1/5", "5", "Captain 1", lives=4)
+
+    box.lay("ink-turn-1")
+    box.sees("call-over-limit", "6 > 5")
+    box.rule(OK)
+    box.sees("drawing", "Turn 1/5", "Sheets 2/3", lives=4)
+    box.lay("ink-turn-1-redone")
+    box.sees("drawing", "Sheets 3/3", "3 5 4")
+    to_reveal(box)
+    box.press(NO, NO, NO)
+    box.sees("reveal", "3", lives=1)
+    box.press(UNDO)
+    box.sees("reveal", "2", lives=2)
+    box.press(OK)
+
+    box.sees("drawing", "Turn 2/5", "4", "Captain 2", "Sheets 0/3")
+    to_reveal(box)  # with last turn's five stamps still in view, and never called
+    box.press(OK)
+
+    box.lay("ink-turn-3")
+    box.sees("call-over-limit", "4 > 3")
+    box.press(NO)
+    box.sees("drawing", "Turn 3/5", "2 3 4")
+    box.restart()
+    box.sees("resume")
+    box.press(OK)
+    box.sees("drawing", "Turn 3/5", "2 3 4", lives=2)
+    to_reveal(box)
+    box.press(OK)
+
+    for turn, counts in ((4, "2 2 2"), (5, "1 1 1")):
+        box.lay(f"ink-turn-{turn}")
+        box.sees("drawing", f"Turn {turn}/5", counts)
+        to_reveal(box)
+        box.press(OK)
+    box.sees("end", "You won!", "2 errors, best 2", "Won 1/1")
+    box.press(OK)
+    box.sees("start", "4 players, 2 decoys")
+
+
+def test_the_first_start_in_french(box, home):
+    save_settings(home.settings, {"first_start_done": False})
+    box.switch_on()
+    box.sees("language")
+    box.press(MENU, OK)
+    box.sees("self-test", "Caméra trouvée")
+    box.press(OK)
+    box.sees("aim")
+    box.press(OK, OK)
+    box.sees("teach")
+    box.lay("ink-turn-2")
+    box.press(OK)
+    box.sees("failure")
+    assert not home.kit.exists()
+    box.lay("ink-stamps")
+    box.press(OK)
+    box.sees("notice", "Tampons appris")
+    box.press(OK)
+    box.sees("start", "4 joueurs, 0 intrus")
+    assert home.kit.exists()
+    assert load_settings(home.settings).first_start_done
+
+
+def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, home):
+    box.switch_on()
+    box.press(OK)
+    box.lay("ink-stamps")
+    box.sees("drawing", "Sheets 1/3")
+    box.lay("ink-turn-2")
+    box.sees("drawing", "4 3 2")
+    box.lay("ink-turn-1-redone")
+    box.sees("drawing", "3 5 4")
+    to_reveal(box)
+    box.press(OK)
+    box.sees("keep-stamps")
+    box.rule(OK)
+    box.sees("drawing", "Turn 2/5")
+    assert home.kit.exists()
+
+
+def test_the_game_goes_on_while_the_display_is_unplugged(box):
+    box.switch_on()
+    box.sees("start")
+    box.panel.unplug()
+    box.press(OK)
+    box.panel.plug()
+    box.sees("drawing", "Turn 1/5")

@@ -1,0 +1,78 @@
+from firmware.buttons import Button
+
+OK, NO, UNDO, MENU = Button
+
+
+def choose(box, mode_steps):
+    box.switch_on()
+    box.press(MENU, OK, MENU, OK)
+    box.press(MENU, MENU, OK, UNDO, UNDO, OK)
+    box.press(MENU, MENU, MENU, OK, *[MENU] * mode_steps, OK, OK)
+    box.sees("clear-table")
+
+
+def set_up(box):
+    box.press(OK)
+    box.sees("lay-circle")
+    box.lay("shape-circle")
+    box.press(OK)
+    box.sees("pieces-learnt", "7 pieces")
+    box.press(OK)
+    box.sees("moving", "Round 1 green", "0/2")
+
+
+def guess(box, *answers):
+    for answer in answers:
+        box.sees("moving")
+        box.press(OK)
+        box.sees("guess")
+        box.press(answer)
+
+
+def test_a_won_game_with_a_foul_put_right_a_token_and_a_restart(box):
+    choose(box, mode_steps=0)
+    set_up(box)
+    box.lay("shape-move-1")
+    box.sees("moving", "1/2")
+    box.lay("shape-flipped")
+    box.sees("call-flipped")
+    box.rule(OK)
+    box.sees("call-put-back", lives=3)
+    box.lay("shape-move-1")
+    box.sees("moving", "1/2")
+
+    box.restart()
+    box.sees("resume", "Shape it")
+    box.press(OK)
+    box.waits_for_a_reading()
+    box.lay("shape-move-2")
+    box.sees("moving", "2/2")
+    box.lay("shape-move-3")
+    box.sees("call-extra-move", "3 > 2")
+    box.rule(OK)
+    box.sees("moving", "3/3", "Move+4 Shh 0")
+    guess(box, OK, NO)
+    box.sees("moving", "Round 3 orange", "0/2", "Cards 1/5", lives=2)
+    guess(box, OK, OK, OK, OK)
+    box.sees("end", "You won!", "Won 1/1")
+
+
+def test_a_lost_game_can_be_undone(box):
+    choose(box, mode_steps=1)
+    set_up(box)
+    guess(box, NO)
+    box.lay("shape-move-1")
+    box.sees("moving", "Round 2 pink", "1/2", lives=1)
+    guess(box, NO)
+    box.sees("end", "Game over", "Won 0/1")
+    box.press(UNDO)
+    box.sees("guess", lives=1)
+
+
+def test_a_sudden_death_streak_goes_past_five_cards(box):
+    choose(box, mode_steps=2)
+    set_up(box)
+    box.press(MENU, OK)
+    box.sees("moving", "0/3", "Streak 0")
+    guess(box, *[OK] * 6, NO)
+    box.sees("end", "Streak 6", "Best streak 6")
