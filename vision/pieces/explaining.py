@@ -1,7 +1,11 @@
-"""Explains a new picture by the fewest changes to the last scene."""
+"""Explains a new picture by the fewest changes to the last scene.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+Pieces that have left their places are lifted and laid down again where they explain most.
+Whatever is still in doubt after that gets a second, wider search.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,192 +18,205 @@ from vision.pieces.stacking import lying_on
 from vision.types import Array
 
 # Shares of what shows of a piece.
-DISTURBED = 0.02
-VACATED = 0.025
-GONE = 0.45
-DOUBTFUL = 0.1
+DISTURBED = 0.02  # has changed, so that the piece is looked at
+VACATED = 0.025  # now looks like what lay beneath, as after a nudge
+GONE = 0.3  # the same, after a move
+DOUBTFUL = 0.1  # does not look like the piece
+POOR = 0.22  # the same, so that it may have been turned over
+HOPELESS = 0.4
 # Shares of a piece's area.
 LEAST_GAIN = 0.08  # that a piece must explain to count as found
-LEAST_LEFTOVER = 0.06
-RESTACK_COST = 0.05  # to lift a piece and lay it back where it was
-UPHEAVAL = 3  # pieces gone at once
+RESTACK_COST = 0.05  # of lifting a piece and laying it back where it was
+BURIED = 0.15  # with less showing, it may have been drawn out unseen
+
+LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
+UPHEAVAL = 3  # with so many gone at once, a piece may seem to stay because its like took its place
 
 
-@dataclass
 class Explainer:
-    before: Scene  # the last placements, over the new picture
-    changed: Array
-    absent: Sequence[Placement]  # where the pieces that are not in the scene were last seen
-    other_sides: Mapping[int, Face]
-    _last: dict[int, Placement] = field(init=False)
-    _gone: list[int] = field(init=False)
+    """`before` is the last scene over the new picture, and `absent` the pieces not in it."""
 
-    def __post_init__(self) -> None:
-        present = [layer.placement for layer in self.before.layers]
-        self._last = {placement.piece: placement for placement in (*present, *self.absent)}
+    def __init__(
+        self, before: Scene, absent: Sequence[Placement], other_sides: Mapping[int, Face]
+    ) -> None:
+        self._before = before
+        self._absent = [placement.piece for placement in absent]
+        self._other_sides = other_sides
+        self._last = {p.piece: p for p in (*(layer.placement for layer in before.layers), *absent)}
+        self._vacated = {
+            layer.piece: self._vacated_share(layer)
+            for layer in before.layers
+            if self._share(layer, layer.changed) > DISTURBED
+        }
+        self._gone = [piece for piece, share in self._vacated.items() if share > GONE]
+        if len(self._gone) >= UPHEAVAL:
+            self._gone = list(self._vacated)
 
     def explain(self) -> Scene:
-        scene = self.before
-        disturbed = [layer for layer in scene.layers if self._share(layer, True) > DISTURBED]
-        vacated = {layer.piece: self._vacated(layer) for layer in disturbed}
-        self._gone = gone = [piece for piece, share in vacated.items() if share > GONE]
-        upheaval = len(gone) >= UPHEAVAL  # then a piece may seem to stay because its like took over
-        lifted = [piece for piece, share in vacated.items() if share > VACATED or upheaval]
-        scene = scene.without(*lifted)
-        for layer in disturbed:
-            if layer.piece not in lifted:
-                scene = self._relit(scene, layer)
-
-        waiting = []
-        for piece in sorted(lifted, key=lambda n: (n in gone, -self._last[n].face.area)):
-            placer = self._placer(scene, piece)
-            quick = placer.on_top() if piece in gone else [self._staying(placer)]
-            if quick and quick[0].clean and self._worthwhile(quick[0], scene):
-                scene = quick[0].scene
-            else:
-                waiting.append(piece)
-        if self.absent and self._leftover(scene):
-            waiting += [placement.piece for placement in self.absent]
-        scene = self._with_best_first(scene, waiting)
-
-        for piece in self._doubtful(scene, [layer.piece for layer in disturbed], waiting):
+        scene = self._before.without(*self._gone)
+        stirred = [piece for piece in self._vacated if piece not in self._gone]
+        for piece in stirred:
+            scene = self._relit(scene, piece)
+        scene = self._with_laid_down(scene, self._gone)
+        if self._absent and _leftover(scene):
+            scene = self._with_laid_down(scene, self._absent)
+        for piece in stirred:
+            if self._vacated[piece] > VACATED:
+                scene = self._staying(self._placer(scene, piece)).scene
+        for piece in self._in_doubt(scene, stirred):
             scene = self._reconsidered(scene, piece)
         return scene
 
-    def _share(self, layer: Layer, flags: Array | bool) -> float:
-        """How much of what showed of a piece has changed, and is flagged."""
-        showed = self.before.levels[layer.box] == self.before.layers.index(layer)
-        count = np.count_nonzero(showed & self.changed[layer.box] & flags)
-        return float(count / max(np.count_nonzero(showed), 0.1 * layer.placement.face.area))
+    def _share(self, layer: Layer, flags: Array) -> float:
+        showed = np.count_nonzero(self._before.on_top(layer))
+        return float(np.count_nonzero(flags) / max(showed, 0.1 * layer.placement.face.area))
 
-    def _vacated(self, layer: Layer) -> float:
-        """How much of a piece has changed into what lay beneath it."""
-        beneath = self.before.without(layer.piece).costs[layer.box]
-        return self._share(layer, (beneath < 0.5) & (beneath < layer.cost))
+    def _vacated_share(self, layer: Layer) -> float:
+        beneath = self._before.without(layer.piece).costs[layer.box]
+        return self._share(layer, layer.changed & (beneath < np.minimum(layer.cost, 0.5)))
 
-    def _relit(self, scene: Scene, layer: Layer) -> Scene:
-        relit = toned(layer, scene.visible(layer))
-        better = np.sum((relit.cost - layer.cost)[scene.visible(layer)]) < 0
+    def _relit(self, scene: Scene, piece: int) -> Scene:
+        """With the piece's tone brought up to date, if that is all that has changed."""
+        (layer,) = (layer for layer in scene.layers if layer.piece == piece)
+        visible = scene.visible(layer)
+        relit = toned(layer, visible)
+        better = np.sum((relit.cost - layer.cost)[visible]) < 0
         whole = scene.share(layer, relit.cost > MISFIT) < DOUBTFUL
         return scene.replacing(relit) if better and whole else scene
 
+    def _with_laid_down(self, scene: Scene, pieces: Iterable[int]) -> Scene:
+        """The large go down first, so that a small piece takes no large one's place."""
+        waiting = sorted(pieces, key=lambda piece: -self._last[piece].face.area)
+        for _ in range(2):  # a piece may fit cleanly only once its neighbours are down
+            tried = scene
+            for piece in list(waiting):
+                options = self._worthwhile(self._placer(scene, piece).on_top(), scene)
+                if options and options[0].clean:
+                    scene = options[0].scene
+                    waiting.remove(piece)
+            if scene is tried:
+                break
+        return self._with_best_first(scene, waiting)
+
+    def _with_best_first(self, scene: Scene, pieces: Iterable[int]) -> Scene:
+        options = {piece: self._best(scene, piece) for piece in pieces}
+        while found := [option for option in options.values() if option]:
+            chosen = min(found, key=lambda option: (not option.clean, option.cost))
+            scene = chosen.scene
+            del options[chosen.layer.piece]
+            for piece, option in options.items():
+                if option and self._has_moved(option.layer):
+                    if not overlap(option.layer, chosen.layer).any():
+                        options[piece] = self._placer(scene, piece).at_best_level(option.layer)
+                        continue
+                options[piece] = self._best(scene, piece)
+        return scene
+
+    def _in_doubt(self, scene: Scene, stirred: list[int]) -> list[int]:
+        """The worst fit first. A piece that was the only one to go has had its wide search."""
+        suspects = set(stirred) | set(self._gone if len(self._gone) > 1 else ())
+        doubts = {x.piece: _doubt(scene, x) for x in scene.layers if x.piece in suspects}
+        if suspects and max(doubts.values(), default=1) > DOUBTFUL or _leftover(scene):
+            buried = [
+                layer.piece
+                for layer in self._before.layers
+                if self._before.shown(layer) < BURIED and layer.piece not in suspects
+            ]
+            return sorted(suspects, key=lambda piece: -doubts.get(piece, 0)) + buried
+        return []
+
+    def _reconsidered(self, scene: Scene, piece: int) -> Scene:
+        layer = scene.layer(piece)
+        if layer and _doubt(scene, layer) < DOUBTFUL and not _leftover(scene):
+            return scene
+        options = [option] if (option := self._best(scene, piece)) else []
+        if layer:
+            options.insert(
+                0, Option(scene, layer, self._placer(scene, piece).penalty(layer.placement))
+            )
+        return cheapest(options).scene if options else scene
+
+    def _best(self, scene: Scene, piece: int) -> Option | None:
+        """Searches ever more widely, until the piece fits."""
+        placer = self._placer(scene, piece)
+        options: list[Option] = []
+        if self._before.layer(piece):
+            options = self._worthwhile([self._staying(placer)], placer.rest)
+            if options and self._seen_to_stay(options[0]):
+                return options[0]
+        for search in (placer.on_top, placer.beneath):
+            options += self._worthwhile(map(self._with_restacking, search()), placer.rest)
+            if options and cheapest(options).clean and not _leftover(cheapest(options).scene):
+                break
+        for search in (placer.turned_over, placer.by_outline):
+            if options and not self._fits_poorly(cheapest(options)):
+                break
+            options += self._worthwhile(map(self._with_restacking, search()), placer.rest)
+        return cheapest(options) if options else None
+
     def _placer(self, scene: Scene, piece: int) -> Placer:
-        old = self.before.layer(piece)
+        old = self._before.layer(piece)
         pinned = old is not None and any(
             (upper := scene.layer(above)) and not self._has_moved(upper)
-            for above in lying_on(self.before, old)
+            for above in lying_on(self._before, old)
         )
-        return Placer(scene.without(piece), self._last[piece], self.other_sides.get(piece), pinned)
+        return Placer(scene.without(piece), self._last[piece], self._other_sides.get(piece), pinned)
 
     def _has_moved(self, layer: Layer) -> bool:
         return layer.placement.differs_from(self._last[layer.piece])
 
     def _staying(self, placer: Placer) -> Option:
         """At its old level: beneath whatever lay higher, or has been laid down since."""
-        order = [layer.piece for layer in self.before.layers]
+        order = [layer.piece for layer in self._before.layers]
         lower = order[: order.index(placer.last.piece)]
         levels = [
             level + 1
             for level, layer in enumerate(placer.rest.layers)
             if layer.piece in lower and not self._has_moved(layer)
         ]
-        option = placer.staying(self.before.layers[len(lower)], max(levels, default=0))
+        option = placer.staying(self._before.layers[len(lower)], max(levels, default=0))
         if option.clean:
             return option
-        restacked = placer.at_best_level(option.layer)
-        margin = RESTACK_COST * placer.last.face.area
-        return restacked if restacked.cost < option.cost - margin else option
-
-    def _best(self, scene: Scene, piece: int) -> Option | None:
-        placer = self._placer(scene, piece)
-        options = [self._staying(placer)] if self.before.layer(piece) else []
-        options = [option for option in options if self._worthwhile(option, placer.rest)]
-        if options and self._seen_to_stay(options[0]):
-            return options[0]
-        for search in (placer.on_top, placer.beneath, placer.turned_over, placer.by_outline):
-            found = [self._with_restacking(option) for option in search()]
-            options += [option for option in found if self._worthwhile(option, placer.rest)]
-            if options and cheapest(options).clean and not self._leftover(cheapest(options).scene):
-                break
-        return cheapest(options) if options else None
+        return cheapest([option, self._with_restacking(placer.at_best_level(option.layer))])
 
     def _seen_to_stay(self, option: Option) -> bool:
-        """Enough of it shows, matches, and is exactly as it was."""
         scene, layer = option.scene, option.layer
-        shows = np.count_nonzero(scene.visible(layer)) > 0.1 * layer.placement.face.area
-        if not shows or _doubt(scene, layer) > DOUBTFUL:
-            return False
-        old = self.before.layers[[x.piece for x in self.before.layers].index(layer.piece)]
-        return self._vacated(old) < VACATED and scene.unshown_rim(layer).mean() < 0.3
+        return (
+            self._vacated.get(layer.piece, 0) < VACATED
+            and scene.shown(layer) > BURIED / 2
+            and _doubt(scene, layer) < DOUBTFUL
+        )
+
+    def _fits_poorly(self, option: Option) -> bool:
+        """Or is made to fit by hiding it, although it was seen to go."""
+        scene, layer = option.scene, option.layer
+        hidden = layer.piece in (*self._gone, *self._absent) and scene.shown(layer) < 0.6
+        return hidden or _doubt(scene, layer) > POOR
 
     def _with_restacking(self, option: Option) -> Option:
         """A piece that a search finds where it was must clearly beat simply staying there."""
-        placement = option.layer.placement
-        if placement.differs_from(self._last[placement.piece]):
+        if self._has_moved(option.layer):
             return option
-        return replace(option, penalty=option.penalty + RESTACK_COST * placement.face.area)
+        area = option.layer.placement.face.area
+        return replace(option, penalty=option.penalty + RESTACK_COST * area)
 
-    def _worthwhile(self, option: Option, rest: Scene) -> bool:
-        placement = option.layer.placement
-        gain = (rest.cost - option.cost) / placement.face.area
-        if self.before.layer(placement.piece) and not placement.differs_from(
-            self._last[placement.piece]
-        ):
-            return gain > -0.03
-        return gain > LEAST_GAIN and option.scene.misfit(option.layer) < 0.4
+    def _worthwhile(self, options: Iterable[Option], rest: Scene) -> list[Option]:
+        def worthwhile(option: Option) -> bool:
+            layer = option.layer
+            gain = (rest.cost - option.cost) / layer.placement.face.area
+            if layer.piece in self._absent or self._has_moved(layer):
+                return gain > LEAST_GAIN and option.scene.misfit(layer) < HOPELESS
+            return gain > -LEAST_GAIN / 2  # a buried piece explains nothing, yet is there
 
-    def _with_best_first(self, scene: Scene, waiting: Sequence[int]) -> Scene:
-        """Whichever piece explains most goes down first, so a small one takes no large one's place."""
-        waiting = list(waiting)
-        options = {piece: self._best(scene, piece) for piece in waiting}
-        while found := {n: option for n, option in options.items() if option}:
-            piece = min(found, key=lambda n: self._rank(found[n]))
-            laid = found[piece].layer
-            scene = found[piece].scene
-            del options[piece]
-            for other, option in options.items():
-                if option is None or overlap(option.layer, laid).any():
-                    options[other] = self._best(scene, other)
-                else:
-                    relaid = self._placer(scene, other).at_best_level(option.layer)
-                    stays = not option.layer.placement.differs_from(self._last[other])
-                    options[other] = self._best(scene, other) if stays else relaid
-        return scene
-
-    def _rank(self, option: Option) -> tuple[bool, bool, float]:
-        """A piece that may still be where it was waits, lest it take the place of its twin."""
-        optional = self._has_moved(option.layer) and option.layer.piece not in self._gone
-        return optional, not option.clean, option.cost
-
-    def _doubtful(self, scene: Scene, disturbed: list[int], sought: list[int]) -> list[int]:
-        misfits = {x.piece: _doubt(scene, x) for x in scene.layers if x.piece in disturbed}
-        doubtful = [n for n in disturbed if misfits.get(n, 0) > DOUBTFUL and sought != [n]]
-        doubtful.sort(key=lambda piece: -misfits[piece])
-        if self._leftover(scene):
-            buried = [
-                layer.piece
-                for layer in self.before.layers
-                if np.count_nonzero(self.before.visible(layer)) < 0.15 * layer.placement.face.area
-            ]
-            doubtful += [n for n in (*disturbed, *buried) if sought != [n]]
-        return list(dict.fromkeys(doubtful))
-
-    def _reconsidered(self, scene: Scene, piece: int) -> Scene:
-        layer = scene.layer(piece)
-        if layer and _doubt(scene, layer) < DOUBTFUL and not self._leftover(scene):
-            return scene
-        option = self._best(scene, piece)
-        if option is None:
-            return scene
-        if layer is None:
-            return option.scene
-        held = Option(scene, layer, self._placer(scene, piece).penalty(layer.placement))
-        return cheapest([held, option]).scene
-
-    def _leftover(self, scene: Scene) -> bool:
-        least = LEAST_LEFTOVER * min(placement.face.area for placement in self._last.values())
-        return bool(blobs(opened(closed(scene.costs > MISFIT, 1), 2), max(least, 60)))
+        return [option for option in options if worthwhile(option)]
 
 
 def _doubt(scene: Scene, layer: Layer) -> float:
-    return 1.0 if scene.wrong_print(layer) else scene.misfit(layer)
+    if scene.wrong_print(layer):
+        return 1.0
+    return max(scene.misfit(layer), float(scene.unshown_rim(layer).mean()) / 3)
+
+
+def _leftover(scene: Scene) -> bool:
+    """Whether anything thicker than a shadow is unexplained."""
+    return bool(blobs(opened(closed(scene.costs > MISFIT, 1), 2), LEAST_LEFTOVER_PX))

@@ -15,12 +15,19 @@ SAME_GRAIN = 0.7  # correlation. Rendered shadows give over 0.75, hands under 0.
 SOFT_EDGE = 0.6  # share of its depth crossed in three pixels: shadows 0.5, hands 0.8
 
 
-def strangers(view: View, unexplained: Array) -> list[Blob]:
+def strangers(view: View, unexplained: Array, opaque: Array | None = None) -> list[Blob]:
     """The things that unexplained pixels add up to. A shadow is no thing."""
     if np.count_nonzero(unexplained) < FINGER_AREA / 4:
         return []
     things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA / 4)
-    return [thing for thing in things if not (_shows_grain(view, thing) or _fades(view, thing))]
+    return [
+        thing
+        for thing in things
+        if not _shows_grain(view, thing)
+        and (
+            (opaque is not None and opaque[thing.box][thing.mask].any()) or not _fades(view, thing)
+        )
+    ]
 
 
 def _shows_grain(view: View, thing: Blob) -> bool:

@@ -107,9 +107,10 @@ def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) 
     marked = (table_cost > 0.5) & (contrast > 0.45 * nearby) & grown(rough, 1)
     marked &= ~_shadow(marked, rough, excess, colours)
     mask = opened(closed(marked, 1), 1)
-    joined = opened(closed(marked, 2 * STRIPE_PX - 1), 1)
-    if np.count_nonzero(mask) < 0.88 * np.count_nonzero(joined):  # part of the print is like table
-        mask = joined
+    joined = closed(marked, STRIPE_PX)
+    if np.count_nonzero(mask) < 0.9 * np.count_nonzero(joined):  # part of the print is like table
+        holes = opened(~rough & ~largest_part(~rough), 2)
+        mask = opened(closed(marked, 2 * STRIPE_PX - 1) & ~holes, 1)
     mask = largest_part(mask)
     area = np.count_nonzero(mask)
     if area < 0.3 * np.count_nonzero(rough):

@@ -51,7 +51,7 @@ class Option:
             not self.wrong_print
             and scene.misfit(layer) < CLEAN_MISFIT
             and float(scene.unshown_rim(layer).mean()) < CLEAN_RIM
-            and np.count_nonzero(scene.visible(layer)) > 0.3 * layer.placement.face.area
+            and scene.shown(layer) > 0.4
         )
 
 
@@ -160,7 +160,7 @@ class Placer:
 def _proven_face(option: Option, least_shown: float) -> Face | None:
     """What a blank face shows, if its outline alone proves that the piece lies there."""
     scene, layer = option.scene, option.layer
-    shown = np.count_nonzero(scene.visible(layer)) / max(1, np.count_nonzero(layer.core))
+    shown = scene.shown(layer)
     spill = np.mean(scene.costs[layer.pixels(layer.placement.face.surround)] > MISFIT)
     if (
         shown < least_shown

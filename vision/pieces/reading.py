@@ -14,12 +14,11 @@ from vision.pieces.placing import seen_face
 from vision.pieces.results import FoulKind, PieceFoul
 from vision.pieces.scene import MISFIT, Layer, Placement, Scene, Tone
 from vision.pieces.stacking import SURE_OVERLAP, lying_on
-from vision.pieces.table import View, change_between
+from vision.pieces.table import CHANGED, View, change_between
 from vision.problems import Problem
 from vision.types import Array, Picture
 
-CHANGED = 0.6
-UNCHANGED_COST = 0.3
+
 REAL_CHANGE = 0.1  # share of a moved piece's old and new places that must look different
 HIDING_PLACE = 0.35  # share of a piece's area: a new, unexplained thing this large may be it
 
@@ -44,12 +43,12 @@ def read(memory: Memory, picture: Picture) -> Reading:
     stale = ~memory.covered & memory.view.in_frame & (not memory.lost)
     bare_cost = np.where(stale, np.minimum(view.table_cost, change), view.table_cost)
     before = Scene(view, bare_cost, tuple(_unmoved(memory, view, change)))
-    scene = Explainer(before, changed, memory.absent, memory.other_sides).explain()
+    scene = Explainer(before, memory.absent, memory.other_sides).explain()
 
     strange = (scene.costs > MISFIT) & changed
     gone = [placement for placement in memory.placements if not scene.layer(placement.piece)]
     obscured = strange & (scene.levels >= 0)
-    things = strangers(view, strange)
+    things = strangers(view, strange, _blotted_out(scene))
     hand = hands_among(things, view.in_frame, (scene.levels >= 0) | (memory.covered & bool(gone)))
     moved = _moved(memory, scene, changed)
     lost = {p.piece for p in gone if hand is not None or _may_be_hidden(p, scene, strange, moved)}
@@ -101,8 +100,16 @@ def _unmoved(memory: Memory, view: View, change: Array) -> Iterator[Layer]:
     """The last layers over the new picture. What has not changed is as well explained as it was."""
     for level, old in enumerate(memory.scene.layers):
         showed = memory.scene.levels[old.box] == level
-        ceiling = np.where(showed, np.minimum(change[old.box] + UNCHANGED_COST, 1), 1)
-        yield Layer(old.placement, view, ceiling)
+        yield Layer(old.placement, view, np.where(showed, change[old.box], np.float32("nan")))
+
+
+def _blotted_out(scene: Scene) -> Array:
+    """Where a piece can no longer be made out: what lies there is no shadow."""
+    blotted = np.zeros_like(scene.view.in_frame)
+    for layer in scene.layers:
+        if layer.changed.any() and scene.shown(layer) > 0.3 and scene.misfit(layer) > 0.6:
+            blotted[layer.box] |= layer.mask
+    return blotted
 
 
 def _moved(memory: Memory, scene: Scene, changed: Array) -> tuple[int, ...]:

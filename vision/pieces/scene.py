@@ -20,11 +20,12 @@ from vision.pieces.faces import (
     unlike_prints,
 )
 from vision.pieces.masks import Box, shrunk
-from vision.pieces.table import View
+from vision.pieces.table import CHANGED, View
 from vision.types import Array
 
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
 UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
+UNCHANGED_COST = 0.3
 MISFIT = 0.65  # a pixel that costs more is unexplained
 NUDGE_SIZES = 0.12  # the rules' twentieth of a size and two degrees, with room for our own error
 NUDGE_DEGREES = 8.0
@@ -73,7 +74,8 @@ class Layer:
 
     placement: Placement
     view: View
-    ceiling: Array | float = 1.0  # on each pixel's cost: low where it is seen not to have changed
+    # For a piece as it lay: the change at each pixel of its box, or NaN where it was hidden.
+    change: Array | None = None
 
     @property
     def piece(self) -> int:
@@ -132,9 +134,14 @@ class Layer:
         expected = self.placement.tone.applied(self.look[..., :3], face)
         difference = self.view.colours[self.box] - expected
         mismatch = distance2(difference, *FACE_TOLERANCE) * self.look[..., 3]
-        return np.asarray(
-            np.minimum(mismatch + PIECE_COST, self.ceiling) * self.view.in_frame[self.box]
-        )
+        cost = np.minimum(mismatch + PIECE_COST, 1)
+        if self.change is not None:  # what has not changed is as well explained as it was
+            cost = np.fmin(cost, self.change + UNCHANGED_COST)
+        return np.asarray(cost * self.view.in_frame[self.box])
+
+    @cached_property
+    def changed(self) -> Array:
+        return np.zeros_like(self.mask) if self.change is None else self.change > CHANGED
 
     def at(self, pose: Array) -> "Layer":
         return Layer(replace(self.placement, pose=pose), self.view)
@@ -181,10 +188,17 @@ class Scene:
     def layer(self, piece: int) -> Layer | None:
         return next((layer for layer in self.layers if layer.piece == piece), None)
 
+    def on_top(self, layer: Layer) -> Array:
+        """Within the layer's box."""
+        return np.asarray(self.levels[layer.box] == self.layers.index(layer))
+
+    def shown(self, layer: Layer) -> float:
+        """The share of a layer that nothing covers."""
+        return float(np.count_nonzero(self.on_top(layer)) / max(1, np.count_nonzero(layer.mask)))
+
     def visible(self, layer: Layer) -> Array:
-        """Within the layer's box, and clear of every rim."""
-        on_top = self.levels[layer.box] == self.layers.index(layer)
-        return shrunk(on_top & self.view.in_frame[layer.box], 1)
+        """On top, in the picture, and clear of every rim."""
+        return shrunk(self.on_top(layer) & self.view.in_frame[layer.box], 1)
 
     def share(self, layer: Layer, flags: Array) -> float:
         """How much of what shows of a layer is flagged. A sliver is too little to judge by."""

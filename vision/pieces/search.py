@@ -78,18 +78,25 @@ def _rough_poses(face: Face, backdrop: Backdrop, savings: Array) -> Array:
 def _savings(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array:
     """What each pixel would save if the face covered it with whichever of its colours suits."""
     scene = backdrop.scene
+    costs = scene.costs.copy()
+    for layer in scene.layers:  # where an unmoved piece has changed, its like may lie on it
+        costs[layer.box][layer.changed & scene.on_top(layer)] = 1
     if face.colours is None:
-        # Part of a print may look like the table, so the gaps in it are closed.
-        savings = cv2.morphologyEx(scene.costs, cv2.MORPH_CLOSE, np.ones((5, 5))) - UNSEEN_FACE_COST
-        return np.asarray(savings * backdrop.exposed)
-    savings = np.full(scene.costs.shape, -0.4, np.float32)
-    busy = np.flatnonzero(grown(scene.costs > 0.6, 1) | (scene.levels >= 0))
-    if len(busy):
-        colours = scene.view.colours.reshape(-1, 3).take(busy, axis=0)
+        savings = costs - UNSEEN_FACE_COST
+    else:
         palette = np.vstack([face.palette, last_tone.applied(face.palette, face)])
-        mismatch = nearest_distance2(colours, palette, *LOOSE_TOLERANCE)
-        savings.ravel()[busy] = scene.costs.take(busy) - np.minimum(mismatch + LOOSE_COST, 1)
-    if face.patterned:
+
+        def cost(colours: Array) -> Array:
+            mismatch = nearest_distance2(colours.reshape(-1, 3), palette, *LOOSE_TOLERANCE)
+            return np.asarray(np.minimum(mismatch + LOOSE_COST, 1))
+
+        # Open table is most of the picture, so one figure stands for all of it.
+        on_table = min(cost(scene.view.colours[::23, ::23]).mean(), 0.5 if face.patterned else 1)
+        savings = np.full(costs.shape, -on_table, np.float32)
+        busy = np.flatnonzero(grown(costs > 0.6, 1) | (scene.levels >= 0))
+        colours = scene.view.colours.reshape(-1, 3).take(busy, axis=0)
+        savings.ravel()[busy] = costs.take(busy) - cost(colours)
+    if face.colours is None or face.patterned:  # part of a print may look like the table
         savings = cv2.morphologyEx(savings, cv2.MORPH_CLOSE, np.ones((5, 5)))
     return np.asarray(savings * backdrop.exposed)
 

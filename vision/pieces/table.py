@@ -15,6 +15,7 @@ from vision.types import Array, Picture
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
 TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely not the table
 CHANGE_TOLERANCE = (0.22, 0.16)
+CHANGED = 0.6
 GUESSED_LENIENCE = 0.3  # how much a difference counts where the table has never been seen
 EDGE_CONTRAST = 0.12  # the step in brightness that the rim of a piece shows even on its like
 

@@ -6,12 +6,12 @@ import numpy as np
 from vision.pieces.faces import angle_of, placed
 from vision.pieces.learning import learn
 from vision.pieces.memory import Memory
-from vision.pieces.reading import CHANGED, Reading, read
+from vision.pieces.reading import Reading, read
 from vision.pieces.results import Layout, Piece
 from vision.pieces.scene import Placement
 from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
-from vision.pieces.table import at_working_size, change_between
+from vision.pieces.table import CHANGED, at_working_size, change_between
 from vision.problems import Problem
 from vision.quality import picture_problem
 from vision.types import Array, Outline, Picture
