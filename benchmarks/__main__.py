@@ -12,7 +12,11 @@ from benchmarks.running import Options, use_one_thread
 SUITES = {
     "sheets": "benchmarks.sheets:run",
     "layouts": "benchmarks.layouts:run",
+    "glyphs": "benchmarks.glyphs.suite:run",
     "speed": "benchmarks.speed:run",
+    "live": "benchmarks.live:run",
+    "evenings": "benchmarks.evenings.suite:run",
+    "appliance": "benchmarks.appliance.suite:run",
     "heights": "benchmarks.heights:run",
 }
 

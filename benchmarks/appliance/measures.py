@@ -1,0 +1,103 @@
+"""The three measures. Each runs in a fresh process, which never loads the scene generator."""
+
+import itertools
+import re
+import statistics
+import tempfile
+import time
+from concurrent.futures import Future
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.appliance.rig import Rig, running
+from companion.eyes.preparation import AIM
+from companion.eyes.sight import Sight
+from companion.games.catalogue import GAMES, new_play
+from companion.home import Home
+from companion.journal import Journal
+from companion.referee.match import Event
+from companion.referee.play import CHOSE, CLOSED
+from companion.rehearsal import Rehearsal
+from companion.settings import save_settings
+from firmware.buttons import Button, Press
+from vision.photo import load_photo
+
+_PRESSES = 200
+_START_UPS = 40
+
+
+def time_presses(photos: Path) -> list[float]:
+    """Milliseconds from a journalled press to its frame on the bus, while sheets are being read."""
+    picture = load_photo(photos / "sheets-5.jpg").picture
+    with running(photos) as rig:
+        rig.press(Button.OK, Button.OK, Button.OK)
+        delays = []
+        readings: list[Future[Sight | None]] = []
+        for button in (Button.NO, Button.UNDO) * (_PRESSES // 2):
+            readings = [reading for reading in readings if not reading.done()]
+            readings += [rig.loop.hand_in(picture, AIM) for _ in range(3 - len(readings))]
+            time.sleep(0.05)
+            while not rig.bus.frames.empty():
+                rig.bus.frames.get()
+            pressed_at = time.perf_counter()
+            rig.loop.press(Press(button))
+            delays.append(1000 * (rig.bus.frames.get(timeout=10) - pressed_at))
+    return delays
+
+
+def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event]]:
+    """Resident megabytes after each turn, their peak, and the events of one Ink It game."""
+    resident: list[float] = []
+    events: list[Event] = []
+    with running(photos) as rig:
+        for game in itertools.cycle(GAMES):
+            rig.record(Event(CHOSE, {"game": game, "players": 8}))
+            rig.press(Button.OK)
+            if game == "shape-it":
+                for photo in ("empty", "pieces-0", "pieces-0"):
+                    rig.lay(photo)
+                    rig.press(Button.OK)
+            for turn in range(1, 6):
+                _play_turn(rig, f"pieces-{turn}" if game == "shape-it" else f"sheets-{6 - turn}")
+                resident.append(_megabytes("VmRSS"))
+            events = events or list(rig.shown.play.events[:-1])
+            rig.record(Event(CLOSED))
+            if len(resident) >= turns:
+                break
+    return resident, _megabytes("VmHWM"), events
+
+
+def _play_turn(rig: Rig, photo: str) -> None:
+    match = rig.shown.play.match
+    rig.lay_and_wait(photo)
+    while match and (now := rig.shown.play.match) and now.round == match.round and not now.result:
+        rig.press(Button.NO if now.call else Button.OK)
+
+
+def _megabytes(measure: str) -> float:
+    (kilobytes,) = re.findall(rf"{measure}:\s*(\d+)", Path("/proc/self/status").read_text())
+    return int(kilobytes) / 1024
+
+
+def time_start_up(events: list[Event]) -> tuple[float, float]:
+    """Milliseconds from the imported program to "Resume?", with 1 and with 1,000 stored games."""
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as thousand:
+        homes = {Home(Path(one)): 1, Home(Path(thousand)): 1000}
+        for home, games in homes.items():
+            save_settings(home.settings, {})
+            with closing(Journal(home.journal)) as journal:
+                for _ in range(games - 1):
+                    journal.save(new_play().after_all([*events, Event("revealed")]))
+                journal.save(new_play().after_all(events))
+        rounds = [[_start_up_ms(home) for home in homes] for _ in range(_START_UPS)]
+    with_one, with_thousand = map(statistics.median, zip(*rounds, strict=True))
+    return with_one, with_thousand
+
+
+def _start_up_ms(home: Home) -> float:
+    began = time.perf_counter()
+    with closing(Rehearsal(home, None)) as table:
+        elapsed = time.perf_counter() - began
+        if table.shown.view.name != "resume":
+            raise RuntimeError(f"it started on {table.shown.view.name}")
+    return 1000 * elapsed

@@ -1,0 +1,115 @@
+"""`umpi run` with its page, photo files for a camera, and a bus that notes when pixels come."""
+
+import logging
+import queue
+import tempfile
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from unittest import mock
+
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+from companion.cli.run import build_appliance
+from companion.home import Home, write_whole
+from companion.loop import Loop, Shown
+from companion.referee.match import Event
+from companion.settings import save_settings
+from companion.store import Store
+from companion.web.appliance import serving_phones
+from firmware.buttons import Button, Press
+
+_PATIENCE_S = 60
+
+
+class Bus:
+    """Stands in for `smbus2.SMBus`, beneath the real luma."""
+
+    def __init__(self) -> None:
+        self.frames: queue.SimpleQueue[float] = queue.SimpleQueue()
+
+    def write_i2c_block_data(self, *command: object) -> None:
+        pass
+
+    def i2c_rdwr(self, *pixels: object) -> None:
+        self.frames.put(time.perf_counter())
+
+    def close(self) -> None:
+        pass
+
+
+class Rig:
+    def __init__(self, loop: Loop, home: Home, bus: Bus, photos: Path) -> None:
+        self.loop, self.home, self.bus, self._photos = loop, home, bus, photos
+
+    @property
+    def shown(self) -> Shown:
+        assert self.loop.shown is not None
+        return self.loop.shown
+
+    def lay(self, photo: str) -> None:
+        content = (self._photos / f"{photo}.jpg").read_bytes()
+        write_whole(self.home.folder / "camera" / "table.jpg", content)
+
+    def lay_and_wait(self, photo: str) -> None:
+        """Until the next reading."""
+        earlier = weakref.ref(self.shown.evidence) if self.shown.evidence else lambda: None
+        self.lay(photo)
+        self.wait(lambda: self.shown.evidence not in (None, earlier()))
+
+    def press(self, *buttons: Button) -> None:
+        for button in buttons:
+            self._press(button)
+
+    def _press(self, button: Button) -> None:
+        """Returns once the press, and any check that it began, is over."""
+        serial = self.shown.serial
+        self.loop.press(Press(button))
+        self.wait(lambda: self.shown.serial > serial)
+        self.wait(lambda: self.shown.view.name not in ("checking", "countdown"))
+
+    def record(self, event: Event) -> None:
+        self.loop.ask(lambda desk: desk.record(event)).result()
+        self.wait(lambda: self.shown.play is self.loop.desk.play)
+
+    def wait(self, condition: Callable[[], object]) -> None:
+        deadline = time.monotonic() + _PATIENCE_S
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"the game is stuck at {self.loop.shown and self.shown.view}")
+            time.sleep(0.005)
+
+
+@contextmanager
+def running(photos: Path) -> Iterator[Rig]:
+    """With the stamps taught, at the start screen. The waits that are for people are cut."""
+    logging.disable(logging.WARNING)
+    with ExitStack() as stack:
+        home, bus = Home(Path(stack.enter_context(tempfile.TemporaryDirectory()))), Bus()
+        (home.folder / "camera").mkdir()
+        save_settings(home.settings, {"first_start_done": True, "camera": "./camera"})
+        for name, value in {
+            "smbus2.SMBus": lambda port: bus,
+            "companion.cli.run.make_pin_factory": lambda _: MockFactory(pin_class=MockPWMPin),
+            "companion.appliance.FRAME_PERIOD_S": 0.04,
+            "companion.eyes.settling.SETTLE_S": 0.08,
+            "companion.panels.brief.COUNTDOWN_S": 0,
+        }.items():
+            stack.enter_context(mock.patch(name, value))
+        appliance = build_appliance(Store(home), stack)
+        stack.enter_context(serving_phones(appliance.loop, home, 0, "127.0.0.1"))
+        rig = Rig(appliance.loop, home, bus, photos)
+        rig.lay("stamps")
+        thread = threading.Thread(target=appliance.run)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(appliance.stop)
+        rig.wait(lambda: rig.loop.shown)
+        rig.press(Button.MENU, Button.UNDO, Button.OK, Button.OK, Button.OK)
+        if rig.shown.view.name != "notice":
+            raise RuntimeError(f"the stamps were not learnt: {rig.shown.view.headline}")
+        rig.press(Button.OK)
+        yield rig
