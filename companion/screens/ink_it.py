@@ -118,7 +118,7 @@ def _call(match: InkItMatch, call: Call, say: Words) -> View:
         titles.get(call.kind, say("Have a look")),
         headline=headlines[call.kind],
         figure=TableMap(match.view_height, call.spot, others, sheet.corners),
-        hints={Button.OK: penalty, Button.NO: say("fine")},
+        hints={Button.OK: penalty, Button.NO: say("ignore")},
         is_call=True,
     )
 

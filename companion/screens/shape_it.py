@@ -115,7 +115,7 @@ def _call(match: ShapeItMatch, call: Call, say: Words) -> View:
         EXTRA_MOVE: (say("Extra move?"), over, say("token")),
         PUT_BACK: (say("Foul"), say("Put it back"), say("go on as it lies")),
     }[call.kind]
-    hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: say("fine")})
+    hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: say("ignore")})
     marked = TableMap(match.view_height, call.spot)
     return View(
         f"call-{call.kind}", title, headline=headline, figure=marked, hints=hints, is_call=True
