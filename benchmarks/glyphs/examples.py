@@ -44,14 +44,25 @@ def make_examples(count: int, seed: int) -> Examples:
 def _stream(sampler: Sampler) -> Iterator[tuple[Array, Array, int]]:
     ways = [way for way in skeletons() if not way.held_out]
     pictures = [design for design in designs() if design.split is Split.TRAINING]
-    shares: dict[Callable[[], Sample | None], int] = {
-        partial(sampler.character, ways): 38,
-        partial(sampler.picture, pictures): 20,
+    doodle = sampler.doodle
+    of_strokes = partial(doodle, counts=(3, 3, 4, 4, 5, 5, 6), only_strokes=True)
+    shares: dict[Callable[[], Sample | None], float] = {
+        partial(sampler.character, ways): 35,
+        partial(sampler.picture, pictures): 17,
         partial(sampler.spoilt, ways): 9,
-        partial(sampler.doodle, doodles.heap): 11,
-        partial(sampler.doodle, doodles.ornament): 16,
-        partial(sampler.doodle, doodles.scatter): 3,
-        partial(sampler.doodle, doodles.rays): 3,
+        partial(doodle, doodles.heap): 7,
+        partial(doodle, doodles.ornament): 11,
+        partial(doodle, doodles.scatter): 1,
+        partial(doodle, doodles.rays): 2,
+        # Few shapes, or strokes alone, come nearest to characters.
+        partial(doodle, doodles.heap, (2, 2, 3)): 4,
+        partial(doodle, doodles.ornament, (2, 3)): 2,
+        partial(of_strokes, doodles.heap): 3,
+        partial(of_strokes, doodles.scatter, counts=(2, 3, 4)): 2,
+        partial(of_strokes, doodles.ornament): 3,
+        partial(of_strokes, doodles.rays, counts=(4, 5, 6)): 1,
+        partial(of_strokes, doodles.hatching, counts=(2, 3, 4, 5)): 2.5,
+        partial(of_strokes, doodles.enclosure): 0.5,
     }
     while True:
         (draw,) = sampler.rng.choices(list(shares), list(shares.values()))

@@ -8,8 +8,9 @@ from random import Random
 import numpy as np
 
 from companion.scenes.figures import doodles
+from companion.scenes.figures.forms import Kind, turn_of
 from companion.scenes.figures.imagined import imagined_pieces, imagined_stamps
-from companion.scenes.figures.kits import Kind, Kit, Placement, turn_of, unsteady
+from companion.scenes.figures.kits import Kit, Placement, unsteady
 from companion.scenes.figures.lettering import Material, letter
 from companion.scenes.figures.pictures import Design, depict
 from companion.scenes.figures.rows import side_by_side
@@ -21,12 +22,15 @@ from vision.types import Array, Outline
 SLOPPINESS = (0.15, 1.1)  # from careful to a small child; see `unsteady`
 TILT = 0.04  # how far a camera that is not straight overhead squashes a figure
 MATERIALS = {Material.BARS: 4, Material.CURVES: 3, Material.BEADS: 3, Material.MIXED: 1}
+USUAL_COUNTS = (2, 3, 3, 4, 4, 5, 5, 5, 6, 7)
 STAMPS = {
     Kind.ROUND: (Stamp.CIRCLE, Ink.RED),
     Kind.SQUARE: (Stamp.SQUARE, Ink.BLUE),
     Kind.TRIANGLE: (Stamp.TRIANGLE, Ink.GREEN),
     Kind.BAR: (Stamp.RECTANGLE, Ink.YELLOW),
 }
+
+Doodler = Callable[[Kit, int, Random], list[Placement]]
 
 
 class Game(StrEnum):
@@ -42,7 +46,7 @@ class Sample:
 
 
 class Sampler:
-    """Draws upright figures for one game. A draw gives None where its kit cannot make the figure."""
+    """Draws upright figures for one game: None where the kit that was drawn cannot make one."""
 
     def __init__(self, game: Game, seed: str, kits: int) -> None:
         self.rng = Random(f"{game} {seed}")
@@ -68,9 +72,11 @@ class Sampler:
         design = self.rng.choice(designs)
         return self._sample(design.name, None, depict(design, self.kit(), self.rng))
 
-    def doodle(self, make: Callable[[Kit, int, Random], list[Placement]]) -> Sample | None:
-        count = self.rng.choice([2, 3, 3, 4, 4, 5, 5, 5, 6, 7])
-        return self._sample(make.__name__, None, make(self.kit(), count, self.rng))
+    def doodle(
+        self, make: Doodler, counts: Sequence[int] = USUAL_COUNTS, only_strokes: bool = False
+    ) -> Sample | None:
+        kit = doodles.only_strokes(self.kit()) if only_strokes else self.kit()
+        return self._sample(make.__name__, None, make(kit, self.rng.choice(counts), self.rng))
 
     def spoilt(self, ways: Sequence[Skeleton]) -> Sample | None:
         kit = self.kit()

@@ -9,16 +9,19 @@ import numpy as np
 from tqdm import trange
 
 from benchmarks.glyphs.examples import Examples, make_examples
+from benchmarks.running import use_one_thread
 from vision.glyphs.features import INPUT_SIZE, SECTORS, turned
 from vision.glyphs.network import MODEL_PATH, PICTURE, Network
 from vision.types import Array
 
 LAYER_SIZES = (INPUT_SIZE, 256, 128, PICTURE + 1)
-BATCH = 256
-PEAK_RATE = 2e-3
+BATCH = 512
+PEAK_RATE = 3e-3
 WEIGHT_DECAY = 0.05
 INPUT_DROPOUT = 0.1
-SURVEY_EVERY = 5  # epochs between two looks at every picture from every side
+SURVEY_EVERY = 5  # epochs between two looks at the pictures from every side
+ASKEW = 0.12  # the share of characters shown turned, as no character: it keeps an H from being an I
+CLEARED = 0.005  # a picture that no side makes more suspect than this is not surveyed again
 LEAST_SUSPICION = 0.003  # so that every side of a picture is shown now and then
 
 
@@ -47,20 +50,24 @@ def train(examples: Examples, epochs: int, seed: int) -> Network:
     network = untrained(rng)
     optimiser = Adam(network.weights + network.biases)
     is_picture = examples.labels == PICTURE
-    suspicion = np.zeros((len(is_picture), SECTORS), np.float32)
+    suspicion = np.ones((len(is_picture), SECTORS), np.float32)
     for epoch in trange(epochs, desc="Training", disable=None):
         if epoch % SURVEY_EVERY == 1:
-            _survey(network, examples, np.flatnonzero(is_picture), suspicion)
-        batches = _batches(rng.permutation(len(is_picture)), BATCH)
+            in_doubt = is_picture & (suspicion.max(axis=1) > CLEARED)
+            _survey(network, examples, np.flatnonzero(in_doubt), suspicion)
+        batches = np.array_split(rng.permutation(len(is_picture)), 1 + len(is_picture) // BATCH)
         for number, batch in enumerate(batches):
-            turns = _suspect_turns(suspicion[batch], rng) * is_picture[batch]
+            askew = rng.random(len(batch)) < ASKEW
+            labels = np.where(askew, PICTURE, examples.labels[batch])
+            turns = rng.integers(2, SECTORS - 1, len(batch)) * askew
+            turns = np.where(is_picture[batch], _suspect_turns(suspicion[batch], rng), turns)
             inputs = turned(examples.boards, examples.summaries, batch, turns)
             kept = rng.integers(0, 256, inputs.shape, np.uint8) >= 256 * INPUT_DROPOUT
             layers = network.activations(inputs * kept / np.float32(1 - INPUT_DROPOUT))
             suspicion[batch, turns] = 1 - layers[-1][:, PICTURE]
             progress = (epoch + number / len(batches)) / epochs
             rate = PEAK_RATE * min(progress / 0.03, (1 + math.cos(math.pi * progress)) / 2)
-            optimiser.step(gradients(network, layers, examples.labels[batch]), rate)
+            optimiser.step(gradients(network, layers, labels), rate)
     return network
 
 
@@ -89,12 +96,9 @@ def gradients(network: Network, layers: list[Array], labels: Array) -> list[Arra
     return of_weights + of_biases
 
 
-def _batches(rows: Array, size: int) -> list[Array]:
-    return np.array_split(rows, math.ceil(len(rows) / size))
-
-
 def _survey(network: Network, examples: Examples, pictures: Array, suspicion: Array) -> None:
-    for batch in _batches(pictures, 32):
+    for first in range(0, len(pictures), 32):
+        batch = pictures[first : first + 32]
         boards = examples.boards[batch].astype(np.float32)
         suspicion[batch] = 1 - network.every_way_up(boards, examples.summaries[batch])[..., PICTURE]
 
@@ -108,10 +112,11 @@ def _suspect_turns(suspicion: Array, rng: np.random.Generator) -> Array:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--examples", type=int, default=200_000)
-    parser.add_argument("--epochs", type=int, default=20)
+    parser.add_argument("--examples", type=int, default=240_000)
+    parser.add_argument("--epochs", type=int, default=18)
     parser.add_argument("--out", type=Path, default=MODEL_PATH)
     args = parser.parse_args()
+    use_one_thread()
     print(f"Making {args.examples} examples...")
     train(make_examples(args.examples, args.seed), args.epochs, args.seed).save(args.out)
     print(f"Wrote {args.out}")

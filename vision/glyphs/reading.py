@@ -15,7 +15,7 @@ MOST_IN_A_CHARACTER = 9  # the network has met no larger figure
 LONGEST_ROW = 3
 LEAST_SPACE = 0.06  # in shape lengths: characters any closer touch, and are one figure
 # Characters in a row, measured in heights of the tallest one.
-LEAST_HEIGHT = 0.62
+LEAST_HEIGHT = 0.52  # the circle stamp makes a small O
 MOST_OFF_LINE = 0.25
 SPACING = (-0.08, 0.8)  # from one's box to the next; a T may overhang its neighbour a little
 WIDEST_I = 0.5  # a lone bar is an I only where it stands upright
@@ -66,6 +66,9 @@ def _read_row(shapes: Sequence[Shape], gaps: Array, members: list[list[int]]) ->
             odds = _lone(figures[place][0], boxes[place])
         else:
             odds = _by_way_up(figures[place], gaps[np.ix_(members[place], members[place])])
+            # Each character may lean a sector away from its row.
+            leaning = np.array([np.roll(odds, lean, axis=0) for lean in (-1, 0, 1)])
+            odds = leaning[leaning.sum(axis=2).argmax(axis=0), np.arange(SECTORS)]
         confidence = np.minimum(confidence, odds.sum(axis=1))
         names[place] = odds.argmax(axis=1)
     turn = confidence.argmax()

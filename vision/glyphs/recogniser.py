@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import cv2
 import numpy as np
 
 from vision.glyphs.features import TOUCHING_GAP
@@ -22,8 +23,8 @@ class Strictness(StrEnum):
 
 # From the trade-off that the glyph benchmark prints. A game of Shape it shows the camera some
 # thirty half-made layouts, so it needs more confidence than a finished sheet does.
-LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.5, Strictness.NORMAL: 0.8}
-LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.6, Strictness.NORMAL: 0.9}
+LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.6}
+LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.5, Strictness.NORMAL: 0.85}
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
 
@@ -84,8 +85,18 @@ def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
     gaps = gaps_between(shapes)
     for group in groups(len(shapes), [link for link in links(gaps) if link[0] <= JOINED_GAP]):
         members, own_gaps = [indices[i] for i in group], gaps[np.ix_(group, group)]
-        if len(group) > 1 and not _as_set_up([pieces[i] for i in members], own_gaps):
-            yield _glyph([shapes[i] for i in group], own_gaps, members)
+        if len(group) < 2 or _as_set_up([pieces[i] for i in members], own_gaps):
+            continue
+        figure = [shapes[i] for i in group]
+        if not _embraces(figure, [shape for i, shape in enumerate(shapes) if i not in group]):
+            yield _glyph(figure, own_gaps, members)
+
+
+def _embraces(figure: Sequence[Shape], others: Sequence[Shape]) -> bool:
+    """A ball between the posts makes a U a goal, though it touches nothing."""
+    hull = cv2.convexHull(np.concatenate([shape.contours[0] for shape in figure]))
+    centres = ((shape.centre.real, shape.centre.imag) for shape in others)
+    return any(cv2.pointPolygonTest(hull, centre, measureDist=False) > 0 for centre in centres)
 
 
 def _as_set_up(pieces: Sequence[Piece], gaps: Array) -> bool:

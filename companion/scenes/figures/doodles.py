@@ -6,7 +6,8 @@ Nothing stops one of them from being a character by chance, as two bars that cro
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from companion.scenes.figures.kits import COMPACT, Form, Kind, Kit, Placement, turn_of
+from companion.scenes.figures.forms import COMPACT, Form, Kind, turn_of
+from companion.scenes.figures.kits import Kit, Placement
 from companion.scenes.figures.pictures import mirrored
 
 PIECES_IN_PLAY = 7
@@ -63,14 +64,39 @@ def rays(kit: Kit, count: int, rng: Random) -> list[Placement]:
     return figure
 
 
+def hatching(kit: Kit, count: int, rng: Random) -> list[Placement]:
+    """Shapes side by side and nearly parallel, like rain or chips."""
+    lean, fan, stagger = rng.uniform(50, 130), rng.gauss(0, 5), rng.choice([0, 0.3])
+    figure, x = [], 0.0
+    for number, form in enumerate(_pick(kit, count, rng)):
+        at = complex(x, rng.gauss(0, stagger) * form.width)
+        figure.append(Placement(form, at, turn_of(lean + fan * number)))
+        x += form.height + rng.uniform(0.05, 0.35) * form.width
+    return figure
+
+
+def enclosure(kit: Kit, count: int, rng: Random) -> list[Placement]:
+    """A triangle, a frame or a lozenge: too few sides to be an O."""
+    figure, corner, lean = [], 0j, rng.choice([0, rng.uniform(-35, 35)])
+    sides = 3 if count <= 3 else 4
+    for number, form in enumerate(_pick(kit, sides, rng)):
+        along = turn_of(360 * number / sides + (lean if sides == 4 and number % 2 else 0))
+        length = form.width - form.height * rng.random()
+        figure.append(Placement(form, corner + along * length / 2, along))
+        corner += along * length
+    return figure
+
+
 def spoilt(character: Sequence[Placement], kit: Kit, rng: Random) -> list[Placement] | None:
     """A character with a shape added, or a triangle for a stroke, as a head turns Y into a man."""
     used = set() if kit.reusable else {placed.form for placed in character}
-    spare = [form for form in kit.forms if form.kind in COMPACT and form not in used]
+    spare = [form for form in kit.forms if form not in used]
     bars = [placed for placed in character if placed.form.kind is Kind.BAR]
     if not spare or len(bars) < len(character) - 1:
         return None
     form, host = rng.choice(spare), rng.choice(character)
+    if form.kind not in COMPACT and len(character) < 3:
+        return None  # a third stroke too often makes another character
     if form.kind is Kind.TRIANGLE and rng.random() < 0.4:
         swapped = Placement(form, host.at, host.turn * 1j ** rng.randrange(4))
         return [swapped if placed is host else placed for placed in character]
@@ -104,9 +130,14 @@ def aimless_game(kit: Kit, moves: int, rng: Random) -> Iterator[list[Placement]]
         yield list(table)
 
 
+def only_strokes(kit: Kit) -> Kit:
+    """Without its compact shapes."""
+    return Kit(tuple(form for form in kit.forms if form.kind not in COMPACT), kit.reusable)
+
+
 def _pick(kit: Kit, count: int, rng: Random) -> list[Form]:
     if not kit.reusable:
-        return rng.sample(kit.forms, count)
+        return rng.sample(kit.forms, min(count, len(kit.forms)))
     # A player favours one or two of the stamps.
     return rng.choices(kit.forms, [rng.uniform(0.2, 1) ** 2 for _ in kit.forms], k=count)
 

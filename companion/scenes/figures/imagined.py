@@ -6,7 +6,8 @@ from random import Random
 
 import numpy as np
 
-from companion.scenes.figures.kits import Kit, Points, piece_kit, stamp_kit
+from companion.scenes.figures.forms import Points, as_rows
+from companion.scenes.figures.kits import Kit, piece_kit, stamp_kit
 
 PIECES_IN_BOX = 29
 
@@ -24,21 +25,17 @@ def imagined_stamps(rng: Random, size: float = 100) -> Kit:
         about(1, 1.7),
     )
     return stamp_kit(
-        _rows(_ellipse(diameter, diameter * rng.choice([1, 1, rng.uniform(0.75, 1)]))),
-        _rows(_box(side, side * rng.choice([1, 1, rng.uniform(0.8, 1)]))),
-        _rows(_triangle(base, base * rng.uniform(0.7, 1.1))),
-        _rows(_box(length, length / rng.uniform(2.2, 6.5))),
+        as_rows(_ellipse(diameter, diameter * rng.choice([1, 1, rng.uniform(0.75, 1)]))),
+        as_rows(_box(side, side * rng.choice([1, 1, rng.uniform(0.8, 1)]))),
+        as_rows(_triangle(base, base * rng.uniform(0.7, 1.1))),
+        as_rows(_box(length, length / rng.uniform(2.2, 6.5))),
     )
 
 
 def imagined_pieces(rng: Random, size: float = 100, count: int = PIECES_IN_BOX) -> Kit:
     """Pieces whose areas are roughly `size` squared. About a third are bars."""
     makers = rng.choices(list(_SHARE_OF_BOX), list(_SHARE_OF_BOX.values()), k=count)
-    return piece_kit([[_rows(size * ring) for ring in make(rng)] for make in makers])
-
-
-def _rows(points: Points) -> Points:
-    return np.stack([points.real, points.imag], axis=1)
+    return piece_kit([[as_rows(size * ring) for ring in make(rng)] for make in makers])
 
 
 def _curve(degrees: float, steps: int) -> Points:

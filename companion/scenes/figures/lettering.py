@@ -6,7 +6,8 @@ from collections.abc import Collection
 from enum import StrEnum
 from random import Random
 
-from companion.scenes.figures.kits import COMPACT, Form, Kind, Kit, Placement, turn_of
+from companion.scenes.figures.forms import COMPACT, Form, Kind, turn_of
+from companion.scenes.figures.kits import Kit, Placement
 from companion.scenes.figures.skeletons import HEIGHT, Line, Skeleton, Stroke
 
 MOST_IN_A_STROKE = 3  # bars end to end
@@ -24,6 +25,7 @@ LEGIBLE_IN_BEADS = {
     "L": (4, 0.9), "T": (5, 1.4), "7": (5, 1.3), "V": (5, 2.1), "Y": (5, 1.8), "J": (6, 1.6),
     "C": (5, 1.5), "O": (6, 2.0), "U": (7, 1.9), "H": (7, 1.9), "F": (7, 1.4), "S": (7, 1.3),
 }  # fmt: skip
+LEGIBLE_IN_ODD_PIECES = "CLOTVY7"
 LEGIBLE_MIXED = "FHJLTUY7"
 
 
@@ -73,7 +75,7 @@ def suits(skeleton: Skeleton, material: Material) -> bool:
 def _restyled(skeleton: Skeleton, rng: Random) -> list[Stroke]:
     """A little wider or narrower, and a little slanted."""
     curved = any(stroke.line is not Line.STRAIGHT for stroke in skeleton.strokes)
-    stretch, slant = math.exp(rng.gauss(0, 0.07 if curved else 0.13)), rng.gauss(0, 0.04)
+    stretch, slant = math.exp(rng.gauss(0, 0.07 if curved else 0.15)), rng.gauss(0, 0.04)
     return [
         Stroke(
             stroke.line,
@@ -91,9 +93,12 @@ class _Attempt:
         self.figure: list[Placement] = []
         self.covered: list[tuple[complex, float]] = []  # points along what is laid, with its width
         self.height = 0.0
+        # With seven pieces to choose from, players often make do with a bar of the wrong length.
+        self.leeway = 1.2 if not kit.reusable and rng.random() < 0.35 else 1.0
 
     def build(self, character: str, strokes: list[Stroke]) -> list[Placement]:
         if self.material is Material.BEADS:
+            _require(self.kit.reusable or character in LEGIBLE_IN_ODD_PIECES)
             self._all_beads(strokes, *LEGIBLE_IN_BEADS[character])
         else:
             self._mostly_strokes(self._scaled(strokes, self._scale_to_fit(strokes)))
@@ -206,7 +211,8 @@ class _Attempt:
         length = abs(end - start)
         if self.material is Material.MIXED:
             self.covered += [(stroke.at(step / 8), bars[0].height) for step in range(9)]
-        shortest, longest = (0.88, 1.25) if all(stroke.joined) else (0.76, 1.3)
+        shortest = 0.88 if all(stroke.joined) else 0.76 / self.leeway
+        longest = 1.27 * self.leeway
         for bar in bars:
             if shortest < bar.width / length < longest + 0.5 * bar.height / length:
                 from_joint = any(stroke.joined) and not all(stroke.joined)
@@ -230,7 +236,8 @@ class _Attempt:
     def _one_piece_curve(self, stroke: Stroke) -> bool:
         start, peak, end = stroke.points[0], stroke.at(0.5), stroke.points[-1]
         if stroke.line is Line.LOOP:
-            return self._round((start + peak) / 2, 1.1 * abs(peak - start))
+            # Among odd pieces a disc with a tail is rarely a 6, and usually an accident.
+            return self._round((start + peak) / 2, 1.1 * abs(peak - start), self.kit.reusable)
         if self.rng.random() < 0.8 and self._bend(Kind.ARC, (start, peak, end)):
             return True
         if stroke.line is Line.ARC:
@@ -241,12 +248,13 @@ class _Attempt:
             if form.kind is Kind.DOME and 0.85 < form.width / span < 1.2:
                 self._lay(form, middle + outward * form.height * 0.55, outward * 1j)
                 return True
-        return self._round(middle + outward * span * self.rng.uniform(0.3, 0.6), span)
+        return self._round(middle + outward * span * self.rng.uniform(0.3, 0.6), span, True)
 
-    def _round(self, centre: complex, diameter: float) -> bool:
+    def _round(self, centre: complex, diameter: float, may_be_solid: bool) -> bool:
         for form in self.spare:
             solid = form.kind is Kind.ROUND and form.size < BOWL_OF_HEIGHT * self.height
-            if (solid or form.kind is Kind.RING) and 0.85 < form.size / diameter < 1.2:
+            fits = 0.85 < form.size / diameter < 1.2
+            if fits and (form.kind is Kind.RING or (solid and may_be_solid)):
                 self._lay(form, centre, turn_of(self.rng.uniform(0, 360)))
                 return True
         return False

@@ -9,7 +9,8 @@ from random import Random
 
 import numpy as np
 
-from companion.scenes.figures.kits import COMPACT, Form, Kind, Kit, Placement, Points, turn_of
+from companion.scenes.figures.forms import COMPACT, Form, Kind, Points, turn_of
+from companion.scenes.figures.kits import Kit, Placement
 
 # The letter in pictures.txt, with its kind and its nominal width and height.
 ROLES = {

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from random import Random
 
-from companion.scenes.figures.kits import Kind, Kit, Placement, centred
+from companion.scenes.figures.forms import Kind
+from companion.scenes.figures.kits import Kit, Placement, centred
 from companion.scenes.figures.lettering import Material, letter
 from companion.scenes.figures.skeletons import Skeleton
 
 ATTEMPTS = 6
 HEIGHT_RATIO = 1.4  # between the tallest and the shortest: beyond it they are not one word
+DISC_HEIGHT_RATIO = 1.8  # there is only one size of circle to stamp
 ONE_SHAPE = {
     "O": (Kind.ROUND, Kind.RING),
     "0": (Kind.ROUND, Kind.RING),
@@ -20,12 +22,13 @@ ONE_SHAPE = {
 def side_by_side(
     ways: Sequence[Skeleton], kit: Kit, rng: Random, most: int = 7
 ) -> list[Placement] | None:
-    """The characters in a row. Beside one that is built, a lone disc is an O and a lone bar an I."""
+    """The characters in a row. Beside a built one, a lone disc is an O and a lone bar an I."""
     for _ in range(ATTEMPTS):
         characters = _characters(ways, kit, rng, most)
         if characters and any(len(character) > 1 for character in characters):
             heights = [_reach(c, 1j) + _reach(c, -1j) for c in characters]
-            if max(heights) < HEIGHT_RATIO * min(heights):
+            has_disc = any(len(c) == 1 and c[0].form.kind is Kind.ROUND for c in characters)
+            if max(heights) < (DISC_HEIGHT_RATIO if has_disc else HEIGHT_RATIO) * min(heights):
                 return _spaced(characters, max(heights), rng)
     return None
 
