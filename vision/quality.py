@@ -49,12 +49,15 @@ def glare_mask(small: Picture) -> Array:
     """
     blown = cv2.inRange(small, np.full(3, _BLOWN), np.full(3, 255))
     glare = np.zeros_like(blown)
-    for patch in cv2.findContours(blown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-        if cv2.contourArea(patch) > _LEAST_GLARE_SHARE * blown.size:
-            x, y = patch.reshape(-1, 2).T
-            darkest_nearby = cv2.erode(small, np.ones((5, 5), np.uint8))[y, x].min(axis=1)
-            if np.mean(darkest_nearby > 0.85 * _BLOWN) > 0.75:
-                cv2.drawContours(glare, [patch], 0, [1], cv2.FILLED)
+    patches = cv2.findContours(blown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    for patch in [p for p in patches if cv2.contourArea(p) > _LEAST_GLARE_SHARE * blown.size]:
+        inside = cv2.drawContours(np.zeros_like(blown), [patch], 0, [1], cv2.FILLED)
+        darkest = small.min(axis=2)
+        x, y = patch.reshape(-1, 2).T
+        fades = np.mean(cv2.erode(darkest, np.ones((7, 7), np.uint8))[y, x] > 0.75 * _BLOWN) > 0.6
+        # On paper that is only overexposed, ink still stands out.
+        if fades and np.mean(darkest[inside > 0] < 0.55 * _BLOWN) < 0.004:
+            glare |= inside
     return glare > 0
 
 
@@ -75,7 +78,7 @@ def sharpness(small: Picture, highlight: float) -> float:
         (detail[:-2, 2:], detail[2:, :-2]),
     ):
         shares = cv2.divide(cv2.absdiff(before, after), contrast, scale=100)[strong]
-        crispest = max(10, shares.size // 300)
+        crispest = min(40, max(10, shares.size // 300))
         if shares.size > crispest:
             at_least = np.cumsum(np.bincount(shares, minlength=101)[::-1])
             worst = min(worst, 1 - int(np.searchsorted(at_least, crispest)) / 100)

@@ -1,10 +1,8 @@
 """What one blob of ink amounts to: which marks are impressions, and how far to trust that."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.sheets.inks import INK_OF, Palette, tint
@@ -20,8 +18,8 @@ from vision.types import Array
 
 MOST_IMPRESSIONS = 40
 STAMP_PX = 20  # the size at which stamps are fitted; at 14, overlaps are lost
-_TAUGHT_SLACK = 0.05
-_LEAST_EDGE, _SURE_EDGE, _POSSIBLE_EDGE = 0.55, 0.66, 0.48
+_TAUGHT_SLACK = 0.08
+_LEAST_EDGE, _SURE_EDGE, _POSSIBLE_EDGE = 0.76, 0.84, 0.72
 _SURE_WORTH = 2.0
 _LEAST_VISIBLE = 0.2  # share of an impression that is on the paper
 _LEAST_TINT = 0.035
@@ -40,6 +38,7 @@ class Print:
     edge: float
     certain: bool
     wrong_ink: bool
+    whole: bool  # at least half of it is on the paper
     alone: bool  # whole, and clear of the others: fit to measure the stamp by
 
 
@@ -66,24 +65,23 @@ def read_with(
 
 def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Effort) -> Blob:
     fit = explain(patch, stamps, effort, MOST_IMPRESSIONS)
-    edges = {mark: edge_support(fit, mark) if _is_ink(mark) else 0.0 for mark in fit.marks}
-    kept = [mark for mark in fit.marks if edges[mark] >= _LEAST_EDGE]
-    trails, dragged = find_trails(scan, Fit(patch, tuple(kept)), edges, stamps.palette)
-    real = Fit(patch, tuple(mark for mark in kept if mark not in dragged))
-
-    def on_trail(point: Array) -> bool:
-        return any(cv2.pointPolygonTest(t, patch.to_scan(point).tolist(), False) > 0 for t in trails)
-
-    near_misses = [
-        mark
+    edges = {
+        mark: edge_support(fit, mark) if _is_ink(mark, stamps.palette) else 0.0
         for mark in fit.marks
-        if _POSSIBLE_EDGE < edges[mark] < _LEAST_EDGE and not on_trail(mark.centre)
-    ]
+    }
+    trails = find_trails(fit, edges, stamps.palette)
+    dragged = [mark for trail in trails for mark in trail.followers]
+    leaders = [trail.leader for trail in trails]
+    free = [mark for mark in fit.marks if mark not in dragged]
+    real = Fit(patch, tuple(m for m in free if edges[m] >= _LEAST_EDGE or m in leaders))
+    near_misses = [m for m in free if edges[m] > _POSSIBLE_EDGE and m not in real.marks]
+    edges |= dict.fromkeys(leaders, 1.0)
     prints = tuple(_print(fit, real, mark, edges[mark], stamps.palette) for mark in real.marks)
     smallest = min(shape.area for faces in stamps.shapes.values() for shape in faces)
     left_over = not trails and _strong_left_over(real) > _UNEXPLAINED_SHARE * smallest
-    explained = 1 - real.cost / max(Fit(patch).cost, 1e-6)
-    return Blob(mask, prints, tuple(trails), bool(near_misses) or left_over, explained)
+    explained = 1 - (fit if trails else real).cost / max(Fit(patch).cost, 1e-6)
+    outlines = tuple(patch.to_scan(trail.outline) for trail in trails)
+    return Blob(mask, prints, outlines, bool(near_misses) or left_over, explained)
 
 
 def _rounded(shape: Shape) -> Shape:
@@ -92,14 +90,16 @@ def _rounded(shape: Shape) -> Shape:
 
 
 def _visible_share(mark: Mark) -> float:
-    shape = mark.shape
-    hollow = max(0.0, 1 - shape.stroke / shape.inradius) ** 2 if shape.stroke else 0.0
-    return float(mark.cover.sum()) / (shape.area * (1 - hollow))
+    return float(mark.cover.sum()) / mark.shape.inked_area
 
 
-def _is_ink(mark: Mark) -> bool:
-    coloured = np.linalg.norm(tint(mark.colour)) > max(_LEAST_TINT, 0.08 * mark.colour.mean())
-    return bool(coloured and _visible_share(mark) > _LEAST_VISIBLE)
+def _is_ink(mark: Mark, palette: Palette) -> bool:
+    if np.linalg.norm(tint(mark.colour)) < max(_LEAST_TINT, 0.08 * mark.colour.mean()):
+        return False
+    visible = _visible_share(mark)
+    # A scrap at the very edge may be table, unless it has just the colour of its stamp.
+    true_colour = palette.degrees_from(INK_OF[mark.stamp], mark.colour) < 25
+    return visible > (_LEAST_VISIBLE if true_colour else 2 * _LEAST_VISIBLE)
 
 
 def _strong_left_over(fit: Fit) -> int:
@@ -129,5 +129,6 @@ def _print(fit: Fit, real: Fit, mark: Mark, edge: float, palette: Palette) -> Pr
         edge=edge,
         certain=certain,
         wrong_ink=ink is not lawful and certain and plainly_other and exposed > 0.25,
-        alone=math.isclose(exposed, 1, abs_tol=0.12),
+        whole=_visible_share(mark) > 0.5,
+        alone=exposed > 0.75,
     )

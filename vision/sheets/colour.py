@@ -5,6 +5,7 @@ import numpy as np
 
 from vision.types import Array, Picture
 
+SAME_PAPER = 0.13  # chroma. A shadow shifts paper's by up to 0.1
 _BLACK_LEVEL = 8  # of 255: keeps noise in the darkest pixels from growing without bound
 _LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL)
 # Two axes at right angles to grey: red against green, and yellow against blue.

@@ -11,10 +11,10 @@ from vision.types import Array, Picture
 
 # Blue and green tell paper from wood, cloth and yellow ink better than red does.
 _PAPERNESS_BGR = np.array([[0.42, 0.42, 0.16]], np.float32)
-_LEAST_NOISE = 0.0012  # log brightness a pixel: what rounding to 8 bits leaves in a clean photo
+_LEAST_NOISE = 0.0017  # log brightness a pixel: what rounding to 8 bits leaves in a clean photo
 _FAINT_EDGE, _CLEAR_EDGE = 1.9, 3.2  # times the gradient of the calmest place nearby
 _SHARP_EDGE = 1.3  # times the mean gradient around. A shadow's edge is wide, so it falls short
-_SPECK_PX = 7
+_SPECK_PX = 8
 _BRIDGE_PX = 4  # edges are thickened by this, which bridges gaps and swallows a cloth's pattern
 _SHORTEST_SEGMENT_PX = 14
 _MOST_SEGMENTS = 160
@@ -111,10 +111,17 @@ def _trace(dx: Array, dy: Array) -> Array:
 
 
 def _without_specks(edges: Array) -> Array:
-    _, labels = cv2.connectedComponents(edges)
+    """Drops noise, and the dots that some pads have printed on them."""
+    count, labels = cv2.connectedComponents(edges)
     where = np.flatnonzero(edges > 0)
     owners = labels.ravel()[where]
-    edges.ravel()[where[np.bincount(owners)[owners] < _SPECK_PX]] = 0
+    pixels = np.maximum(np.bincount(owners, minlength=count), 1)
+    variance = np.zeros(count)
+    for axis in np.divmod(where, edges.shape[1]):
+        mean, square = (np.bincount(owners, axis**power, count) / pixels for power in (1, 2))
+        variance += square - mean**2
+    span = np.sqrt(12 * variance.clip(0))  # exact for a straight line
+    edges.ravel()[where[span[owners] < _SPECK_PX]] = 0
     return edges
 
 

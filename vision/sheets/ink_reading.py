@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.sheets.blobs import MOST_IMPRESSIONS, Blob, Print, read_with
+from vision.sheets.blobs import Blob, Print, read_with
 from vision.sheets.inks import USUAL_INKS, Palette
 from vision.sheets.kit import Kit
-from vision.sheets.measuring import completed, read_freely, typical_shapes
-from vision.sheets.pen import has_pen_mark, printed_area
-from vision.sheets.results import Impression, Sheet, SheetFoul, Stamp
-from vision.sheets.scan import Scan, transform
+from vision.sheets.measuring import Sample, completed, read_freely, typical_shapes
+from vision.sheets.pen import printed_area
+from vision.sheets.results import Stamp
+from vision.sheets.scan import Scan
 from vision.sheets.search import Effort
 from vision.sheets.shapes import Shape
-from vision.types import Array, Outline
+from vision.types import Array
 
 _TRIALS_A_SHEET = 70
 _WELL_EXPLAINED = 0.88
@@ -30,6 +30,10 @@ class InkReading:
     @property
     def prints(self) -> list[Print]:
         return [print_ for blob in self.blobs for print_ in blob.prints]
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [Sample.of(print_, self.scan.size) for print_ in self.prints]
 
     @property
     def explained(self) -> float:
@@ -57,45 +61,20 @@ def read_taught(scan: Scan, kit: Kit) -> InkReading:
     return rescaled if rescaled.explained > max(0.8, reading.explained + 0.1) else reading
 
 
-def read_untaught(scans: Sequence[Scan], seen_before: Sequence[tuple[Print, float]] = ()) -> list[InkReading]:
+def read_untaught(scans: Sequence[Scan], seen_before: Sequence[Sample] = ()) -> list[InkReading]:
     """Measures the stamps on all the sheets together, then reads the tangles again with them."""
     palette = Palette(USUAL_INKS)
     first = [_read(scan, scan.blobs(), None, palette) for scan in scans]
-    seen = [(p, reading.scan.size) for reading in first for p in reading.prints]
+    seen = [sample for reading in first for sample in reading.samples]
     shapes = typical_shapes([*seen, *seen_before])
     return [_read_again(r, completed(shapes), palette) for r in first] if shapes else first
-
-
-def to_sheet(reading: InkReading, corners: Array, kit: Kit | None) -> Sheet:
-    scan, prints = reading.scan, reading.prints[:MOST_IMPRESSIONS]
-    too_many = len(prints) == MOST_IMPRESSIONS or not reading.finished
-    least_count = sum(print_.certain for print_ in prints)
-    hidden = too_many or any(blob.may_hide_more for blob in reading.blobs)
-    fouls = {
-        SheetFoul.WRONG_INK: any(print_.wrong_ink for print_ in prints),
-        SheetFoul.SMEAR: any(blob.trails for blob in reading.blobs),
-        SheetFoul.FOREIGN_MARK: has_pen_mark(scan, reading.blobs, kit),
-    }
-    return Sheet(
-        corners=_outline(corners),
-        impressions=tuple(_impression(scan, print_) for print_ in prints),
-        least_count=least_count,
-        sure=least_count == len(prints) and not hidden,
-        inked_area=float(scan.inked.mean()) * cv2.contourArea(corners),
-        fouls=tuple(foul for foul, seen in fouls.items() if seen),
-        too_many=too_many,
-    )
 
 
 def _stamped_blobs(scan: Scan, kit: Kit) -> list[Array]:
     """Leaves out a coloured logo, or whatever else is printed on the pad."""
     unprinted = 1 - printed_area(scan, kit)
     smallest = min(shape.area for shape in kit.shapes.values()) * scan.size**2
-    return [
-        mask
-        for mask in scan.blobs()
-        if cv2.countNonZero(mask & unprinted) > 0.03 * smallest
-    ]
+    return [mask for mask in scan.blobs() if cv2.countNonZero(mask & unprinted) > 0.03 * smallest]
 
 
 def _read(
@@ -124,15 +103,9 @@ def _read_again(first: InkReading, shapes: Mapping[Stamp, Shape], palette: Palet
             blobs.append(blob)
             continue
         again = _read_blob(first.scan, blob.mask, shapes, palette, effort)
-        blobs.append(again if again.explained > blob.explained - 0.03 else blob)
+        blobs.append(again if _merit(again) > _merit(blob) - 0.04 else blob)
     return InkReading(first.scan, tuple(blobs), first.finished)
 
 
-def _impression(scan: Scan, print_: Print) -> Impression:
-    x, y = transform(scan.to_picture, print_.centre[None])[0].tolist()
-    outline = _outline(transform(scan.to_picture, print_.outline))
-    return Impression(print_.shape.stamp, print_.ink, x, y, outline)
-
-
-def _outline(points: Array) -> Outline:
-    return tuple((x, y) for x, y in points.tolist())
+def _merit(blob: Blob) -> float:
+    return blob.explained - 0.02 * len(blob.prints)

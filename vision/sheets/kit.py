@@ -1,8 +1,9 @@
 """What Umpi has learnt about one box: the pad's paper, the four stamps and their inks."""
 
 import json
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -27,12 +28,22 @@ class NewerKitError(KitError):
 
 
 @dataclass(frozen=True)
+class Pad:
+    aspect: float  # the paper's long side over its short side
+    margin: float  # between a printed frame and the paper's edge; 0 where there is no frame
+    printed: tuple[str, ...]  # rows of cells, long side across: "#" where the pad bears print
+
+    @property
+    def frame_aspect(self) -> float:
+        long_side = math.sqrt(self.aspect)
+        return (long_side - 2 * self.margin) / max(1 / long_side - 2 * self.margin, 0.1)
+
+
+@dataclass(frozen=True)
 class Kit:
     """Lengths are shares of the paper's size (the root of its area), so any camera will do."""
 
-    aspect: float  # the paper's long side over its short side
-    framed: bool  # whether a frame is printed on it
-    printed: tuple[str, ...]  # rows of cells, long side across: "#" where the pad bears print
+    pad: Pad
     shapes: Mapping[Stamp, Shape]
     inks: Mapping[Ink, Absorbance]
 
@@ -46,20 +57,19 @@ class Kit:
             }
             for stamp, shape in self.shapes.items()
         }
-        paper = {"aspect": self.aspect, "framed": self.framed, "printed": self.printed}
+        paper = asdict(self.pad)
         return json.dumps({"version": FORMAT_VERSION, "paper": paper, "stamps": stamps}, indent=2)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         data = _parse(text)
         _check_version(_field(data, "version"))
-        framed = _field(data, "paper.framed")
-        if not isinstance(framed, bool):
-            raise KitError("The kit's paper.framed must be true or false.")
         return cls(
-            aspect=_number(data, "paper.aspect", 1, 4),
-            framed=framed,
-            printed=_print_rows(_field(data, "paper.printed")),
+            pad=Pad(
+                aspect=_number(data, "paper.aspect", 1, 4),
+                margin=_number(data, "paper.margin", 0, 0.3),
+                printed=_print_rows(_field(data, "paper.printed")),
+            ),
             shapes={stamp: _shape(data, stamp) for stamp in Stamp},
             inks={INK_OF[stamp]: _ink(data, f"stamps.{stamp}.absorbs_bgr") for stamp in Stamp},
         )

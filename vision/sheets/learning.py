@@ -1,23 +1,26 @@
 """Learns a kit from a sheet that bears each stamp once."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 
 import cv2
 import numpy as np
 
 from vision.problems import Problem
-from vision.sheets.blobs import Print
-from vision.sheets.ink_reading import InkReading, read_untaught
+from vision.sheets.ink_reading import InkReading
 from vision.sheets.inks import INK_OF, Absorbance
-from vision.sheets.kit import Kit
-from vision.sheets.pen import print_cells, thin_lines
-from vision.sheets.results import Ink, Stamp
+from vision.sheets.kit import Kit, Pad
+from vision.sheets.measuring import Sample, typical_shapes
+from vision.sheets.pen import print_cells, thin_lines, without_dots
+from vision.sheets.reader import read_papers
+from vision.sheets.results import Stamp
 from vision.sheets.scan import ruled_lines
 from vision.sheets.shapes import Shape
-from vision.sheets.survey import Survey
+from vision.sheets.survey import Survey, UnfitPictureError
 from vision.types import Picture
+
+_RIM_PX = 6  # of a scan: the paper's own edge is no print
 
 
 class LearnFailure(StrEnum):
@@ -40,11 +43,11 @@ class LearnError(Exception):
 
 
 def learn_kit(picture: Picture) -> Kit:
-    survey = Survey.of(picture, None)
-    if survey.problem:
-        raise LearnError(LearnFailure.CAMERA, survey.problem.advice, survey.problem)
-    readings = read_untaught([survey.scan(paper) for paper in survey.papers])
-    stamped = [reading for reading in readings if any(p.certain for p in reading.prints)]
+    try:
+        survey = Survey.of(picture, None)
+    except UnfitPictureError as error:
+        raise LearnError(LearnFailure.CAMERA, str(error), error.problem) from None
+    stamped = [ink for ink in read_papers(survey, survey.papers).values() if ink.prints]
     if not stamped:
         advice = "No stamped sheet is in view. Lay one, with each stamp once, under the camera."
         raise LearnError(LearnFailure.NO_SHEET, advice)
@@ -53,32 +56,34 @@ def learn_kit(picture: Picture) -> Kit:
         raise LearnError(LearnFailure.SEVERAL_SHEETS, advice)
     (reading,) = stamped
     _check_each_stamp_once(reading)
-    shapes = {p.shape.stamp: p.shape.scaled(1 / reading.scan.size) for p in reading.prints}
-    return kit_from(reading, shapes, reading.prints)
+    return kit_from(pad_of(reading), reading.samples)
 
 
-def kit_from(sheet: InkReading, shapes: Mapping[Stamp, Shape], prints: Sequence[Print]) -> Kit:
-    """A kit with these faces, the paper of one sheet, and the inks of some prints."""
+def kit_from(pad: Pad, samples: Sequence[Sample]) -> Kit:
+    """The samples must include each stamp."""
+    shapes = {stamp: _tidy(shape) for stamp, shape in typical_shapes(samples).items()}
+    return Kit(pad, shapes, {INK_OF[stamp]: _usual_colour(samples, stamp) for stamp in Stamp})
+
+
+def pad_of(sheet: InkReading) -> Pad:
     scan = sheet.scan
-    marked = thin_lines(scan) | scan.inked
+    marked = thin_lines(scan) | scan.inked | scan.frame
+    marked = np.pad(marked[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX], _RIM_PX)
+    ruled = ruled_lines(marked, least_share=0.5)
+    insets = [
+        np.flatnonzero(lines[: len(lines) // 2])
+        for line in (ruled.all(axis=0), ruled.all(axis=1))
+        for lines in (line, line[::-1])
+    ]
+    found = [inset.mean() for inset in insets if inset.size]
+    margin = float(np.median(found)) / scan.size if len(found) >= 3 else 0.0
+
     for print_ in sheet.prints:
         outline = np.rint(print_.outline).astype(np.int32)
         cv2.fillConvexPoly(marked, outline, [0])
         cv2.polylines(marked, [outline], True, [0], 14)
-    marked = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    marked[:6], marked[-6:], marked[:, :6], marked[:, -6:] = 0, 0, 0, 0
-    ruled = ruled_lines(marked | (1 - scan.on_paper) * _inner(marked), least_share=0.5)
-    return Kit(
-        aspect=round(max(marked.shape) / min(marked.shape), 3),
-        framed=bool(ruled.all(axis=0).any() and ruled.all(axis=1).any()),
-        printed=print_cells(marked),
-        shapes={stamp: _tidy(shapes[stamp]) for stamp in Stamp},
-        inks={ink: _usual_colour(prints, ink) for ink in Ink},
-    )
-
-
-def _inner(mask: np.ndarray) -> np.ndarray:
-    return np.pad(np.ones_like(mask[6:-6, 6:-6]), 6)
+    printed = print_cells(without_dots(marked))
+    return Pad(round(max(marked.shape) / min(marked.shape), 3), round(margin, 4), printed)
 
 
 def _tidy(shape: Shape) -> Shape:
@@ -89,8 +94,8 @@ def _tidy(shape: Shape) -> Shape:
     return Shape(shape.stamp, round(width, 4), round(height, 4), round(stroke, 4))
 
 
-def _usual_colour(prints: Sequence[Print], ink: Ink) -> Absorbance:
-    colours = np.clip([p.colour for p in prints if p.ink is ink], 0, 1)
+def _usual_colour(samples: Sequence[Sample], stamp: Stamp) -> Absorbance:
+    colours = np.clip([s.colour for s in samples if s.shape.stamp is stamp], 0, 1)
     blue, green, red = (round(share, 3) for share in np.median(colours, axis=0).tolist())
     return blue, green, red
 

@@ -1,17 +1,160 @@
-"""Reads the successive still frames of a fixed camera."""
+"""Reads the successive still frames of a fixed camera, and only what has changed in them."""
 
-from vision.sheets.kit import Kit
-from vision.sheets.reader import read_sheets
-from vision.sheets.results import SheetsReading
-from vision.types import Picture
+from collections import deque
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.problems import Problem
+from vision.sheets import quads
+from vision.sheets.colour import chroma, length
+from vision.sheets.distance import is_too_far
+from vision.sheets.edges import EdgeMap
+from vision.sheets.ink_reading import InkReading
+from vision.sheets.kit import Kit, Pad
+from vision.sheets.learning import kit_from, pad_of
+from vision.sheets.measuring import Sample
+from vision.sheets.paper import Paper, outline_seen
+from vision.sheets.reader import read_papers
+from vision.sheets.results import Sheet, SheetsReading, Stamp
+from vision.sheets.scan import Scan, grown
+from vision.sheets.survey import TRUSTED_SCORE, Survey, UnfitPictureError
+from vision.sheets.verdict import to_sheet
+from vision.types import Array, Picture
+
+_LOOK_PX = 96
+_CHANGED_PX = 6  # of a look: a short stroke of a pen
+_COLOUR_CHANGE, _LINE_CHANGE = 0.07, 0.06  # log units, above the noise
+_NEW_INK = 0.12  # absorbance: the faintest second impression on bare paper is twice this
+_NEW_INK_PX = 25  # of a scan at half size
+_SAMPLES_KEPT = 8  # of each stamp
+_SAMPLES_TO_SETTLE = 3
+_HAND_CLEARANCE_PX = 6  # of the thumbnail
+
+
+@dataclass(frozen=True)
+class _Known:
+    """A sheet as it was last seen."""
+
+    paper: Paper
+    sheet: Sheet
+    outline_seen: float
+    look: Array  # cheap to take again and compare
+    ink: Array  # dearer, but the same under any light
 
 
 class LiveSheetReader:
     def __init__(self, kit: Kit | None) -> None:
         self._kit = kit
+        self._known: list[_Known] = []
+        self._frame_shape: tuple[int, ...] = ()
+        self._samples = {stamp: deque[Sample](maxlen=_SAMPLES_KEPT) for stamp in Stamp}
+        self._pad: Pad | None = None
 
     def read(self, picture: Picture) -> SheetsReading:
-        return read_sheets(picture, self._kit)
+        """A frame with a problem changes nothing that is remembered."""
+        try:
+            known = self._read(picture)
+        except UnfitPictureError as error:
+            return SheetsReading(problem=error.problem)
+        self._known, self._frame_shape = known, picture.shape
+        return SheetsReading(tuple(each.sheet for each in known))
 
     def worked_out_kit(self) -> Kit | None:
-        return None
+        """With no kit taught, the stamps as they have been seen, once each has been seen well."""
+        if self._pad is None or not all(self._samples.values()):
+            return None
+        return kit_from(self._pad, self._all_samples())
+
+    def _read(self, picture: Picture) -> list[_Known]:
+        before = self._known if picture.shape == self._frame_shape else []
+        survey = Survey.begin(picture, self._kit or self._settled_kit())
+        kept = [known for known in before if _looks_unchanged(survey.edges, known)]
+        survey = survey.searched([known.paper for known in kept])
+        if _hand_is_in_the_way(survey, before):
+            raise UnfitPictureError(Problem.HAND)
+
+        fresh = survey.papers[len(kept) :]
+        for paper, ink in read_papers(survey, fresh, self._all_samples()).items():
+            kept.append(self._remember(survey, paper, ink, before))
+        if is_too_far(picture, [known.sheet for known in kept], survey.kit):
+            raise UnfitPictureError(Problem.TOO_FAR)
+        return kept
+
+    def _remember(
+        self, survey: Survey, paper: Paper, ink: InkReading, before: list[_Known]
+    ) -> _Known:
+        sheet = to_sheet(survey, paper, ink)
+        same = next((known for known in before if _has_the_same_ink(known, paper, ink.scan)), None)
+        if same and same.sheet.sure:  # only the light has changed, so the confident reading stands
+            sheet = replace(same.sheet, corners=sheet.corners)
+        elif not survey.kit and paper.score > TRUSTED_SCORE and sheet.sure and not sheet.fouls:
+            self._take_samples(ink)
+        seen = outline_seen(survey.edges, paper)
+        return _Known(paper, sheet, seen, _look(survey.edges, paper), _halved(ink.scan))
+
+    def _take_samples(self, ink: InkReading) -> None:
+        for sample in ink.samples:
+            if sample.is_model:
+                self._samples[sample.shape.stamp].append(sample)
+                self._pad = self._pad or pad_of(ink)
+
+    def _all_samples(self) -> list[Sample]:
+        return [sample for samples in self._samples.values() for sample in samples]
+
+    def _settled_kit(self) -> Kit | None:
+        """Reading with a kit is quicker and surer, so the worked-out one is used once it is firm."""
+        settled = all(len(samples) >= _SAMPLES_TO_SETTLE for samples in self._samples.values())
+        return self.worked_out_kit() if settled else None
+
+
+def _hand_is_in_the_way(survey: Survey, before: list[_Known]) -> bool:
+    """A hand that rests clear of the sheets, and of where they were, holds nothing up."""
+    if not survey.hand:
+        return False
+    papers = [p for p in survey.papers if survey.is_usual(p)] + [known.paper for known in before]
+    reach = grown(survey.hand.mask, _HAND_CLEARANCE_PX)
+    x, y = np.nonzero(reach[::3, ::3])[::-1]
+    points = 3 * np.stack([x, y], axis=1)
+    touches = any(quads.contains(paper.corners, points).any() for paper in papers)
+    return survey.hand.on_paper or touches or not papers
+
+
+def _look(edges: EdgeMap, paper: Paper) -> Array:
+    box = quads.UNIT_SQUARE * (_LOOK_PX + 3) - 2  # the very rim flickers with the least shake
+    to_look = cv2.getPerspectiveTransform(paper.corners.astype(np.float32), box)
+    return cv2.warpPerspective(
+        edges.colour, to_look, (_LOOK_PX,) * 2, None, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def _looks_unchanged(edges: EdgeMap, known: _Known) -> bool:
+    """A lamp or a flicker band changes brightness smoothly, and colour all over; ink does not."""
+    if outline_seen(edges, known.paper) < 0.6 * known.outline_seen:
+        return False
+    change = cv2.GaussianBlur(_look(edges, known.paper) - known.look, (3, 3), 0.8)
+    tints = chroma(cv2.blur(change, (3, 3)))
+    recoloured = length(tints - np.median(tints[::3, ::3], axis=(0, 1)))
+    lined = abs(change[..., 1] - cv2.blur(change[..., 1], (7, 7)))
+    changed = recoloured > _COLOUR_CHANGE + 3 * np.median(recoloured[::3, ::3])
+    changed |= lined > _LINE_CHANGE + 4 * np.median(lined[::3, ::3])
+    return bool(changed.sum() < _CHANGED_PX)
+
+
+def _halved(scan: Scan) -> Array:
+    return cv2.pyrDown(scan.absorbed * scan.on_paper[..., None])
+
+
+def _has_the_same_ink(known: _Known, paper: Paper, scan: Scan) -> bool:
+    """Whether this is that sheet, where it lay, with nothing added."""
+    gaps = [
+        length(np.roll(paper.corners, -turn, axis=0) - known.paper.corners) for turn in range(4)
+    ]
+    turn = int(np.argmin([gap.max() for gap in gaps]))
+    if gaps[turn].max() > 0.03 * paper.size:
+        return False
+    ink = cv2.resize(np.rot90(_halved(scan), turn), known.ink.shape[1::-1])
+    square = np.ones((3, 3), np.uint8)  # allows for a pixel's error in either outline
+    added, lost = ink - cv2.dilate(known.ink, square), known.ink - cv2.dilate(ink, square)
+    return bool((np.maximum(added, lost).max(axis=2) > _NEW_INK).sum() < _NEW_INK_PX)

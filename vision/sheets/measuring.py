@@ -1,23 +1,29 @@
 """Works out the stamps from their impressions, when nobody has said what they look like."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
 
 from vision.sheets.blobs import Blob, Print, read_blob
+from vision.sheets.colour import length
 from vision.sheets.inks import INK_OF, STAMP_OF, Palette
 from vision.sheets.patch import Patch
 from vision.sheets.proposals import Stamps
 from vision.sheets.results import Ink, Stamp
-from vision.sheets.scan import Scan
+from vision.sheets.scan import Scan, grown
 from vision.sheets.search import Effort
 from vision.sheets.shapes import Shape
 from vision.types import Array
 
 _FREE_SLACK = 0.3
 _INRADIUS_PX = 10  # of the stoutest shape in a blob, once it is shrunk for fitting
-_SMALLEST_INRADIUS, _LARGEST_INRADIUS = 0.009, 0.2  # shares of the paper's size
+_LEAST_INK_PX = 50
+# What a stamp's face may measure, as shares of the paper's size.
+_SHORTEST, _LONGEST, _NARROWEST, _BOLDEST_STROKE = 0.095, 0.5, 0.026, 0.04
+_SMALLEST_LONE = 0.035  # a clear shape that stands alone may be smaller
 # Width and height for an inradius of 1. With the slack, they span any likely stamp.
 _PROPORTIONS = {
     Stamp.CIRCLE: [(2.0, 2.0)],
@@ -34,6 +40,23 @@ _LIKELY = {
 }
 
 
+@dataclass(frozen=True)
+class Sample:
+    """What one impression says about its stamp."""
+
+    shape: Shape  # in shares of the paper's size
+    colour: Array
+    trust: float
+    is_model: bool  # crisp, alone and in its own ink: good enough to keep in a kit
+
+    @classmethod
+    def of(cls, print_: Print, paper_size: float) -> Self:
+        lawful = print_.ink is INK_OF[print_.shape.stamp]
+        trust = print_.edge**12 * (3 if print_.alone else 1) * (1 if lawful else 0.2)
+        is_model = lawful and print_.alone and print_.edge > 0.93
+        return cls(print_.shape.scaled(1 / paper_size), print_.colour, trust, is_model)
+
+
 def read_freely(scan: Scan, mask: Array, palette: Palette, effort: Effort) -> Blob:
     """Reads a blob with shapes of whatever size its inks suggest."""
     names = np.full(mask.shape, -1)
@@ -47,23 +70,16 @@ def read_freely(scan: Scan, mask: Array, palette: Palette, effort: Effort) -> Bl
         return Blob(mask, (), (), may_hide_more=False, explained=0.0)
     thinnest = min(face.stroke or face.inradius for face in faces)
     step = max(face.inradius for face in faces) / _INRADIUS_PX
-    step = max(1.0, min(step, thinnest / 1.8), max(face.reach for face in faces) / 40)
+    step = max(1.0, min(step, thinnest / 2), max(face.reach for face in faces) / 30)
     shapes = {ink: tuple(f.scaled(1 / step) for f in some) for ink, some in guesses.items()}
     patch = Patch.of(scan, mask, step)
     return read_blob(scan, mask, patch, Stamps(shapes, palette, _FREE_SLACK), effort)
 
 
-def typical_shapes(prints: Iterable[tuple[Print, float]]) -> dict[Stamp, Shape]:
-    """Each stamp's usual face, as a share of the paper, from prints and their scans' sizes."""
-    seen = list(prints)
-    shapes = {}
-    for stamp in Stamp:
-        own = [(p, size) for p, size in seen if p.shape.stamp is stamp and p.edge > 0.6]
-        if own:
-            trust = np.array([_trust(p) for p, _ in own])
-            faces = [p.shape.scaled(1 / size) for p, size in own]
-            shapes[stamp] = _most_agreed(faces, trust)
-    return shapes
+def typical_shapes(samples: Sequence[Sample]) -> dict[Stamp, Shape]:
+    """The face that the samples of each stamp agree on."""
+    by_stamp = {stamp: [s for s in samples if s.shape.stamp is stamp] for stamp in Stamp}
+    return {stamp: _most_agreed(own) for stamp, own in by_stamp.items() if own}
 
 
 def completed(shapes: dict[Stamp, Shape]) -> dict[Stamp, Shape]:
@@ -76,12 +92,8 @@ def completed(shapes: dict[Stamp, Shape]) -> dict[Stamp, Shape]:
     }
 
 
-def _trust(print_: Print) -> float:
-    lawful = print_.ink is INK_OF[print_.shape.stamp]
-    return print_.edge**6 * (3 if print_.alone else 1) * (1 if lawful else 0.3)
-
-
-def _most_agreed(faces: Sequence[Shape], trust: Array) -> Shape:
+def _most_agreed(samples: Sequence[Sample]) -> Shape:
+    faces, trust = [s.shape for s in samples], np.array([s.trust for s in samples])
     sizes = np.array([(face.width, face.height, face.stroke) for face in faces])
     outer, hollow = np.log(sizes[:, :2]), sizes[:, 2] > 0
     alike = (abs(outer[:, None] - outer[None]).max(axis=2) < 0.1) & (hollow[:, None] == hollow)
@@ -91,32 +103,66 @@ def _most_agreed(faces: Sequence[Shape], trust: Array) -> Shape:
 
 def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
     """Faces that could have left one ink's part of a blob."""
-    if inked.sum() < 50:
+    if inked.sum() < _LEAST_INK_PX:
         return []
+    bold = _bold_part(scan, inked)
+    depth = cv2.distanceTransform(bold, cv2.DIST_L2, 5)
+    if depth.max() < 1:
+        return []
+    spine = depth[(depth >= grown(depth, 1)) & (bold > 0)]
+    line = 2 * float(np.percentile(spine, 60)) - 0.5
+    hull = cv2.convexHull(cv2.findNonZero(bold))
+    breadth, span = sorted(cv2.minAreaRect(hull)[1])
+    may_be_hollow = line < _BOLDEST_STROKE * scan.size and bold.sum() < 0.88 * cv2.contourArea(hull)
+
+    styles = [(float(depth.max()) * share, 0.0) for share in (1.0, 0.72)]
+    if may_be_hollow:
+        styles += [(line * times, line) for times in (1.4, 1.9, 2.6, 3.5, 4.7, 6.3)]
+    faces = [
+        Shape(stamp, inradius * width, inradius * height, stroke)
+        for inradius, stroke in styles
+        for stamp in Stamp
+        for width, height in _PROPORTIONS[stamp]
+        if inradius < 0.6 * breadth + 2
+    ]
+    faces = [
+        face
+        for face in faces
+        if _SHORTEST < face.width / scan.size < _LONGEST
+        and face.height > _NARROWEST * scan.size
+        and face.width < (1.8 if face.stamp is STAMP_OF[ink] else 1.3) * span
+    ]
+    return faces + _hugging(hull, line if may_be_hollow else 0.0, scan.size)
+
+
+def _bold_part(scan: Scan, inked: Array) -> Array:
+    """Ink at least half as dark as the darkest beside it, cropped: its edge is the stamp's."""
     x, y, width, height = cv2.boundingRect(inked)
     box = np.s_[y : y + height, x : x + width]
-    strength = scan.absorbed[box].max(axis=2)
-    bold = inked[box] & (strength > 0.4 * np.percentile(strength[inked[box] > 0], 80))
-    bold = cv2.medianBlur(cv2.copyMakeBorder(bold, 2, 2, 2, 2, cv2.BORDER_CONSTANT), 3)
-    filled = np.zeros_like(bold)
-    outer, _ = cv2.findContours(bold, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    cv2.drawContours(filled, outer, -1, [1], cv2.FILLED)
-    depth, filled_depth = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (bold, filled))
-    inradius = min(float(filled_depth.max()), _LARGEST_INRADIUS * scan.size)
-    if inradius < _SMALLEST_INRADIUS * scan.size:
+    strength = cv2.GaussianBlur(scan.absorbed[box].max(axis=2), (3, 3), 0.8)
+    bold = inked[box] & (strength > 0.45 * grown(strength * inked[box], 3))
+    return cv2.medianBlur(cv2.copyMakeBorder(bold, 2, 2, 2, 2, cv2.BORDER_CONSTANT), 3)
+
+
+def _hugging(hull: Array, stroke: float, paper_size: float) -> list[Shape]:
+    """The face that fits snugly round a convex hull, if one does: right for a lone impression."""
+    if cv2.contourArea(hull) < (_SMALLEST_LONE * paper_size) ** 2:
         return []
-    spine = depth[(depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8))) & (bold > 0)]
-    line = 2 * float(np.median(spine)) - 0.5
-    hollow = filled.sum() > 1.12 * bold.sum() and line < 0.9 * inradius
-    styles = [(inradius * share, 0.0) for share in (1.0, 0.72)]
-    if hollow:
-        styles = [(float(depth.max()), 0.0)] + [(inradius * s, line) for s in (1.0, 0.75, 0.55)]
-    longest = 0.75 * max(np.hypot(width, height), 4 * inradius)
-    faces = [
-        Shape(stamp, radius * w, radius * h, stroke)
-        for radius, stroke in styles
-        for stamp in Stamp
-        for w, h in _PROPORTIONS[stamp]
-        if stroke < 0.85 * radius and (stamp is STAMP_OF[ink] or radius > 0.02 * scan.size)
+    breadth, span = (side + 1 for side in sorted(cv2.minAreaRect(hull)[1]))
+    area, corners = cv2.minEnclosingTriangle(hull.astype(np.float32))
+    lengths = np.sort(length(corners.reshape(3, 2) - np.roll(corners.reshape(3, 2), 1, axis=0)))
+    base = float(lengths[2 if lengths[2] - lengths[1] > lengths[1] - lengths[0] else 0])
+    faces = [Shape(Stamp.TRIANGLE, base, 2 * area / base, stroke)]
+    if span < 1.3 * breadth:
+        side = (span + breadth) / 2
+        faces += [Shape(stamp, side, side, stroke) for stamp in (Stamp.CIRCLE, Stamp.SQUARE)]
+    elif span > 2.2 * breadth:
+        faces.append(Shape(Stamp.RECTANGLE, span, breadth, stroke))
+    return [
+        face
+        for face in faces
+        if abs(cv2.contourArea(hull) / face.area - 0.95) < 0.13
+        and stroke < face.inradius
+        and face.width < _LONGEST * paper_size
+        and face.height > _NARROWEST * paper_size
     ]
-    return [f for f in faces if f.reach < min(longest, 0.3 * scan.size) and f.size > 0.035 * scan.size]

@@ -17,6 +17,7 @@ _SHADOW_STEP = 0.15  # change in the paper's log brightness at which ink's is on
 class Patch:
     """The pixels that matter are also kept as flat lists, with colour on the first axis."""
 
+    scan: Scan
     origin: Array  # where pixel (0, 0) is in the scan
     step: float  # scan pixels for one of the patch
     inked: Array  # height x width
@@ -55,7 +56,7 @@ class Patch:
         shading = cv2.blur(shading, (7, 7)).ravel()[used] / _SHADOW_STEP
         distrust = 0.9 * shading**2 / (1 + shading**2)
         doubt = light * np.sqrt(distrust / (light**2).sum(axis=0))
-        return cls(origin, step, inked, on_paper, used, points, light, doubt)
+        return cls(scan, origin, step, inked, on_paper, used, points, light, doubt)
 
     def image(self, values: Array) -> Array:
         """Flat values laid out on the patch's grid again, with 0 at the unused pixels."""

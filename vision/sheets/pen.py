@@ -14,27 +14,41 @@ from vision.types import Array
 
 _FAINTEST_LINE = 0.05  # absorbance, above the noise
 _SHORTEST_PIECE_PX, _SHORTEST_DRAWING_PX = 11, 24  # a scan is about 256 across
+_FAINTEST_PEN = 0.12  # absorbance. A crease stays under 0.1
 _RIM_PX = 5
 _UNKNOWN_MARGIN = 0.13  # of an untaught pad, where anything may be printed
 
 
 def thin_lines(scan: Scan) -> Array:
-    """Lines that darken red and green light, which yellow ink underneath hardly does."""
+    return _plain(_ridges(scan)) & scan.on_paper
+
+
+def _ridges(scan: Scan) -> Array:
+    """How much thin lines darken red and green light, which yellow ink underneath hardly does."""
     darkness = cv2.transform(scan.absorbed, np.array([[0, 0.4, 0.6]], np.float32))
-    ridges = cv2.morphologyEx(
-        cv2.GaussianBlur(darkness, (3, 3), 0.7), cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8)
-    )
+    smooth = cv2.GaussianBlur(darkness, (3, 3), 0.7)
+    return cv2.morphologyEx(smooth, cv2.MORPH_TOPHAT, np.ones((9, 9), np.uint8))
+
+
+def _plain(ridges: Array) -> Array:
     noise = float(np.median(ridges[::3, ::3]))
-    lines: Array = (ridges > _FAINTEST_LINE + 2.5 * noise).view(np.uint8) & scan.on_paper
-    return lines
+    return (ridges > _FAINTEST_LINE + 2 * noise).view(np.uint8)
+
+
+def without_dots(mask: Array) -> Array:
+    """Letters stay, since they run together into words."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(grown(mask, 1))
+    long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > _SHORTEST_PIECE_PX
+    kept: Array = long[labels].view(np.uint8) & mask
+    return kept
 
 
 def printed_area(scan: Scan, kit: Kit) -> Array:
     """Where the pad may bear print, whichever way up the sheet lies."""
-    cells = np.array([[cell == "#" for cell in row] for row in kit.printed], np.uint8)
+    cells = np.array([[cell == "#" for cell in row] for row in kit.pad.printed], np.uint8)
     height, width = scan.inked.shape
     cells |= cells[::-1, ::-1].copy()
-    if kit.aspect < 1.08:
+    if kit.pad.aspect < 1.08:
         cells |= np.rot90(cells).copy()
     elif height > width:
         cells = np.ascontiguousarray(np.rot90(cells))
@@ -50,16 +64,19 @@ def print_cells(marked: Array) -> tuple[str, ...]:
 
 
 def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
-    lines = thin_lines(scan)
-    excused = _stamped_area(scan, blobs) | grown(ruled_lines(lines, 0.35).view(np.uint8), 3)
+    ridges = _ridges(scan)
+    lines = _plain(ridges) & scan.on_paper & (ridges > 0.4 * grown(ridges, 2))
+    excused = _stamped_area(scan, blobs) | grown(ruled_lines(lines, 0.5).view(np.uint8), 3)
     if kit:
         excused |= printed_area(scan, kit)
     rim = _RIM_PX if kit else round(_UNKNOWN_MARGIN * scan.size)
-    lines = cv2.copyMakeBorder((lines > excused)[rim:-rim, rim:-rim].view(np.uint8), *[rim] * 4, 0)
+    lines = np.pad((lines > excused)[rim:-rim, rim:-rim].view(np.uint8), rim)
+    if cv2.countNonZero(lines) < _SHORTEST_DRAWING_PX:
+        return False
     count, labels, stats, _ = cv2.connectedComponentsWithStats(lines)
     spans = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
     long = [label for label in range(1, count) if spans[label] > _SHORTEST_PIECE_PX][:30]
-    drawn = sum(spans[label] for label in long if _is_stroke(scan, labels == label, blobs))
+    drawn = sum(spans[label] for label in long if _is_stroke(scan, ridges, labels == label, blobs))
     return bool(drawn > _SHORTEST_DRAWING_PX)
 
 
@@ -79,18 +96,23 @@ def _stamped_area(scan: Scan, blobs: Sequence[Blob]) -> Array:
     return area
 
 
-def _is_stroke(scan: Scan, piece: Array, blobs: Sequence[Blob]) -> bool:
-    points = np.argwhere(piece)[:, ::-1].astype(np.float32)
+def _is_stroke(scan: Scan, ridges: Array, piece: Array, blobs: Sequence[Blob]) -> bool:
+    mask = piece.view(np.uint8)
+    points = cv2.findNonZero(mask).reshape(-1, 2).astype(np.float32)
     breadth, span = sorted(cv2.minAreaRect(points)[1])
-    if span > 0.45 * scan.size and breadth < 0.04 * span + 4:
+    darkness = np.percentile(ridges[piece], 70)
+    if span < _SHORTEST_PIECE_PX or darkness < _FAINTEST_PEN:
+        return False
+    if span > 0.35 * scan.size and breadth < 0.02 * span + 5:
         return False  # a crease, or the edge of another sheet
-    if len(points) > 5 * (span + breadth) or span < _SHORTEST_PIECE_PX:
+    if span < 2 * breadth and len(points) > 0.55 * span * breadth:
         return False  # a blot
-    around = grown(piece.view(np.uint8), 3) > grown(piece.view(np.uint8), 1)
-    beside = np.median(scan.absorbed[around], axis=0)
-    colour = scan.absorbed[piece].mean(axis=0) - beside
-    if colour[1:].mean() < 2.5 * np.median(abs(scan.absorbed[around][:, 1] - beside[1])):
-        return False  # no plainer than the grain of a fingerprint around it
+    around = grown(mask, 4) > grown(mask, 2)
+    if darkness < 3 * np.percentile(ridges[around], 60):
+        return False  # no plainer than the grain of the fingerprint or the smear around it
+    colour = scan.absorbed[piece].mean(axis=0) - np.median(scan.absorbed[around], axis=0)
+    if colour[2] < 0.35 * colour[0] and colour[1] < 0.7 * colour[0]:
+        return False  # yellow ink
     return not any(_is_rim_of(p.outline, p.colour, points, colour) for b in blobs for p in b.prints)
 
 

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Self
 
 import cv2
 import numpy as np
@@ -18,7 +19,6 @@ from vision.types import Array
 _ANGLE_STEP_PX = 1.3  # how far a corner moves between two templates, at half size
 _EDGE_EMPHASIS = 0.75  # without it, the middle of a cluster matches better than any real stamp
 _MOST_PLACES = 450
-_LEAST_VISIBLE = 0.25  # share of an impression that is on the paper
 _WRONG_INK_ODDS = 0.8
 _LEAST_INK_PX = 10
 
@@ -30,6 +30,14 @@ class Stamps:
     shapes: Mapping[Ink, tuple[Shape, ...]]  # for each ink, the faces that may have printed it
     palette: Palette
     slack: float
+
+    def lawful(self) -> Self:
+        """With each ink on its own stamp only."""
+        shapes = {
+            ink: tuple(face for face in faces if INK_OF[face.stamp] is ink)
+            for ink, faces in self.shapes.items()
+        }
+        return replace(self, shapes=shapes)
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,7 @@ def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[tuple[float, Mark]]:
     bare = float(colour @ (colour - 0.6 * colour.mean()))
     weight = patch.image((probe * darkening).sum(axis=0) - bare) + bare * patch.on_paper
 
-    planes = [_halved(plane, templates.radius) for plane in (wanted, weight, patch.on_paper)]
+    planes = [_halved(plane, templates.radius) for plane in (wanted, weight)]
     side = 2 * templates.radius + 1
     inner = (slice(templates.radius, -templates.radius),) * 2
     nearby = cv2.GaussianBlur(np.maximum(planes[0], 0) ** 2, (side, side), side / 4)[inner]

@@ -37,6 +37,11 @@ def shared_area(one: Array, other: Array) -> float:
     return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
 
 
+def contains(quad: Array, points: Array) -> Array:
+    inside: Array = (cross(sides(quad), points[..., None, :] - quad) > 0).all(axis=-1)
+    return inside
+
+
 def along_sides(quads: Array, fractions: Array) -> tuple[Array, Array]:
     """Points along each side, and the unit vector that points out of the quad there."""
     vectors = sides(quads)[..., None, :]
@@ -130,7 +135,10 @@ def _corner_table(segments: Array) -> Array:
     square = (turning > 0) & (abs(units @ units.T) < _MOST_SKEW)
     gap = segments[None, :, 0] - segments[:, None, 1]
     turning = np.where(square, turning, 1)
-    after_end, before_start = cross(gap, units[None]) / turning, cross(units[:, None], gap) / turning
+    after_end, before_start = (
+        cross(gap, units[None]) / turning,
+        cross(units[:, None], gap) / turning,
+    )
     unseen = (abs(after_end) + abs(before_start)) / (lengths[:, None] + lengths[None])
     follows = square & (np.minimum(after_end, before_start) > -_OVERSHOOT_PX) & (unseen < 1.5)
     if follows.sum() > _MOST_CORNERS:
@@ -150,8 +158,8 @@ def _meeting(one: Array, other: Array) -> Array:
 
 def _from_two(first: Array, second: Array) -> Array:
     corner = _meeting(first, second)
-    start = first[:, 0] - _unit(first) * 4  # the calm region stops short of a corner
-    end = second[:, 1] + _unit(second) * 4
+    start = first[:, 0] - unit(first) * 4  # the calm region stops short of a corner
+    end = second[:, 1] + unit(second) * 4
     return np.stack([start, corner, end, start + end - corner], axis=1)
 
 
@@ -161,12 +169,12 @@ def _from_three(first: Array, base: Array, last: Array, known_aspect: float | No
     if known_aspect:
         depths += [length(right - left) * ratio for ratio in (known_aspect, 1 / known_aspect)]
     return [
-        np.stack([left - _unit(first) * d, left, right, right + _unit(last) * d], axis=1)
+        np.stack([left - unit(first) * d, left, right, right + unit(last) * d], axis=1)
         for d in (depth[:, None] for depth in depths)
     ]
 
 
-def _unit(segments: Array) -> Array:
+def unit(segments: Array) -> Array:
     vectors = segments[:, 1] - segments[:, 0]
     units: Array = vectors / length(vectors)[:, None]
     return units

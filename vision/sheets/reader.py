@@ -1,32 +1,72 @@
 """Reads every sheet in one picture."""
 
-from vision.sheets import quads
-from vision.sheets.ink_reading import InkReading, read_taught, read_untaught, to_sheet
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+
+from vision.problems import Problem
+from vision.sheets.colour import chroma, length
+from vision.sheets.distance import is_too_far
+from vision.sheets.ink_reading import InkReading, read_taught, read_untaught
 from vision.sheets.kit import Kit
-from vision.sheets.paper import Paper
+from vision.sheets.measuring import Sample
+from vision.sheets.paper import LARGE_SHEET_PX, Paper
 from vision.sheets.results import SheetsReading
-from vision.sheets.survey import Survey
+from vision.sheets.scan import Scan
+from vision.sheets.strays import around_stray_ink
+from vision.sheets.survey import TRUSTED_SCORE, Survey, UnfitPictureError
+from vision.sheets.verdict import to_sheet
 from vision.types import Picture
+
+_LEAST_TEXT = 0.004  # of a card's middle
+_COLOURED = 0.13  # chroma of an absorbance. Navy ink has 0.15, black print under 0.08
 
 
 def read_sheets(picture: Picture, kit: Kit | None) -> SheetsReading:
     """With no kit, the stamps are worked out from the picture itself."""
-    survey = Survey.of(picture, kit)
-    if survey.problem:
-        return SheetsReading(problem=survey.problem)
-    scans = [survey.scan(paper) for paper in survey.papers]
-    inks = [read_taught(scan, kit) for scan in scans] if kit else read_untaught(scans)
-    return SheetsReading(
-        tuple(
-            to_sheet(ink, survey.corners(paper), kit)
-            for paper, ink in zip(survey.papers, inks, strict=True)
-            if is_sheet(survey, paper, ink)
-        )
-    )
+    try:
+        survey = Survey.of(picture, kit)
+    except UnfitPictureError as error:
+        return SheetsReading(problem=error.problem)
+    inks = read_papers(survey, survey.papers)
+    if not kit and (strays := around_stray_ink(survey.edges, list(inks))):
+        survey = replace(survey, papers=(*inks, *strays))
+        inks |= read_papers(survey, strays)
+    sheets = tuple(to_sheet(survey, paper, ink) for paper, ink in inks.items())
+    if is_too_far(picture, sheets, kit):
+        return SheetsReading(problem=Problem.TOO_FAR)
+    return SheetsReading(sheets)
 
 
-def is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:
-    if any(p.certain for p in ink.prints) and ink.explained > 0.4:
+def read_papers(
+    survey: Survey, papers: Sequence[Paper], seen_before: Sequence[Sample] = ()
+) -> dict[Paper, InkReading]:
+    """The ink on each of the papers that turns out to be a sheet."""
+    scans = {paper: survey.scan(paper) for paper in papers}
+    scans = {paper: scan for paper, scan in scans.items() if not _is_card(survey, paper, scan)}
+    if survey.kit:
+        inks = [read_taught(scan, survey.kit) for scan in scans.values()]
+    else:
+        inks = read_untaught(list(scans.values()), seen_before)
+    return {p: ink for p, ink in zip(scans, inks, strict=True) if _is_sheet(survey, p, ink)}
+
+
+def _is_card(survey: Survey, paper: Paper, scan: Scan) -> bool:
+    """Unlike the sheets in size or shape, with black print where they have coloured ink."""
+    if paper.size > LARGE_SHEET_PX or (survey.is_usual(paper) and paper.size > 95):
+        return False
+    height, width = scan.inked.shape
+    middle = cv2.blur(scan.absorbed[height // 8 : -height // 8, width // 8 : -width // 8], (3, 3))
+    coloured = length(chroma(middle)) > _COLOURED
+    black = (middle[..., 1] > 0.3) & ~coloured
+    return bool(black.mean() > _LEAST_TEXT and black.sum() > 2 * coloured.sum())
+
+
+def _is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:
+    """The less a paper's outline looks like a sheet's, the more its ink has to."""
+    usual = survey.is_usual(paper)
+    if usual and paper.score > TRUSTED_SCORE:
         return True
-    large = quads.area(paper.corners) > 85**2
-    return bool(paper.score > 0.6 and survey.is_pad_shaped(paper) and large)
+    stamped = any(print_.certain and print_.whole for print_ in ink.prints)
+    return stamped and ink.explained > (0.7 if usual else 0.85)

@@ -28,6 +28,7 @@ class Scan:
     white: Array  # the bare paper's colour, carried on under the ink, at half size
     on_paper: Array  # masks, 0 or 1
     inked: Array
+    frame: Array  # a coloured one, which has been taken out of the rest
 
     @classmethod
     def of(cls, picture: Picture, corners: Array, aspect: float, cover: Sequence[Array]) -> Self:
@@ -43,8 +44,9 @@ class Scan:
         full_white = cv2.resize(white, flat.shape[1::-1])
         absorbed = 1 - cv2.divide(flat, full_white, dtype=cv2.CV_32F)
         inked = _ink_mask(absorbed, on_paper)
-        on_paper[ruled_lines(inked, least_share=0.6)] = 0
-        return cls(to_picture, absorbed, white, on_paper, _without_scraps(inked & on_paper))
+        frame = _coloured_frame(absorbed, inked)
+        absorbed[frame > 0] = 0
+        return cls(to_picture, absorbed, white, on_paper, _without_scraps(inked - frame), frame)
 
     @property
     def size(self) -> float:
@@ -61,8 +63,17 @@ def transform(homography: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(points.astype(np.float32)[None], homography).reshape(-1, 2)
 
 
+def filled(outline: Array, shape: tuple[int, ...]) -> Array:
+    """A mask of a convex polygon."""
+    return cv2.fillConvexPoly(np.zeros(shape, np.uint8), np.rint(outline).astype(np.int32), [1])
+
+
 def grown(mask: Array, radius_px: int) -> Array:
     return cv2.dilate(mask, np.ones((2 * radius_px + 1,) * 2, np.uint8))
+
+
+def opened(mask: Array, radius_px: int) -> Array:
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2 * radius_px + 1,) * 2, np.uint8))
 
 
 def _closed(mask: Array, radius_px: int) -> Array:
@@ -157,6 +168,17 @@ def _ink_mask(absorbed: Array, on_paper: Array) -> Array:
     dark = (smooth[..., 1] > 0.5) & (_closed(coloured, 8) > 0)
     mask: Array = (coloured | dark) & on_paper
     return mask
+
+
+def _coloured_frame(absorbed: Array, inked: Array) -> Array:
+    ruled = ruled_lines(inked, least_share=0.6) & (inked > 0)
+    frame = np.zeros_like(inked)
+    if ruled.any():
+        tints = chroma(absorbed[ruled])
+        usual = np.median(tints, axis=0)
+        frame[ruled] = tints @ usual > 0.6 * length(tints) * length(usual) - 0.03 * length(usual)
+        frame &= 1 - opened(inked, 5)
+    return frame
 
 
 def _without_scraps(inked: Array) -> Array:

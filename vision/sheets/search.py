@@ -8,14 +8,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.sheets.inks import INK_OF, STAMP_OF
+from vision.sheets.edges import look_up
+from vision.sheets.inks import INK_OF, tint
 from vision.sheets.marks import Fit, Mark
 from vision.sheets.patch import Patch, discounted
 from vision.sheets.proposals import Stamps, propose, unexplained_inks
+from vision.sheets.results import Ink
+from vision.types import Array
 
-_PRICE_PER_PX = 0.006  # squared absorbance: a mark a tenth as dark as the ink is worth this
+_PRICE_PER_PX = 0.01  # squared absorbance: a mark a tenth as dark as the ink is worth this
 _GRAIN_PX = 12  # pixels' worth of the ink's own mottling that a free mark can soak up
-_FIRM_EDGE = 0.75
+_FIRM_EDGE = 0.85
+_SAME_SPOT = 0.76  # share of a stamp's area
 _MOST_REPAIRS = 4
 
 
@@ -36,8 +40,7 @@ def explain(patch: Patch, stamps: Stamps, effort: Effort, most_marks: int) -> Fi
         repaired = _repair(fit, stamps, effort)
         if repaired is not fit:
             fit = _grow(repaired, stamps, effort, most_marks)
-        fit = _prune(fit)
-    return _prefer_lawful(fit, stamps, effort)
+    return _prune(_prefer_lawful(fit, stamps, effort, most_marks))
 
 
 def price(fit: Fit, mark: Mark) -> float:
@@ -65,13 +68,28 @@ def edge_support(fit: Fit, mark: Mark) -> float:
     own = discounted(fit.light / mark.light - fit.light, patch.doubt)
     measurable = cv2.erode(patch.on_paper, np.ones((3, 3), np.uint8)).ravel()[patch.used]
     expected, surplus = (_gradients(patch, values) for values in (own, fit.residual))
-    energy = np.einsum("nc,nc->n", expected, expected)
-    met = 1 + np.einsum("nc,nc->n", expected, surplus) / (energy + 1e-6)
-    weight = np.sqrt(energy) * measurable * (abs(mark.cover - 0.5) < 0.4)
-    return float(weight @ np.clip((met - 0.25) / 0.4, 0, 1) / (weight.sum() + 1e-6))
+    products = np.stack([np.einsum("nc,nc->n", expected, each) for each in (expected, surplus)])
+    # Over a few pixels, so that the ink's grain averages out.
+    pooled = cv2.GaussianBlur(patch.image(products * measurable), (7, 7), 1.5)
+    energy, excess = pooled.reshape(-1, 2)[patch.used].T
+    met = 1 + excess / (energy + 1e-6)
+    weight = products[0] ** 0.25 * measurable * (abs(mark.cover - 0.5) < 0.4)
+    support = float(weight @ np.clip((met - 0.3) / 0.45, 0, 1) / (weight.sum() + 1e-6))
+    return support * (1 - _share_astray(mark))
 
 
-def _gradients(patch: Patch, values: np.ndarray) -> np.ndarray:
+def _share_astray(mark: Mark) -> float:
+    """Of the outline that is on the paper, the share that is nowhere near the blob."""
+    patch, corners = mark.patch, mark.outline
+    steps = np.linspace(0, 1, max(1, 32 // len(corners)), endpoint=False)[:, None, None]
+    points = (corners + steps * (np.roll(corners, 1, axis=0) - corners)).reshape(1, -1, 2)
+    on_paper = look_up(patch.scan.on_paper, patch.to_scan(points)) > 0
+    near = look_up(patch.image(np.ones(len(patch.used))), points) > 0
+    near |= look_up(patch.scan.inked, patch.to_scan(points)) > 0
+    return float((on_paper & ~near).sum() / max(1, on_paper.sum()))
+
+
+def _gradients(patch: Patch, values: Array) -> Array:
     image = patch.image(values)
     both = [cv2.Sobel(image, -1, dx, 1 - dx).reshape(-1, 3)[patch.used] for dx in (0, 1)]
     return np.hstack(both)
@@ -94,11 +112,11 @@ def _add_one(fit: Fit, stamps: Stamps, effort: Effort) -> Fit | None:
     cost = price(fit, first)
     if promise < 0.25 * cost:
         return None
-    enough = max(0.15 * cost, 0.01 * promise)
+    enough = max(0.15 * cost, 0.003 * promise)
     rivals = [mark for gain, mark in proposals[:3] if gain > 0.8 * promise]
     trials = [fit.plus(mark).refined([len(fit.marks)], 2, enough) for mark in rivals]
     best = min(trials, key=lambda trial: trial.cost)
-    return best.refined(best.touching(best.marks[-1]), 5, enough)
+    return best.refined(best.touching(best.marks[-1]), 8, enough)
 
 
 def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
@@ -123,23 +141,40 @@ def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
 def _prune(fit: Fit) -> Fit:
     for index in reversed(range(len(fit.marks))):
         value, rest = worth(fit, fit.marks[index])
-        if value < 1:
+        if value < 1 or _has_twin(fit, fit.marks[index]):
             fit = rest
     return fit
 
 
-def _prefer_lawful(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
+def _prefer_lawful(fit: Fit, stamps: Stamps, effort: Effort, most_marks: int) -> Fit:
     """A corner that peeps out could be any stamp's: it is the ink's own unless that fits badly."""
-    for index in reversed(range(len(fit.marks))):
-        mark = fit.marks[index]
-        ink = stamps.palette.name(mark.colour)
-        if INK_OF[mark.stamp] is ink or not effort.spend():
-            continue
-        rest, cost = fit.without(mark), price(fit, mark)
-        for _, lawful in propose(rest, stamps, [ink]):
-            if lawful.stamp is STAMP_OF[ink]:
-                trial = rest.plus(lawful)
-                trial = trial.refined(trial.touching(lawful), 6, 0.1 * cost)
-                if trial.cost < fit.cost + cost:
-                    fit = trial
+    for ink in Ink:
+        suspects = [
+            mark
+            for mark in fit.marks
+            if stamps.palette.name(mark.colour) is ink and INK_OF[mark.stamp] is not ink
+        ]
+        if suspects and effort.trials > 0:
+            most = min(most_marks, len(fit.marks) + 1)
+            lawful = _grow(fit.without(*suspects), stamps.lawful(), effort, most)
+            spared = len(fit.marks) - len(lawful.marks) + 1.5
+            if lawful.cost < fit.cost + spared * price(fit, suspects[0]):
+                fit = lawful
     return fit
+
+
+def _has_twin(fit: Fit, mark: Mark) -> bool:
+    """Two marks on the very same spot more likely share one impression than show two."""
+    return any(
+        other is not mark
+        and overlap(mark.outline, other.outline) > _SAME_SPOT
+        and np.linalg.norm(tint(mark.colour)) * np.linalg.norm(tint(other.colour)) * 0.8
+        < tint(mark.colour) @ tint(other.colour)
+        for other in fit.marks
+    )
+
+
+def overlap(one: Array, other: Array) -> float:
+    """The share of the larger of two convex outlines that the other covers."""
+    larger = max(cv2.contourArea(one), cv2.contourArea(other))
+    return float(cv2.intersectConvexConvex(one, other)[0]) / larger

@@ -29,6 +29,15 @@ class Shape:
         return share * self.width * self.height
 
     @property
+    def inked_area(self) -> float:
+        if not self.stroke:
+            return self.area
+        if self.stamp is Stamp.RECTANGLE:
+            inner = (self.width - 2 * self.stroke) * max(0.0, self.height - 2 * self.stroke)
+            return self.area - inner
+        return self.area * (1 - max(0.0, 1 - self.stroke / self.inradius) ** 2)
+
+    @property
     def size(self) -> float:
         return math.sqrt(self.area)
 

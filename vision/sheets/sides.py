@@ -6,14 +6,14 @@ Adding up the gradient along a whole side finds edges too faint to see at any on
 import numpy as np
 
 from vision.sheets import quads
+from vision.sheets.colour import SAME_PAPER, chroma, length
 from vision.sheets.edges import EdgeMap, interpolate, look_up
 from vision.types import Array
 
 _ALONG = np.linspace(0.05, 0.95, 48, dtype=np.float32)
 _STEPS = np.arange(-8, 9)
-_FRAME_DARKNESS = 0.05  # log brightness, once the thumbnail has thinned a printed line
+_FRAME_DARKNESS = 0.035  # log brightness, once the thumbnail has thinned a printed line
 _WIDEST_MARGIN = 0.2  # between a frame and the paper's edge, as a share of the frame's side
-_USUAL_MARGIN = 0.07
 
 
 def snap(edges: EdgeMap, quad: Array, reach_px: Array) -> Array:
@@ -23,6 +23,7 @@ def snap(edges: EdgeMap, quad: Array, reach_px: Array) -> Array:
     # Each place along the side gets one vote, so that a patch of ink cannot outweigh the rest.
     noise = look_up(edges.noise, quad[None]).mean()
     votes = fall / (abs(fall).max(axis=2, keepdims=True) + 3 * noise)
+    votes *= _paper_inside(edges, quad, offsets)
     start, end = (steps.ravel() for steps in np.meshgrid(*[np.arange(len(_STEPS))] * 2))
     path = np.rint(start[:, None] + (end - start)[:, None] * _ALONG).astype(np.intp)
     support = votes[:, np.arange(len(_ALONG)), path].mean(axis=2)
@@ -35,28 +36,46 @@ def snap(edges: EdgeMap, quad: Array, reach_px: Array) -> Array:
     return snapped
 
 
-def beyond_frame(edges: EdgeMap, quad: Array, expected: bool) -> Array:
-    """A printed frame is often plainer than the paper's edge: steps out from one to the other."""
+def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Array:
+    """A printed frame is often plainer than the paper's edge: steps out from one to the other.
+
+    The margin between the two is a share of the paper's size.
+    """
     size = float(np.sqrt(quads.area(quad)))
     offsets = np.arange(-4, max(10, _WIDEST_MARGIN * size), 0.5)
     profile = np.median(_across(edges, quad, np.tile(offsets, (4, 1))), axis=1)
     inner, line = profile[:, offsets < -1.5].max(axis=1), profile[:, abs(offsets - 1) < 2]
     outer = profile[:, (offsets > 1.5) & (offsets < 5.5)].max(axis=1)
-    on_frame = (outer - line.min(axis=1) > _FRAME_DARKNESS) & (abs(outer - inner) < 0.06)
+    darkness = np.minimum(outer, inner + 0.02) - line.min(axis=1)
+    on_frame = (darkness > _FRAME_DARKNESS) & (abs(outer - inner) < 0.07)
+    if known_margin:
+        margin = known_margin * size / (1 - 2 * known_margin)
+        # The paper's own thin shadow looks like a frame, but has the real one just inside it.
+        inwards = np.tile(np.arange(-margin - 2, -margin + 2.5, 0.5), (4, 1))
+        inside = np.median(_across(edges, quad, inwards), axis=1)
+        on_frame &= np.median(inside, axis=1) - inside.min(axis=1) < 0.5 * darkness
+        moves = (margin + 0.7) * on_frame
+    else:
+        fall = (profile[:, :-3] - profile[:, 3:]) * (offsets[:-3] > 2)
+        fall = np.maximum(fall, -0.5 * fall * (offsets[:-3] > 4))
+        # The nearest clear step, since a neighbour's edge or frame may lie just beyond it.
+        clear = fall > np.clip(0.4 * fall.max(axis=1, keepdims=True), 0.012, 0.04)
+        seen, margins = clear.any(axis=1), offsets[clear.argmax(axis=1)] + 1.5
+        if not (on_frame.all() and seen.sum() >= 2):
+            on_frame &= seen & (profile[:, -8:].max(axis=1) < inner - 0.15)
+        moves = np.where(seen, margins, np.median(margins[seen]) if seen.any() else 0) * on_frame
     if not on_frame.any():
         return quad
-    fall = (profile[:, :-3] - profile[:, 3:]) * (offsets[:-3] > 2)
-    fall = np.maximum(fall, -0.5 * fall * (offsets[:-3] > 4))
-    # The nearest clear step, since a neighbour's edge or frame may lie just beyond it.
-    clear = np.clip(0.4 * fall.max(axis=1, keepdims=True), 0.012, 0.04)
-    seen = (fall > clear).any(axis=1)
-    margins = offsets[(fall > clear).argmax(axis=1)] + 1.5
-    if on_frame.sum() < (2 if expected else 4):
-        on_frame &= seen & (profile[:, -8:].max(axis=1) < inner - 0.15)
-    usual = np.median(margins[seen & on_frame]) if any(seen & on_frame) else _USUAL_MARGIN * size
-    moves = np.where(seen, margins, usual) * on_frame
     moved = snap(edges, quads.moved_sides(quad, moves, moves), np.full(4, 2.0))
     return moved if quads.plausible(moved) else quad
+
+
+def _paper_inside(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
+    """1 where the paper's own colour lies just inside an offset, and less where it does not."""
+    points, outwards = quads.along_sides(quad, _ALONG)
+    places = points[:, :, None] + outwards[:, :, None] * (offsets[:, None, :, None] - 2)
+    tint = np.median(chroma(look_up(edges.colour, points - 12 * outwards)).reshape(-1, 2), axis=0)
+    return np.where(length(chroma(look_up(edges.colour, places)) - tint) < SAME_PAPER, 1, 0.2)
 
 
 def _fall(edges: EdgeMap, quad: Array, offsets: Array) -> Array:

@@ -1,84 +1,183 @@
-"""A dragged stamp leaves one impression and a paler trail, streaked along the drag."""
+"""A dragged stamp leaves one impression and a trail, which the search mistakes for more of them.
 
-import math
-from collections.abc import Mapping
+So each likely drag is drawn as a trail, and kept if it explains the ink better than those do.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.sheets.inks import Palette
 from vision.sheets.marks import Fit, Mark
-from vision.sheets.scan import Scan, grown
+from vision.sheets.patch import discounted
+from vision.sheets.scan import grown
+from vision.sheets.search import price
 from vision.types import Array
 
-_CRISP_EDGE = 0.85  # a mark as well outlined as this is no part of a trail
+_SHORTEST_DRAG, _LONGEST_DRAG = 0.28, 3.0  # in sizes of the stamp
+_CRISP_EDGE = 0.96  # a mark as well outlined as this is an impression of its own
 _FAINTEST_TRAIL = 0.05  # absorbance
-_LEAST_AREA = 0.25  # of the stamp's
-_LEAST_STREAKINESS = 0.45  # 0 for a blot, 1 for perfect stripes
-_MOST_ASKEW = math.radians(35)  # between the streaks and the way from the impression to the trail
+_LEAST_LEFT_OVER = 0.15  # of the stamp's area
+_LEAST_EXPLAINED = 0.6  # of the ink around the trail: a fingerprint beside a stamp fits worse
+_DOUBTFUL, _PLAIN, _OVERWHELMING = -1.5, 3.5, 10  # a trail's advantage
+_LEAST_STREAKINESS = 1.9  # change across the drag over change along it. Most smears show 3 to 6
+_MOST_MOTTLING = 0.15  # Sobel response along the drag, for ink of strength 1. Most smears: 0.06
+_MOST_LEADERS = 5
+_NUDGES = (1 + 0.12j, 1 - 0.12j, 1.2, 0.85)  # turn and stretch a drag, as complex factors
 
 
-def find_trails(
-    scan: Scan, fit: Fit, edges: Mapping[Mark, float], palette: Palette
-) -> tuple[list[Array], list[Mark]]:
-    """The trails' outlines in the scan, and the marks that were only pieces of a trail."""
-    patch = fit.patch
-    trails: list[Array] = []
-    dragged: list[Mark] = []
-    for mark in sorted(fit.marks, key=lambda m: -edges[m] * float(m.colour.sum())):
-        if mark in dragged:
-            continue
-        ink = palette.name(mark.colour)
-        doubtful = [
-            other
-            for other in fit.marks
-            if other is not mark
-            and edges[other] < min(_CRISP_EDGE, edges[mark])
-            and palette.name(other.colour) is ink
-            and other.colour.sum() < mark.colour.sum()
-        ]
-        trail = _trail_of(mark, fit.without(*doubtful), palette)
-        if trail is None:
-            continue
-        outline = cv2.convexHull(patch.to_scan(np.argwhere(trail)[:, ::-1]).astype(np.float32))
-        if _is_streaked(scan, mark, trail):
-            trails.append(outline)
-            inside = trail.ravel()[patch.used] + mark.cover
-            dragged += [m for m in doubtful if m.cover @ inside > 0.5 * m.cover.sum()]
-    return trails, dragged
+@dataclass(frozen=True)
+class Trail:
+    leader: Mark  # the impression itself
+    drag: complex  # x + iy, in pixels of the patch
+    outline: Array
+    followers: tuple[Mark, ...]  # marks that only stood in for the trail
+    advantage: float  # over the fit without a trail, in prices of a mark
+    explained: float
 
 
-def _trail_of(mark: Mark, fit: Fit, palette: Palette) -> Array | None:
-    """The largest stretch of unexplained ink of a mark's colour that touches it."""
-    patch, hue = fit.patch, mark.colour / np.linalg.norm(mark.colour)
-    bare = fit.light.min(axis=0) > 0.93
-    left = bare & (hue @ fit.residual > _FAINTEST_TRAIL)
-    left &= palette.nearest(fit.residual) == palette.nearest(mark.colour)
-    if left.sum() < _LEAST_AREA * mark.shape.area:
+def find_trails(fit: Fit, edges: Mapping[Mark, float], palette: Palette) -> list[Trail]:
+    boldest = sorted(fit.marks, key=lambda mark: -edges[mark] * float(mark.colour.sum()))
+    tried = [
+        trail
+        for leader in [mark for mark in boldest if edges[mark] > 0.7][:_MOST_LEADERS]
+        if (trail := _best_trail(fit, leader, edges, palette))
+    ]
+    trails: list[Trail] = []
+    for trail in sorted(tried, key=lambda each: -each.advantage):
+        taken = {mark for other in trails for mark in (other.leader, *other.followers)}
+        same_ink = any(_share_within(t.outline, trail.outline) > 0.5 for t in trails)
+        if not same_ink and taken.isdisjoint((trail.leader, *trail.followers)):
+            trails.append(trail)
+    return trails
+
+
+def _best_trail(
+    fit: Fit, leader: Mark, edges: Mapping[Mark, float], palette: Palette
+) -> Trail | None:
+    ink = palette.name(leader.colour)
+    kin = [m for m in fit.marks if m is not leader and palette.name(m.colour) is ink]
+    drags = list(_likely_drags(fit, leader, kin, edges))
+    if not drags:
         return None
-    square = np.ones((3, 3), np.uint8)
-    mask = cv2.morphologyEx(patch.image(left).astype(np.uint8), cv2.MORPH_CLOSE, square)
-    count, labels = cv2.connectedComponents(cv2.morphologyEx(mask, cv2.MORPH_OPEN, square))
-    beside = grown((patch.image(mark.cover) > 0.5).view(np.uint8), 3) > 0
+
+    def draw(drag: complex) -> Trail:
+        return _draw_trail(fit, leader, drag, kin, edges)
+
+    best = max(map(draw, drags), key=lambda trail: trail.advantage)
+    for _ in range(3):
+        nudged = max((draw(best.drag * n) for n in _NUDGES), key=lambda trail: trail.advantage)
+        if nudged.advantage < best.advantage + 0.1:
+            break
+        best = nudged
+    if abs(best.drag) < _SHORTEST_DRAG * leader.shape.size or best.explained < _LEAST_EXPLAINED:
+        return None
+    if best.advantage > _OVERWHELMING and len(best.followers) > 2:
+        return best
+    # Bars laid end to end are smooth and straight-sided too, so they need more proof.
+    lengthwise = min(cv2.minAreaRect(best.outline)[1]) < 0.45 * leader.shape.width + 2
+    needed = _PLAIN if lengthwise else _DOUBTFUL
+    return best if best.advantage > needed and _is_streaked(fit, best) else None
+
+
+def _likely_drags(
+    fit: Fit, leader: Mark, kin: list[Mark], edges: Mapping[Mark, float]
+) -> Iterator[complex]:
+    """To each blurry mark of the leader's ink, and to the far end of ink left over beside it."""
+    size = leader.shape.size
+    offsets = {mark: complex(*(mark.centre - leader.centre)) for mark in kin}
+    blurry = [mark for mark in kin if edges[mark] < _CRISP_EDGE]
+    for mark in blurry:
+        if _SHORTEST_DRAG < abs(offsets[mark]) / size < _LONGEST_DRAG and (
+            len(blurry) > 1 or _share_within(mark.outline, leader.outline) > 0
+        ):
+            yield offsets[mark]
+
+    rest, patch = fit.without(*blurry), fit.patch
+    hue = leader.colour / np.linalg.norm(leader.colour)
+    left = (rest.light.min(axis=0) > 0.9) & (hue @ rest.residual > _FAINTEST_TRAIL)
+    if left.sum() < _LEAST_LEFT_OVER * leader.shape.area:
+        return
+    mask = cv2.medianBlur(patch.image(left).astype(np.uint8), 3)
+    count, labels = cv2.connectedComponents(mask)
+    beside = grown((patch.image(leader.cover) > 0.5).view(np.uint8), 3) > 0
     areas = np.bincount(labels.ravel()) * (np.bincount(labels[beside], minlength=count) > 3)
-    areas[0] = 0
-    if areas.max() < _LEAST_AREA * mark.shape.area:
-        return None
-    trail: Array = (labels == areas.argmax()).view(np.uint8)
-    return trail
+    if areas[1:].max(initial=0) > _LEAST_LEFT_OVER * leader.shape.area:
+        points = np.argwhere(labels == 1 + areas[1:].argmax())[:, ::-1] - leader.centre
+        way = points.mean(axis=0) / (np.linalg.norm(points.mean(axis=0)) + 1e-6)
+        reach = (points @ way).max() - ((leader.outline - leader.centre) @ way).max()
+        if reach > 0.7 * _SHORTEST_DRAG * size:
+            yield complex(*(way * reach))
 
 
-def _is_streaked(scan: Scan, mark: Mark, trail: Array) -> bool:
-    patch = mark.patch
-    away = np.argwhere(trail)[:, ::-1].mean(axis=0) - mark.centre
-    core = np.argwhere(cv2.erode(trail, np.ones((3, 3), np.uint8)))[:, ::-1]
-    if len(core) < 12:
+def _draw_trail(
+    fit: Fit, leader: Mark, drag: complex, kin: list[Mark], edges: Mapping[Mark, float]
+) -> Trail:
+    patch, shift = fit.patch, np.array([drag.real, drag.imag], np.float32)
+    outline = cv2.convexHull(np.vstack([leader.outline, leader.outline + shift])).reshape(-1, 2)
+    followers = tuple(
+        mark
+        for mark in kin
+        if _share_within(mark.outline, outline) > (0.8 if edges[mark] > 0.8 else 0.5)
+    )
+    rest = fit.without(*followers)
+    swept = np.zeros(patch.inked.shape, np.uint8)
+    cv2.fillConvexPoly(swept, np.rint(outline * 8).astype(np.int32), [255], cv2.LINE_8, shift=3)
+    band = cv2.GaussianBlur(swept, (5, 5), 0.9).ravel()[patch.used] / np.float32(255)
+    trail = band * (1 - leader.cover)
+    along = shift @ (patch.points - leader.centre[:, None]) / (abs(drag) ** 2 + leader.shape.area)
+
+    # The trail's strength, its fading and its streaks are found by linear least squares.
+    profiles = np.stack([trail, trail * along, _rubbed(leader, shift), leader.cover])
+    darkening = discounted(rest.light * leader.colour[:, None], patch.doubt)
+    normal = (profiles * (darkening**2).sum(axis=0)) @ profiles.T + 0.01 * np.eye(len(profiles))
+    wanted = profiles @ (darkening * rest.residual).sum(axis=0)
+    amounts = np.linalg.solve(normal, wanted)
+    cost = rest.cost - float(amounts @ wanted)
+
+    after = rest.residual - darkening * (amounts @ profiles)
+    around = (grown(swept, 3).ravel()[patch.used] > 0) * (rest.light.min(axis=0) > 0.8)
+    explained = 1 - float((after**2).sum(axis=0) @ around) / (
+        float((rest.residual**2).sum(axis=0) @ around) + 1e-6
+    )
+    # A mark with a blurred outline is a poor explanation, however well it fits.
+    spared = sum(1 + 14 * min(0.25, max(0, _CRISP_EDGE - edges[mark])) for mark in followers)
+    advantage = (fit.cost - cost) / price(fit, leader) + spared - 1.5
+    return Trail(leader, drag, outline, followers, advantage, explained)
+
+
+def _is_streaked(fit: Fit, trail: Trail) -> bool:
+    """Pressed ink is mottled in all directions; dragged ink is smooth along the drag."""
+    patch, leader, scan = fit.patch, trail.leader, fit.patch.scan
+    core = np.zeros_like(scan.inked)
+    cv2.fillConvexPoly(core, np.rint(patch.to_scan(trail.outline)).astype(np.int32), [1])
+    for mark in fit.without(*trail.followers).marks:
+        outline = np.rint(patch.to_scan(mark.outline)).astype(np.int32)
+        cv2.polylines(core, [outline], True, [0], 2 + round(2 * mark.shape.stroke * patch.step))
+        if not mark.shape.stroke:
+            cv2.fillConvexPoly(core, outline, [0])
+    core = cv2.erode(core & scan.on_paper, np.ones((5, 5), np.uint8)) > 0
+    if core.sum() < 20:
         return False
-    ink = cv2.GaussianBlur(scan.absorbed @ mark.colour, (3, 3), 0.8)
-    x, y = np.clip(np.rint(patch.to_scan(core)), 0, np.subtract(ink.shape[::-1], 1)).astype(int).T
-    slope = cv2.Sobel(ink, -1, 1, 0)[y, x] + 1j * cv2.Sobel(ink, -1, 0, 1)[y, x]
-    # Squaring doubles the angle, so that a streak's two flanks agree instead of cancelling.
-    votes = slope**2 / (abs(slope) + 1e-6)
-    across = votes.sum() / (abs(votes).sum() + 1e-6)
-    askew = abs(np.angle(-across / complex(*away) ** 2)) / 2 if away.any() else math.pi
-    return bool(abs(across) > _LEAST_STREAKINESS and askew < _MOST_ASKEW)
+    ink = cv2.GaussianBlur(scan.absorbed @ leader.colour, (3, 3), 0.7) / (leader.colour**2).sum()
+    slope = cv2.Sobel(ink, -1, 1, 0)[core] + 1j * cv2.Sobel(ink, -1, 0, 1)[core]
+    slope *= abs(trail.drag) / trail.drag
+    along, across = abs(slope.real - np.median(slope.real)).mean(), abs(slope.imag).mean()
+    return bool(across > _LEAST_STREAKINESS * along and along < _MOST_MOTTLING)
+
+
+def _rubbed(leader: Mark, shift: Array) -> Array:
+    """For what share of the drag the stamp's face was over each pixel."""
+    face = leader.patch.image(leader.cover)
+    moments = np.linspace(0, 1, 12)
+    total = sum(
+        cv2.warpAffine(face, np.array([[1, 0, x], [0, 1, y]]), face.shape[::-1])
+        for x, y in moments[:, None] * shift
+    )
+    return cv2.blur(np.asarray(total), (3, 3)).ravel()[leader.patch.used] / len(moments)
+
+
+def _share_within(inner: Array, outer: Array) -> float:
+    return float(cv2.intersectConvexConvex(inner, outer)[0]) / cv2.contourArea(inner)

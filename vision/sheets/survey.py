@@ -1,72 +1,112 @@
 """A first look at a picture: whether it can be judged, and where its paper lies."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from vision.problems import Problem
-from vision.quality import picture_problem, thumbnail
+from vision.quality import THUMBNAIL_PX, glare_mask, picture_problem, thumbnail
 from vision.sheets import quads
 from vision.sheets.edges import EdgeMap
+from vision.sheets.hands import Hand, find_hand
 from vision.sheets.kit import Kit
 from vision.sheets.paper import Paper, find_papers
-from vision.sheets.scan import Scan
+from vision.sheets.scan import Scan, filled
 from vision.types import Array, Picture
 
 _SMALLEST_PICTURE_PX = 64
+_LARGEST_CARD_PX = 72  # of the thumbnail: a word card, seen from the usual height
+_LEAST_GLARE = 0.04  # of a sheet
+_ASPECT_TOLERANCE = 0.12  # log ratio
+TRUSTED_SCORE = 0.72  # a paper's outline above this needs no ink to vouch for it
+
+
+class UnfitPictureError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.advice)
+        self.problem = problem
 
 
 @dataclass(frozen=True)
 class Survey:
     picture: Picture
+    small: Picture
+    edges: EdgeMap
     kit: Kit | None
     papers: tuple[Paper, ...] = ()
-    problem: Problem | None = None
+    hand: Hand | None = None
+
+    @classmethod
+    def begin(cls, picture: Picture, kit: Kit | None) -> Self:
+        """Raises UnfitPictureError for a picture that is dark, blurred or tiny."""
+        small = thumbnail(picture)
+        if min(*picture.shape[:2], *small.shape[:2]) < _SMALLEST_PICTURE_PX:
+            raise UnfitPictureError(Problem.TOO_FAR)
+        if problem := picture_problem(small):
+            raise UnfitPictureError(problem)
+        return cls(picture, small, EdgeMap.of(small), kit)
+
+    def searched(self, known: Sequence[Paper] = ()) -> Self:
+        """With its papers, those already `known` first. Raises where glare hides one."""
+        papers = find_papers(self.edges, self.kit.pad if self.kit else None, known)
+        if _glare_hides_paper(self.small, papers):
+            raise UnfitPictureError(Problem.GLARE)
+        return replace(self, papers=tuple(papers), hand=find_hand(self.edges, papers))
 
     @classmethod
     def of(cls, picture: Picture, kit: Kit | None) -> Self:
-        small = thumbnail(picture)
-        if min(*picture.shape[:2], *small.shape[:2]) < _SMALLEST_PICTURE_PX:
-            return cls(picture, kit, problem=Problem.TOO_FAR)
-        if problem := picture_problem(small):
-            return cls(picture, kit, problem=problem)
-        edges = EdgeMap.of(small)
-        papers = find_papers(edges, kit.aspect if kit else None, kit.framed if kit else None)
-        return cls(picture, kit, tuple(papers))
+        """The whole survey of a photo, which any hand in it spoils."""
+        survey = cls.begin(picture, kit).searched()
+        if survey.hand:
+            raise UnfitPictureError(Problem.HAND)
+        return survey
 
     def corners(self, paper: Paper) -> Array:
         """In pixels of the picture."""
-        zoom = max(self.picture.shape[:2]) / 548
+        zoom = max(self.picture.shape[:2]) / THUMBNAIL_PX
         corners: Array = ((paper.corners + 0.5) * zoom - 0.5).astype(np.float32)
         return corners
 
-    def aspect(self, paper: Paper) -> float:
-        """Side 0 over side 1: the pad's own, if this paper could be from the pad."""
-        height, width = self.picture.shape[:2]
-        seen = float(quads.aspect(self.corners(paper), (width, height)))
-        if self.kit and self.is_pad_shaped(paper):
-            return self.kit.aspect if seen > 1 else 1 / self.kit.aspect
-        return seen
-
     def is_pad_shaped(self, paper: Paper) -> bool:
-        height, width = self.picture.shape[:2]
-        stretch = abs(math.log(quads.aspect(self.corners(paper), (width, height))))
-        return self.kit is None or abs(stretch - math.log(self.kit.aspect)) < 0.12
+        stretch = abs(math.log(quads.aspect(paper.corners, self.edges.size)))
+        return not self.kit or abs(stretch - math.log(self.kit.pad.aspect)) < _ASPECT_TOLERANCE
+
+    def is_usual(self, paper: Paper) -> bool:
+        """Whether it has the pad's shape, and the size of the clearest papers in view."""
+        clear = [
+            p.size for p in self.papers if p.score > TRUSTED_SCORE and p.size > _LARGEST_CARD_PX
+        ]
+        usual = float(np.percentile(clear, 70)) if clear else paper.size
+        sized = max(0.75 * usual, _LARGEST_CARD_PX) < paper.size < 1.35 * usual
+        sized &= paper.size > 0.5 * max(clear, default=0)
+        return bool(sized) and self.is_pad_shaped(paper)
 
     def scan(self, paper: Paper) -> Scan:
-        cover = [
-            self.corners(other)
-            for other in self.papers
-            if other is not paper
-            and _lies_on(other, paper)
-            and quads.shared_area(other.corners, paper.corners) > 0
-        ]
-        return Scan.of(self.picture, self.corners(paper), self.aspect(paper), cover)
+        aspect = float(quads.aspect(paper.corners, self.edges.size))
+        if self.kit and self.is_pad_shaped(paper):
+            aspect = self.kit.pad.aspect ** (1 if aspect > 1 else -1)
+        cover = [self.corners(other) for other in self.papers if _lies_on(other, paper)]
+        return Scan.of(self.picture, self.corners(paper), aspect, cover)
+
+
+def _glare_hides_paper(small: Picture, papers: Sequence[Paper]) -> bool:
+    glare = glare_mask(small)
+    if not glare.any():
+        return False
+    shares = [glare[filled(p.corners, glare.shape) > 0].sum() / p.size**2 for p in papers]
+    # Away from the picture's rim, a burnt patch as large as a sheet may well be one.
+    hides_a_whole_one = glare[8:-8, 8:-8].sum() == glare.sum() > 0.5 * _LARGEST_CARD_PX**2
+    return bool(hides_a_whole_one or max(shares, default=0) > _LEAST_GLARE)
 
 
 def _lies_on(upper: Paper, lower: Paper) -> bool:
     """The upper of two sheets shows all of its edge; a small card on a large sheet is on top."""
-    ratio = float(quads.area(upper.corners) / quads.area(lower.corners))
-    return ratio < 0.25 or (ratio < 4 and upper.score > lower.score)
+    if upper is lower or not quads.shared_area(upper.corners, lower.corners):
+        return False
+    if not upper.score or not lower.score:  # a mere guess gives way to any real outline
+        return upper.score > lower.score
+    ratio = upper.size / lower.size
+    return ratio < 0.5 or (ratio < 2 and upper.score > lower.score)

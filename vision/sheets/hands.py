@@ -1,0 +1,119 @@
+"""Finds a hand by its fingers: against the table, or where they bite into a sheet of paper.
+
+Skins differ in how dark they are, hardly in hue, so only hue is used, and never alone: wood has
+the same. Gloves and sleeves are found as anything fingered that the table has not.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.sheets.colour import chroma, length
+from vision.sheets.edges import EdgeMap
+from vision.sheets.paper import Paper
+from vision.sheets.scan import filled, grown, opened
+from vision.types import Array
+
+_SHRINK = 2  # areas and depths below are in pixels of the thumbnail shrunk by this
+_SKIN_HUES = np.radians([30, 75])  # against white paper. Red ink is at 15 degrees, yellow at 85
+_SKIN_CHROMAS = (0.075, 0.85)
+_LEAST_HAND_PX, _LEAST_PAPER_PX, _LEAST_BITE_PX = 550, 220, 60
+_FINGER_GAP_PX = 4  # how deep the notch between two fingers is, at least
+_BLUE = np.array([-0.45, -0.89], np.float32)  # shade, and a lamp's sheen, shift colours this way
+
+
+@dataclass(frozen=True)
+class Hand:
+    mask: Array  # over the thumbnail
+    on_paper: bool  # whether it was found by the paper that it hides
+
+
+def find_hand(edges: EdgeMap, papers: Sequence[Paper]) -> Hand | None:
+    colour = cv2.blur(edges.colour, (3, 3))[::_SHRINK, ::_SHRINK]
+    tints, light = chroma(colour), colour[..., 1]
+    free = _outside_whole_papers(papers, light.shape)
+    if free.mean() < 0.2:
+        return None
+
+    brightest = light > np.percentile(light[::2, ::2], 98.5) - 0.03
+    against_white = tints - np.median(tints[brightest], axis=0)
+    skin = _is_skin_hued(against_white) & free
+    white = (length(against_white) < 0.1) & (light > light[brightest].mean() - 0.7) & free & ~skin
+    table_is_white = white.sum() > 0.45 * free.sum()
+    bitten = None if table_is_white else next(_bitten_paper(white, skin), None)
+    outline = next(_fingered(tints, free, skin, white), None) if bitten is None else bitten
+    if outline is None:
+        return None
+    mask = cv2.drawContours(np.zeros_like(edges.calm), [outline * _SHRINK], 0, [1], cv2.FILLED)
+    return Hand(mask, on_paper=bitten is not None)
+
+
+def _outside_whole_papers(papers: Sequence[Paper], shape: tuple[int, ...]) -> Array:
+    whole = np.zeros(shape, np.uint8)
+    for paper in papers:
+        if paper.score > 0.55 and paper.support.min() > 0.45 and paper.support.mean() > 0.8:
+            whole |= filled(paper.corners / _SHRINK, shape)
+    outside: Array = grown(whole, 2) == 0
+    return outside
+
+
+def _fingered(tints: Array, free: Array, skin: Array, white: Array) -> Iterator[Array]:
+    """Outlines with notches, round a colour that is not the table's."""
+    against_table = tints - np.median(tints[free][::5], axis=0)
+    off = length(against_table)
+    spread = float(np.median(off[free][::5]))
+    bluer = against_table @ _BLUE > 0.6 * off
+    bare_hand = skin & (off > np.maximum(0.12 * bluer, 0.06 + 2 * spread))
+    glove = free & ~white & (off > np.where(bluer, 0.7, 0.3) + 3 * spread)
+    step = cv2.morphologyEx(off, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    for mask, notches, must_enter in ((bare_hand, 2, False), (glove, 3, True)):
+        for outline in _shapes(mask, _LEAST_HAND_PX):
+            x, y = outline.reshape(-1, 2).T
+            abrupt = np.median(step[y, x] / (off[y, x] + 1e-6)) > 0.8  # a lamp's sheen fades out
+            placed = not must_enter or _enters(outline, mask.shape)
+            if abrupt and placed and _notches(outline) >= notches:
+                yield outline
+
+
+def _is_skin_hued(against_white: Array) -> Array:
+    hue, strength = np.arctan2(against_white[..., 1], against_white[..., 0]), length(against_white)
+    verdict: Array = (hue > _SKIN_HUES[0]) & (hue < _SKIN_HUES[1])
+    return verdict & (strength > _SKIN_CHROMAS[0]) & (strength < _SKIN_CHROMAS[1])
+
+
+def _bitten_paper(white: Array, skin: Array) -> Iterator[Array]:
+    """Paper is convex, so skin within the hull of a piece of it lies on top."""
+    for outline in _shapes(white, _LEAST_PAPER_PX):
+        hull = cv2.convexHull(outline)
+        bite = filled(hull, white.shape)
+        cv2.drawContours(bite, [outline], 0, [0], cv2.FILLED)
+        stout = cv2.contourArea(outline) > 0.3 * cv2.contourArea(hull)
+        if stout and opened(bite & skin, 1).sum() > max(_LEAST_BITE_PX, 0.4 * bite.sum()):
+            yield hull
+
+
+def _shapes(mask: Array, least_area_px: int) -> list[Array]:
+    solid = opened(mask.view(np.uint8), 1)
+    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return [outline for outline in outlines if cv2.contourArea(outline) > least_area_px]
+
+
+def _notches(outline: Array) -> int:
+    """How many deep hollows an outline has."""
+    hull = cv2.convexHull(outline)
+    x, y, width, height = cv2.boundingRect(outline)
+    hollows = filled(hull - (x, y), (height, width))
+    cv2.drawContours(hollows, [outline], 0, [0], cv2.FILLED, offset=(-x, -y))
+    depths = (
+        max(cv2.pointPolygonTest(hull, (px + x, py + y), True) for px, py in points.tolist())
+        for hollow in cv2.findContours(hollows, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        for points in [hollow.reshape(-1, 2)]
+    )
+    return sum(depth > _FINGER_GAP_PX for depth in depths)
+
+
+def _enters(outline: Array, shape: tuple[int, ...]) -> bool:
+    x, y, width, height = cv2.boundingRect(outline)
+    return x == 0 or y == 0 or x + width == shape[1] or y + height == shape[0]
