@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.scenes.camera import Camera
-from companion.scenes.canvas import Thing
+from companion.scenes.canvas import Sprite, Thing
 from companion.scenes.geometry import Array, Point, Pose, transform
 from companion.scenes.light import UNIT_GAIN, Light
 from companion.scenes.scene import Scene
@@ -61,7 +61,7 @@ class Renderer:
 
 def _project(thing: Thing, camera: Camera, slant: Point) -> _Layer | None:
     sprite = thing.sprite()
-    cutout = _premultiplied(sprite.picture, sprite.alpha, camera.px_per_mm / sprite.px_per_mm)
+    cutout = _premultiplied(sprite, camera.px_per_mm / sprite.px_per_mm)
     height, width = cutout.shape[:2]
     step_x, step_y = sprite.size_mm[0] / width, sprite.size_mm[1] / height
     to_mm = np.diag([step_x, step_y, 1]) @ Pose((1 - width) / 2, (1 - height) / 2).matrix
@@ -92,8 +92,10 @@ def _project(thing: Thing, camera: Camera, slant: Point) -> _Layer | None:
     )
 
 
-def _premultiplied(picture: Array, alpha: Array, scale: float) -> Array:
+@lru_cache(maxsize=4)  # a moving hand is projected again in every frame
+def _premultiplied(sprite: Sprite, scale: float) -> Array:
     """BGRA that blends without fringes, shrunk first where warping would skip pixels."""
+    picture, alpha = sprite.picture, sprite.alpha
     colour = cv2.multiply(picture, cv2.cvtColor(alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255)
     cutout = cv2.insertChannel(alpha, cv2.cvtColor(colour, cv2.COLOR_BGR2BGRA), 3)
     if scale > 0.6:
@@ -116,7 +118,7 @@ def _bounds(alpha: Array, to_frame: Array, camera: Camera) -> tuple[Array, Array
 def _add_bands(frame: Array, depth: float, phase: float) -> None:
     cycles = np.linspace(0, _FLICKER_BANDS, len(frame)) + phase
     rows = cv2.convertScaleAbs(1 - depth * np.sin(np.pi * cycles[:, None]) ** 2, alpha=255)
-    gains = cv2.repeat(rows, 1, frame.shape[1] * 3).reshape(frame.shape)
+    gains = np.broadcast_to(rows[..., None], frame.shape).copy()
     cv2.multiply(frame, gains, dst=frame, scale=1 / 255)
 
 
