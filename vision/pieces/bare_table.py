@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
-from vision.pieces.colour import to_colours, to_picture
-from vision.pieces.masks import blobs, enlarged, filled_in, grown, halved, wide_median
+from vision.pieces.colour import distance2, to_colours, to_picture
+from vision.pieces.masks import blobs, enlarged, filled_in, grown, halved, shrunk, wide_median
 from vision.pieces.table import Table
 from vision.types import Array, Picture
 
 COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
+SLIGHT = (0.15, 0.07)  # brightness and hue
+SHADOW_STEPS = 5
 TILES = 7  # each way
 WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
 PATCH_SEARCH_PX = 110
@@ -17,21 +19,41 @@ PATCH_SEARCH_PX = 110
 def table_by_colour(picture: Picture) -> Table:
     """The picture with each colour replaced by the nearest one that is found all over it."""
     colours = to_colours(picture)
-    broad = enlarged(wide_median(halved(halved(colours)), 33), colours)
-    steps = np.clip(np.rint((colours - broad) / COLOUR_STEP), -63, 63).astype(np.int32)
-    codes = (steps + 64) @ np.array([1, 128, 128**2], np.int32)
-    _, first, kinds = np.unique(codes.ravel(), return_index=True, return_inverse=True)
-    kinds = kinds.reshape(codes.shape)
-    shades = steps.reshape(-1, 3)[first].astype(np.float32)
+    averaged = cv2.GaussianBlur(halved(halved(colours)), (0, 0), 1.5)  # a cloth's checks blend
+    light = wide_median(averaged, 33)
+    common = _widespread(colours - enlarged(light, colours))
+    # Creep down into soft shadows. The step at a piece's edge is too high to be taken.
+    sample = np.ascontiguousarray(colours[1::2, 1::2])
+    for _ in range(SHADOW_STEPS):
+        stray = _stray(sample - enlarged(light, sample), common)
+        slight = shrunk(distance2(stray, *SLIGHT) < 1, 1)
+        light += halved(filled_in(stray, slight, 2.5))
+    unlit = colours - enlarged(light, colours)
+    guess = colours - _stray(unlit, _widespread(unlit))
+    return Table(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
 
-    tiles = [
-        tile for band in np.array_split(kinds, TILES) for tile in np.array_split(band, TILES, 1)
-    ]
-    spread = np.mean([np.bincount(t.ravel(), minlength=len(first)) > 3 for t in tiles], axis=0)
-    common = shades[spread >= min(WIDESPREAD, spread.max())]
-    nearest = common[np.argmin((common**2).sum(axis=1) - 2 * shades @ common.T, axis=1)]
-    guess = colours + ((nearest - shades) * COLOUR_STEP)[kinds]
-    return Table(to_picture(guess), np.ones(codes.shape, bool))
+
+def _binned(colours: Array) -> tuple[Array, Array]:
+    """The distinct colours after rounding, and which of them each pixel has."""
+    steps = np.clip(np.rint(colours / COLOUR_STEP), -63, 63).astype(np.int32)
+    codes = (steps + 64) @ np.array([1, 128, 128**2], np.int32)
+    _, first, bins = np.unique(codes.ravel(), return_index=True, return_inverse=True)
+    return steps.reshape(-1, 3)[first] * COLOUR_STEP, bins.reshape(codes.shape)
+
+
+def _widespread(colours: Array) -> Array:
+    shades, bins = _binned(colours)
+    tiles = [t for band in np.array_split(bins, TILES) for t in np.array_split(band, TILES, axis=1)]
+    spread = np.mean([np.bincount(t.ravel(), minlength=len(shades)) > 3 for t in tiles], axis=0)
+    return np.asarray(shades[spread >= min(WIDESPREAD, spread.max())])
+
+
+def _stray(colours: Array, common: Array) -> Array:
+    """How far each pixel's colour lies from the nearest common one."""
+    shades, bins = _binned(colours)
+    these, those = shades / COLOUR_STEP, common / COLOUR_STEP
+    nearest = common[np.argmin((those**2).sum(axis=1) - 2 * these @ those.T, axis=1)]
+    return np.asarray((shades - nearest)[bins], np.float32)
 
 
 def table_around(picture: Picture, covered: Array) -> Table:

@@ -6,12 +6,13 @@ Whatever is still in doubt after that gets a second, wider search.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
-from vision.pieces.masks import blobs, closed, opened
+from vision.pieces.masks import blobs, closed, grown, opened
 from vision.pieces.placing import Option, Placer, cheapest
 from vision.pieces.scene import MISFIT, Layer, Placement, Scene, overlap
 from vision.pieces.stacking import lying_on
@@ -21,6 +22,7 @@ from vision.types import Array
 DISTURBED = 0.02  # has changed, so that the piece is looked at
 VACATED = 0.025  # now looks like what lay beneath, as after a nudge
 GONE = 0.3  # the same, after a move
+FAR_GONE = 0.6  # the same, beyond any doubt
 DOUBTFUL = 0.1  # does not look like the piece
 POOR = 0.22  # the same, so that it may have been turned over
 HOPELESS = 0.4
@@ -29,6 +31,7 @@ LEAST_GAIN = 0.08  # that a piece must explain to count as found
 RESTACK_COST = 0.05  # of lifting a piece and laying it back where it was
 BURIED = 0.15  # with less showing, it may have been drawn out unseen
 
+PRINT_PX = 6  # no part of a print is further than this from a change of colour
 LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
 UPHEAVAL = 3  # with so many gone at once, a piece may seem to stay because its like took its place
 
@@ -63,8 +66,14 @@ class Explainer:
         for piece in stirred:
             if self._vacated[piece] > VACATED:
                 scene = self._staying(self._placer(scene, piece)).scene
-        for piece in self._in_doubt(scene, stirred):
-            scene = self._reconsidered(scene, piece)
+
+        # A piece that was the only one to go has had its search.
+        for piece in self._in_doubt(scene, stirred + (self._gone if len(self._gone) > 1 else [])):
+            if self._unsettled(scene, piece):
+                scene = self._improved(scene, piece, self._best(scene, piece))
+        for piece in (*self._gone, *self._absent, *stirred):
+            if self._may_show_new_face(scene, piece):
+                scene = self._improved(scene, piece, self._best_new_face(scene, piece))
         return scene
 
     def _share(self, layer: Layer, flags: Array) -> float:
@@ -87,15 +96,11 @@ class Explainer:
     def _with_laid_down(self, scene: Scene, pieces: Iterable[int]) -> Scene:
         """The large go down first, so that a small piece takes no large one's place."""
         waiting = sorted(pieces, key=lambda piece: -self._last[piece].face.area)
-        for _ in range(2):  # a piece may fit cleanly only once its neighbours are down
-            tried = scene
-            for piece in list(waiting):
-                options = self._worthwhile(self._placer(scene, piece).on_top(), scene)
-                if options and options[0].clean:
-                    scene = options[0].scene
-                    waiting.remove(piece)
-            if scene is tried:
-                break
+        for piece in list(waiting) if len(waiting) > 1 else ():
+            options = self._worthwhile(self._placer(scene, piece).on_top(), scene)
+            if options and options[0].clean:
+                scene = options[0].scene
+                waiting.remove(piece)
         return self._with_best_first(scene, waiting)
 
     def _with_best_first(self, scene: Scene, pieces: Iterable[int]) -> Scene:
@@ -112,46 +117,53 @@ class Explainer:
                 options[piece] = self._best(scene, piece)
         return scene
 
-    def _in_doubt(self, scene: Scene, stirred: list[int]) -> list[int]:
-        """The worst fit first. A piece that was the only one to go has had its wide search."""
-        suspects = set(stirred) | set(self._gone if len(self._gone) > 1 else ())
-        doubts = {x.piece: _doubt(scene, x) for x in scene.layers if x.piece in suspects}
-        if suspects and max(doubts.values(), default=1) > DOUBTFUL or _leftover(scene):
-            buried = [
-                layer.piece
-                for layer in self._before.layers
-                if self._before.shown(layer) < BURIED and layer.piece not in suspects
-            ]
-            return sorted(suspects, key=lambda piece: -doubts.get(piece, 0)) + buried
-        return []
+    def _in_doubt(self, scene: Scene, suspects: list[int]) -> list[int]:
+        """Those that left most room first, and last those that could have left unseen."""
+        buried = [x.piece for x in self._before.layers if self._before.shown(x) < BURIED]
+        suspects = sorted(suspects, key=lambda piece: -self._vacated[piece])
+        return suspects + [piece for piece in buried if piece not in self._vacated]
 
-    def _reconsidered(self, scene: Scene, piece: int) -> Scene:
+    def _unsettled(self, scene: Scene, piece: int) -> bool:
         layer = scene.layer(piece)
-        if layer and _doubt(scene, layer) < DOUBTFUL and not _leftover(scene):
-            return scene
-        options = [option] if (option := self._best(scene, piece)) else []
-        if layer:
-            options.insert(
-                0, Option(scene, layer, self._placer(scene, piece).penalty(layer.placement))
-            )
-        return cheapest(options).scene if options else scene
+        return layer is None or _doubt(scene, layer) > DOUBTFUL or _leftover(scene)
+
+    def _improved(self, scene: Scene, piece: int, option: Option | None) -> Scene:
+        layer = scene.layer(piece)
+        if option and layer:
+            held = Option(scene, layer, self._placer(scene, piece).penalty(layer.placement))
+            return cheapest([held, option]).scene
+        return option.scene if option else scene
 
     def _best(self, scene: Scene, piece: int) -> Option | None:
         """Searches ever more widely, until the piece fits."""
         placer = self._placer(scene, piece)
         options: list[Option] = []
-        if self._before.layer(piece):
+        if self._before.layer(piece) and self._vacated.get(piece, 0) < FAR_GONE:
             options = self._worthwhile([self._staying(placer)], placer.rest)
             if options and self._seen_to_stay(options[0]):
                 return options[0]
         for search in (placer.on_top, placer.beneath):
             options += self._worthwhile(map(self._with_restacking, search()), placer.rest)
-            if options and cheapest(options).clean and not _leftover(cheapest(options).scene):
+            if options and cheapest(options).clean and not _leftover_beside(cheapest(options)):
                 break
-        for search in (placer.turned_over, placer.by_outline):
-            if options and not self._fits_poorly(cheapest(options)):
-                break
-            options += self._worthwhile(map(self._with_restacking, search()), placer.rest)
+        return cheapest(options) if options else None
+
+    def _may_show_new_face(self, scene: Scene, piece: int) -> bool:
+        """Whether a piece fits so poorly that it may have been turned over."""
+        layer, old = scene.layer(piece), self._before.layer(piece)
+        if layer is None:
+            return piece in self._gone or _leftover(scene)
+        if old is None or piece in self._gone:  # it may have been made to fit by hiding it
+            return scene.shown(layer) < 0.6 or _doubt(scene, layer) > POOR
+        if _doubt(scene, layer) < POOR or not all(scene.layer(gone) for gone in self._gone):
+            return False
+        # Something laid on a piece changes a part of it; turning it over changes it throughout.
+        return self._share(old, grown(old.changed, PRINT_PX) & self._before.on_top(old)) > 0.8
+
+    def _best_new_face(self, scene: Scene, piece: int) -> Option | None:
+        placer = self._placer(scene, piece)
+        options = self._worthwhile(placer.turned_over(), placer.rest)
+        options = options or self._worthwhile(placer.by_outline(), placer.rest)
         return cheapest(options) if options else None
 
     def _placer(self, scene: Scene, piece: int) -> Placer:
@@ -187,12 +199,6 @@ class Explainer:
             and _doubt(scene, layer) < DOUBTFUL
         )
 
-    def _fits_poorly(self, option: Option) -> bool:
-        """Or is made to fit by hiding it, although it was seen to go."""
-        scene, layer = option.scene, option.layer
-        hidden = layer.piece in (*self._gone, *self._absent) and scene.shown(layer) < 0.6
-        return hidden or _doubt(scene, layer) > POOR
-
     def _with_restacking(self, option: Option) -> Option:
         """A piece that a search finds where it was must clearly beat simply staying there."""
         if self._has_moved(option.layer):
@@ -217,6 +223,12 @@ def _doubt(scene: Scene, layer: Layer) -> float:
     return max(scene.misfit(layer), float(scene.unshown_rim(layer).mean()) / 3)
 
 
+@lru_cache(maxsize=1)
 def _leftover(scene: Scene) -> bool:
     """Whether anything thicker than a shadow is unexplained."""
     return bool(blobs(opened(closed(scene.costs > MISFIT, 1), 2), LEAST_LEFTOVER_PX))
+
+
+def _leftover_beside(option: Option) -> bool:
+    """A piece that fits part of something larger may belong elsewhere."""
+    return option.scene.spill(option.layer) > 0.1 and _leftover(option.scene)

@@ -35,6 +35,10 @@ class Memory:
         return cls(table, table.view(picture, in_frame, first.covered), **rest)
 
     @cached_property
+    def last_seen(self) -> dict[int, Placement]:
+        return {placement.piece: placement for placement in (*self.placements, *self.absent)}
+
+    @cached_property
     def scene(self) -> Scene:
         layers = tuple(Layer(placement, self.view) for placement in self.placements)
         return Scene(self.view, self.view.table_cost, layers)

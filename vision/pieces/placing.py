@@ -19,7 +19,7 @@ FLIP_COST = 0.05
 BENEATH_COST = 0.01  # a moved piece is usually laid on top
 WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong kind of print
 CLEAN_MISFIT = 0.06
-MOST_SPILL = 0.22  # share of its surroundings that may be unexplained; shadow fills some
+MOST_SPILL = 0.33  # share of its surroundings that may be unexplained; shadow fills some
 CLEAN_RIM = 0.2  # share of the rim that may fail to show
 
 
@@ -161,7 +161,7 @@ def _proven_face(option: Option, least_shown: float) -> Face | None:
     """What a blank face shows, if its outline alone proves that the piece lies there."""
     scene, layer = option.scene, option.layer
     shown = scene.shown(layer)
-    spill = np.mean(scene.costs[layer.pixels(layer.placement.face.surround)] > MISFIT)
+    spill = scene.spill(layer)
     if (
         shown < least_shown
         or spill > MOST_SPILL

@@ -209,6 +209,10 @@ class Scene:
     def misfit(self, layer: Layer) -> float:
         return self.share(layer, layer.cost > MISFIT)
 
+    def spill(self, layer: Layer) -> float:
+        """The share of a layer's surroundings that is unexplained."""
+        return float(np.mean(self.costs[layer.pixels(layer.placement.face.surround)] > MISFIT))
+
     def wrong_print(self, layer: Layer) -> bool:
         """Whether a plain face shows a print, or the reverse: colours alone may well agree."""
         face, inner = layer.placement.face, shrunk(self.visible(layer), 1)

@@ -16,7 +16,7 @@ WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a s
 TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely not the table
 CHANGE_TOLERANCE = (0.22, 0.16)
 CHANGED = 0.6
-GUESSED_LENIENCE = 0.3  # how much a difference counts where the table has never been seen
+GUESSED_LENIENCE = 0.4  # how much a difference counts where the table has never been seen
 EDGE_CONTRAST = 0.12  # the step in brightness that the rim of a piece shows even on its like
 
 
@@ -99,7 +99,7 @@ class Table:
             excess -= self._bold_print * faded_contrast(excess, self._bold_print)[..., None]
 
         cost = distance2(excess, *TABLE_TOLERANCE) * self.steadiness
-        cost /= max(1.0, 12 * float(np.median(cost[sample])))  # a noisy picture gets more room
+        cost /= max(0.5, 14 * float(np.median(cost[sample])))  # a noisy picture gets more room
         cost = np.minimum(cost, 1) * in_frame
         colours[..., 0] -= enlarged(self._shading(field), colours)
         return View(picture, in_frame, colours, self.colours, excess, cost)

@@ -6,12 +6,13 @@ import numpy as np
 from vision.pieces.faces import angle_of, placed
 from vision.pieces.learning import learn
 from vision.pieces.memory import Memory
-from vision.pieces.reading import Reading, read
+from vision.pieces.reading import read
 from vision.pieces.results import Layout, Piece
 from vision.pieces.scene import Placement
+from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
-from vision.pieces.table import CHANGED, at_working_size, change_between
+from vision.pieces.table import CHANGED, View, at_working_size, change_between
 from vision.problems import Problem
 from vision.quality import picture_problem
 from vision.types import Array, Outline, Picture
@@ -43,7 +44,8 @@ class PieceTracker:
 
     def _start(self, saved: Saved) -> None:
         self._size, self.setup_problem, self._memory = saved.size, saved.setup_problem, saved.memory
-        self._refused: Reading | None = None
+        self._blocked: View | None = None  # the last picture, if a hand blocked it
+        self._said_lost = False
         self._refusals = 0
         self.layout = (
             Layout(_pieces(self._memory, self._size))
@@ -70,24 +72,31 @@ class PieceTracker:
     def _followed(self, memory: Memory, picture: Picture) -> Layout:
         if picture.shape[1::-1] != self._size:
             return Layout(self.layout.pieces, problem=Problem.WRONG_SIZE)
-        small = at_working_size(picture)
         if problem := picture_problem(picture):
             return Layout(self.layout.pieces, problem=problem)
-        reading = read(memory, small)
-        if reading.problem and not self._here_to_stay(reading):
-            return Layout(self.layout.pieces, problem=reading.problem)
-        self._memory, self._refused, self._refusals = reading.memory, None, 0
+        sighting = Sighting.of(at_working_size(picture), memory)
+        arm = sighting.arm()
+        if arm is not None and not self._here_to_stay(sighting, arm):
+            return Layout(self.layout.pieces, problem=Problem.HAND)
+        reading = read(sighting)
+        if arm is None and reading.hand is not None:
+            if not self._here_to_stay(sighting, reading.hand):
+                return Layout(self.layout.pieces, problem=Problem.HAND)
+        elif arm is None and reading.lost_track and not self._said_lost:
+            self._said_lost = True
+            return Layout(self.layout.pieces, problem=Problem.LOST_TRACK)
+        self._memory, self._blocked, self._said_lost = reading.memory, None, False
         return Layout(_pieces(reading.memory, self._size), reading.moved, reading.fouls)
 
-    def _here_to_stay(self, reading: Reading) -> bool:
-        """Counts the pictures in a row that the same thing has spoilt."""
-        earlier, self._refused = self._refused, reading
-        same = earlier is not None and earlier.problem == reading.problem
-        if earlier and same and reading.problem == Problem.HAND:
-            change = change_between(earlier.memory.view, reading.memory.view, reading.memory.table)
-            same = np.count_nonzero((change > CHANGED) & reading.obstacle) < STIRRED_PX
-        self._refusals = self._refusals + 1 if same else 1
-        return self._refusals > (PATIENCE_OVER_A_PIECE if reading.in_the_way else PATIENCE)
+    def _here_to_stay(self, sighting: Sighting, thing: Array) -> bool:
+        """Counts the pictures in a row that it has blocked without stirring."""
+        earlier, self._blocked = self._blocked, sighting.view
+        stirred = earlier is None or STIRRED_PX < np.count_nonzero(
+            thing & (change_between(earlier, sighting.view, sighting.memory.table) > CHANGED)
+        )
+        self._refusals = 1 if stirred else self._refusals + 1
+        over_a_piece = (thing & sighting.memory.covered).any()
+        return self._refusals > (PATIENCE_OVER_A_PIECE if over_a_piece else PATIENCE)
 
 
 def _pieces(memory: Memory, size: tuple[int, int]) -> tuple[Piece, ...]:

@@ -1,0 +1,60 @@
+"""A new picture, lined up with the last one and compared with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vision.pieces.alignment import find_bump, relief
+from vision.pieces.hands import HAND_AREA, hands_among, strangers
+from vision.pieces.memory import Memory, on_the_table
+from vision.pieces.scene import MISFIT, Layer, Scene
+from vision.pieces.table import CHANGED, View, change_between
+from vision.types import Array, Picture
+
+
+@dataclass(frozen=True)
+class Sighting:
+    memory: Memory
+    view: View
+    camera: Array
+
+    @classmethod
+    def of(cls, picture: Picture, memory: Memory) -> "Sighting":
+        camera = memory.camera
+        aligned, in_frame = on_the_table(picture, camera)
+        landmarks = [placement.centre for placement in memory.placements]
+        if (bump := find_bump(memory.relief, relief(aligned), landmarks)) is not None:
+            camera = camera @ bump
+            aligned, in_frame = on_the_table(picture, camera)
+        return cls(memory, memory.table.view(aligned, in_frame, memory.covered), camera)
+
+    @cached_property
+    def change(self) -> Array:
+        return change_between(self.memory.view, self.view, self.memory.table)
+
+    @cached_property
+    def changed(self) -> Array:
+        return np.asarray(self.change > CHANGED)
+
+    def unmoved(self) -> Scene:
+        """The last scene over this picture."""
+        memory, view, last = self.memory, self.view, self.memory.scene
+        layers = []
+        for old in last.layers:
+            change = np.where(last.on_top(old), self.change[old.box], np.float32("nan"))
+            layers.append(Layer(old.placement, view, change))
+        bare_cost = view.table_cost.copy()
+        if not memory.lost:  # cards and tokens that have not stirred need no explaining
+            np.minimum(bare_cost, self.change, out=bare_cost, where=~memory.covered)
+        return Scene(view, bare_cost, tuple(layers))
+
+    def arm(self) -> Array | None:
+        """Something from the edge that is too large to be pieces, so that no search is needed."""
+        memory = self.memory
+        least = HAND_AREA + sum(placement.face.area for placement in memory.last_seen.values())
+        new = (self.view.table_cost > MISFIT) & self.changed
+        if np.count_nonzero(new) < least:
+            return None
+        large = [thing for thing in strangers(self.view, new) if thing.area > least]
+        return hands_among(large, self.view.in_frame)
