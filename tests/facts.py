@@ -103,7 +103,7 @@ class ShapeTable:
             x, y = self.poses[piece]["spot"]
             self.poses[piece] = self.poses[piece] | {"spot": [x, y + 0.1]} | pose
         fouls = [{"kind": foul, "piece": piece} for piece in pieces if foul]
-        self.see(moved=list(pieces), fouls=fouls, letter=list(letter))
+        self.see(moved=list(pieces), fouls=fouls, letters=[list(letter)] if letter else [])
 
     def put_back(self, piece, foul=None):
         """Roughly, as hands do."""
@@ -122,4 +122,4 @@ class ShapeTable:
     def _facts(self, counts_in_round):
         facts = {"set_up": "table+", "lost": False, "counts_in_round": counts_in_round}
         facts |= {"height": 0.75, "pieces": list(self.poses.values())}
-        return facts | {"moved": [], "fouls": [], "letter": []}
+        return facts | {"moved": [], "fouls": [], "letters": []}

@@ -11,7 +11,7 @@ from companion.eyes.sight import Preferences, Sight, in_widths, spot_of
 from companion.home import write_whole
 from companion.referee.match import Facts, Task
 from companion.referee.shape_it import LEARN_PIECES, SEE_EMPTY_TABLE
-from vision.glyphs.recogniser import Strictness, glyph_in_layout
+from vision.glyphs.recogniser import Strictness, glyphs_in_layout
 from vision.photo import PhotoError, load_photo
 from vision.pieces.results import Layout
 from vision.pieces.tracker import PieceTracker, TrackerError
@@ -76,7 +76,6 @@ class ShapeItEye:
     def _facts(
         self, layout: Layout, picture: Picture, counts_in_round: int | None, letters: Strictness
     ) -> Facts:
-        glyph = glyph_in_layout(layout.pieces, letters)
         return {
             "set_up": self._set_up,
             "lost": False,
@@ -95,7 +94,10 @@ class ShapeItEye:
             ],
             "moved": [int(piece) for piece in layout.moved],
             "fouls": [{"kind": str(foul.kind), "piece": int(foul.piece)} for foul in layout.fouls],
-            "letter": [int(layout.pieces[place].id) for place in glyph.members] if glyph else [],
+            "letters": [
+                [int(layout.pieces[place].id) for place in glyph.members]
+                for glyph in glyphs_in_layout(layout.pieces, letters)
+            ],
         }
 
     @property

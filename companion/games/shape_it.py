@@ -37,7 +37,7 @@ def _verdict(facts: Facts) -> str:
     if "pieces" not in facts:
         return "nothing to follow"
     fouls = sorted(f"{foul['piece']} {foul['kind']}" for foul in facts["fouls"])
-    fouls += ["letter"] if facts["letter"] else []
+    fouls += ["letter"] if facts["letters"] else []
     return ", ".join([f"{len(facts['pieces'])} pieces", f"moved {sorted(facts['moved'])}", *fouls])
 
 

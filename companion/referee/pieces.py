@@ -13,6 +13,9 @@ COVERED = "covered"
 # Nobody puts a piece back exactly: this is about a finger's width and a glance.
 PUT_BACK_SIZES = 0.4
 PUT_BACK_DEGREES = 20.0
+# A knuckle, or a piece pushed alongside, shifts a neighbour by up to about 5 mm.
+BRUSHED_SIZES = 0.25
+BRUSHED_DEGREES = 15.0
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,15 @@ class Pose:
         return cls((x, y), facts["size"], facts["angle"], facts["symmetry"], facts["flipped"])
 
     def is_back_at(self, earlier: "Pose") -> bool:
+        return self.is_near(earlier, PUT_BACK_SIZES, PUT_BACK_DEGREES)
+
+    def is_near(self, earlier: "Pose", sizes: float, degrees: float) -> bool:
         period = 360 / self.symmetry if self.symmetry else 1
         turned = abs(math.remainder(self.angle - earlier.angle, period))
         return (
             self.flipped == earlier.flipped
-            and math.dist(self.spot, earlier.spot) <= PUT_BACK_SIZES * self.size
-            and turned <= PUT_BACK_DEGREES
+            and math.dist(self.spot, earlier.spot) <= sizes * self.size
+            and turned <= degrees
         )
 
 
@@ -84,7 +90,8 @@ class Pieces:
         for foul in self.fouls:
             pieces = pieces._review(foul)
         newly_moved = set()
-        for piece in sorted({*facts["moved"], *reported} - under_a_foul):
+        stirred = {*facts["moved"], *reported}
+        for piece in sorted(stirred - under_a_foul - self._brushed(stirred, reported, poses)):
             before = self.poses.get(piece)
             if undone := pieces._move_put_back(piece):
                 pieces = pieces._without(undone)
@@ -100,6 +107,17 @@ class Pieces:
         if newly_moved - self.just_moved:
             return replace(pieces, just_moved=frozenset(newly_moved))
         return pieces
+
+    def _brushed(
+        self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, Pose]
+    ) -> set[int]:
+        """A slight shift is an accident if another piece really moved, or lay on this one."""
+        slight = {
+            piece
+            for piece in stirred & poses.keys() & self.poses.keys()
+            if poses[piece].is_near(self.poses[piece], BRUSHED_SIZES, BRUSHED_DEGREES)
+        }
+        return {piece for piece in slight if stirred - slight or reported.get(piece) == COVERED}
 
     def _review(self, foul: Foul) -> "Pieces":
         """Keeps a foul open, drops it, or turns it into the fair move that it has become."""

@@ -27,7 +27,7 @@ LETTER = "letter"
 EXTRA_MOVE = "extra-move"  # a move too many, with a token left to pay for it
 MOVE_TOO_MANY = "move-too-many"
 PUT_BACK = "put-back"  # an upheld foul, until it is mended or let go
-_MISSING_PATIENCE_S = 4.0  # a player may be holding the piece while thinking
+_MISSING_PATIENCE_S = 10.0  # a player may be holding the piece while thinking; OK calls it at once
 
 CLEARED = "cleared"
 LEARNT = "learnt"
@@ -64,7 +64,7 @@ class ShapeItMatch:
     learnt: Facts = field(default_factory=dict)  # the set-up's name and the pieces' outlines
     pieces: Pieces = field(default_factory=Pieces)
     view_height: float = 0.75  # of the camera's picture, in widths
-    letter: frozenset[int] = frozenset()  # the pieces that seem to form one
+    letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
     allowed_figures: frozenset[frozenset[int]] = frozenset()  # until one of their pieces moves
     upheld: Call | None = None
 
@@ -176,13 +176,13 @@ class ShapeItMatch:
             return self
         if facts["lost"]:
             pieces = replace(self.pieces.forgive_moves_past(self.game.moves_allowed), fouls=())
-            return replace(self, pieces=pieces, letter=frozenset())
+            return replace(self, pieces=pieces, letters=())
         blameless = facts["counts_in_round"] != self.round or not self._is_refereeing
         return replace(
             self,
             pieces=self.pieces.see(facts, blameless),
             view_height=facts["height"],
-            letter=frozenset(facts["letter"]),
+            letters=tuple(map(frozenset, facts["letters"])),
             allowed_figures=frozenset(
                 figure for figure in self.allowed_figures if figure.isdisjoint(facts["moved"])
             ),
@@ -204,10 +204,11 @@ class ShapeItMatch:
             kind = EXTRA_MOVE if self.game.extra_moves else MOVE_TOO_MANY
             last = excess[-1]
             calls.append(Call(kind, last.piece, self._spot_of(last.piece, last.before.spot)))
-        if self.letter and not any(self.letter <= figure for figure in self.allowed_figures):
-            spots = [self._spot_of(piece, (0, 0)) for piece in self.letter]
-            x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
-            calls.append(Call(LETTER, min(self.letter), (x, y)))
+        for letter in self.letters:
+            if not any(letter <= figure for figure in self.allowed_figures):
+                spots = [self._spot_of(piece, (0, 0)) for piece in letter]
+                x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
+                calls.append(Call(LETTER, min(letter), (x, y)))
         return calls
 
     def _spot_of(self, piece: int, if_absent: Spot) -> Spot:
@@ -229,7 +230,8 @@ class ShapeItMatch:
     def _let_go(self, kind: str, subject: int) -> "ShapeItMatch":
         """Play goes on from the table as it lies."""
         if kind == LETTER:
-            return replace(self, allowed_figures=self.allowed_figures | {self.letter})
+            figures = {letter for letter in self.letters if subject in letter}
+            return replace(self, allowed_figures=self.allowed_figures | figures)
         if kind in (EXTRA_MOVE, MOVE_TOO_MANY):
             return replace(self, pieces=self.pieces.forgive_moves_past(self.game.moves_allowed))
         return replace(self, pieces=self.pieces.forgive_foul(subject))

@@ -139,3 +139,33 @@ def test_set_up_can_be_tried_again_or_left_out():
     assert table.match.check.job == "circle"
     table.no()
     assert (table.match.watch, table.match.check, table.match.is_setting_up) == (None, None, False)
+
+
+def test_an_overruled_letter_does_not_hide_another(table):
+    table.move(0, letter=(0, 1))
+    table.no()
+    table.see(moved=[2], letters=[[0, 1], [2, 3]])
+    assert (table.call, table.match.call.subject) == ("letter", 2)
+    table.no()
+    assert table.call is None
+
+
+@pytest.mark.parametrize(
+    ("sizes", "also_moved", "foul", "moves", "call"),
+    [
+        (0.2, [0], None, 1, None),
+        (0.2, [], "covered", 0, None),
+        (0.2, [], None, 1, None),
+        (0.5, [0], None, 2, None),
+        (0.5, [], "covered", 0, "covered"),
+    ],
+)
+def test_a_piece_brushed_in_passing_is_no_move_and_no_foul(
+    table, sizes, also_moved, foul, moves, call
+):
+    x, y = table.home(3)
+    table.poses[3]["spot"] = [x + sizes * table.poses[3]["size"], y]
+    for piece in also_moved:
+        table.poses[piece]["spot"] = [0.5, 0.5]
+    table.see(moved=[3, *also_moved], fouls=[{"kind": foul, "piece": 3}] if foul else [])
+    assert (table.moves, table.call) == (moves, call)
