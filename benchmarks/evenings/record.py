@@ -1,0 +1,55 @@
+"""What one simulated game leaves behind."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from companion.referee.sheets import LETTER
+from vision.sheets.results import SheetFoul
+
+QUESTIONS = (LETTER, SheetFoul.SMEAR, SheetFoul.FOREIGN_MARK)  # every other call is an accusation
+
+
+class Outcome(StrEnum):
+    FALSE_CALL = "false-call"
+    CALLED = "called"
+    MISSED = "missed"
+    STUCK = "stuck"
+    UNPRESSED = "unpressed"  # a life or a phase changed without a press
+    FAILED_CHECK = "failed-check"
+
+
+@dataclass(frozen=True)
+class Incident:
+    outcome: Outcome
+    kind: str  # of call, foul or screen
+    moment_s: float  # on the game's clock
+    after: str  # what last happened at the table
+    picture: str | None  # a file's name
+
+
+class Delay(NamedTuple):
+    """From the hands' leaving to the screen."""
+
+    waited_s: float  # on the virtual clock, where work takes no time
+    worked_s: float  # Umpi's CPU time meanwhile
+
+
+@dataclass
+class GameRecord:
+    game: str
+    seed: int
+    is_fair: bool
+    is_set_up: bool = True  # the stamps, or all seven pieces, were learnt
+    incidents: list[Incident] = field(default_factory=list)
+    counts_right: list[bool] = field(default_factory=list)  # on the screen, as each round ended
+    reading_delays: list[Delay] = field(default_factory=list)
+    call_delays: list[Delay] = field(default_factory=list)
+    cpu_s: float = 0  # drawing the frames included
+
+    @property
+    def name(self) -> str:
+        return f"{self.game}-{'fair' if self.is_fair else 'fouls'}-{self.seed}"
+
+    def kinds(self, outcome: Outcome) -> list[str]:
+        return [incident.kind for incident in self.incidents if incident.outcome is outcome]

@@ -1,0 +1,263 @@
+"""Players of Shape it."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from benchmarks.evenings.players import Players
+from benchmarks.evenings.record import GameRecord, Outcome
+from benchmarks.evenings.room import life_goes_on, random_room
+from companion.home import Home
+from companion.referee.match import Call
+from companion.referee.pieces import COVERED, FLIPPED, MISSING
+from companion.referee.shape_it import EXTRA_MOVE, GAME, LETTER, MOVE_TOO_MANY, PUT_BACK
+from companion.rules.shape_it import PIECES
+from companion.scenes.chance import moves
+from companion.scenes.chance import surroundings as around
+from companion.scenes.chance.cutouts import random_cutouts
+from companion.scenes.chance.games import deal_cards
+from companion.scenes.geometry import polar, polygon
+from companion.scenes.piece_labels import covers
+from companion.scenes.pieces import Piece
+from firmware.buttons import Button
+
+_PLAYERS = {2: 2, 3: 3, 4: 4, 5: 2, 6: 1, 7: 1}
+_LANDINGS: dict[moves.Landing, float] = {"apart": 20, "beside": 35, "onto": 40, "pile": 5}
+_FOULS = (FLIPPED, COVERED, MISSING, MOVE_TOO_MANY, LETTER)
+_MOVING_ODDS, _SAME_WORD_ODDS, _PICTURE_ODDS = 0.8, 0.7, 0.35
+_TWO_AT_ONCE_ODDS, _SMALL_MOVE_ODDS, _ADJUSTING_ODDS = 0.2, 0.12, 0.12
+_JOG_ODDS, _JOG_MM, _JOG_DEGREES = 0.15, 4, 4  # a neighbour, brushed in passing
+_HOLDING_ODDS, _HOLDING_S = 0.06, (1, 6)  # a piece, out of view, while its player thinks
+_PATIENCE_S = 13.0  # how long a foul is left for Umpi to call
+_SET_UP_TRIES = 3
+_SAME_PIECE_MM = 40  # between a call's mark and its piece, bumps included
+
+
+@dataclass
+class _Planted:
+    kind: str
+    piece: int
+    before: list[Piece]  # the table just before
+    is_called: bool = False
+
+
+class ShapeItPlayers(Players):
+    def __init__(self, rng: Random, home: Home, record: GameRecord, pictures: Path) -> None:
+        super().__init__(rng, random_room(rng), home, record, pictures)
+        self._count = around.pick(rng, _PLAYERS)
+        self._cards_side = rng.choice((-1, 1))
+        self._moved: list[int] = []  # this round
+        self._planted: _Planted | None = None
+
+    def play(self) -> None:
+        self.start(GAME, self._count)
+        self._set_up()
+        fouls = self.rng.sample(_FOULS, len(_FOULS))
+        while self.screen != "end":
+            self._deal()
+            fouls = fouls[1:] + fouls[:1]
+            self._move_pieces(None if self.record.is_fair else fouls[0])
+            self.doing = "OK ends the moving"
+            self.press_on_to("guess")
+            self.press(Button.OK if self.rng.random() < _SAME_WORD_ODDS else Button.NO)
+
+    def is_true(self, call: Call) -> bool:
+        planted, kind = self._planted, MOVE_TOO_MANY if call.kind == EXTRA_MOVE else call.kind
+        if planted is None or kind not in (planted.kind, PUT_BACK):
+            return False
+        if kind not in (FLIPPED, COVERED, MISSING):
+            return True
+        piece = _find(planted.piece, planted.before if kind == MISSING else self.scene.pieces)
+        marked = polygon(self.scene.camera.to_mm([self.pixel_of(call)]))[0]
+        return math.dist(marked, piece.pose.point) < _SAME_PIECE_MM
+
+    def own_up(self, call: Call) -> bool:
+        assert self._planted is not None
+        is_first, self._planted.is_called = not self._planted.is_called, True
+        if is_first:
+            self.note(Outcome.CALLED, self._planted.kind)
+        return is_first
+
+    def put_right(self, call: Call) -> None:
+        """A token is spent, or the piece is put back, with or without upholding the call."""
+        if self.rng.random() < 0.5:
+            self.press(Button.OK)
+            if call.kind == EXTRA_MOVE:
+                self._planted = None
+                return
+        self._put_back()
+
+    def _set_up(self) -> None:
+        """The circle is laid again if Umpi does not find seven pieces. At last, they go without."""
+        rng, scene = self.rng, self.scene
+        cutouts, _ = random_cutouts(rng, scene.table)
+        flipped = rng.random() < 0.5
+        self.press(Button.OK)
+        for _ in range(_SET_UP_TRIES):
+            self.reach(scene.camera.aim.point)
+            moves.opening_circle(rng, scene, cutouts, flipped)
+            self.withdraw()
+            self.press(Button.OK)
+            if self.umpi.shown.view.headline == f"{PIECES} pieces":
+                self.press(Button.OK)
+                return
+            if self.screen == "pieces-learnt":
+                self.press(Button.UNDO)
+        self.record.is_set_up = False
+        self.press(Button.NO)
+
+    def _deal(self) -> None:
+        self.doing = "cards are dealt"
+        self.reach((self._cards_side * (self.scene.camera.view_mm[0] / 2 - 30), 0))
+        deal_cards(self.rng, self.scene, self._cards_side)
+        self.withdraw()
+        self.think()
+
+    def _move_pieces(self, foul: str | None) -> None:
+        rng, self._moved = self.rng, []
+        wanted = sum(rng.random() < _MOVING_ODDS for _ in range(self._count))
+        if foul == LETTER or rng.random() < _PICTURE_ODDS:
+            self._form_figure(lettered=foul == LETTER)
+        if foul in (FLIPPED, COVERED, MISSING):
+            wanted = min(wanted, self._count - 1)
+        wanted = self._count if foul == MOVE_TOO_MANY else wanted
+        for _ in range(2 * wanted):  # some moves turn out not to be possible
+            if len(self._moved) >= wanted:
+                break
+            self._move_fairly()
+        if foul is None:
+            shown = self.umpi.shown.view.numeral.partition("/")[0]
+            self.record.counts_right.append(shown == str(len(self._moved)))
+        elif foul != LETTER:
+            self._cheat(foul)
+
+    def _move_fairly(self) -> None:
+        """One move, or two without a pause. A player leaves alone what was just moved."""
+        rng = self.rng
+        after, is_small = self.scene.copy(), rng.random() < _SMALL_MOVE_ODDS
+        if is_small:
+            moved = moves.adjust(rng, after, turn=rng.random() < 0.5)
+        else:
+            moved = moves.move(rng, after, around.pick(rng, _LANDINGS), spare=self._moved[-2:])
+        if moved is None or moved in self._moved[-2:]:
+            return
+        self.doing = "a small move" if is_small else "a move"
+        self._carry(_find(moved, after.pieces))
+        if len(self._moved) < self._count and rng.random() < _TWO_AT_ONCE_ODDS:
+            self.doing = "two moves at once"
+            after = self.scene.copy()
+            if moves.move(rng, after, around.pick(rng, _LANDINGS), self._moved[-2:]) is not None:
+                self._carry(after.pieces[-1])
+        self.withdraw()
+        self.think()
+        if rng.random() < _ADJUSTING_ODDS:
+            self._adjust(self.scene.pieces[-1])
+        life_goes_on(self)
+
+    def _carry(self, piece: Piece) -> None:
+        """Picks the piece up from where it lies, and lays it as given."""
+        rng, scene = self.rng, self.scene
+        lifted = _find(piece.id, scene.pieces)
+        self.reach(lifted.pose.point)
+        scene.pieces.remove(lifted)
+        if rng.random() < _HOLDING_ODDS:
+            self.doing += ", held out of view"
+            self.withdraw()
+            self.wait(rng.uniform(*_HOLDING_S))
+        self.reach(piece.pose.point)
+        if rng.random() < _JOG_ODDS:
+            self.doing += ", jogging a neighbour"
+            nearest = min(scene.pieces, key=lambda p: math.dist(p.pose.point, piece.pose.point))
+            scene.slide(nearest, self._roughly(nearest, _JOG_MM, _JOG_DEGREES).pose)
+        scene.lay(piece)
+        self._moved.append(piece.id)
+
+    def _adjust(self, piece: Piece) -> None:
+        """Its player has second thoughts, which is still the same move."""
+        self.doing = "a piece is adjusted"
+        self.reach(piece.pose.point)
+        self.scene.slide(piece, self._roughly(piece, 10, 30).pose)
+        self.withdraw()
+        self.think()
+
+    def _form_figure(self, lettered: bool) -> None:
+        """Piece by piece, if the round has moves enough and none has to be pulled from under."""
+        for _ in range(5):
+            after = self.scene.copy()
+            name, ids = moves.form_figure(self.rng, after, lettered) or ("", [])
+            laid = [_find(id_, after.pieces) for id_ in ids]
+            if 0 < len(laid) <= self._count and self._can_lay_in_turn(laid):
+                break
+        else:
+            return
+        for piece in laid:
+            self.doing, before = f"a move towards {name}", list(self.scene.pieces)
+            self._carry(piece)
+            if lettered and piece is laid[-1]:
+                self._leave_foul(_Planted(LETTER, piece.id, before))
+            else:
+                self.withdraw()
+                self.think()
+
+    def _can_lay_in_turn(self, pieces: list[Piece]) -> bool:
+        trial = self.scene.copy()
+        for piece in pieces:
+            if covers(trial, _find(piece.id, trial.pieces)):
+                return False
+            trial.lay(piece)
+        return True
+
+    def _cheat(self, foul: str) -> None:
+        rng, after, before = self.rng, self.scene.copy(), list(self.scene.pieces)
+        piece = rng.choice(moves.free_pieces(after))
+        culprit: int | None = piece.id
+        if foul == FLIPPED:
+            culprit = moves.flip(rng, after, piece)
+        elif foul == COVERED:
+            culprit = moves.move_covered(rng, after)
+        elif foul == MISSING:
+            after.pieces.remove(piece)
+        elif len(self._moved) == self._count:
+            culprit = moves.move(rng, after, around.pick(rng, _LANDINGS), spare=self._moved[-2:])
+        else:
+            return
+        if culprit is not None:
+            self.doing = f"a foul: {foul}"
+            self.reach(_find(culprit, before).pose.point)
+            self.scene.pieces = after.pieces
+            self._leave_foul(_Planted(foul, culprit, before))
+
+    def _leave_foul(self, planted: _Planted) -> None:
+        """If Umpi does not call it, the players at last see it themselves."""
+        self._planted = planted
+        self.withdraw()
+        deadline = self.umpi.now + _PATIENCE_S
+        while self._planted and self.umpi.now < deadline:
+            self.think()
+        if not planted.is_called:
+            pieces = planted.before if planted.kind == MISSING else self.scene.pieces
+            spot = self.scene.camera.to_pixels([_find(planted.piece, pieces).pose.point])
+            self.note(Outcome.MISSED, planted.kind, polygon(spot)[0])
+        if self._planted:
+            self._put_back()
+            self.think()
+
+    def _put_back(self) -> None:
+        assert self._planted is not None
+        self.doing = f"put back after: {self._planted.kind}"
+        piece = _find(self._planted.piece, self._planted.before)
+        self.reach(piece.pose.point)
+        self.scene.pieces = self._planted.before
+        self.scene.slide(piece, self._roughly(piece, 5, 8).pose)
+        self.withdraw()
+        self._planted = None
+
+    def _roughly(self, piece: Piece, most_mm: float, most_degrees: float) -> Piece:
+        rng = self.rng
+        slide = polar(rng.uniform(0, most_mm), rng.uniform(0, 360))
+        return replace(piece, pose=piece.pose.shifted(*slide, rng.uniform(-1, 1) * most_degrees))
+
+
+def _find(id_: int, pieces: list[Piece]) -> Piece:
+    return next(piece for piece in pieces if piece.id == id_)

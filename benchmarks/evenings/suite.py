@@ -1,0 +1,134 @@
+"""Plays the games, and holds what happened against the targets."""
+
+import json
+import math
+import shutil
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.evenings.ink_it import InkItPlayers
+from benchmarks.evenings.players import StuckError
+from benchmarks.evenings.record import QUESTIONS, Delay, GameRecord, Outcome
+from benchmarks.evenings.shape_it import ShapeItPlayers
+from benchmarks.running import Options, over_seeds
+from benchmarks.tally import Note, Tally, Target, table
+from companion.home import Home
+from companion.referee import ink_it, shape_it
+from companion.referee.sheets import OVER_LIMIT
+from companion.settings import save_settings
+
+USUAL_SEEDS = 100
+FOULS_EVERY = 4  # of the seeds, one in so many is also played with planted fouls
+PI_SLOWNESS = 10  # a Zero 2 W beside a desktop core: assumed, not measured
+PLAYERS: dict[str, type[InkItPlayers | ShapeItPlayers]] = {
+    ink_it.GAME: InkItPlayers,
+    shape_it.GAME: ShapeItPlayers,
+}
+
+ACCUSATIONS = "false accusations, in 100 fair games"
+NEEDLESS = "needless questions, in 100 fair games"
+OVER_LIMIT_CALLED = "planted over-limit sheets called"
+OTHERS_CALLED = "other planted fouls called"
+BROKEN = "games stuck or changed without a press"
+TARGETS = {
+    ACCUSATIONS: Target(high=10),
+    NEEDLESS: Target(high=33.3),
+    OVER_LIMIT_CALLED: Target(low=97),
+    OTHERS_CALLED: Target(low=85),
+    BROKEN: Target(high=0),
+}
+
+
+def run(options: Options) -> bool:
+    seeds, pictures = options.seeds(USUAL_SEEDS), options.out / "evenings"
+    shutil.rmtree(pictures, ignore_errors=True)
+    pictures.mkdir()
+    records: list[GameRecord] = []
+    with (options.out / "evenings.jsonl").open("w") as evidence:
+        for played in over_seeds(partial(_play_seed, pictures), seeds, options, "seed"):
+            records += played
+            for record in played:
+                print(json.dumps(asdict(record)), file=evidence, flush=True)
+    print(f"Rendered games; {options.describe(seeds)}")
+    is_met = report(records)
+    print(f"Each false call and miss is in {evidence.name}, with its picture in {pictures}")
+    return is_met
+
+
+def play(game: str, seed: int, is_fair: bool, pictures: Path) -> GameRecord:
+    record, began = GameRecord(game, seed, is_fair), time.process_time()
+    with TemporaryDirectory() as folder:
+        home = Home(Path(folder))
+        save_settings(home.settings, {"first_start_done": True, "keep_frames": False})
+        players = PLAYERS[game](Random(record.name), home, record, pictures)
+        with closing(players.umpi):
+            try:
+                players.play()
+            except StuckError:
+                players.note(Outcome.STUCK, players.screen)
+    record.cpu_s = time.process_time() - began
+    return record
+
+
+def report(records: Sequence[GameRecord]) -> bool:
+    """Prints the figures, and says whether every target is met."""
+    by_game = {game: [record for record in records if record.game == game] for game in PLAYERS}
+    tallies = {game: tally(played) for game, played in by_game.items()}
+    print(table(tallies, dict.fromkeys(tallies, TARGETS)))
+    print(f"From the hands' leaving: median and 95th percentile, here and {PI_SLOWNESS}x slower")
+    for game, played in by_game.items():
+        print(f"  {game}, to the count: {_spread([d for r in played for d in r.reading_delays])}")
+        print(f"  {game}, to a call: {_spread([d for r in played for d in r.call_delays])}")
+    cpu_s = sum(record.cpu_s for record in records)
+    print(f"{len(records)} games took {cpu_s:.0f} s of CPU time")
+    return not any(each.short_of(TARGETS) for each in tallies.values())
+
+
+def tally(records: Sequence[GameRecord]) -> Tally:
+    """Every false call counts, not only a game's first, so a rate can pass 100%."""
+    counts = Tally()
+    for record in records:
+        counts.add(_notes(record))
+    # A table that goes without the camera can be accused of nothing, so it is no evidence.
+    fair = [r for r in records if r.is_fair and (r.is_set_up or r.game == ink_it.GAME)]
+    false_calls = Counter(kind for record in fair for kind in record.kinds(Outcome.FALSE_CALL))
+    counts.totals[ACCUSATIONS] = counts.totals[NEEDLESS] = len(fair)
+    for kind, number in false_calls.items():
+        counts.hits[NEEDLESS if kind in QUESTIONS else ACCUSATIONS] += number
+        counts.hits[f"false calls [{kind}]"] = number
+        counts.totals[f"false calls [{kind}]"] = len(fair)
+    return counts
+
+
+def _notes(record: GameRecord) -> Iterator[Note]:
+    yield Note(BROKEN, bool(record.kinds(Outcome.STUCK) or record.kinds(Outcome.UNPRESSED)))
+    yield Note("games where learning failed", not record.is_set_up)
+    yield Note("games with a failed check", bool(record.kinds(Outcome.FAILED_CHECK)))
+    if record.is_fair:
+        yield from (Note("rounds ending on the right count", r) for r in record.counts_right)
+    for outcome in (Outcome.CALLED, Outcome.MISSED):
+        for kind in record.kinds(outcome):
+            is_called = outcome is Outcome.CALLED
+            yield Note(OVER_LIMIT_CALLED if kind == OVER_LIMIT else OTHERS_CALLED, is_called)
+            if kind != OVER_LIMIT:
+                yield Note(f"planted fouls called [{kind}]", is_called)
+
+
+def _spread(delays: list[Delay]) -> str:
+    waited_s, worked_s = np.transpose(delays or [Delay(math.nan, math.nan)])
+    here, on_a_pi = (np.percentile(waited_s + n * worked_s, [50, 95]) for n in (1, PI_SLOWNESS))
+    return f"{here[0]:.2f} s and {here[1]:.2f} s; {on_a_pi[0]:.1f} s and {on_a_pi[1]:.1f} s"
+
+
+def _play_seed(pictures: Path, seed: int) -> list[GameRecord]:
+    ways = (True, False) if seed % FOULS_EVERY == 0 else (True,)
+    return [play(game, seed, is_fair, pictures) for game in PLAYERS for is_fair in ways]
