@@ -153,7 +153,7 @@ def _text(path: Path) -> str:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise DamagedSettingsError(f"{path} is not UTF-8 text.") from None
+        raise _unreadable(path, "it is not UTF-8 text. Save it as UTF-8") from None
     if not text.strip():
         raise DamagedSettingsError(f"{path} is empty.")
     return text
@@ -171,7 +171,14 @@ def _parse(path: Path) -> dict[str, object]:
         if typed := re.match(r"\s*([\w-]+)\s*[=:]", line):
             advice = 'Write it once, as in: language = "fr"'
             raise SettingError(f"{path}: '{typed[1]}' cannot be read: {error}. {advice}") from None
-        raise DamagedSettingsError(f"{path} is not a settings file: {error}.") from None
+        raise _unreadable(path, f"{error}, in {line.strip()[:40]!r}") from None
+
+
+def _unreadable(path: Path, cause: str) -> UmpiError:
+    """If any setting can be made out, starting on the defaults would go against its owner."""
+    content = path.read_bytes().replace(b"\0", b"")
+    holds_settings = any(key.encode() in content for key in _DEFAULTS)
+    return (SettingError if holds_settings else DamagedSettingsError)(f"{path}: {cause}.")
 
 
 def save_settings(path: Path, values: Mapping[str, object]) -> None:

@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+_MOST_UNSAVED_GAMES = 20  # kept in memory while the disk is full: a long evening
+
 
 class Stored(StrEnum):
     JOURNAL = "journal"
@@ -44,6 +46,7 @@ class Store:
         self.home = home
         self.journal = Journal(home.journal)
         self._mishaps: list[Mishap] = []
+        self._unsaved: dict[str, Play] = {}
         damaged: dict[Stored, Path] = {}
         settings = self._read(Stored.SETTINGS, home.settings, load_settings, damaged)
         # Whoever had settings to damage has been through the first start.
@@ -67,13 +70,20 @@ class Store:
     def save_play(self, play: Play) -> Mapping[str, Record] | None:
         """The records as they then stand, or None if it could not be saved."""
 
+        self._unsaved[play.id] = play
+        if len(self._unsaved) > _MOST_UNSAVED_GAMES:
+            del self._unsaved[next(iter(self._unsaved))]
+
         def save() -> dict[str, Record]:
-            self.journal.save(play)
+            for waiting in list(self._unsaved.values()):
+                self.journal.save(waiting)
+                del self._unsaved[waiting.id]
             return self.journal.records()
 
         return self._from_journal(save)
 
     def delete_game(self, game_id: str) -> Mapping[str, Record] | None:
+        self._unsaved.pop(game_id, None)
         self._from_journal(lambda: self.journal.delete(game_id))
         return self._from_journal(self.journal.records)
 

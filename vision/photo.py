@@ -58,7 +58,9 @@ def load_photo(source: Path | IO[bytes], max_megapixels: float = MAX_MEGAPIXELS)
             if error.strerror
             else Problem.UNREADABLE_FILE.advice
         )
-    except (ValueError, SyntaxError, EOFError, RuntimeError):  # decoders' words for damage
+    except PhotoError:
+        raise
+    except Exception:  # each decoder has its own words for damage
         advice = Problem.UNREADABLE_FILE.advice
     raise PhotoError(Problem.UNREADABLE_FILE, advice)
 
@@ -76,6 +78,7 @@ def _decode(image: Image.Image) -> Photo:
     full_size = image.size
     image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
     if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image.info.pop("exif", None)  # or Pillow rewrites every tag, and trips over a bad one
         image = ImageOps.exif_transpose(image) or image
     picture = cv2.cvtColor(np.asarray(_on_white(image)), cv2.COLOR_RGB2BGR)
     is_wide = picture.shape[1] >= picture.shape[0]

@@ -1,25 +1,25 @@
 """`umpi layout`: follows the pieces through photos."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
 from companion.cli.output import Answer, Output, answer_for, in_photo
 from companion.cli.status import FAIR, FLAGGED, UNUSABLE
-from companion.home import UmpiError
 from vision.glyphs.recogniser import glyph_in_layout
 from vision.overlays import draw_layout
 from vision.photo import Photo, PhotoError, load_photo
 from vision.pieces.results import Layout
 from vision.pieces.tracker import PieceTracker
 from vision.problems import Problem
-from vision.types import Picture
 
 
 def run(args: Namespace) -> int:
     output = Output(args.json, _describe, args.draw)
-    status = FAIR
-    for answer in _follow(args.setup, args.photos, args.empty, output):
+    empty = _empty_table(args.empty)
+    status = UNUSABLE if args.empty and empty is None else FAIR
+    for answer in _follow(args.setup, args.photos, empty, output):
         output.say(answer)
         flagged = answer["fouls"] or answer["glyph"]
         status = max(status, UNUSABLE if answer["problem"] else FLAGGED if flagged else FAIR)
@@ -27,14 +27,18 @@ def run(args: Namespace) -> int:
 
 
 def _follow(
-    setup_name: str, names: list[str], empty_name: str | None, output: Output
+    setup_name: str, names: list[str], empty: Photo | None, output: Output
 ) -> Iterator[Answer]:
     try:
         setup = load_photo(Path(setup_name))
     except PhotoError as error:
         yield from _without_set_up([setup_name, *names], f"{setup_name}: {error.advice}")
         return
-    tracker = PieceTracker(setup.picture, _empty_table(empty_name, setup))
+    if empty and empty.size != setup.size:
+        advice = "The empty table's photo is not the size of the set-up's. Use the same camera."
+        yield from _without_set_up([setup_name, *names], advice)
+        return
+    tracker = PieceTracker(setup.picture, empty.picture if empty else None)
     output.draw(setup_name, lambda: draw_layout(setup.picture, tracker.layout))
     if tracker.layout.problem:
         cause = tracker.setup_problem or Problem.NO_SET_UP
@@ -59,16 +63,12 @@ def _next_answer(name: str, tracker: PieceTracker, setup: Photo, output: Output)
     return _answer(name, layout, setup.scale)
 
 
-def _empty_table(name: str | None, setup: Photo) -> Picture | None:
-    if name is None:
-        return None
+def _empty_table(name: str | None) -> Photo | None:
     try:
-        empty = load_photo(Path(name))
+        return load_photo(Path(name)) if name else None
     except PhotoError as error:
-        raise UmpiError(f"--empty {name}: {error.advice}") from None
-    if empty.size != setup.size:
-        raise UmpiError(f"--empty {name}: {Problem.WRONG_SIZE.advice}")
-    return empty.picture
+        print(f"umpi: going on without --empty {name}: {error.advice}", file=sys.stderr)
+        return None
 
 
 def _without_set_up(names: list[str], advice: str) -> list[Answer]:

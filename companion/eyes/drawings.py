@@ -69,7 +69,7 @@ def _compare(old: Drawing, new: Drawing, shared: int) -> bool | None:
     growth = (new.ink / old.ink) ** 2 if old.ink else 1.0
     is_in_place = abs(new.centre - old.centre) < _SAME_PLACE_SIDES * old.side
     if not old.marks or not new.marks:  # pen marks alone
-        return False if is_in_place and not old.marks and not new.marks else None
+        return None if old.marks or new.marks else False
     if shared == len(new.marks):  # all of it, or the part that still shows
         return False if shared >= min(2, len(old.marks)) else None
     if shared == len(old.marks) and growth > _NEW_INK and (is_in_place or shared > 1):

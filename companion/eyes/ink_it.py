@@ -25,10 +25,12 @@ class InkItEye:
         if reading.problem:
             return Sight(trouble=reading.problem, reading=reading)
         drawings = [_drawing_facts(sheet, picture) for sheet in reading.sheets]
-        known = recognise(
-            [Drawing.from_facts(drawing) for drawing in drawings],
+        inked = [place for place, sheet in enumerate(reading.sheets) if sheet.count or sheet.fouls]
+        likenesses = recognise(
+            [Drawing.from_facts(drawings[place]) for place in inked],
             [Drawing.from_facts(drawing) for drawing in task.brief["known"]],
         )
+        known = {inked[number]: likeness for number, likeness in likenesses.items()}
         letters = Strictness(preferences.letters)
         facts = {
             "turn": task.brief["turn"],

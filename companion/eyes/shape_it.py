@@ -46,7 +46,10 @@ class ShapeItEye:
         return Sight({})
 
     def _learn(self, picture: Picture, set_up: str) -> Sight:
-        tracker = PieceTracker(picture, self._empty_table_like(picture))
+        empty = self._empty_table_like(picture)
+        tracker = PieceTracker(picture, empty)
+        if tracker.layout.problem and empty is not None:
+            tracker = PieceTracker(picture)  # the circle may have lain on the "empty" table too
         layout = tracker.layout
         if layout.problem:
             return Sight(trouble=tracker.setup_problem or layout.problem, reading=layout)

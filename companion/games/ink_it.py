@@ -12,13 +12,13 @@ from companion.screens.words import Words
 def _setup(table: Table) -> Facts:
     players, last = table.players(PLAYERS), table.last_match
     decoys = suggested_decoys(players, first_game=GAME not in table.records)
-    left_over = last.sheets.seen if isinstance(last, InkItMatch) and last.result else ()
+    left_over = last.sheets.seen if isinstance(last, InkItMatch) else ()
     return {
         "players": players,
         "decoys": table.choices.get("decoys", decoys),
         "extra_life": table.settings.extra_life,
         "foul_costs_life": table.settings.foul_costs_life,
-        "old_drawings": [sheet.drawing for sheet in left_over if sheet.count],
+        "old_drawings": [sheet.drawing for sheet in left_over if sheet.ruling is not None],
     }
 
 

@@ -33,7 +33,6 @@ class GamePanel(Panel):
         self._call_shown_at: float | None = None
         self._trouble: str | None = None  # with the last reading
         self._failed_check: str | None = None  # shown until a press or a good reading
-        self._has_failed = False
         self._kit_on_offer: Kit | None = None
         self._has_offered_kit = False
 
@@ -80,7 +79,8 @@ class GamePanel(Panel):
         if is_new or call is None or not is_on_top:
             self._call_shown_at = None
         self._call = call
-        if call and is_on_top and self._call_shown_at is None and now >= self._call_due_at:
+        is_visible = is_on_top and not self._desk.writes_pending  # the screen waits for the disk
+        if call and is_visible and self._call_shown_at is None and now >= self._call_due_at:
             self._call_shown_at = now
             self._desk.tune = sounds.CHIRP
 
@@ -91,12 +91,11 @@ class GamePanel(Panel):
 
     def press(self, button: Button) -> None:
         match = self._match
-        skips_check = self._failed_check is not None and match.check_is_optional
+        cannot_check = self._failed_check or self._desk.camera_trouble
         self._failed_check = None
         if button is Button.MENU:
             self._desk.open(Menu(self._desk, lambda: self._game.title, self._menu_items))
         elif button is Button.UNDO:
-            self._has_failed = False
             self._desk.undo()
         elif match.result:
             if button is Button.OK:
@@ -105,9 +104,8 @@ class GamePanel(Panel):
         elif match.call:
             self._rule_on(match.call, button)
         elif button is Button.NO:
-            self._has_failed = False
             self._advance(match.on_no())
-        elif match.check is None or self._desk.camera_trouble or skips_check:
+        elif match.check is None or (cannot_check and match.check_is_optional):
             self._go_on(None)
         else:
             self._desk.open(Check(self._desk, match.check, self._checked))
@@ -124,10 +122,8 @@ class GamePanel(Panel):
         self._take_note(sight)
         if sight.trouble is None:
             self._go_on(sight.facts)
-        elif self._has_failed and self._match.check_is_optional:
-            self._go_on(None)
         else:
-            self._failed_check, self._has_failed = sight.trouble, True
+            self._failed_check = sight.trouble
 
     def _take_note(self, sight: Sight) -> None:
         self._trouble = sight.trouble
@@ -137,7 +133,7 @@ class GamePanel(Panel):
             self._kit_on_offer = sight.kit_on_offer or self._kit_on_offer
 
     def _go_on(self, checked: Facts | None) -> None:
-        match, self._has_failed = self._match, False
+        match = self._match
         self._advance(match.on_ok(checked))
         if match.counts_down:
             self._desk.open(Countdown(self._desk))

@@ -28,6 +28,7 @@ class InkItMatch:
     view_height: float = 0.75  # of the camera's picture, in widths
     asks_letters: bool = False  # from the OK that ends drawing, until no letter is in question
     unseen_limit: int = 0  # the highest limit under which sheets were drawn but never seen
+    table_is_ahead: bool = False  # UNDO came back from a later turn, whose sheets may lie there
 
     check_is_optional = True
     actions = ()
@@ -118,24 +119,27 @@ class InkItMatch:
 
     def _see(self, facts: Facts) -> "InkItMatch":
         if facts["turn"] != self.game.turn:
-            return self
+            return replace(self, table_is_ahead=True)
         sheets = self.sheets.see(facts["sheets"])
-        if self.game.phase is not Phase.DRAWING:
+        if self.game.phase is not Phase.DRAWING and not self.table_is_ahead:
             sheets = sheets.retire()
-        elif not facts["handed_in"]:
+        elif self.unseen_limit and not facts["handed_in"]:
             # What was legal in a turn that the camera missed may be left over from it.
-            sheets = sheets.retire(range(self.game.limit + 1, self.unseen_limit + 1))
-        return replace(self, sheets=sheets, view_height=facts["height"], unseen_limit=0)
+            sheets = sheets.retire(range(self.unseen_limit + 1))
+        unseen_limit = self.unseen_limit if facts["handed_in"] else 0
+        return replace(self, sheets=sheets, view_height=facts["height"], unseen_limit=unseen_limit)
 
     def _end_drawing(self, checked: bool) -> "InkItMatch":
         if self._open_calls():
             return replace(self, asks_letters=True)._settle_letters()
-        unseen_limit = 0 if checked else max(self.unseen_limit, self.game.limit)
+        inked = [sheet for sheet in self.sheets.in_play.values() if sheet.count]
+        has_seen_all = checked and len(inked) >= self.game.sheets_expected
         return replace(
             self,
             game=self.game.end_drawing(),
             sheets=self.sheets.retire(),
-            unseen_limit=unseen_limit,
+            unseen_limit=max(self.unseen_limit, 0 if has_seen_all else self.game.limit),
+            table_is_ahead=False,
         )
 
     def _uphold(self, place: int, foul: str) -> "InkItMatch":

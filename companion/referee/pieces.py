@@ -89,6 +89,9 @@ class Pieces:
         pieces = replace(self, poses=poses, fouls=())
         for foul in self.fouls:
             pieces = pieces._review(foul)
+        for piece in self._moved_unreported(facts, poses) - under_a_foul:
+            if undone := pieces._move_put_back(piece):
+                pieces = pieces._without(undone)
         newly_moved = set()
         stirred = {*facts["moved"], *reported}
         for piece in sorted(stirred - under_a_foul - self._brushed(stirred, reported, poses)):
@@ -97,6 +100,8 @@ class Pieces:
                 pieces = pieces._without(undone)
             elif blameless or before is None:
                 continue
+            elif self.fouls and piece in poses and poses[piece].is_back_at(before):
+                continue  # lifted and relaid, to mend the foul
             elif _is_foul(reported.get(piece), poses.get(piece)):
                 pieces = replace(
                     pieces, fouls=(*pieces.fouls, Foul(reported[piece], piece, before))
@@ -107,6 +112,11 @@ class Pieces:
         if newly_moved - self.just_moved:
             return replace(pieces, just_moved=frozenset(newly_moved))
         return pieces
+
+    def _moved_unreported(self, facts: Facts, poses: Mapping[int, Pose]) -> set[int]:
+        """The reading that reported these was dropped. They can still have been put back."""
+        known = poses.keys() & self.poses.keys() - set(facts["moved"])
+        return {piece for piece in known if not poses[piece].is_back_at(self.poses[piece])}
 
     def _brushed(
         self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, Pose]

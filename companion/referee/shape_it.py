@@ -67,6 +67,7 @@ class ShapeItMatch:
     letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
     allowed_figures: frozenset[frozenset[int]] = frozenset()  # until one of their pieces moves
     upheld: Call | None = None
+    seen_in_round: int = 0
 
     check_is_optional = False
 
@@ -177,9 +178,14 @@ class ShapeItMatch:
         if facts["lost"]:
             pieces = replace(self.pieces.forgive_moves_past(self.game.moves_allowed), fouls=())
             return replace(self, pieces=pieces, letters=())
-        blameless = facts["counts_in_round"] != self.round or not self._is_refereeing
+        counts = facts["counts_in_round"] == self.round and self._is_refereeing
+        # A round's first reading may hold moves from the guess, or from rounds that went unseen.
+        is_first = self.seen_in_round != self.round
+        is_mending_letter = self.upheld is not None and self.upheld.kind == LETTER
+        blameless = not counts or is_first or is_mending_letter
         return replace(
             self,
+            seen_in_round=self.round if counts or self.is_setting_up else self.seen_in_round,
             pieces=self.pieces.see(facts, blameless),
             view_height=facts["height"],
             letters=tuple(map(frozenset, facts["letters"])),

@@ -246,3 +246,39 @@ def test_random_presses_never_break_it_and_a_restart_agrees(rehearse, caplog, se
         table.wait(chance.choice((0, 0, 3.2)))
     assert [record for record in caplog.records if record.levelname == "ERROR"] == []
     assert rehearse().shown.play.state == table.shown.play.state
+
+
+def test_a_call_that_a_slow_disk_keeps_off_the_screen_cannot_be_upheld(table, eye, monkeypatch):
+    waiting = []
+    monkeypatch.setattr(table.loop.desk._disk, "submit", waiting.append)
+    eye.show(sheet(6))
+    table.wait(4)
+    table.press(OK)
+    for job in waiting:
+        job()
+    table.loop.step()
+    assert screen(table) == "call-over-limit"
+
+
+def test_each_failed_check_says_why(table, eye):
+    for _ in range(2):
+        eye.show(trouble="hand")
+        table.press(OK)
+        wait_for(table, "failure")
+        eye.show()
+        wait_for(table, "drawing")
+
+
+def test_an_abandoned_games_overruled_sheets_are_not_called_in_the_next(table, eye):
+    eye.show(sheet(6))
+    wait_for(table, "call-over-limit")
+    table.press(NO, MENU, UNDO, OK, OK)
+    assert table.shown.play.match.watch.brief["known"] == [sheet(6)["drawing"]]
+
+
+def test_a_camera_hiccup_in_set_up_does_not_give_the_camera_up(rehearse, eye):
+    table = rehearse(eye.camera)
+    eye.camera.fail(CameraTrouble.SILENT)
+    table.wait(1)
+    table.press(MENU, OK, MENU, OK, OK, OK, OK)
+    assert (screen(table), table.shown.play.match.stage) == ("failure", "clear-table")

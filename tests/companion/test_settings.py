@@ -65,6 +65,8 @@ def test_a_file_as_people_save_it(path, content):
         ("pin_ok = 27", "'pin_no' and 'pin_ok'"),
         ('camera = "webcma"', "'camera' must be"),
         ('player_names = ["far too long a name"]', "'player_names'"),
+        ('web = false\nlanguage "fr"', "line 2"),
+        ("web = false\na comment that lost its hash", "line 2"),
         ("[screen]\nsize = 1", "'screen'"),
         ('version = "one"', "'version'"),
     ],
@@ -84,6 +86,13 @@ def test_a_wrong_line_is_named_and_the_file_is_left(path, line, named):
 def test_a_file_with_no_settings_in_it_is_damaged(path, content):
     path.write_bytes(content)
     with pytest.raises(DamagedSettingsError):
+        load_settings(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_named_and_not_taken_for_damage(path, encoding):
+    path.write_text('web = false\nplayer_names = ["Zoé"]', encoding=encoding)
+    with pytest.raises(SettingError, match="Save it as UTF-8"):
         load_settings(path)
 
 

@@ -109,3 +109,17 @@ def test_newer_data_is_refused_and_nothing_is_touched(home, rehearse, what):
     with pytest.raises(NewerDataError, match=what):
         rehearse()
     assert contents(home) == before
+
+
+def test_a_game_finished_on_a_full_disk_reaches_the_record_later(rehearse):
+    table = rehearse()
+    with full_disk():
+        table.press(OK)
+        dismiss(table)
+        for _ in range(5):
+            table.press(OK, OK)
+            table.wait(3.2)
+            table.press(OK)
+        table.press(OK, OK)
+    table.press(OK)
+    assert rehearse().store.records["ink-it"].won == 1

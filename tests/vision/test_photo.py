@@ -69,6 +69,13 @@ def test_every_format_gives_the_same_picture(original, mode, kind, options):
     assert_shows(load_photo(saved(image, kind, **options)), original)
 
 
+def test_a_malformed_tag_beside_the_orientation_does_no_harm(original):
+    orientation = struct.pack("<HHII", ExifTags.Base.Orientation, 3, 1, 3)
+    text_for_a_number = struct.pack("<HHI4s", ExifTags.Base.ResolutionUnit, 2, 4, b"abc")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\x02\0" + orientation + text_for_a_number + bytes(4)
+    assert_shows(load_photo(saved(original.rotate(180), "JPEG", exif=exif)), original)
+
+
 def test_what_is_transparent_is_white_whatever_lies_beneath():
     clear = Image.new("RGBA", (9, 9), (200, 0, 0, 0))
     assert (load_photo(saved(clear, "PNG")).picture == 255).all()

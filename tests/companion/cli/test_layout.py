@@ -41,3 +41,4 @@ def test_an_unusable_empty_table_is_named(umpi):
     outcome = umpi("layout", "shape-circle.jpg", "--empty", "missing.jpg")
     assert outcome.status == 2
     assert "--empty missing.jpg" in outcome.err
+    assert "7 pieces" in outcome.out

@@ -52,3 +52,7 @@ def test_another_drawing_in_the_same_place_is_new(marks):
 def test_a_copy_beside_the_original_is_new():
     found = recognise([drawing(CAR, at=4), drawing(CAR)], [drawing(CAR)])
     assert found == {1: Likeness(0, has_new_ink=False)}
+
+
+def test_a_sheet_with_only_pen_marks_is_known_wherever_it_lies():
+    assert recognise([drawing([], at=5)], [drawing([])]) == {0: Likeness(0, has_new_ink=False)}

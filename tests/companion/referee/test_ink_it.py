@@ -74,3 +74,16 @@ def test_undo_brings_back_a_call_only_if_its_sheet_is_still_there():
     play = no(sheets_seen(ink_play(), sheet(6)))
     assert call(undo(play)) == "over-limit"
     assert call(undo(sheets_seen(play))) is None
+
+
+def test_no_foul_is_called_on_a_sheet_that_may_be_from_a_turn_unseen():
+    play = ok(sheets_seen(ink_play(), sheet(2)), 3)  # two sheets short, and no reading since
+    late = [sheet(5, x=0.5), sheet(3, x=0.7, fouls=["wrong-ink"])]
+    assert call(sheets_seen(play, *late)) is None
+
+
+def test_going_back_to_add_an_error_does_not_retire_the_new_turns_sheets():
+    play = sheets_seen(ok(ink_play(), 3), sheet(6))
+    play = sheets_seen(no(undo(play), 2), sheet(6))
+    assert call(play) is None
+    assert call(ok(play)) == "over-limit"

@@ -169,3 +169,33 @@ def test_a_piece_brushed_in_passing_is_no_move_and_no_foul(
         table.poses[piece]["spot"] = [0.5, 0.5]
     table.see(moved=[3, *also_moved], fouls=[{"kind": foul, "piece": 3}] if foul else [])
     assert (table.moves, table.call) == (moves, call)
+
+
+def test_moves_from_rounds_that_went_unseen_are_not_charged_to_this_one(table):
+    table.ok(4)
+    table.move(0, 1, 2, foul="covered")
+    assert (table.match.round, table.call, table.moves) == (3, None, 0)
+    table.move(3)
+    assert table.moves == 1
+
+
+def test_a_put_back_counts_even_if_the_reading_that_reported_it_was_dropped(table):
+    table.move(0, 1, 2)
+    table.poses[2] = table.poses[2] | {"spot": table.home(2)}
+    table.see()
+    assert (table.call, table.moves) == (None, 2)
+
+
+def test_lifting_the_upper_piece_to_mend_a_foul_is_no_move(table):
+    table.move(3, foul="covered")
+    x, y = table.home(4)
+    table.move(4, spot=[x + 0.03, y])
+    table.put_back(3)
+    assert (table.call, table.moves) == (None, 0)
+
+
+def test_breaking_up_an_upheld_letter_is_no_move(table):
+    table.move(0, 1, letter=(1, 5))
+    table.ok()
+    table.move(5)
+    assert (table.call, table.moves) == (None, 2)
