@@ -45,7 +45,7 @@ def _shared(say):
     yield common.countdown_view(3)
     for view in (common.checking_view, common.goodbye_view, common.broken_view):
         yield view(say)
-    for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps"):
+    for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps", "no_buttons"):
         yield getattr(preparation, f"{name}_view")(say)
     yield preparation.cannot_power_off_view(say)
     for flag in (False, True):

@@ -77,7 +77,8 @@ def _decode(image: Image.Image) -> Photo:
     shrink = max(1.0, longest / WORKING_SIDE_PX)
     full_size = image.size
     image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
-    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+    # Pillow turns a TIFF upright by itself, as it loads.
+    if image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image.info.pop("exif", None)  # or Pillow rewrites every tag, and trips over a bad one
         image = ImageOps.exif_transpose(image) or image
     picture = cv2.cvtColor(np.asarray(_on_white(image)), cv2.COLOR_RGB2BGR)

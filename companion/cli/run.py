@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import time
 from argparse import Namespace
@@ -12,6 +13,8 @@ import cv2
 from companion.appliance import Appliance
 from companion.cli.status import FAIR, REFUSED
 from companion.home import Home, NewerDataError, UmpiError
+from companion.loop import Loop
+from companion.panels.brief import Question
 from companion.screens import oled, preparation
 from companion.screens.words import words_for
 from companion.settings import SettingError, Settings, load_settings
@@ -66,15 +69,24 @@ def build_appliance(store: Store, devices: ExitStack) -> Appliance:
     )
     loop = appliance.loop
     loop.outputs.insert(0, lambda shown: display.use(OledDriver(shown.settings.display)))
+    _connect_pins(loop, settings, devices)
+    return appliance
+
+
+def _connect_pins(loop: Loop, settings: Settings, devices: ExitStack) -> None:
     try:
         pins = devices.enter_context(closing(make_pin_factory(PinFactory(settings.pin_factory))))
         devices.enter_context(closing(GpioButtons(settings.pins, pins, loop.press)))
+    except PinError as error:
+        log.error("No buttons: %s", error)
+        loop.desk.open(Question(loop.desk, preparation.no_buttons_view))
+        return
+    try:
         buzzer = devices.enter_context(closing(GpioBuzzer(settings.pin_buzzer, pins)))
     except PinError as error:
-        log.error("Buttons and buzzer: %s Run `umpi doctor`.", error)
-    else:
-        loop.outputs.append(lambda shown: buzzer.play(shown.tune) if shown.tune else None)
-    return appliance
+        log.error("No buzzer: %s", error)
+        return
+    loop.outputs.append(lambda shown: buzzer.play(shown.tune) if shown.tune else None)
 
 
 def _display(settings: Settings) -> Oled:
@@ -88,6 +100,7 @@ def _refuse(error: UmpiError, home: Home) -> None:
     with suppress(UmpiError):
         settings = load_settings(home.settings)
     view = preparation.refusal_view(isinstance(error, NewerDataError), words_for(settings.language))
-    with closing(_display(settings)) as display, suppress(DisplayError):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the panel is blanked
+    with closing(_display(settings)) as display, suppress(DisplayError, KeyboardInterrupt):
         display.show(oled.draw(view), Brightness.FULL)
         time.sleep(REFUSAL_SHOWN_S)

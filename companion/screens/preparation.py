@@ -83,6 +83,10 @@ def cannot_power_off_view(say: Words) -> View:
     return notice_view(say("Still on"), say("Run: umpi doctor"))
 
 
+def no_buttons_view(say: Words) -> View:
+    return View("notice", headline=say("No buttons"), lines=(say("Run: umpi doctor"),))
+
+
 def refusal_view(is_newer_data: bool, say: Words) -> View:
     headline = say("Data from a newer Umpi") if is_newer_data else say("A setting is wrong")
     return View("refusal", headline=headline, lines=(say("Run: umpi doctor"),))

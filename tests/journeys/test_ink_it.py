@@ -1,5 +1,7 @@
+from unittest.mock import Mock
+
 from companion.settings import load_settings, save_settings
-from firmware.buttons import Button
+from firmware.buttons import Button, PinError
 
 OK, NO, UNDO, MENU = Button
 
@@ -98,6 +100,12 @@ def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, home):
     box.rule(OK)
     box.sees("drawing", "Turn 2/5")
     assert home.kit.exists()
+
+
+def test_buttons_that_cannot_be_opened_are_named_on_the_screen(box, monkeypatch):
+    monkeypatch.setattr("companion.cli.run.GpioButtons", Mock(side_effect=PinError("busy")))
+    box.switch_on()
+    box.sees("notice", "No buttons")
 
 
 def test_the_game_goes_on_while_the_display_is_unplugged(box):

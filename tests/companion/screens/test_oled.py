@@ -47,7 +47,7 @@ def test_the_gallery_leaves_no_sentence_out(sentences, monkeypatch):
         View("", title="x" * 22),
         View("", headline="x" * 17),
         View("", lines=("many words " * 12,)),
-        View("", numeral="123456789", lines=("x",)),
+        View("", numeral="1234567890" * 2, lines=("x",)),
         View("", items=("x" * 22,)),
         View("", hints={Button.OK: "x" * 10, Button.NO: "x" * 10}),
     ],
