@@ -77,7 +77,7 @@ def _decode(image: Image.Image) -> Photo:
     shrink = max(1.0, longest / WORKING_SIDE_PX)
     full_size = image.size
     image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
-    # Pillow turns a TIFF upright by itself, as it loads.
+    image.load()  # Pillow turns a TIFF upright by itself here
     if image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image.info.pop("exif", None)  # or Pillow rewrites every tag, and trips over a bad one
         image = ImageOps.exif_transpose(image) or image
