@@ -70,6 +70,7 @@ class Fitter:
     def gains(self, poses: Array, samples: Samples) -> Array:
         poses = poses.astype(np.float32)
         saved = self._saved(_places(poses, samples.points), samples) @ samples.areas
+        saved *= poses[:, 0, 0] * poses[:, 1, 1] - poses[:, 0, 1] * poses[:, 1, 0]  # its new area
         stride = max(1, 3 * len(self.face.rim) // len(samples.points))
         rim = _sampled(self.backdrop.rim_costs, _places(poses, self.face.rim[::stride]))
         return np.asarray(saved - stride * rim.sum(axis=1) - self.face.area * strain_cost(poses))
@@ -127,7 +128,7 @@ def _freedoms(face: Face) -> Array:
     freedoms = np.zeros((6, 3, 3))
     freedoms[0, 0, 2] = freedoms[1, 1, 2] = 1
     freedoms[2, 0, 1], freedoms[2, 1, 0] = -1 / along, 1 / along
-    freedoms[3, 0, 0], freedoms[4, 1, 1], freedoms[5, 1, 0] = 0.7 / np.array(
+    freedoms[3, 0, 0], freedoms[4, 1, 1], freedoms[5, 1, 0] = 1 / np.array(
         [across, along, across]
     )
     basis = np.eye(3)

@@ -127,7 +127,7 @@ class Placer:
         layer = self._toned(Layer(replace(start, pose=pose, tone=Tone()), self.rest.view), level)
         if face.colours is not None:
             fitter = PrintFitter(face, backdrop, layer.placement.tone)
-            pose = fitter.improved(pose[None], face.many_samples, (1.2, 0.8, 0.6))[0]
+            pose = fitter.improved(pose[None], face.many_samples, (1.3, 0.9, 0.6))[0]
             layer = layer.at(pose)
             if face.patterned:  # a print's contrast is known only once it lines up
                 layer = self._toned(layer, level)
