@@ -11,7 +11,7 @@ from tqdm import trange
 from benchmarks.glyphs.examples import Examples, make_examples
 from benchmarks.running import use_one_thread
 from vision.glyphs.features import INPUT_SIZE, SECTORS, turned
-from vision.glyphs.network import MODEL_PATH, PICTURE, Network
+from vision.glyphs.network import CHARACTERS, MODEL_PATH, PICTURE, Network
 from vision.types import Array
 
 LAYER_SIZES = (INPUT_SIZE, 256, 128, PICTURE + 1)
@@ -50,6 +50,7 @@ def train(examples: Examples, epochs: int, seed: int) -> Network:
     network = untrained(rng)
     optimiser = Adam(network.weights + network.biases)
     is_picture = examples.labels == PICTURE
+    has_an_up = examples.labels != CHARACTERS.index("O")
     suspicion = np.ones((len(is_picture), SECTORS), np.float32)
     for epoch in trange(epochs, desc="Training", disable=None):
         if epoch % SURVEY_EVERY == 1:
@@ -57,7 +58,7 @@ def train(examples: Examples, epochs: int, seed: int) -> Network:
             _survey(network, examples, np.flatnonzero(in_doubt), suspicion)
         batches = np.array_split(rng.permutation(len(is_picture)), 1 + len(is_picture) // BATCH)
         for number, batch in enumerate(batches):
-            askew = rng.random(len(batch)) < ASKEW
+            askew = (rng.random(len(batch)) < ASKEW) & has_an_up[batch]
             labels = np.where(askew, PICTURE, examples.labels[batch])
             turns = rng.integers(2, SECTORS - 1, len(batch)) * askew
             turns = np.where(is_picture[batch], _suspect_turns(suspicion[batch], rng), turns)

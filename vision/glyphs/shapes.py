@@ -34,7 +34,7 @@ def describe(outline: Outline, holes: Sequence[Outline] = ()) -> Shape | None:
     """Measure one impression or piece. An outline that encloses nothing gives None."""
     if len(outline) < 3:
         return None
-    points = np.array(outline, np.float32)
+    points: Array = np.array(outline, np.float32)
     (x, y), radius = cv2.minEnclosingCircle(points)
     points = cv2.approxPolyDP(points, OUTLINE_TOLERANCE * 2 * radius, closed=True)[:, 0]
     openings = [np.array(hole, np.float32) for hole in holes if len(hole) >= 3]

@@ -121,10 +121,10 @@ def _kind(outline: Points, has_holes: bool) -> Kind:
 def _hollows(outline: Points) -> list[tuple[float, complex, complex, complex]]:
     """Each bay in the outline: its depth, one side of its mouth, its deepest point, the other."""
     points = outline.view(np.complex64)[:, 0].astype(complex)
-    hull = sorted(cv2.convexHull(outline, returnPoints=False).ravel().tolist())
+    hull = sorted(map(int, cv2.convexHull(outline, returnPoints=False).ravel()))
     bays = []
     for first, last in zip(hull, [*hull[1:], hull[0] + len(points)], strict=True):
-        shore = points.take(range(first, last + 1), mode="wrap")
+        shore = points.take(np.arange(first, last + 1), mode="wrap")
         mouth = shore[-1] - shore[0]
         if len(shore) > 2 and mouth:
             depths = np.abs(((shore - shore[0]) / mouth).imag) * abs(mouth)

@@ -135,7 +135,7 @@ def test_a_ring_is_seen_with_its_hole():
 
 @pytest.mark.parametrize("left", [7, 6, 5])
 def test_even_a_tight_opening_circle_is_no_o_or_c(left):
-    side = bar(120 - 48.5j, 120 + 48.5j)
+    side = bar(120 - 49.3j, 120 + 49.3j)
     circle = [moved([side], degrees=seat * 360 / 7)[0] for seat in range(left)]
     assert glyph_in_layout(laid(circle, angle=359), Strictness.STRICT) is None
     assert glyph_in_layout(laid(circle, angle=40), Strictness.STRICT) is not None
