@@ -1,0 +1,146 @@
+// Shape it on the virtual table: choosing the pieces, then dragging, turning and flipping them.
+
+import { button, html, pathOf, put, set, svg, whenChanged } from "/static/dom.js";
+import { say } from "/static/texts.js";
+import { centred, placed, pointIn } from "./board.js";
+import { poseAfterKey, turnSlider, within } from "./controls.js";
+
+const PIECES = 7;
+const SHORTEST_DRAG_MM = 2; // less is a click, which only chooses the piece
+const EDGE_MM = 50; // keeps a whole piece in the camera's view
+
+const pictureOf = (id, flipped) => `/table/pieces/${id}-${flipped ? "back" : "front"}.png`;
+
+export function pieceTools(box, board, edit) {
+  const drawn = new Map();
+  let lying = []; // from the bottom of the pile up; ahead of the server while an edit is on its way
+  let [inHand, isHolding, chosen] = [null, false, []];
+
+  const held = () => lying.find((piece) => piece.id === inHand);
+  const turn = turnSlider({
+    oninput: () => lift({ pose: held().pose.with(2, +turn.input.value) }),
+    onchange: lay,
+  });
+  const flip = button(say("flip"), flipOver);
+  const hint = html("p", { class: "hint" });
+  const moving = html("div", { class: "row" }, turn.element, flip, hint);
+  const choices = box.pieces.map(({ name }, id) => {
+    const picture = html("img", { src: pictureOf(id), alt: say(`piece.${name}`), loading: "lazy" });
+    return button(picture, () => choose(id));
+  });
+  const tray = html("div", { class: "tray", role: "group", "aria-label": say("tray") }, choices);
+  const element = html("div", { class: "tools" }, tray, moving);
+  const bar = html("ul", { class: "row bar word-cards", "aria-label": say("cards") });
+
+  /** With seven chosen, one more takes the place of the earliest. */
+  function choose(id) {
+    const others = chosen.filter((other) => other !== id);
+    chosen = others.length < chosen.length ? others : [...chosen, id].slice(-PIECES);
+    edit({ do: "choose", pieces: chosen });
+  }
+
+  function lift(changes) {
+    const piece = { ...held(), ...changes };
+    const [x, y, angle] = piece.pose;
+    piece.pose = [within(x, box.view[0] / 2 - EDGE_MM), within(y, box.view[1] / 2 - EDGE_MM), angle];
+    lying = [...lying.filter(({ id }) => id !== inHand), piece];
+    isHolding = true;
+    draw();
+  }
+
+  function lay() {
+    const piece = held();
+    if (isHolding && piece) edit({ do: "move", piece: piece.id, pose: piece.pose, flipped: piece.flipped });
+    isHolding = false;
+  }
+
+  function flipOver() {
+    lift({ flipped: !held().flipped });
+    lay();
+  }
+
+  function pick(id) {
+    inHand = id;
+    draw();
+  }
+
+  function makePiece(id) {
+    const { name, size, outline } = box.pieces[id];
+    const [picture, rim] = [svg("image", centred(size)), svg("path", { d: pathOf(outline) })];
+    const label = { role: "application", "aria-label": say(`piece.${name}`) };
+    const piece = svg("g", { class: "piece", tabindex: 0, ...label }, picture, rim);
+    set(piece, {
+      onfocus: () => inHand === id || pick(id),
+      onpointerdown: (event) => event.button || drag(id, event),
+      onkeydown: (event) => {
+        const pose = poseAfterKey(held().pose, event);
+        if (pose) lift({ pose });
+        else if (event.key.toLowerCase() === "f" && !event.ctrlKey && !event.metaKey) flipOver();
+        else return;
+        event.preventDefault();
+      },
+      onkeyup: lay,
+    });
+    drawn.set(id, { element: piece, picture, rim });
+  }
+
+  function drag(id, down) {
+    pick(id);
+    const [from, [x, y]] = [pointIn(board.pieces, down), held().pose];
+    const dragging = new AbortController();
+    const until = { signal: dragging.signal };
+    const follow = (event) => {
+      if (event.pointerId !== down.pointerId || !held()) return;
+      const [dx, dy] = pointIn(board.pieces, event).map((value, axis) => value - from[axis]);
+      if (isHolding || Math.hypot(dx, dy) > SHORTEST_DRAG_MM) {
+        lift({ pose: [x + dx, y + dy, held().pose[2]] });
+      }
+    };
+    addEventListener("pointermove", follow, until);
+    for (const end of ["pointerup", "pointercancel"]) {
+      addEventListener(end, () => (dragging.abort(), lay()), until);
+    }
+  }
+
+  function draw() {
+    for (const { id, pose, flipped } of lying) {
+      if (!drawn.has(id)) makePiece(id);
+      const { element, picture, rim } = drawn.get(id);
+      set(element, { transform: placed(pose) });
+      element.classList.toggle("is-chosen", id === inHand);
+      const href = pictureOf(id, flipped);
+      if (picture.getAttribute("href") !== href) set(picture, { href });
+      set(rim, { transform: flipped ? "scale(-1 1)" : null });
+    }
+    restack(lying.map(({ id }) => id));
+    turn.input.disabled = flip.disabled = !held();
+    const angle = held()?.pose[2] ?? 0;
+    turn.input.value = angle > 180 ? angle - 360 : angle;
+    hint.textContent = held() ? "" : say("pick-a-piece");
+  }
+
+  /** The top piece stays where it is in the document, or it would lose the focus and the finger. */
+  const restack = whenChanged((ids) => {
+    const elements = ids.map((id) => drawn.get(id).element);
+    const top = elements.pop();
+    for (const child of [...board.pieces.children]) if (child !== top) child.remove();
+    if (top && !top.isConnected) board.pieces.append(top);
+    top?.before(...elements);
+  });
+
+  const showCards = whenChanged((cards) => put(bar, cards.map((key) => html("li", {}, say(`word.${key}`)))));
+
+  function show({ game, view, table }) {
+    const isShapeIt = game?.name === "shape-it";
+    element.hidden = !isShapeIt || table.is_watching;
+    tray.hidden = view.name !== "lay-circle";
+    moving.hidden = bar.hidden = !isShapeIt || game.phase === "set-up";
+    if (!isHolding && !edit.pending) [lying, chosen] = [table.pieces, table.chosen];
+    choices.forEach((choice, id) => set(choice, { "aria-pressed": chosen.includes(id) }));
+    if (isShapeIt) board.frame([0, 0], box.view);
+    showCards(table.cards);
+    draw();
+  }
+
+  return { element, bar, show };
+}

@@ -1,0 +1,111 @@
+// A game as one picture to save. It is composed here, where there are fonts and memory to spare.
+
+import { attempt } from "./api.js";
+import { html, put } from "./dom.js";
+import { GAME_TITLES, say } from "./texts.js";
+
+const [WIDTH, MARGIN, GAP] = [1200, 48, 20];
+const [HEADING_HEIGHT, LABEL_HEIGHT, ROW_LABEL_WIDTH] = [176, 48, 190];
+const MOST_SHEET_SIDE = 230;
+const FIGURES_A_ROW = 3;
+const MOST_ROUNDS = 60; // the last ones: a phone's canvas has a limited height
+const [CREAM, NAVY, GREY] = ["#f7f0e2", "#1f2440", "#5c6078"];
+const INKS = ["#d0303e", "#2862b0", "#309248", "#f0b820"];
+
+export function outcome(game, result) {
+  if (!result) return say("recap.unfinished");
+  const score = say(`recap.score.${game}`, { n: result.score });
+  return say(result.won ? "recap.won" : "recap.lost", { score });
+}
+
+export function recap(id) {
+  const element = html("section", { class: "card recap" }, html("p", {}, say("recap.making")));
+  compose(id).then((made) => {
+    if (!made) return element.remove();
+    const { address, words } = made;
+    const link = { class: "button primary", href: address, download: "umpi-recap.jpg" };
+    put(element, html("img", { src: address, alt: words }), html("a", link, say("recap.save")));
+  });
+  return element;
+}
+
+async function compose(id) {
+  const story = await attempt("GET", `/api/games/${id}`);
+  if (!story) return null;
+  const numbered = story.rounds.map((round, place) => ({ ...round, number: place + 1 }));
+  const rounds = numbered.slice(-MOST_ROUNDS);
+  for (const round of rounds.filter((round) => round.has_picture)) {
+    const picture = html("img", { src: `/api/games/${id}/${round.number}.jpg` });
+    round.picture = await picture.decode().then(() => picture, () => null);
+  }
+  const { height, draw } = (story.game === "ink-it" ? rowsOfSheets : gridOfFigures)(rounds);
+  const canvas = html("canvas", { width: WIDTH, height: HEADING_HEIGHT + height + MARGIN });
+  const pen = canvas.getContext("2d");
+  const [title, result] = [GAME_TITLES[story.game], outcome(story.game, story.result)];
+  heading(pen, title, result);
+  pen.translate(MARGIN, HEADING_HEIGHT);
+  draw(pen);
+  const picture = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.92));
+  return { address: URL.createObjectURL(picture), words: `${title} ${result}` };
+}
+
+function write(pen, text, x, y, size, colour, align = "left") {
+  pen.font = `800 ${size}px ${getComputedStyle(document.body).fontFamily}`;
+  Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
+  pen.fillText(text, x, y);
+}
+
+function heading(pen, title, result) {
+  pen.fillStyle = CREAM;
+  pen.fillRect(0, 0, WIDTH, pen.canvas.height);
+  INKS.forEach((ink, place) => {
+    pen.fillStyle = ink;
+    pen.fillRect((place * WIDTH) / INKS.length, 0, WIDTH / INKS.length, 14);
+  });
+  write(pen, title, MARGIN, 96, 72, NAVY);
+  write(pen, result, WIDTH - MARGIN, 80, 40, NAVY, "right");
+  write(pen, say("recap.by"), WIDTH - MARGIN, 124, 22, GREY, "right");
+}
+
+/** A turn's picture is a row of squares, a sheet in each. */
+function rowsOfSheets(turns) {
+  const counts = turns.map(({ picture }) => (picture ? picture.width / picture.height : 0));
+  const room = WIDTH - 2 * MARGIN - ROW_LABEL_WIDTH + GAP;
+  const side = Math.min(MOST_SHEET_SIDE, room / Math.max(1, ...counts) - GAP);
+  const pitch = Math.max(...counts) > 0 ? side + GAP : 2 * LABEL_HEIGHT;
+  const drawTurn = (pen, { number, lives_lost, picture }, row) => {
+    const middle = row * pitch + (pitch - GAP) / 2;
+    write(pen, say("recap.turn", { number }), 0, middle - 18, 34, NAVY);
+    write(pen, say("recap.score.ink-it", { n: lives_lost }), 0, middle + 20, 24, GREY);
+    for (let n = 0; n < counts[row]; n++) {
+      const [square, left] = [picture.height, ROW_LABEL_WIDTH + n * pitch];
+      pen.save();
+      Object.assign(pen, { shadowColor: "#0004", shadowBlur: 8, shadowOffsetY: 3 });
+      pen.drawImage(picture, n * square, 0, square, square, left, row * pitch, side, side);
+      pen.restore();
+    }
+  };
+  return {
+    height: turns.length * pitch,
+    draw: (pen) => turns.forEach((turn, row) => drawTurn(pen, turn, row)),
+  };
+}
+
+function gridOfFigures(rounds) {
+  const width = (WIDTH - 2 * MARGIN + GAP) / FIGURES_A_ROW;
+  const side = rounds.some((round) => round.picture) ? width - GAP : 0;
+  const height = side + LABEL_HEIGHT + GAP;
+  const drawRound = (pen, { number, lives_lost, picture }, place) => {
+    const [left, top] = [(place % FIGURES_A_ROW) * width, Math.floor(place / FIGURES_A_ROW) * height];
+    const label = say(lives_lost ? "recap.round-lost" : "recap.round", { number });
+    write(pen, label, left, top + LABEL_HEIGHT / 2, 26, NAVY);
+    if (!picture) return;
+    pen.drawImage(picture, left, top + LABEL_HEIGHT, side, side);
+    Object.assign(pen, { strokeStyle: NAVY, lineWidth: 2 });
+    pen.strokeRect(left, top + LABEL_HEIGHT, side, side);
+  };
+  return {
+    height: Math.ceil(rounds.length / FIGURES_A_ROW) * height,
+    draw: (pen) => rounds.forEach((round, place) => drawRound(pen, round, place)),
+  };
+}
