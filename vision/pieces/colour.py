@@ -25,6 +25,12 @@ def to_picture(colours: Array) -> Picture:
     return np.asarray(np.clip(levels + 0.5, 0, 255), np.uint8)
 
 
+def veiled(colours: Array, levels: float) -> Array:
+    """A list of colours with some white added, as sheen adds it."""
+    light = np.exp(colours @ np.linalg.inv(_FROM_LOG_BGR).T) + levels
+    return np.asarray(np.log(np.maximum(light, BLACK_LEVEL)) @ _FROM_LOG_BGR.T, np.float32)
+
+
 def distance2(difference: Array, brightness: float, hue: float) -> Array:
     """The squared size of colour differences, in units of the two tolerances given."""
     weights = np.array([[brightness**-2, hue**-2, hue**-2]], np.float32)

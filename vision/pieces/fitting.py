@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ LOOSE_TOLERANCE = (0.7, 0.4)  # brightness and hue, before the tone at the new s
 
 _UNCHANGED = np.eye(3, dtype=np.float32)
 USUAL_STRAIN = 0.14  # perspective stretches a piece by up to about this, across a table
+CONTRADICTION = 1.4  # worse than unexplained, so that a piece does not spread over its neighbours
 MOST_BRIGHTNESS_SHIFT = 0.6
 
 
@@ -42,6 +44,8 @@ class Backdrop:
 @dataclass(frozen=True)
 class Fitter:
     """Climbs towards the poses at which a face lowers the scene's cost most."""
+
+    RIM_WEIGHT: ClassVar[float] = 1.0
 
     face: Face
     backdrop: Backdrop
@@ -73,7 +77,9 @@ class Fitter:
         saved *= poses[:, 0, 0] * poses[:, 1, 1] - poses[:, 0, 1] * poses[:, 1, 0]  # its new area
         stride = max(1, 3 * len(self.face.rim) // len(samples.points))
         rim = _sampled(self.backdrop.rim_costs, _places(poses, self.face.rim[::stride]))
-        return np.asarray(saved - stride * rim.sum(axis=1) - self.face.area * strain_cost(poses))
+        return np.asarray(
+            saved - self.RIM_WEIGHT * stride * rim.sum(axis=1) - self.face.area * strain_cost(poses)
+        )
 
     def _saved(self, places: Array, samples: Samples) -> Array:
         raise NotImplementedError
@@ -82,6 +88,8 @@ class Fitter:
 @dataclass(frozen=True)
 class OutlineFitter(Fitter):
     """Blind to where the print's stripes lie, so that it cannot lock on one stripe out."""
+
+    RIM_WEIGHT = 3.0  # or a small piece fits anywhere within a large one of its colour
 
     savings: Array
 
@@ -99,7 +107,7 @@ class PrintFitter(Fitter):
         difference = _sampled(scene.view.colours, places)
         difference -= self.tone.applied(samples.colours, self.face)
         mismatch = distance2(difference, *self.tolerance) * samples.steadiness
-        saved = _sampled(scene.costs, places) - np.minimum(mismatch + PIECE_COST, 1)
+        saved = _sampled(scene.costs, places) - np.minimum(mismatch + PIECE_COST, CONTRADICTION)
         return np.asarray(saved * _sampled(self.backdrop.exposed, places))
 
 
@@ -128,9 +136,7 @@ def _freedoms(face: Face) -> Array:
     freedoms = np.zeros((6, 3, 3))
     freedoms[0, 0, 2] = freedoms[1, 1, 2] = 1
     freedoms[2, 0, 1], freedoms[2, 1, 0] = -1 / along, 1 / along
-    freedoms[3, 0, 0], freedoms[4, 1, 1], freedoms[5, 1, 0] = 1 / np.array(
-        [across, along, across]
-    )
+    freedoms[3, 0, 0], freedoms[4, 1, 1], freedoms[5, 1, 0] = 1 / np.array([across, along, across])
     basis = np.eye(3)
     basis[:2, :2] = axes
     return np.asarray(basis @ freedoms @ basis.T, np.float32)

@@ -20,7 +20,7 @@ BENEATH_COST = 0.01  # a moved piece is usually laid on top
 WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong kind of print
 CLEAN_MISFIT = 0.06
 MOST_SPILL = 0.33  # share of its surroundings that may be unexplained; shadow fills some
-CLEAN_RIM = 0.2  # share of the rim that may fail to show
+CLEAN_RIM = 0.16  # share of the rim that may fail to show
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,21 @@ class Placer:
         return cheapest([self._option(layer, level), nudged])
 
     def on_top(self) -> list[Option]:
-        return self._found(self.last, self._over_the_others)
+        """With the same side up or, failing that, a side that is known and fits cleanly."""
+        options = self._found(self.last, self._over_the_others)
+        if (options and options[0].clean) or (face := self._known_other_side()) is None:
+            return options
+        turned = self._found(self._turned(face), self._over_the_others)
+        return [option for option in turned if option.clean] + options
+
+    def _known_other_side(self) -> Face | None:
+        face = self.last.face
+        if self.other_side is None and not face.patterned and face.handed:
+            return face.mirrored  # both sides may look alike
+        return self.other_side
+
+    def _turned(self, face: Face) -> Placement:
+        return replace(self.last, face=face, flipped=not self.last.flipped, tone=Tone())
 
     def beneath(self) -> list[Option]:
         if not self.rest.layers:
@@ -94,22 +108,14 @@ class Placer:
         ]
 
     def turned_over(self) -> list[Option]:
-        start = replace(self.last, flipped=not self.last.flipped, tone=Tone())
-        face, backdrop = self.last.face, self._over_the_others
-        if self.other_side is not None:
-            options = self._found(replace(start, face=self.other_side), backdrop)
-            if options and options[0].clean:
-                return options
-        else:
-            options = []
-        for option in self._found(replace(start, face=face.mirrored.blank), backdrop):
-            seen = _proven_face(option, least_shown=0.6)
-            if seen and unlike_prints(seen.contrast, face.contrast):
-                options.append(option)
-        if not face.patterned and face.handed:  # both sides may look alike
-            alike = self._found(replace(start, face=face.mirrored, tone=self.last.tone), backdrop)
-            options += [option for option in alike if option.clean and _proven_face(option, 0.9)]
-        return options
+        """One side is plain and the other patterned, so the print must have come or gone."""
+        face = self.last.face
+        return [
+            option
+            for option in self._found(self._turned(face.mirrored.blank), self._over_the_others)
+            if (seen := _proven_face(option, least_shown=0.6))
+            and unlike_prints(seen.contrast, face.contrast)
+        ]
 
     @cached_property
     def _over_the_others(self) -> Backdrop:
@@ -120,7 +126,7 @@ class Placer:
 
     def _found(self, start: Placement, backdrop: Backdrop) -> list[Option]:
         face = start.face
-        pose = find_pose(face, backdrop, start.tone)
+        pose = find_pose(face, backdrop)
         if pose is None:
             return []
         level = len(self.rest.layers) if backdrop.hidden is None else 0
@@ -162,11 +168,7 @@ def _proven_face(option: Option, least_shown: float) -> Face | None:
     scene, layer = option.scene, option.layer
     shown = scene.shown(layer)
     spill = scene.spill(layer)
-    if (
-        shown < least_shown
-        or spill > MOST_SPILL
-        or scene.unshown_rim(layer).mean() > 1.5 * CLEAN_RIM
-    ):
+    if shown < least_shown or spill > MOST_SPILL or scene.unshown_rim(layer).mean() > 2 * CLEAN_RIM:
         return None
     return seen_face(scene, layer)
 

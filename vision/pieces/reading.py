@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.pieces.explaining import POOR, Explainer
+from vision.pieces.faces import unlike_prints
 from vision.pieces.fitting import toned
 from vision.pieces.hands import hands_among, strangers
 from vision.pieces.masks import blobs, closed, opened
@@ -93,12 +94,19 @@ def _fouls(
     for layer in scene.layers:
         if layer.piece not in moved or scene.misfit(layer) > POOR:
             continue
-        if layer.placement.flipped != memory.last_seen[layer.piece].flipped:
+        if _turned_over(scene, layer, memory.last_seen[layer.piece]):
             fouls.append(PieceFoul(FoulKind.FLIPPED, layer.piece))
         old = memory.scene.layer(layer.piece)
         if old and stayed.intersection(lying_on(memory.scene, old, SURE_OVERLAP)):
             fouls.append(PieceFoul(FoulKind.COVERED, layer.piece))
     return tuple(fouls)
+
+
+def _turned_over(scene: Scene, layer: Layer, last: Placement) -> bool:
+    """A mirrored outline alone accuses nobody: the print must have come or gone."""
+    if layer.placement.flipped == last.flipped:
+        return False
+    return unlike_prints(seen_face(scene, layer).contrast, last.face.contrast)
 
 
 def _remembered(sighting: Sighting, scene: Scene, lost: set[int], strange: Array) -> Memory:

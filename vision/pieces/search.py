@@ -5,14 +5,22 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from vision.pieces.colour import nearest_distance2
+from vision.pieces.colour import nearest_distance2, veiled
 from vision.pieces.faces import Face, rigid_pose
-from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, OutlineFitter, PrintFitter, scattered
+from vision.pieces.fitting import (
+    CONTRADICTION,
+    LOOSE_TOLERANCE,
+    Backdrop,
+    OutlineFitter,
+    PrintFitter,
+    scattered,
+)
 from vision.pieces.masks import blobs, grown
 from vision.pieces.scene import UNSEEN_FACE_COST, Tone
 from vision.types import Array
 
 LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match
+SHEEN_LEVELS = (-22, 0, 22)  # of 255: it may have been learnt with more sheen, or with less
 RETRIES = 64
 SHRINK = 3
 TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
@@ -21,9 +29,9 @@ MOST_REGIONS = 3
 MOST_POSES = 6  # before those that the outline's symmetry adds
 
 
-def find_pose(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array | None:
+def find_pose(face: Face, backdrop: Backdrop) -> Array | None:
     """By outline and colours first; then the print tells apart the turns that remain."""
-    outline = OutlineFitter(face, backdrop, _savings(face, backdrop, last_tone))
+    outline = OutlineFitter(face, backdrop, _savings(face, backdrop))
     poses = _rough_poses(face, backdrop, outline.savings)
     if not len(poses):
         return None
@@ -75,7 +83,7 @@ def _rough_poses(face: Face, backdrop: Backdrop, savings: Array) -> Array:
     return _distinct(sorted(peaks, key=lambda peak: -peak[0]), face)
 
 
-def _savings(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array:
+def _savings(face: Face, backdrop: Backdrop) -> Array:
     """What each pixel would save if the face covered it with whichever of its colours suits."""
     scene = backdrop.scene
     costs = scene.costs.copy()
@@ -84,11 +92,11 @@ def _savings(face: Face, backdrop: Backdrop, last_tone: Tone) -> Array:
     if face.colours is None:
         savings = costs - UNSEEN_FACE_COST
     else:
-        palette = np.vstack([face.palette, last_tone.applied(face.palette, face)])
+        palette = np.vstack([veiled(face.palette, sheen) for sheen in SHEEN_LEVELS])
 
         def cost(colours: Array) -> Array:
             mismatch = nearest_distance2(colours.reshape(-1, 3), palette, *LOOSE_TOLERANCE)
-            return np.asarray(np.minimum(mismatch + LOOSE_COST, 1))
+            return np.asarray(np.minimum(mismatch + LOOSE_COST, CONTRADICTION))
 
         # Open table is most of the picture, so one figure stands for all of it.
         on_table = min(cost(scene.view.colours[::23, ::23]).mean(), 0.5 if face.patterned else 1)
