@@ -8,7 +8,7 @@ from vision.types import Array, Picture
 
 THUMBNAIL_PX = 548  # a third of the camera's width: averages noise away and keeps a sheet's edge
 
-_DARKEST_HIGHLIGHT = 36  # of 255. Paper under one dim lamp reaches 60; in an unlit room, 20
+_DARKEST_HIGHLIGHT = 34  # of 255. Paper under one dim lamp reaches 60; in an unlit room, 20
 _STRONG_EDGE = 0.2  # contrast, as a share of the picture's highlights
 _COLOURED_EDGE = 0.22  # change of log colour ratio. A shadow's edge stays under 0.15
 _LEAST_SHARPNESS = 0.5  # share of an edge's contrast crossed in two thumbnail pixels

@@ -19,7 +19,10 @@ from vision.types import Array
 MOST_IMPRESSIONS = 40
 STAMP_PX = 20  # the size at which stamps are fitted; at 14, overlaps are lost
 _TAUGHT_SLACK = 0.08
-_LEAST_EDGE, _SURE_EDGE, _POSSIBLE_EDGE = 0.76, 0.84, 0.72
+_LEAST_EDGE, _SURE_EDGE = 0.76, 0.84
+_LEAST_BOLD_EDGE = 0.6
+_BOLD = 0.65  # of the strength of the ink
+_TRUE_HUE_DEGREES = 25
 _SURE_WORTH = 2.0
 _LEAST_VISIBLE = 0.2  # share of an impression that is on the paper
 _LEAST_TINT = 0.035
@@ -38,7 +41,7 @@ class Print:
     edge: float
     certain: bool
     wrong_ink: bool
-    whole: bool  # at least half of it is on the paper
+    whole: bool  # not cut by the edge of the paper
     alone: bool  # whole, and clear of the others: fit to measure the stamp by
 
 
@@ -64,24 +67,25 @@ def read_with(
 
 
 def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Effort) -> Blob:
-    fit = explain(patch, stamps, effort, MOST_IMPRESSIONS)
-    edges = {
-        mark: edge_support(fit, mark) if _is_ink(mark, stamps.palette) else 0.0
-        for mark in fit.marks
-    }
-    trails = find_trails(fit, edges, stamps.palette)
-    dragged = [mark for trail in trails for mark in trail.followers]
-    leaders = [trail.leader for trail in trails]
-    free = [mark for mark in fit.marks if mark not in dragged]
-    real = Fit(patch, tuple(m for m in free if edges[m] >= _LEAST_EDGE or m in leaders))
-    near_misses = [m for m in free if edges[m] > _POSSIBLE_EDGE and m not in real.marks]
-    edges |= dict.fromkeys(leaders, 1.0)
-    prints = tuple(_print(fit, real, mark, edges[mark], stamps.palette) for mark in real.marks)
-    smallest = min(shape.area for faces in stamps.shapes.values() for shape in faces)
-    left_over = not trails and _strong_left_over(real) > _UNEXPLAINED_SHARE * smallest
-    explained = 1 - (fit if trails else real).cost / max(Fit(patch).cost, 1e-6)
-    outlines = tuple(patch.to_scan(trail.outline) for trail in trails)
-    return Blob(mask, prints, outlines, bool(near_misses) or left_over, explained)
+    fit, palette = explain(patch, stamps, effort, MOST_IMPRESSIONS), stamps.palette
+    edges = {m: edge_support(fit, m) if _is_ink(m, palette) else 0.0 for m in fit.marks}
+    trails = find_trails(fit, edges, palette) if effort.trials > 0 else []
+    edges |= {mark: 0.0 for trail in trails for mark in trail.followers}
+    edges |= {trail.leader: max(edges[trail.leader], _LEAST_EDGE) for trail in trails}
+
+    real = Fit(patch, tuple(m for m in fit.marks if edges[m] >= _least_edge(m, palette)))
+    near_miss = any(
+        edges[m] > _least_edge(m, palette) - 0.04 for m in fit.without(*real.marks).marks
+    )
+    smallest = min(shape.inked_area for faces in stamps.shapes.values() for shape in faces)
+    left_over = not trails and _bold_left_over(real) > _UNEXPLAINED_SHARE * smallest
+    return Blob(
+        mask,
+        prints=tuple(_print(fit, real, mark, edges, palette) for mark in real.marks),
+        trails=tuple(patch.to_scan(trail.outline) for trail in trails),
+        may_hide_more=near_miss or left_over,
+        explained=1 - (fit if trails else real).cost / max(Fit(patch).cost, 1e-6),
+    )
 
 
 def _rounded(shape: Shape) -> Shape:
@@ -96,39 +100,48 @@ def _visible_share(mark: Mark) -> float:
 def _is_ink(mark: Mark, palette: Palette) -> bool:
     if np.linalg.norm(tint(mark.colour)) < max(_LEAST_TINT, 0.08 * mark.colour.mean()):
         return False
-    visible = _visible_share(mark)
-    # A scrap at the very edge may be table, unless it has just the colour of its stamp.
-    true_colour = palette.degrees_from(INK_OF[mark.stamp], mark.colour) < 25
-    return visible > (_LEAST_VISIBLE if true_colour else 2 * _LEAST_VISIBLE)
+    # A scrap at the very edge may be anything, unless it has just the colour of its stamp.
+    true_colour = palette.degrees_from(INK_OF[mark.stamp], mark.colour) < _TRUE_HUE_DEGREES
+    return _visible_share(mark) > (_LEAST_VISIBLE if true_colour else 0.5)
 
 
-def _strong_left_over(fit: Fit) -> int:
+def _least_edge(mark: Mark, palette: Palette) -> float:
+    """Less proof is asked of what is likely: a stamp in its own ink, too bold for a fingerprint."""
+    ink = INK_OF[mark.stamp]
+    bold = mark.colour.sum() > _BOLD * palette.colours[palette.name(mark.colour)].sum()
+    # The less of a pale mark is on the paper, the more easily a fingerprint passes for it.
+    unseen = 0.0 if bold else 0.3 * max(0.0, 1 - _visible_share(mark))
+    if palette.name(mark.colour) is not ink:
+        return _SURE_EDGE + unseen + (0.0 if bold else 0.05)
+    return _LEAST_BOLD_EDGE if bold else _LEAST_EDGE + unseen
+
+
+def _bold_left_over(fit: Fit) -> int:
     """Pixels of bold ink that no mark covers. A fingerprint is paler than this."""
-    bold = (fit.residual.max(axis=0) > 0.45) & (fit.light.min(axis=0) > 0.8)
-    return int(bold.sum())
+    return int(((fit.residual.max(axis=0) > 0.45) & (fit.light.min(axis=0) > 0.8)).sum())
 
 
-def _print(fit: Fit, real: Fit, mark: Mark, edge: float, palette: Palette) -> Print:
-    patch = fit.patch
-    others = real.light / mark.light
-    exposed = float(mark.cover @ (others.min(axis=0) > 0.8)) / float(mark.cover.sum())
-    exposed *= min(1.0, _visible_share(mark))
+def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette: Palette) -> Print:
+    patch, visible = fit.patch, min(1.0, _visible_share(mark))
+    clear_of_others = (real.light / mark.light).min(axis=0) > 0.8
+    exposed = visible * float(mark.cover @ clear_of_others) / float(mark.cover.sum())
     ink, lawful = palette.name(mark.colour), INK_OF[mark.stamp]
-    if exposed < 0.15 and palette.degrees_from(lawful, mark.colour) < 75:
+    off_lawful, off_nearest = (palette.degrees_from(each, mark.colour) for each in (lawful, ink))
+    if exposed < 0.15 and off_lawful < 3 * _TRUE_HUE_DEGREES:
         ink = lawful  # under other inks a colour cannot be judged
-    certain = edge > _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH
-    plainly_other = palette.degrees_from(lawful, mark.colour) > 15 + 1.5 * palette.degrees_from(
-        ink, mark.colour
-    )
+    certain = edges[mark] >= _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH
+    plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > 0.25
+    # Makeshifts come in clusters, where the stamps do not fit the ink.
+    makeshifts = sum(0 < edges[fit.marks[index]] < _SURE_EDGE for index in fit.touching(mark))
     return Print(
         shape=mark.shape.scaled(patch.step),
         centre=patch.to_scan(mark.centre),
         outline=patch.to_scan(mark.outline),
         colour=mark.colour,
         ink=ink,
-        edge=edge,
+        edge=edges[mark],
         certain=certain,
-        wrong_ink=ink is not lawful and certain and plainly_other and exposed > 0.25,
-        whole=_visible_share(mark) > 0.5,
+        wrong_ink=certain and plainly_other and makeshifts < 2 and edges[mark] > 0.9,
+        whole=visible > 0.85,
         alone=exposed > 0.75,
     )

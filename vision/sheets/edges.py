@@ -18,7 +18,9 @@ _SPECK_PX = 8
 _BRIDGE_PX = 4  # edges are thickened by this, which bridges gaps and swallows a cloth's pattern
 _SHORTEST_SEGMENT_PX = 14
 _MOST_SEGMENTS = 160
+_MOST_BOXES = 10
 _DIRECTIONS = 8
+_TABLE_STEP = 0.25  # log brightness
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,31 @@ class EdgeMap:
         segments = segments[longest]
         along = (segments[:, 1] - segments[:, 0]) / lengths[longest, None]
         on_the_edge: Array = segments + (_BRIDGE_PX + 1) * to_the_left(along)[:, None]
-        return on_the_edge
+        return self._facing_the_light(on_the_edge, to_the_left(along))
+
+    def calm_boxes(self) -> list[Array]:
+        """A quad round each broad calm place. On a cloth as white as the paper, sides are too
+        broken up to give segments, but only the sheet is wider than the pattern."""
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))
+        broad = cv2.morphologyEx(self.calm[::2, ::2], cv2.MORPH_OPEN, disc)
+        outlines, _ = cv2.findContours(broad, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = []
+        for outline in outlines:
+            centre, sides, angle = cv2.minAreaRect(2 * outline)
+            if min(sides) > 3 * _SHORTEST_SEGMENT_PX and max(sides) < 0.6 * max(self.size):
+                boxes.append(
+                    cv2.boxPoints((centre, [s + 2 * _BRIDGE_PX + 2 for s in sides], angle))
+                )
+        return boxes[:_MOST_BOXES]
+
+    def _facing_the_light(self, segments: Array, left: Array) -> Array:
+        """Turns round those that border a dark table, for a sheet too busy to have a calm side."""
+        if not len(segments):
+            return segments
+        places = np.linspace(segments[:, 0], segments[:, 1], 7, axis=1)
+        bright, dark = (look_up(self.brightness, places + px * left[:, None]) for px in (2.5, -3))
+        backwards = np.median(bright - dark, axis=1) > _TABLE_STEP
+        return np.where(backwards[:, None, None], segments[:, ::-1], segments)
 
 
 def to_the_left(direction: Array) -> Array:

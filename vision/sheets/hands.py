@@ -37,12 +37,14 @@ def find_hand(edges: EdgeMap, papers: Sequence[Paper]) -> Hand | None:
     if free.mean() < 0.2:
         return None
 
-    brightest = light > np.percentile(light[::2, ::2], 98.5) - 0.03
+    brightest = (
+        colour[..., 0] > np.percentile(colour[::2, ::2, 0], 99.3) - 0.03
+    )  # no skin is, in blue
     against_white = tints - np.median(tints[brightest], axis=0)
     skin = _is_skin_hued(against_white) & free
     white = (length(against_white) < 0.1) & (light > light[brightest].mean() - 0.7) & free & ~skin
     table_is_white = white.sum() > 0.45 * free.sum()
-    bitten = None if table_is_white else next(_bitten_paper(white, skin), None)
+    bitten = None if table_is_white else next(_bitten_paper(white, skin, colour), None)
     outline = next(_fingered(tints, free, skin, white), None) if bitten is None else bitten
     if outline is None:
         return None
@@ -83,15 +85,23 @@ def _is_skin_hued(against_white: Array) -> Array:
     return verdict & (strength > _SKIN_CHROMAS[0]) & (strength < _SKIN_CHROMAS[1])
 
 
-def _bitten_paper(white: Array, skin: Array) -> Iterator[Array]:
+def _bitten_paper(white: Array, skin: Array, colour: Array) -> Iterator[Array]:
     """Paper is convex, so skin within the hull of a piece of it lies on top."""
     for outline in _shapes(white, _LEAST_PAPER_PX):
         hull = cv2.convexHull(outline)
         bite = filled(hull, white.shape)
         cv2.drawContours(bite, [outline], 0, [0], cv2.FILLED)
         stout = cv2.contourArea(outline) > 0.3 * cv2.contourArea(hull)
-        if stout and opened(bite & skin, 1).sum() > max(_LEAST_BITE_PX, 0.4 * bite.sum()):
-            yield hull
+        fingers = opened(bite & skin, 1) > 0
+        if stout and fingers.sum() > max(_LEAST_BITE_PX, 0.4 * bite.sum()):
+            # Wood shows in the corners between overlapping sheets too, and all round them.
+            nearby = (grown(filled(hull, white.shape), 12) > filled(hull, white.shape)) & skin
+            step = np.median(colour[fingers], axis=0) - np.median(colour[nearby | fingers], axis=0)
+            like_table = (
+                nearby.sum() > 12 * 0.6 * cv2.arcLength(hull, True) and abs(step).max() < 0.08
+            )
+            if not like_table or _notches(outline) >= 4:
+                yield hull
 
 
 def _shapes(mask: Array, least_area_px: int) -> list[Array]:

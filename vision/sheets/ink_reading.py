@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.sheets.blobs import Blob, Print, read_with
 from vision.sheets.inks import USUAL_INKS, Palette
-from vision.sheets.kit import Kit
+from vision.sheets.kit import COLOURED_PRINT, Kit
 from vision.sheets.measuring import Sample, completed, read_freely, typical_shapes
 from vision.sheets.pen import printed_area
 from vision.sheets.results import Stamp
@@ -72,7 +72,7 @@ def read_untaught(scans: Sequence[Scan], seen_before: Sequence[Sample] = ()) -> 
 
 def _stamped_blobs(scan: Scan, kit: Kit) -> list[Array]:
     """Leaves out a coloured logo, or whatever else is printed on the pad."""
-    unprinted = 1 - printed_area(scan, kit)
+    unprinted = 1 - printed_area(scan, kit, COLOURED_PRINT)
     smallest = min(shape.area for shape in kit.shapes.values()) * scan.size**2
     return [mask for mask in scan.blobs() if cv2.countNonZero(mask & unprinted) > 0.03 * smallest]
 

@@ -14,6 +14,7 @@ from vision.sheets.shapes import Shape
 
 FORMAT_VERSION = 1
 PRINT_CELLS = 24  # the printed parts of the pad are kept on a grid of this many cells a side
+BARE, PLAIN_PRINT, COLOURED_PRINT = CELL_KINDS = ".", "#", "*"
 MAX_KIT_CHARACTERS = 20_000  # over ten times a kit's length
 STAMP_SIZES = (0.01, 0.8)
 _LEAST_TINT = 0.02
@@ -31,7 +32,7 @@ class NewerKitError(KitError):
 class Pad:
     aspect: float  # the paper's long side over its short side
     margin: float  # between a printed frame and the paper's edge; 0 where there is no frame
-    printed: tuple[str, ...]  # rows of cells, long side across: "#" where the pad bears print
+    printed: tuple[str, ...]  # rows of cells, with the long side across
 
     @property
     def frame_aspect(self) -> float:
@@ -135,10 +136,10 @@ def _ink(data: Any, path: str) -> Absorbance:
 
 def _print_rows(rows: Any) -> tuple[str, ...]:
     def is_row(row: Any) -> bool:
-        return isinstance(row, str) and len(row) == PRINT_CELLS and set(row) <= {"#", "."}
+        return isinstance(row, str) and len(row) == PRINT_CELLS and set(row) <= set(CELL_KINDS)
 
     if not (isinstance(rows, list) and len(rows) == PRINT_CELLS and all(map(is_row, rows))):
         raise KitError(
-            f"The kit's paper.printed must be {PRINT_CELLS} rows of {PRINT_CELLS} '#' or '.'."
+            f"The kit's paper.printed must be {PRINT_CELLS} rows of {PRINT_CELLS} of '.', '#' or '*'."
         )
     return tuple(rows)

@@ -51,6 +51,7 @@ def learn_kit(picture: Picture) -> Kit:
     if not stamped:
         advice = "No stamped sheet is in view. Lay one, with each stamp once, under the camera."
         raise LearnError(LearnFailure.NO_SHEET, advice)
+    stamped = [ink for ink in stamped if any(s.is_model for s in ink.samples)] or stamped
     if len(stamped) > 1:
         advice = "Several stamped sheets are in view. Leave only the one with each stamp once."
         raise LearnError(LearnFailure.SEVERAL_SHEETS, advice)
@@ -82,7 +83,8 @@ def pad_of(sheet: InkReading) -> Pad:
         outline = np.rint(print_.outline).astype(np.int32)
         cv2.fillConvexPoly(marked, outline, [0])
         cv2.polylines(marked, [outline], True, [0], 14)
-    printed = print_cells(without_dots(marked))
+    marked = without_dots(marked)
+    printed = print_cells(marked, marked & scan.inked)
     return Pad(round(max(marked.shape) / min(marked.shape), 3), round(margin, 4), printed)
 
 

@@ -15,11 +15,12 @@ from vision.sheets.ink_reading import InkReading
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
 from vision.sheets.measuring import Sample
-from vision.sheets.paper import Paper, outline_seen
+from vision.sheets.paper import TRUSTED_SCORE, Paper
+from vision.sheets.rating import outlined
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Sheet, SheetsReading, Stamp
 from vision.sheets.scan import Scan, grown
-from vision.sheets.survey import TRUSTED_SCORE, Survey, UnfitPictureError
+from vision.sheets.survey import Survey, UnfitPictureError
 from vision.sheets.verdict import to_sheet
 from vision.types import Array, Picture
 
@@ -91,7 +92,7 @@ class LiveSheetReader:
             sheet = replace(same.sheet, corners=sheet.corners)
         elif not survey.kit and paper.score > TRUSTED_SCORE and sheet.sure and not sheet.fouls:
             self._take_samples(ink)
-        seen = outline_seen(survey.edges, paper)
+        seen = _outline_seen(survey.edges, paper)
         return _Known(paper, sheet, seen, _look(survey.edges, paper), _halved(ink.scan))
 
     def _take_samples(self, ink: InkReading) -> None:
@@ -121,6 +122,10 @@ def _hand_is_in_the_way(survey: Survey, before: list[_Known]) -> bool:
     return survey.hand.on_paper or touches or not papers
 
 
+def _outline_seen(edges: EdgeMap, paper: Paper) -> float:
+    return float(outlined(edges, paper.corners[None]).mean())
+
+
 def _look(edges: EdgeMap, paper: Paper) -> Array:
     box = quads.UNIT_SQUARE * (_LOOK_PX + 3) - 2  # the very rim flickers with the least shake
     to_look = cv2.getPerspectiveTransform(paper.corners.astype(np.float32), box)
@@ -131,7 +136,7 @@ def _look(edges: EdgeMap, paper: Paper) -> Array:
 
 def _looks_unchanged(edges: EdgeMap, known: _Known) -> bool:
     """A lamp or a flicker band changes brightness smoothly, and colour all over; ink does not."""
-    if outline_seen(edges, known.paper) < 0.6 * known.outline_seen:
+    if _outline_seen(edges, known.paper) < 0.6 * known.outline_seen:
         return False
     change = cv2.GaussianBlur(_look(edges, known.paper) - known.look, (3, 3), 0.8)
     tints = chroma(cv2.blur(change, (3, 3)))

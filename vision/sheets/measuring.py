@@ -23,13 +23,13 @@ _INRADIUS_PX = 10  # of the stoutest shape in a blob, once it is shrunk for fitt
 _LEAST_INK_PX = 50
 # What a stamp's face may measure, as shares of the paper's size.
 _SHORTEST, _LONGEST, _NARROWEST, _BOLDEST_STROKE = 0.095, 0.5, 0.026, 0.04
-_SMALLEST_LONE = 0.035  # a clear shape that stands alone may be smaller
+_SMALLEST_LONE, _LARGEST_LONE = 0.035, 0.75  # for a clear shape that stands alone
 # Width and height for an inradius of 1. With the slack, they span any likely stamp.
 _PROPORTIONS = {
     Stamp.CIRCLE: [(2.0, 2.0)],
     Stamp.SQUARE: [(2.0, 2.0)],
     Stamp.TRIANGLE: [(3.46, 3.0), (4.83, 2.41)],
-    Stamp.RECTANGLE: [(5.6, 2.0), (8.4, 2.0), (12.6, 2.0)],
+    Stamp.RECTANGLE: [(4.6, 2.0), (6.2, 2.0), (8.6, 2.0), (12.6, 2.0)],
 }
 # Sizes against each other in a likely box, for a stamp that has not been seen.
 _LIKELY = {
@@ -117,6 +117,8 @@ def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
 
     styles = [(float(depth.max()) * share, 0.0) for share in (1.0, 0.72)]
     if may_be_hollow:
+        if depth.max() < line and _largest_hole(bold) > 6 * line**2:
+            styles = []  # or thin bars would be laid round the outline
         styles += [(line * times, line) for times in (1.4, 1.9, 2.6, 3.5, 4.7, 6.3)]
     faces = [
         Shape(stamp, inradius * width, inradius * height, stroke)
@@ -144,6 +146,11 @@ def _bold_part(scan: Scan, inked: Array) -> Array:
     return cv2.medianBlur(cv2.copyMakeBorder(bold, 2, 2, 2, 2, cv2.BORDER_CONSTANT), 3)
 
 
+def _largest_hole(mask: Array) -> float:
+    outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return max(cv2.contourArea(outline, oriented=True) for outline in outlines)
+
+
 def _hugging(hull: Array, stroke: float, paper_size: float) -> list[Shape]:
     """The face that fits snugly round a convex hull, if one does: right for a lone impression."""
     if cv2.contourArea(hull) < (_SMALLEST_LONE * paper_size) ** 2:
@@ -156,13 +163,13 @@ def _hugging(hull: Array, stroke: float, paper_size: float) -> list[Shape]:
     if span < 1.3 * breadth:
         side = (span + breadth) / 2
         faces += [Shape(stamp, side, side, stroke) for stamp in (Stamp.CIRCLE, Stamp.SQUARE)]
-    elif span > 2.2 * breadth:
+    elif span > 1.7 * breadth:
         faces.append(Shape(Stamp.RECTANGLE, span, breadth, stroke))
     return [
         face
         for face in faces
         if abs(cv2.contourArea(hull) / face.area - 0.95) < 0.13
         and stroke < face.inradius
-        and face.width < _LONGEST * paper_size
+        and face.width < _LARGEST_LONE * paper_size
         and face.height > _NARROWEST * paper_size
     ]

@@ -1,5 +1,6 @@
-"""Finds the sheets of paper: quads with a sharp edge all round and plain paper inside."""
+"""Finds the sheets of paper: guesses quads, settles the best on to the edges, and picks a set."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,19 +8,21 @@ from functools import cached_property
 import numpy as np
 
 from vision.sheets import quads
-from vision.sheets.colour import SAME_PAPER, chroma, length
-from vision.sheets.edges import EdgeMap, look_up, to_the_left
+from vision.sheets.colour import length
+from vision.sheets.edges import EdgeMap, to_the_left
 from vision.sheets.kit import Pad
+from vision.sheets.rating import ALONG, cuts_ink, outlined, promise, rate
 from vision.sheets.sides import beyond_frame, snap
 from vision.types import Array
 
 MOST_SHEETS = 16  # twice what a game lays out
-_MOST_RATED, _MOST_TRIALS = 400, 30
-LARGE_SHEET_PX = 200  # of the thumbnail: no game's sheet fills as much of the view
-_MOST_TINT = 0.7  # chroma. White paper under the warmest lamp has 0.5
-_ALONG = np.linspace(0.04, 0.96, 20, dtype=np.float32)
-_WORTH_A_TRIAL, _LEAST_SCORE, _CLEAR_SCORE = 0.3, 0.42, 0.8
-_ASPECT_TOLERANCE = 0.05  # log ratio: what an unknown lens and curled corners leave
+# Sizes are roots of areas, in pixels of the thumbnail.
+LARGEST_CARD_PX = 72  # a word card, seen from the usual height
+LARGE_SHEET_PX = 200  # no game's sheet fills as much of the view
+_MOST_RATED, _MOST_TRIALS = 300, 30
+# Scores. A sheet in plain view has over 0.85, and one with two invisible sides about 0.5.
+_WORTH_A_TRIAL, _LEAST_SCORE, TRUSTED_SCORE, _CLEAR_SCORE = 0.3, 0.42, 0.72, 0.8
+_PERSPECTIVE = 0.12  # log ratio by which the sizes of like sheets may differ in one picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,69 +33,26 @@ class Paper:
 
     @cached_property
     def size(self) -> float:
-        """The root of its area."""
-        return float(np.sqrt(quads.area(self.corners)))
-
-    @property
-    def rank(self) -> float:
-        return float(_rank(np.array(self.score), np.array(self.size**2)))
+        return math.sqrt(quads.area(self.corners))
 
 
 def find_papers(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = ()) -> list[Paper]:
     """Those already `known`, then the others, best first."""
-    found: list[Paper] = []
-    for paper in sorted(_trials(edges, pad, known), key=lambda trial: -trial.rank):
-        if paper.score > _LEAST_SCORE and not any(_clash(paper, p) for p in (*known, *found)):
-            found.append(paper)
+    trials = _trials(edges, pad, known)
+    trials += _calm_trials(edges, pad, [*known, *trials])
+    trials = [t for t in trials if t.score > _LEAST_SCORE and not _is_several(t, trials)]
+    usual = usual_size(_chosen(edges, trials, known, None))
+    papers = _chosen(edges, trials, known, usual)
     if pad:
-        found = [_tucked_under(paper, [*known, *found], pad, edges.size) for paper in found]
-    return [*known, *found][:MOST_SHEETS]
+        fresh = papers[len(known) :]
+        papers = [*known, *(_tucked_under(paper, papers, pad, edges.size) for paper in fresh)]
+    return papers[:MOST_SHEETS]
 
 
-def outline_seen(edges: EdgeMap, paper: Paper) -> float:
-    """The share of a paper's outline along which an edge runs."""
-    return float(_outlined(edges, paper.corners[None], _ALONG)[0])
-
-
-def _outlined(edges: EdgeMap, guesses: Array, along: Array) -> Array:
-    points, outwards = quads.along_sides(guesses, along)
-    shares: Array = edges.runs_along(points, to_the_left(outwards)).mean(axis=(1, 2))
-    return shares
-
-
-def _guesses(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> Array:
-    """The quads that are worth rating, by a quick look at their edges and their calm."""
-    segments = edges.segments()
-    for paper in known:
-        calm_side = segments.mean(axis=1) - 2 * to_the_left(quads.unit(segments))
-        segments = segments[~quads.contains(paper.corners, calm_side)]
-    guesses = quads.guess_quads(quads.join_collinear(segments), pad.aspect if pad else None)
-    if len(guesses) <= _MOST_RATED:
-        return guesses
-    calm = (look_up(edges.calm, _grid_inside(guesses, 3)) > 0).mean(axis=1)
-    promise = _outlined(edges, guesses, _ALONG[1::3]) + 0.5 * calm
-    best: Array = guesses[np.argsort(-promise)[:_MOST_RATED]]
-    return best
-
-
-def _tucked_under(paper: Paper, papers: list[Paper], pad: Pad, view: tuple[int, int]) -> Paper:
-    """Where one side is really the edge of a sheet that lies on top, restores the hidden part."""
-    points, outwards = quads.along_sides(paper.corners, _ALONG)
-    for upper in papers:
-        if upper is paper or not 0.65 < paper.size / upper.size < 0.97:
-            continue
-        covered = quads.contains(upper.corners, points + 2 * outwards).mean(axis=1)
-        if covered.max() < 0.35:
-            continue
-        corners = np.roll(paper.corners, -int(covered.argmax()), axis=0)  # side 0 is covered
-        arms, seen = corners[:2] - corners[[3, 2]], float(quads.aspect(corners, view))
-        arms *= (length(arms).mean() / length(arms))[:, None]
-        stretches = np.array([seen * pad.aspect, seen / pad.aspect])
-        misfits = abs(np.log(stretches * (paper.size / upper.size) ** 2))
-        if misfits.min() < 0.15 and stretches[misfits.argmin()] > 1.03:
-            corners[:2] = corners[[3, 2]] + arms * stretches[misfits.argmin()]
-            return replace(paper, corners=corners, score=min(paper.score, upper.score - 0.01))
-    return paper
+def usual_size(papers: Sequence[Paper]) -> float | None:
+    """Of the papers that are clearly sheets, if any is."""
+    clear = sorted(p.size for p in papers if p.score > _CLEAR_SCORE and p.size > LARGEST_CARD_PX)
+    return clear[len(clear) // 2] if clear else None
 
 
 def _trials(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> list[Paper]:
@@ -100,104 +60,133 @@ def _trials(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> list[Pap
     guesses = _guesses(edges, pad, known)
     if not len(guesses):
         return []
-    scores, supports = _rate(edges, guesses, pad)
-    centres, areas = guesses.mean(axis=1), quads.area(guesses)
-    ranks = np.where(scores > _WORTH_A_TRIAL, _rank(scores, areas), -np.inf)
+    scores, supports = rate(edges, guesses, pad)
+    centres, sizes = guesses.mean(axis=1), np.sqrt(quads.area(guesses))
+    ranks = np.where(scores > _WORTH_A_TRIAL, scores + _size_bonus(sizes), -np.inf)
     trials: list[Paper] = []
     while len(trials) < _MOST_TRIALS and np.isfinite(ranks.max()):
         best = int(ranks.argmax())
-        twins = length(centres - centres[best]) < 0.06 * np.sqrt(areas[best])
-        ranks[twins & (abs(np.log(areas / areas[best])) < 0.15)] = -np.inf
+        twins = length(centres - centres[best]) < 0.03 * sizes[best]
+        ranks[twins & (abs(np.log(sizes / sizes[best])) < 0.06)] = -np.inf
         guess = Paper(guesses[best], supports[best], float(scores[best]))
-        settled = (t for t in trials if t.score > min(_CLEAR_SCORE, guess.score + 0.25))
-        if not any(_clash(guess, trial) for trial in (*known, *settled)):
+        better = [t for t in trials if t.score > min(_CLEAR_SCORE, guess.score + 0.2)]
+        if not any(_clash(guess, p) and not _is_part_of(guess, p, 0.7) for p in (*known, *better)):
             trials.append(_settle(edges, guess, pad))
     return trials
 
 
-def _rank(scores: Array, areas: Array) -> Array:
+def _calm_trials(edges: EdgeMap, pad: Pad | None, found: Sequence[Paper]) -> list[Paper]:
+    trusted = [paper for paper in found if paper.score > TRUSTED_SCORE]
+    guesses = [Paper(box, np.zeros(4), 0.0) for box in edges.calm_boxes() if quads.plausible(box)]
+    return [_settle(edges, g, pad) for g in guesses if not any(_clash(g, p) for p in trusted)]
+
+
+def _guesses(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> Array:
+    segments = edges.segments()
+    for paper in known:
+        calm_side = segments.mean(axis=1) - 2 * to_the_left(quads.unit(segments))
+        segments = segments[~quads.contains(paper.corners, calm_side)]
+    guesses = quads.guess_quads(quads.join_collinear(segments), pad.aspect if pad else None)
+    if len(guesses) > _MOST_RATED:
+        guesses = guesses[np.argsort(-promise(edges, guesses))[:_MOST_RATED]]
+    return guesses
+
+
+def _size_bonus(sizes: Array | float) -> Array:
     """A crease, a shadow or a row of ink cuts a smaller quad out of a sheet: prefer the whole."""
-    ranks: Array = scores + 0.2 * np.log(np.minimum(areas, LARGE_SHEET_PX**2))
-    return ranks
+    bonus: Array = 0.4 * np.log(np.minimum(sizes, LARGE_SHEET_PX))
+    return bonus
 
 
 def _settle(edges: EdgeMap, guess: Paper, pad: Pad | None) -> Paper:
     corners = snap(edges, guess.corners, reach_px=np.where(guess.support < 0.5, 10.0, 4.0))
     if not quads.plausible(corners):
         return replace(guess, score=0.0)
-    scores, supports = _rate(edges, corners[None], pad)
-    if (pad is None or pad.margin) and scores[0] > _LEAST_SCORE:
-        corners = beyond_frame(edges, corners, pad.margin if pad else None)
-    return Paper(corners, supports[0], float(scores[0]) - 0.25 * _cuts_ink(edges, corners))
+    (score,), (support,) = rate(edges, corners[None], pad)
+    if score > _LEAST_SCORE:
+        if pad is None or pad.margin:
+            corners = beyond_frame(edges, corners, pad.margin if pad else None)
+        score -= 0.2 * cuts_ink(edges, corners)
+    return Paper(corners, support, float(score))
 
 
-def _cuts_ink(edges: EdgeMap, corners: Array) -> bool:
-    """Ink stops at the paper's true edge, so a line with one bold colour on both sides is not it."""
-    points, outwards = quads.along_sides(corners, np.linspace(0, 1, 48, dtype=np.float32))
-    within, on, without = (look_up(edges.colour, points + px * outwards) for px in (-2.5, 0, 2.5))
-    tints = chroma(within).reshape(1, -1, 2)
-    bold = length(tints - _middle(tints)).reshape(4, -1) > 3 * SAME_PAPER
-    same = np.maximum(abs(within - without), abs(within - on)).max(axis=2) < 0.15
-    return bool((bold & same).sum() >= 3)
+def _chosen(
+    edges: EdgeMap, trials: Sequence[Paper], known: Sequence[Paper], usual: float | None
+) -> list[Paper]:
+    """Sheets from one pad are of one size, so those of the `usual` size get first pick."""
+
+    def oddness(paper: Paper) -> float:
+        if not usual or (
+            paper.size > max(2.2 * usual, LARGE_SHEET_PX) and paper.support.min() > 0.4
+        ):
+            return 0.0  # on a very large sheet, the clear quads may be only printed boxes
+        return max(0.0, abs(math.log(paper.size / usual)) - _PERSPECTIVE)
+
+    def rank(paper: Paper) -> float:
+        return paper.score + float(_size_bonus(paper.size)) - min(0.25, 1.5 * oddness(paper))
+
+    papers = list(known)
+    for paper in sorted(trials, key=rank, reverse=True):
+        if any(_clash(paper, other) for other in papers):
+            continue
+        doubtful = paper.score < TRUSTED_SCORE and paper.size < LARGE_SHEET_PX
+        if not (doubtful and (oddness(paper) > 0.15 or _is_a_gap(edges, paper, papers))):
+            papers.append(paper)
+    return papers
 
 
-def _rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]:
-    """A score up to 1 for each quad, and the support of each of its sides."""
-    inside = _grid_inside(guesses, 7)
-    points, outwards = quads.along_sides(guesses, _ALONG)
-    within, without = points - 3 * outwards, points + 4 * outwards
-    inner_tints, rim_tints = (chroma(look_up(edges.colour, at)) for at in (inside, within))
-    tint = _middle(np.hstack([inner_tints, rim_tints[:, :, ::2].reshape(len(guesses), -1, 2)]))
-    plain = (length(inner_tints - tint[:, None]) < 1.3 * SAME_PAPER).mean(axis=1)
-    calm = (look_up(edges.calm, inside) > 0).mean(axis=1)
-
-    rim_light = look_up(edges.brightness, within)
-    shade = abs(rim_light - _middle(rim_light.reshape(len(guesses), -1))[:, None, None])
-    is_paper = length(rim_tints - tint[:, None, None]) < SAME_PAPER + 0.12 * np.minimum(shade, 1)
-    is_paper &= rim_light > look_up(edges.brightness, without) - 0.12
-    support = (edges.runs_along(points, to_the_left(outwards)) & is_paper).mean(axis=2)
-    darker = look_up(edges.brightness, points + 12 * outwards) - rim_light
-
-    score = support.mean(axis=1) - 0.5 * (1 - is_paper.mean(axis=(1, 2)))
-    score -= np.maximum(0.55 - plain, 0) + np.maximum(0.35 - calm, 0)
-    score -= (_middle(darker.reshape(len(guesses), -1)) > 0.25) | (length(tint) > _MOST_TINT)
-    stretch = abs(np.log(quads.aspect(guesses, edges.size)))
-    if pad:
-        off = np.maximum(np.log(pad.aspect) - stretch, stretch - np.log(pad.frame_aspect))
-        score -= np.clip(off - _ASPECT_TOLERANCE, 0, 0.12) * 2
-    else:
-        score -= np.clip(stretch - 0.4, 0, 0.2)
-    return score - 0.3 * _is_a_pair(edges, guesses), support
-
-
-def _is_a_pair(edges: EdgeMap, guesses: Array) -> Array:
-    """Whether an edge runs right across the middle: two sheets side by side make a quad too."""
-    points, _ = quads.along_sides(guesses, np.linspace(0.44, 0.56, 7, dtype=np.float32))
-    starts, across = points[:, :2], points[:, 2:, ::-1] - points[:, :2]
-    lines = starts[..., None, :] + _ALONG[1::2, None] * across[..., None, :]
-    crossed = edges.runs_along(lines, across[..., None, :]).any(axis=2).mean(axis=2)
-    verdict: Array = crossed.max(axis=1) > 0.85
-    return verdict
-
-
-def _middle(values: Array) -> Array:
-    """The median along the second axis, without `np.median`'s overhead."""
-    return np.sort(values, axis=1)[:, values.shape[1] // 2]
-
-
-def _grid_inside(guesses: Array, points_a_side: int) -> Array:
-    u, v = (axis.ravel() for axis in np.meshgrid(*[np.linspace(0.12, 0.88, points_a_side)] * 2))
-    weights = np.stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v], axis=1)
-    points: Array = weights.astype(np.float32) @ guesses
-    return points
-
-
-def _clash(paper: Paper, better: Paper) -> bool:
-    """Sheets may overlap a little, and a small card may lie on a very large sheet."""
-    shared = quads.shared_area(paper.corners, better.corners)
+def _clash(paper: Paper, other: Paper) -> bool:
+    """Sheets may overlap a little, and a clear one may lie on a very large sheet or a mat."""
+    shared = quads.shared_area(paper.corners, other.corners)
     if not shared:
         return False
-    smaller, larger = sorted((paper, better), key=lambda each: each.size)
+    smaller, larger = sorted((paper, other), key=lambda each: each.size)
     if larger.size > max(2.2 * smaller.size, LARGE_SHEET_PX) and larger.support.min() > 0.3:
-        return shared > 0.3 * smaller.size**2 and smaller.score < 0.6
+        return shared > 0.5 * smaller.size**2 and smaller.score < _CLEAR_SCORE
     return shared > (0.3 if paper.score > 0.6 else 0.12) * smaller.size**2
+
+
+def _is_part_of(part: Paper, whole: Paper, least_score: float) -> bool:
+    return (
+        0.38 < part.size / whole.size < 0.74
+        and part.score > least_score
+        and quads.shared_area(part.corners, whole.corners) > 0.85 * part.size**2
+    )
+
+
+def _is_several(paper: Paper, trials: Sequence[Paper]) -> bool:
+    """Two or four sheets side by side make a good quad too."""
+    parts: list[Paper] = []
+    for trial in trials:
+        is_part = _is_part_of(trial, paper, max(_CLEAR_SCORE, paper.score - 0.12))
+        if is_part and not any(_clash(trial, part) for part in parts):
+            parts.append(trial)
+    return len(parts) > 1 and sum(part.size**2 for part in parts) > 0.6 * paper.size**2
+
+
+def _is_a_gap(edges: EdgeMap, paper: Paper, others: Sequence[Paper]) -> bool:
+    """A white table between sheets looks like one more, but has no edge of its own."""
+    points, outwards = quads.along_sides(paper.corners, ALONG)
+    own = outlined(edges, paper.corners[None])[0]
+    for other in others:
+        if other.size < 2 * paper.size:
+            own &= ~quads.contains(other.corners, points + 3 * outwards)
+    return bool(own.mean() < 0.3)
+
+
+def _tucked_under(paper: Paper, papers: list[Paper], pad: Pad, view: tuple[int, int]) -> Paper:
+    """Where one side is really the edge of a sheet that lies on top, restores the hidden part."""
+    points, outwards = quads.along_sides(paper.corners, ALONG)
+    for upper in papers:
+        if not 0.65 < paper.size / upper.size < 0.96 or upper.score < _CLEAR_SCORE:
+            continue
+        covered = quads.contains(upper.corners, points + 1.5 * outwards).mean(axis=1)
+        corners = np.roll(paper.corners, -int(covered.argmax()), axis=0)  # side 0 is covered
+        arms, seen = corners[:2] - corners[[3, 2]], float(quads.aspect(corners, view))
+        arms *= (length(arms).mean() / length(arms))[:, None]
+        stretches = np.array([seen * pad.aspect, seen / pad.aspect])
+        misfits = abs(np.log(stretches * (paper.size / upper.size) ** 2))
+        if covered.max() > 0.35 and misfits.min() < 0.15 and stretches[misfits.argmin()] > 1.07:
+            corners[:2] = corners[[3, 2]] + arms * stretches[misfits.argmin()]
+            return replace(paper, corners=corners, score=min(paper.score, upper.score - 0.01))
+    return paper

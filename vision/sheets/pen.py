@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.sheets.blobs import Blob
 from vision.sheets.inks import tint
-from vision.sheets.kit import PRINT_CELLS, Kit
+from vision.sheets.kit import BARE, COLOURED_PRINT, PLAIN_PRINT, PRINT_CELLS, Kit
 from vision.sheets.results import Ink
 from vision.sheets.scan import Scan, grown, ruled_lines
 from vision.types import Array
@@ -15,7 +15,7 @@ from vision.types import Array
 _FAINTEST_LINE = 0.05  # absorbance, above the noise
 _SHORTEST_PIECE_PX, _SHORTEST_DRAWING_PX = 11, 24  # a scan is about 256 across
 _FAINTEST_PEN = 0.12  # absorbance. A crease stays under 0.1
-_RIM_PX = 5
+_RIM_PX = 10
 _UNKNOWN_MARGIN = 0.13  # of an untaught pad, where anything may be printed
 
 
@@ -43,9 +43,9 @@ def without_dots(mask: Array) -> Array:
     return kept
 
 
-def printed_area(scan: Scan, kit: Kit) -> Array:
-    """Where the pad may bear print, whichever way up the sheet lies."""
-    cells = np.array([[cell == "#" for cell in row] for row in kit.pad.printed], np.uint8)
+def printed_area(scan: Scan, kit: Kit, kinds: str) -> Array:
+    """Where the pad may bear those kinds of print, whichever way up the sheet lies."""
+    cells = np.array([[cell in kinds for cell in row] for row in kit.pad.printed], np.uint8)
     height, width = scan.inked.shape
     cells |= cells[::-1, ::-1].copy()
     if kit.pad.aspect < 1.08:
@@ -55,12 +55,16 @@ def printed_area(scan: Scan, kit: Kit) -> Array:
     return cv2.resize(cells, (width, height), interpolation=cv2.INTER_NEAREST)
 
 
-def print_cells(marked: Array) -> tuple[str, ...]:
-    """A mask of the pad's print, in the form that a kit keeps."""
-    across = marked if marked.shape[1] >= marked.shape[0] else np.rot90(marked)
-    spread = grown(np.ascontiguousarray(across), 2).astype(np.float32)
-    cells = cv2.resize(spread, (PRINT_CELLS, PRINT_CELLS), interpolation=cv2.INTER_AREA) > 0.1
-    return tuple("".join("#" if cell else "." for cell in row) for row in cells)
+def print_cells(marked: Array, coloured: Array) -> tuple[str, ...]:
+    """Masks of all the pad's print and of its coloured part, in the form that a kit keeps."""
+
+    def cells(mask: Array) -> Array:
+        across = mask if mask.shape[1] >= mask.shape[0] else np.rot90(mask).copy()
+        spread = grown(across, 2).astype(np.float32)
+        return cv2.resize(spread, (PRINT_CELLS,) * 2, interpolation=cv2.INTER_AREA) > 0.1
+
+    kinds = np.select([cells(coloured), cells(marked)], [COLOURED_PRINT, PLAIN_PRINT], BARE)
+    return tuple("".join(row) for row in kinds)
 
 
 def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
@@ -68,7 +72,7 @@ def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
     lines = _plain(ridges) & scan.on_paper & (ridges > 0.4 * grown(ridges, 2))
     excused = _stamped_area(scan, blobs) | grown(ruled_lines(lines, 0.5).view(np.uint8), 3)
     if kit:
-        excused |= printed_area(scan, kit)
+        excused |= printed_area(scan, kit, PLAIN_PRINT + COLOURED_PRINT)
     rim = _RIM_PX if kit else round(_UNKNOWN_MARGIN * scan.size)
     lines = np.pad((lines > excused)[rim:-rim, rim:-rim].view(np.uint8), rim)
     if cv2.countNonZero(lines) < _SHORTEST_DRAWING_PX:

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from vision.problems import Problem
-from vision.sheets.colour import chroma, length
+from vision.sheets.colour import SAME_PAPER, chroma, length, log_colour
 from vision.sheets.distance import is_too_far
 from vision.sheets.ink_reading import InkReading, read_taught, read_untaught
 from vision.sheets.kit import Kit
 from vision.sheets.measuring import Sample
-from vision.sheets.paper import LARGE_SHEET_PX, Paper
+from vision.sheets.paper import LARGE_SHEET_PX, LARGEST_CARD_PX, TRUSTED_SCORE, Paper
 from vision.sheets.results import SheetsReading
 from vision.sheets.scan import Scan
 from vision.sheets.strays import around_stray_ink
-from vision.sheets.survey import TRUSTED_SCORE, Survey, UnfitPictureError
+from vision.sheets.survey import Survey, UnfitPictureError
 from vision.sheets.verdict import to_sheet
 from vision.types import Picture
 
@@ -68,5 +69,17 @@ def _is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:
     usual = survey.is_usual(paper)
     if usual and paper.score > TRUSTED_SCORE:
         return True
-    stamped = any(print_.certain and print_.whole for print_ in ink.prints)
-    return stamped and ink.explained > (0.7 if usual else 0.85)
+    clear = [p for p in ink.prints if p.certain and not (survey.kit and p.wrong_ink)]
+    if usual:
+        return bool(clear) and ink.explained > 0.7
+    convincing = len(clear) > 0.6 * len(ink.prints) and any(print_.whole for print_ in clear)
+    return convincing and ink.explained > 0.85 and not _is_wooden_block(survey, paper, ink.scan)
+
+
+def _is_wooden_block(survey: Survey, paper: Paper, scan: Scan) -> bool:
+    """A stamp's own handle shows its shape too, but on wood."""
+    colours = survey.edges.colour[::4, ::4].reshape(-1, 3)
+    brightest = colours[colours[:, 0] >= np.percentile(colours[:, 0], 99.7)].mean(axis=0)
+    own = log_colour(np.median(scan.white, axis=(0, 1), keepdims=True).astype(np.uint8))
+    browner = length(chroma(own) - chroma(brightest)) > SAME_PAPER or length(chroma(own)) > 0.4
+    return bool(browner) and paper.size < LARGEST_CARD_PX

@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.sheets import quads
 from vision.sheets.colour import chroma, length, log_colour
+from vision.sheets.edges import look_up
 from vision.types import Array, Picture
 
 _SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
@@ -44,6 +45,8 @@ class Scan:
         full_white = cv2.resize(white, flat.shape[1::-1])
         absorbed = 1 - cv2.divide(flat, full_white, dtype=cv2.CV_32F)
         inked = _ink_mask(absorbed, on_paper)
+        table = _table_let_in(flat, picture, to_picture, inked)
+        on_paper[table > 0], inked[table > 0] = 0, 0
         frame = _coloured_frame(absorbed, inked)
         absorbed[frame > 0] = 0
         return cls(to_picture, absorbed, white, on_paper, _without_scraps(inked - frame), frame)
@@ -168,6 +171,33 @@ def _ink_mask(absorbed: Array, on_paper: Array) -> Array:
     dark = (smooth[..., 1] > 0.5) & (_closed(coloured, 8) > 0)
     mask: Array = (coloured | dark) & on_paper
     return mask
+
+
+def _table_let_in(flat: Picture, picture: Picture, to_picture: Array, inked: Array) -> Array:
+    """Colour that runs on across the outline is table, since ink stops at the paper's edge."""
+    table = np.zeros_like(inked)
+    height, width = inked.shape
+    for turn in range(4):
+        touching = np.flatnonzero(np.rot90(inked, turn)[_RIM_PX + 2])
+        if len(touching) < 8:
+            continue
+        x, y, out = touching, np.zeros_like(touching), 3 * _RIM_PX
+        beyond = [
+            (x, y - out),
+            (y + width + out, x),
+            (width - 1 - x, y + height + out),
+            (y - out, height - 1 - x),
+        ]
+        outside = look_up(picture, transform(to_picture, np.stack(beyond[turn], axis=1))[None])
+        strip = np.rot90(flat, turn)[_RIM_PX + 2 : min(height, width) // 4, touching]
+        same = abs(log_colour(np.ascontiguousarray(strip)) - log_colour(outside)).max(axis=2) < 0.12
+        depths = np.logical_and.accumulate(same).sum(axis=0)
+        if np.mean(depths > 0) > 0.4:
+            rows = np.arange(_RIM_PX + 2 + len(strip))[:, None]
+            np.rot90(table, turn)[: len(rows), touching] = (rows < depths + _RIM_PX + 2) & (
+                depths > 0
+            )
+    return grown(table, 3)
 
 
 def _coloured_frame(absorbed: Array, inked: Array) -> Array:

@@ -3,6 +3,7 @@
 Every mark has a price, and stays only if it lowers the misfit by more than that.
 """
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -10,14 +11,14 @@ import numpy as np
 
 from vision.sheets.edges import look_up
 from vision.sheets.inks import INK_OF, tint
-from vision.sheets.marks import Fit, Mark
+from vision.sheets.marks import ANGLE, Fit, Mark
 from vision.sheets.patch import Patch, discounted
 from vision.sheets.proposals import Stamps, propose, unexplained_inks
-from vision.sheets.results import Ink
+from vision.sheets.results import Ink, Stamp
 from vision.types import Array
 
-_PRICE_PER_PX = 0.01  # squared absorbance: a mark a tenth as dark as the ink is worth this
-_GRAIN_PX = 12  # pixels' worth of the ink's own mottling that a free mark can soak up
+_PRICE_PER_PX = 0.0075  # squared absorbance: a mark a tenth as dark as the ink is worth this
+_GRAIN_PX = 9  # pixels' worth of the ink's own mottling that a free mark can soak up
 _FIRM_EDGE = 0.85
 _SAME_SPOT = 0.76  # share of a stamp's area
 _MOST_REPAIRS = 4
@@ -36,7 +37,7 @@ class Effort:
 
 def explain(patch: Patch, stamps: Stamps, effort: Effort, most_marks: int) -> Fit:
     fit = _grow(Fit(patch), stamps, effort, most_marks)
-    if len(fit.marks) > 1 and effort.trials > 0:
+    if fit.marks and effort.trials > 0:
         repaired = _repair(fit, stamps, effort)
         if repaired is not fit:
             fit = _grow(repaired, stamps, effort, most_marks)
@@ -46,7 +47,8 @@ def explain(patch: Patch, stamps: Stamps, effort: Effort, most_marks: int) -> Fi
 def price(fit: Fit, mark: Mark) -> float:
     """Higher where the ink is mottled, since a needless mark gains more there."""
     roughness = float((fit.residual**2).sum(axis=0) @ mark.cover) / (float(mark.cover.sum()) + 1)
-    return _PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness
+    pliancy = 1 + 4 * mark.slack  # a mark of unknown size can soak up more
+    return pliancy * (_PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness)
 
 
 def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
@@ -128,7 +130,8 @@ def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
         mark = min(fit.marks, key=lambda other: float(np.abs(other.centre - former.centre).sum()))
         cost, rest = price(fit, mark), fit.without(mark)
         rest = rest.refined(rest.touching(mark), 4, 0.15 * cost)
-        other = _add_one(rest, stamps, effort)
+        others = [_add_one(rest, stamps, effort), *_turned(rest, mark, 0.15 * cost)]
+        other = min(filter(None, others), key=lambda trial: trial.cost, default=None)
         if rest.cost < min(fit.cost, other.cost if other else np.inf) + cost:
             fit = rest
         elif other and other.cost < fit.cost - 0.3 * cost:
@@ -136,6 +139,15 @@ def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
         if not fit.marks:
             break
     return fit
+
+
+def _turned(rest: Fit, mark: Mark, enough: float) -> list[Fit]:
+    """A triangle that is not quite equilateral nearly fits on either of its other sides."""
+    if mark.stamp is not Stamp.TRIANGLE or mark.nominal.symmetry < math.pi:
+        return []
+    poses = [(*mark.centre, mark.values[ANGLE] + turn * math.tau / 3) for turn in (1, -1)]
+    marks = [Mark.at(mark.patch, mark.nominal, mark.slack, pose, mark.colour) for pose in poses]
+    return [rest.plus(turned).refined([len(rest.marks)], 5, enough) for turned in marks]
 
 
 def _prune(fit: Fit) -> Fit:

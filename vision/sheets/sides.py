@@ -43,7 +43,7 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
     """
     size = float(np.sqrt(quads.area(quad)))
     offsets = np.arange(-4, max(10, _WIDEST_MARGIN * size), 0.5)
-    profile = np.median(_across(edges, quad, np.tile(offsets, (4, 1))), axis=1)
+    profile = _profile(edges, quad, offsets)
     inner, line = profile[:, offsets < -1.5].max(axis=1), profile[:, abs(offsets - 1) < 2]
     outer = profile[:, (offsets > 1.5) & (offsets < 5.5)].max(axis=1)
     darkness = np.minimum(outer, inner + 0.02) - line.min(axis=1)
@@ -51,9 +51,10 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
     if known_margin:
         margin = known_margin * size / (1 - 2 * known_margin)
         # The paper's own thin shadow looks like a frame, but has the real one just inside it.
-        inwards = np.tile(np.arange(-margin - 2, -margin + 2.5, 0.5), (4, 1))
-        inside = np.median(_across(edges, quad, inwards), axis=1)
-        on_frame &= np.median(inside, axis=1) - inside.min(axis=1) < 0.5 * darkness
+        inside = _profile(edges, quad, np.arange(-margin - 2, -margin + 2.5, 0.5))
+        frame_inside = inside.max(axis=1) - inside.min(axis=1)
+        on_frame = (abs(outer - inner) < 0.07) & (frame_inside < np.maximum(0.6 * darkness, 0.03))
+        on_frame &= (darkness > _FRAME_DARKNESS).any()
         moves = (margin + 0.7) * on_frame
     else:
         fall = (profile[:, :-3] - profile[:, 3:]) * (offsets[:-3] > 2)
@@ -68,6 +69,12 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
         return quad
     moved = snap(edges, quads.moved_sides(quad, moves, moves), np.full(4, 2.0))
     return moved if quads.plausible(moved) else quad
+
+
+def _profile(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
+    """Brightness by side and offset, taken on the bright side so as to pass over any ink."""
+    along = np.sort(_across(edges, quad, np.tile(offsets, (4, 1))), axis=1)
+    return along[:, round(0.55 * len(_ALONG)) : round(0.8 * len(_ALONG))].mean(axis=1)  # type: ignore[no-any-return]
 
 
 def _paper_inside(edges: EdgeMap, quad: Array, offsets: Array) -> Array:

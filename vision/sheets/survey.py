@@ -13,15 +13,13 @@ from vision.sheets import quads
 from vision.sheets.edges import EdgeMap
 from vision.sheets.hands import Hand, find_hand
 from vision.sheets.kit import Kit
-from vision.sheets.paper import Paper, find_papers
+from vision.sheets.paper import LARGEST_CARD_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
 from vision.sheets.scan import Scan, filled
 from vision.types import Array, Picture
 
 _SMALLEST_PICTURE_PX = 64
-_LARGEST_CARD_PX = 72  # of the thumbnail: a word card, seen from the usual height
 _LEAST_GLARE = 0.04  # of a sheet
 _ASPECT_TOLERANCE = 0.12  # log ratio
-TRUSTED_SCORE = 0.72  # a paper's outline above this needs no ink to vouch for it
 
 
 class UnfitPictureError(Exception):
@@ -76,13 +74,10 @@ class Survey:
 
     def is_usual(self, paper: Paper) -> bool:
         """Whether it has the pad's shape, and the size of the clearest papers in view."""
-        clear = [
-            p.size for p in self.papers if p.score > TRUSTED_SCORE and p.size > _LARGEST_CARD_PX
-        ]
-        usual = float(np.percentile(clear, 70)) if clear else paper.size
-        sized = max(0.75 * usual, _LARGEST_CARD_PX) < paper.size < 1.35 * usual
-        sized &= paper.size > 0.5 * max(clear, default=0)
-        return bool(sized) and self.is_pad_shaped(paper)
+        usual = usual_size(self.papers) or paper.size
+        largest = max(p.size for p in self.papers if p.score > TRUSTED_SCORE or p is paper)
+        sized = max(0.75 * usual, 0.5 * largest, LARGEST_CARD_PX) < paper.size < 1.35 * usual
+        return sized and self.is_pad_shaped(paper)
 
     def scan(self, paper: Paper) -> Scan:
         aspect = float(quads.aspect(paper.corners, self.edges.size))
@@ -96,10 +91,15 @@ def _glare_hides_paper(small: Picture, papers: Sequence[Paper]) -> bool:
     glare = glare_mask(small)
     if not glare.any():
         return False
-    shares = [glare[filled(p.corners, glare.shape) > 0].sum() / p.size**2 for p in papers]
+    for paper in papers:
+        inside = filled(paper.corners, glare.shape) > 0
+        burnt, rest = (inside & glare).sum(), small[inside & ~glare].min(axis=1)
+        # Paper that is nearly white all over is overexposed, and its ink is still there to read.
+        if burnt > _LEAST_GLARE * inside.sum() and (burnt > len(rest) or np.median(rest) < 238):
+            return True
+        glare &= ~inside
     # Away from the picture's rim, a burnt patch as large as a sheet may well be one.
-    hides_a_whole_one = glare[8:-8, 8:-8].sum() == glare.sum() > 0.5 * _LARGEST_CARD_PX**2
-    return bool(hides_a_whole_one or max(shares, default=0) > _LEAST_GLARE)
+    return bool(glare[8:-8, 8:-8].sum() == glare.sum() > 0.5 * LARGEST_CARD_PX**2)
 
 
 def _lies_on(upper: Paper, lower: Paper) -> bool:

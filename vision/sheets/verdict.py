@@ -1,21 +1,30 @@
 """Turns the reading of one sheet's ink into what Umpi says about the sheet."""
 
+from dataclasses import replace
+
 import cv2
 
 from vision.sheets.blobs import MOST_IMPRESSIONS, Print
 from vision.sheets.ink_reading import InkReading
-from vision.sheets.paper import Paper
+from vision.sheets.paper import TRUSTED_SCORE, Paper
 from vision.sheets.pen import has_pen_mark
 from vision.sheets.results import Impression, Sheet, SheetFoul
 from vision.sheets.scan import Scan, transform
 from vision.sheets.survey import Survey
 from vision.types import Array, Outline
 
+_SNUG_FIT = 0.975  # share of the ink explained
+
 
 def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
     scan, prints, corners = ink.scan, ink.prints[:MOST_IMPRESSIONS], survey.corners(paper)
     too_many = len(prints) == MOST_IMPRESSIONS or not ink.finished
     least_count = sum(print_.certain for print_ in prints)
+    doubtful = paper.score < TRUSTED_SCORE or not survey.is_pad_shaped(paper)
+    if doubtful and survey.kit and ink.explained < _SNUG_FIT:
+        # The outline gives the stamps their size. If it is wrong, one impression passes for two.
+        prints = [replace(print_, wrong_ink=False) for print_ in prints]
+        least_count = min(least_count, sum(bool(blob.prints) for blob in ink.blobs))
     may_be_more = too_many or any(blob.may_hide_more for blob in ink.blobs)
     fouls = {
         SheetFoul.WRONG_INK: any(print_.wrong_ink for print_ in prints),
