@@ -13,14 +13,16 @@ from companion.eyes.sight import Failure
 from companion.games.catalogue import GAMES
 from companion.home import Home
 from companion.journal import Record
+from companion.panels.pairing import phone_items
 from companion.referee.match import Event
 from companion.rehearsal import Rehearsal
-from companion.screens import common, ink_it, oled, preparation, shape_it
+from companion.screens import common, ink_it, oled, pairing, preparation, shape_it
 from companion.screens.common import Moment
 from companion.screens.troubles import NOT_SAVED, explain, failure_view
 from companion.screens.words import words_for
 from companion.settings import save_settings
 from companion.store import Mishap, Stored
+from companion.web.phones import Phones
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble, preview_of
 from firmware.camera.virtual import VirtualCamera
@@ -57,6 +59,11 @@ def _shared(say):
         yield preparation.aim_view(preview, trouble, 0, say)
         yield common.start_view("Ink It!", "", explain(trouble, say)[0], say)
         yield failure_view(trouble, {}, say)
+    address, code = "192.168.100.200:65535", "123456"
+    yield from (pairing.qr_view(pairing.qr_code(address, code), code, n, say) for n in (0, 1, 9))
+    yield pairing.address_view(address, code, say)
+    yield from (pairing.forget_view(phones, say) for phones in (1, 64))
+    yield from (pairing.no_network_view(say), pairing.no_page_view(say))
 
 
 def _ink_it(say):
@@ -133,7 +140,9 @@ def _menus(say):
         save_settings(home.settings, {"first_start_done": True, "language": say.language})
         camera = VirtualCamera()
         with closing(Rehearsal(home, camera)) as table:
-            desk = table.loop.desk
+            desk, phones = table.loop.desk, Phones(home.phones)
+            phones.pair(phones.offer_code(), "")
+            desk.more_options.append(lambda: phone_items(desk, phones, lambda: None, 0))
             for game in GAMES:
                 desk.record(Event("chose", {"game": game}))
                 table.press(MENU)

@@ -100,6 +100,7 @@ class Players:
 
     def _move(self) -> Script:
         table, match = self._table, self._shown.play.match
+        yield _READING_A_SCREEN_S  # and the round's cards
         moved: list[int] = []
         for _ in range(_MOVES_A_ROUND):
             scene = table.things.scene()

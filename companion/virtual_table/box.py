@@ -1,5 +1,7 @@
 """The virtual table's own stamps, pieces and words. They are imagined, not the real boxes'."""
 
+import math
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -8,7 +10,7 @@ from companion.scenes.camera import Camera
 from companion.scenes.chance.cutouts import random_cutout
 from companion.scenes.figures.kits import centred
 from companion.scenes.figures.pictures import depict, designs
-from companion.scenes.geometry import Colour, Pose
+from companion.scenes.geometry import Colour, Pose, area_and_centroid, polygon
 from companion.scenes.kit import STAMPS, Paper, StampKit, StampName
 from companion.scenes.pieces import Cutout, Face, Pattern
 from companion.scenes.table import Table
@@ -27,6 +29,8 @@ WORDS = (
     *("flower", "crab", "snail", "tortoise", "grapes", "birthday cake", "guitar", "teddy"),
 )
 
+_PIECE_SIZE_MM = 56  # the side of a square of its area: a fingertip's worth on a phone
+_PIECE_REACH_MM = 52  # so that any seven lie apart in the opening circle
 _RED, _ORANGE, _YELLOW, _GREEN = (58, 56, 214), (20, 104, 240), (40, 214, 252), (84, 160, 52)
 _TEAL, _BLUE, _VIOLET, _PINK = (160, 160, 20), (196, 104, 40), (164, 70, 116), (168, 104, 240)
 _PIECES: dict[str, tuple[Colour, Pattern]] = {  # the first seven are laid unless others are chosen
@@ -52,9 +56,16 @@ _PIECES: dict[str, tuple[Colour, Pattern]] = {  # the first seven are laid unles
 @cache
 def cutouts() -> tuple[Cutout, ...]:
     return tuple(
-        random_cutout(Random(name), name, Face(colour), Face(colour, pattern, angle=30))
+        _sized(random_cutout(Random(name), name, Face(colour), Face(colour, pattern, angle=30)))
         for name, (colour, pattern) in _PIECES.items()
     )
+
+
+def _sized(cutout: Cutout) -> Cutout:
+    area, _ = area_and_centroid(cutout.outline, cutout.holes)
+    scale = min(_PIECE_SIZE_MM / math.sqrt(area), _PIECE_REACH_MM / cutout.reach_mm)
+    outline, *holes = (polygon(ring * scale) for ring in cutout.rings())
+    return replace(cutout, outline=outline, holes=tuple(holes))
 
 
 def deal(rng: Random, count: int, limit: int) -> list[str]:

@@ -25,8 +25,8 @@ HAND = Hand(Pose(20, -45, -18), sleeve=(150, 90, 50))
 BUMP = Pose(7, -5, 1.5)
 _DIM = Light(brightness=0.45, warmth=0.15)
 _DIM_NOISE = 4  # a camera turns its gain up in the dark
-_SHEET_PITCH_MM = 118
-_CIRCLE_RADII_MM = (165, 130)  # an oval, as the camera's view is
+_SHEET_PITCH_MM = (118, 126)  # rows leave room for the sheets' numbers
+_CIRCLE_RADII_MM = (175, 138)  # an oval, as the camera's view is
 
 
 class Switch(StrEnum):
@@ -158,11 +158,9 @@ class VirtualTable:
 def _places(count: int) -> list[Point]:
     """One or two centred rows."""
     rows = [count] if count <= 3 else [math.ceil(count / 2), count // 2]
+    across, down = _SHEET_PITCH_MM
     return [
-        (
-            _SHEET_PITCH_MM * (column - (length - 1) / 2),
-            _SHEET_PITCH_MM * (row - (len(rows) - 1) / 2),
-        )
+        (across * (column - (length - 1) / 2), down * (row - (len(rows) - 1) / 2))
         for row, length in enumerate(rows)
         for column in range(length)
     ]

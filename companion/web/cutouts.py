@@ -12,6 +12,8 @@ from vision.types import Array, Outline, Picture
 BACKDROP = (226, 240, 247)  # the page's own cream
 _MARGIN = 0.06  # around pieces, as a share of their span
 _JPEG_QUALITY = 85
+_PAPER_PERCENTILE = 85  # of a sheet's pixels: paper, even on one that is mostly ink
+_PAPER_WHITE = 250
 
 
 def jpeg(picture: Picture) -> bytes:
@@ -19,7 +21,7 @@ def jpeg(picture: Picture) -> bytes:
 
 
 def straighten(picture: Picture, corners: Outline, side_px: int) -> tuple[Picture, Array]:
-    """The sheet, turned as little as may be, and the matrix from the picture's pixels to it."""
+    """The sheet, whitened and turned as little as may be, and the matrix that leads to it."""
     top_left = min(range(4), key=lambda corner: sum(corners[corner]))
     quad = np.roll(np.array(corners, np.float32), -top_left, axis=0)
     top, right, bottom, left = (math.dist(quad[n], quad[(n + 1) % 4]) for n in range(4))
@@ -27,7 +29,9 @@ def straighten(picture: Picture, corners: Outline, side_px: int) -> tuple[Pictur
     width, height = max(1, round((top + bottom) * scale)), max(1, round((left + right) * scale))
     upright = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
     matrix = cv2.getPerspectiveTransform(quad, upright)
-    return cv2.warpPerspective(picture, matrix, (width, height), flags=cv2.INTER_CUBIC), matrix
+    sheet = cv2.warpPerspective(picture, matrix, (width, height), flags=cv2.INTER_CUBIC)
+    paper = np.percentile(sheet[::8, ::8].reshape(-1, 3), _PAPER_PERCENTILE, axis=0)
+    return cv2.transform(sheet, np.diag(_PAPER_WHITE / np.maximum(paper, 1))), matrix
 
 
 def sheets_in_a_row(picture: Picture, sheets: Sequence[Outline], side_px: int) -> Picture:

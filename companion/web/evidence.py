@@ -13,7 +13,7 @@ from vision.sheets.results import Sheet, SheetsReading
 from vision.types import Picture
 
 _SIDE_PX = 640
-_NUMBER_SIZE = 1.5  # still legible when a phone shows the picture at a third of its size
+_NUMBER_SIZE = 2.6  # still legible when a phone shows the picture at a third of its size
 
 
 def has_picture(shown: Shown) -> bool:

@@ -75,7 +75,7 @@ class Link:
         def job(store: Store) -> None:
             try:
                 answer.set_result(query(store))
-            except UmpiError as error:
+            except (UmpiError, OSError) as error:
                 answer.set_exception(RefusalError(503, "journal", str(error)))
 
         await self.ask(lambda desk: desk.on_disk(job))

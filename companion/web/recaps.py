@@ -13,7 +13,7 @@ from companion.loop import Shown
 from companion.referee.ink_it import InkItMatch
 from companion.referee.match import Match
 from companion.referee.play import Play
-from companion.referee.shape_it import ShapeItMatch, Stage
+from companion.referee.shape_it import ShapeItMatch
 from companion.rules import ink_it, shape_it
 from companion.web import cutouts
 from companion.workers import Job
@@ -88,8 +88,8 @@ class Photographer:
         # Shape it's OK waits for no reading, so the last move may be read during the count.
         is_guessing = isinstance(match, ShapeItMatch) and match.game.phase is shape_it.Phase.GUESS
         is_newer = is_guessing and done == were_done and shown.evidence is not last.evidence
-        if (done > were_done or is_newer) and shown.evidence:
-            sight, play = shown.evidence, shown.play
+        sight, play = shown.evidence, shown.play
+        if sight and (is_newer or (done > were_done and _is_of_round(sight, done))):
             self._submit(lambda: self._recaps.keep(game_id, done, _picture(play, sight)))
 
 
@@ -110,24 +110,28 @@ def lives_lost_by_round(play: Play) -> list[int]:
     return [at_start[n] - at_start.get(n + 1, last.lives) for n in range(1, rounds_done(last) + 1)]
 
 
+def _is_of_round(sight: Sight, round_: int) -> bool:
+    """A camera that has failed leaves an earlier round's picture as the last one."""
+    facts = sight.facts or {}
+    return round_ in (facts.get("turn"), facts.get("counts_in_round"))
+
+
 def _picture(play: Play, sight: Sight) -> Picture | None:
-    match, reading = play.state.match, sight.reading
+    reading = sight.reading
     if sight.picture is None or sight.facts is None:
         return None
-    if isinstance(match, ShapeItMatch) and isinstance(reading, Layout):
-        is_seen = match.stage is Stage.WATCHED and reading.pieces
-        is_current = sight.facts["counts_in_round"] in (match.round, None)
-        if is_seen and is_current:
-            return cutouts.pieces_alone(sight.picture, reading.pieces, _FIGURE_SIDE_PX)
+    if isinstance(reading, Layout):
+        pieces = reading.pieces
+        return cutouts.pieces_alone(sight.picture, pieces, _FIGURE_SIDE_PX) if pieces else None
     # The press that ended drawing retired the turn's sheets, so ask the state before it.
     drawing = play.earlier[-1][0].match
     if isinstance(drawing, InkItMatch) and isinstance(reading, SheetsReading):
         in_play = [sheet.drawing for sheet in drawing.sheets.in_play.values() if sheet.count]
-        sheets = [
+        sheets = sorted(
             sheet.corners
             for sheet, facts in zip(reading.sheets, sight.facts["sheets"], strict=True)
             if facts["drawing"] in in_play
-        ]
+        )
         if sheets:
             return cutouts.sheets_in_a_row(sight.picture, sheets[:_MOST_SHEETS], _SHEET_SIDE_PX)
     return None

@@ -15,7 +15,9 @@ export function pointIn(element, event) {
 }
 
 export function board(box) {
-  const [sheets, pieces, seen] = ["sheets", "pieces", "seen"].map((name) => svg("g", { class: name }));
+  const [sheets, pieces, seen] = ["sheets", "pieces", "seen"].map((name) =>
+    svg("g", { class: name }),
+  );
   const whole = centred([box.wood, box.wood]);
   const hand = svg("image", { class: "hand", href: "/table/hand.png", ...centred(box.hand.size) });
   const night = svg("rect", { class: "night", ...whole });

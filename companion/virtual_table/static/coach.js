@@ -46,7 +46,11 @@ export function coach() {
       return numbered(place, say(`reveal.${verdict}`, { word: say(`word.${sheet.word}`), guess }));
     };
     const n = sheets.filter(isWrong).length;
-    const total = html("p", { class: "total" }, n ? say("reveal.errors", { n }) : say("reveal.none"));
+    const total = html(
+      "p",
+      { class: "total" },
+      n ? say("reveal.errors", { n }) : say("reveal.none"),
+    );
     return [html("ul", { class: "pairs" }, sheets.map(line)), total];
   }
 

@@ -14,7 +14,13 @@ export function labelledSwitch(label, onchange, checked = false) {
 }
 
 export function turnSlider(listeners) {
-  const input = html("input", { type: "range", min: -180, max: 180, step: TURN_STEP, ...listeners });
+  const input = html("input", {
+    type: "range",
+    min: -180,
+    max: 180,
+    step: TURN_STEP,
+    ...listeners,
+  });
   return { input, element: html("label", { class: "turn" }, say("turn"), input) };
 }
 

@@ -23,11 +23,20 @@ function editor() {
   return edit;
 }
 
+function loadStyle(name) {
+  const href = `/table/static/style/${name}.css`;
+  return new Promise((onload) =>
+    document.head.append(html("link", { rel: "stylesheet", href, onload })),
+  );
+}
+
 export async function virtualTable() {
-  const style = html("link", { rel: "stylesheet", href: "/table/static/table.css" });
-  const styled = new Promise((done) => style.addEventListener("load", done));
-  document.head.append(style);
-  const [box] = await Promise.all([request("GET", "/table/box"), loadTexts("/table/static"), styled]);
+  const styles = ["layout", "board", "tools"].map(loadStyle);
+  const [box] = await Promise.all([
+    request("GET", "/table/box"),
+    loadTexts("/table/static"),
+    ...styles,
+  ]);
 
   const edit = editor();
   const table = board(box);
@@ -43,10 +52,15 @@ export async function virtualTable() {
     "section",
     { class: "tabletop" },
     html("div", { class: "top" }, stamps.bar, pieces.bar, watching),
-    table.element,
+    html("div", { class: "frame" }, table.element, stamps.zoom),
     stamps.element,
     pieces.element,
-    html("div", { class: "row switches" }, [overlay, ...switches].map((one) => one.element), leave),
+    html(
+      "div",
+      { class: "row switches" },
+      [overlay, ...switches].map((one) => one.element),
+      leave,
+    ),
   );
   const showWatching = whenChanged((isWatching) =>
     put(watching, isWatching && button(say("take-over"), () => edit({ do: "stop" }))),
@@ -63,5 +77,9 @@ export async function virtualTable() {
     showSwitches(state.table.switches);
   }
 
-  return { element: html("div", { class: "stage" }, greeting, inPlay), coach: advice.element, show };
+  return {
+    element: html("div", { class: "stage" }, greeting, inPlay),
+    coach: advice.element,
+    show,
+  };
 }

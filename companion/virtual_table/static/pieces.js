@@ -7,7 +7,7 @@ import { poseAfterKey, turnSlider, within } from "./controls.js";
 
 const PIECES = 7;
 const SHORTEST_DRAG_MM = 2; // less is a click, which only chooses the piece
-const EDGE_MM = 50; // keeps a whole piece in the camera's view
+const EDGE_MM = 62; // keeps a whole piece in the camera's view
 
 const pictureOf = (id, flipped) => `/table/pieces/${id}-${flipped ? "back" : "front"}.png`;
 
@@ -42,7 +42,11 @@ export function pieceTools(box, board, edit) {
   function lift(changes) {
     const piece = { ...held(), ...changes };
     const [x, y, angle] = piece.pose;
-    piece.pose = [within(x, box.view[0] / 2 - EDGE_MM), within(y, box.view[1] / 2 - EDGE_MM), angle];
+    piece.pose = [
+      within(x, box.view[0] / 2 - EDGE_MM),
+      within(y, box.view[1] / 2 - EDGE_MM),
+      angle,
+    ];
     lying = [...lying.filter(({ id }) => id !== inHand), piece];
     isHolding = true;
     draw();
@@ -50,7 +54,8 @@ export function pieceTools(box, board, edit) {
 
   function lay() {
     const piece = held();
-    if (isHolding && piece) edit({ do: "move", piece: piece.id, pose: piece.pose, flipped: piece.flipped });
+    if (isHolding && piece)
+      edit({ do: "move", piece: piece.id, pose: piece.pose, flipped: piece.flipped });
     isHolding = false;
   }
 
@@ -128,7 +133,12 @@ export function pieceTools(box, board, edit) {
     top?.before(...elements);
   });
 
-  const showCards = whenChanged((cards) => put(bar, cards.map((key) => html("li", {}, say(`word.${key}`)))));
+  const showCards = whenChanged((cards) =>
+    put(
+      bar,
+      cards.map((key) => html("li", {}, say(`word.${key}`))),
+    ),
+  );
 
   function show({ game, view, table }) {
     const isShapeIt = game?.name === "shape-it";

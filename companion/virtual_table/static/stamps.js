@@ -9,7 +9,7 @@ const INK_OF = { circle: "red", square: "blue", triangle: "green", rectangle: "y
 const STAMPS = Object.keys(INK_OF);
 const USUAL_DRAG_MM = [18, 5]; // for a click or a key, which have no length of their own
 const SHORTEST_DRAG_MM = 6;
-const MARGIN_MM = 30;
+const MARGIN_MM = 36;
 const NARROW = matchMedia("(max-width: 600px)");
 
 export function stampTools(box, board, edit) {
@@ -19,7 +19,11 @@ export function stampTools(box, board, edit) {
   let sheets = [];
 
   const rubbers = STAMPS.map((stamp) => {
-    const icon = svg("svg", { viewBox: "-16 -16 32 32" }, svg("path", { d: pathOf(box.stamps[stamp]) }));
+    const icon = svg(
+      "svg",
+      { viewBox: "-16 -16 32 32" },
+      svg("path", { d: pathOf(box.stamps[stamp]) }),
+    );
     const attributes = { class: "stamp", "aria-label": say(`stamp.${stamp}`) };
     return button(icon, () => take({ stamp }), attributes);
   });
@@ -36,14 +40,19 @@ export function stampTools(box, board, edit) {
     "div",
     { class: "tools" },
     html("div", { class: "row" }, rubbers, turn.element),
-    html("div", { class: "row" }, others, button(say("renew"), () => edit({ do: "renew", sheet: hand.sheet }))),
+    html(
+      "div",
+      { class: "row" },
+      others,
+      button(say("renew"), () => edit({ do: "renew", sheet: hand.sheet })),
+    ),
     html("div", { class: "row" }, ink, dragging.element),
   );
 
   const word = html("p", { class: "word" });
   const tabs = html("div", { class: "row tabs", role: "group", "aria-label": say("sheets") });
-  const zoom = button(say("zoom"), () => ((isZoomed = !isZoomed), draw()));
-  const bar = html("div", { class: "row bar" }, word, tabs, zoom);
+  const zoom = button(say("zoom"), () => ((isZoomed = !isZoomed), draw()), { class: "zoom" });
+  const bar = html("div", { class: "row bar" }, word, tabs);
 
   function take(changes) {
     Object.assign(hand, changes);
@@ -60,14 +69,25 @@ export function stampTools(box, board, edit) {
     edit({ do: "stamp", sheet: hand.sheet, stamp: hand.stamp, ink: hand.ink || null, pose, drag });
   }
 
-  const onPaper = ([x, y, angle]) => [within(x, box.paper[0] / 2), within(y, box.paper[1] / 2), angle];
+  const onPaper = ([x, y, angle]) => [
+    within(x, box.paper[0] / 2),
+    within(y, box.paper[1] / 2),
+    angle,
+  ];
 
   /** A finger aims while it is down, and stamps when it lifts. */
   function makeSheet(place) {
     const [paper, ghost] = [svg("g", { class: "paper" }), svg("path", { class: "ghost" })];
-    const number = badge(String(place + 1), [-box.paper[0] / 2 + 8, box.paper[1] / 2]);
+    const number = badge(String(place + 1), [0, box.paper[1] / 2 + 9]);
     const rim = svg("rect", { class: "rim", ...centred(box.paper.map((side) => side + 2)) });
-    const sheet = svg("g", { class: "sheet", tabindex: 0, role: "application" }, rim, paper, ghost, number);
+    const sheet = svg(
+      "g",
+      { class: "sheet", tabindex: 0, role: "application" },
+      rim,
+      paper,
+      ghost,
+      number,
+    );
     let downAt = null;
     const aim = (event) => take({ pose: onPaper([...pointIn(sheet, event), hand.pose[2]]) });
     set(sheet, {
@@ -108,27 +128,39 @@ export function stampTools(box, board, edit) {
   const deal = whenChanged((count) => {
     hand.sheet = 0;
     sheets = Array.from({ length: count }, (_, place) => makeSheet(place));
-    put(board.sheets, sheets.map((sheet) => sheet.element));
+    put(
+      board.sheets,
+      sheets.map((sheet) => sheet.element),
+    );
     const tab = (_, place) =>
-      button(String(place + 1), () => take({ sheet: place }), { "aria-label": say("sheet", { number: place + 1 }) });
+      button(String(place + 1), () => take({ sheet: place }), {
+        "aria-label": say("sheet", { number: place + 1 }),
+      });
     put(tabs, sheets.map(tab));
   });
 
   function draw() {
     const { sheets: lying, is_watching } = state.table;
     const isDrawing = state.game?.phase === "drawing" && lying.length > 0 && !is_watching;
-    bar.hidden = element.hidden = !isDrawing;
+    bar.hidden = zoom.hidden = element.hidden = !isDrawing;
     board.sheets.classList.toggle("is-dry", !isDrawing);
     if (!lying.length) return;
     STAMPS.forEach((stamp, place) => {
-      set(rubbers[place], { "aria-pressed": stamp === hand.stamp, "data-ink": hand.ink || INK_OF[stamp] });
+      set(rubbers[place], {
+        "aria-pressed": stamp === hand.stamp,
+        "data-ink": hand.ink || INK_OF[stamp],
+      });
       set(rubbers[place].querySelector("path"), { transform: placed([0, 0, hand.pose[2]]) });
     });
     turn.input.value = hand.pose[2];
     lying.forEach(({ pose, ink, impressions }, place) => {
       const { element, ghost, showInk } = sheets[place];
       const label = say("sheet.holds", { number: place + 1, n: impressions });
-      set(element, { transform: placed(pose), "aria-label": label, tabindex: isDrawing ? 0 : null });
+      set(element, {
+        transform: placed(pose),
+        "aria-label": label,
+        tabindex: isDrawing ? 0 : null,
+      });
       element.classList.toggle("is-chosen", isDrawing && place === hand.sheet);
       set(ghost, { d: pathOf(box.stamps[hand.stamp]), transform: placed(hand.pose) });
       ghost.dataset.ink = hand.ink || INK_OF[hand.stamp];
@@ -161,5 +193,5 @@ export function stampTools(box, board, edit) {
     draw();
   }
 
-  return { element, bar, show };
+  return { element, bar, zoom, show };
 }

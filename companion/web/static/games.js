@@ -39,11 +39,18 @@ export function gamesTab() {
     const format = { dateStyle: "medium", timeStyle: "short" };
     const when = new Date(game.started).toLocaleString(language(), format);
     const isPast = game.id !== inPlay;
-    const result = isPast ? outcome(game.game, game.won === null ? null : game) : say("games.in-play");
+    const result = isPast
+      ? outcome(game.game, game.won === null ? null : game)
+      : say("games.in-play");
     return html(
       "li",
       {},
-      html("p", {}, html("b", {}, `${GAME_TITLES[game.game]} · ${result}`), html("small", {}, when)),
+      html(
+        "p",
+        {},
+        html("b", {}, `${GAME_TITLES[game.game]} · ${result}`),
+        html("small", {}, when),
+      ),
       isPast && button(say("games.recap"), () => open(game)),
       isPast && button(say("games.delete"), () => remove(game), { class: "quiet" }),
     );

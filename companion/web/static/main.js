@@ -36,11 +36,20 @@ async function tableLanguage(state) {
 async function start(state) {
   const table = state.table && (await (await import("/table/static/demo.js")).virtualTable());
   const tabs = { play: playTab(state, table), "set-up": setUpTab(state), games: gamesTab() };
-  const links = Object.keys(tabs).map((name) => html("a", { href: `#${name}` }, say(`tab.${name}`)));
+  const links = Object.keys(tabs).map((name) =>
+    html("a", { href: `#${name}` }, say(`tab.${name}`)),
+  );
   const [other, otherName] = language() === "fr" ? ["en", "English"] : ["fr", "Français"];
   const switcher = { class: "language", lang: other, "aria-label": otherName };
-  put(document.querySelector("nav"), links, button(other, () => speak(other), switcher));
-  put(main, Object.values(tabs).map((tab) => tab.element));
+  put(
+    document.querySelector("nav"),
+    links,
+    button(other, () => speak(other), switcher),
+  );
+  put(
+    main,
+    Object.values(tabs).map((tab) => tab.element),
+  );
   document.body.className = table ? "virtual" : "";
 
   function show() {

@@ -36,7 +36,10 @@ async function compose(id) {
   const rounds = numbered.slice(-MOST_ROUNDS);
   for (const round of rounds.filter((round) => round.has_picture)) {
     const picture = html("img", { src: `/api/games/${id}/${round.number}.jpg` });
-    round.picture = await picture.decode().then(() => picture, () => null);
+    round.picture = await picture.decode().then(
+      () => picture,
+      () => null,
+    );
   }
   const { height, draw } = (story.game === "ink-it" ? rowsOfSheets : gridOfFigures)(rounds);
   const canvas = html("canvas", { width: WIDTH, height: HEADING_HEIGHT + height + MARGIN });
@@ -96,7 +99,10 @@ function gridOfFigures(rounds) {
   const side = rounds.some((round) => round.picture) ? width - GAP : 0;
   const height = side + LABEL_HEIGHT + GAP;
   const drawRound = (pen, { number, lives_lost, picture }, place) => {
-    const [left, top] = [(place % FIGURES_A_ROW) * width, Math.floor(place / FIGURES_A_ROW) * height];
+    const [left, top] = [
+      (place % FIGURES_A_ROW) * width,
+      Math.floor(place / FIGURES_A_ROW) * height,
+    ];
     const label = say(lives_lost ? "recap.round-lost" : "recap.round", { number });
     write(pen, label, left, top + LABEL_HEIGHT / 2, 26, NAVY);
     if (!picture) return;

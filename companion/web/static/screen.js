@@ -23,7 +23,12 @@ export function screen() {
         { class: "body" },
         view.numeral && html("p", { class: "numeral" }, view.numeral),
         headline && html("p", { class: "headline" }, headline),
-        view.shapes && html("div", { class: "shapes" }, view.shapes.map((rings) => shape(rings))),
+        view.shapes &&
+          html(
+            "div",
+            { class: "shapes" },
+            view.shapes.map((rings) => shape(rings)),
+          ),
         view.items.length > 0 && menu(view),
         view.lines.map((line) => html("p", {}, line)),
       ),
@@ -34,11 +39,19 @@ export function screen() {
 
 function hearts({ left, total }) {
   const text = total > MOST_HEARTS ? `♥ ${left}` : "♥".repeat(left) + "♡".repeat(total - left);
-  return html("span", { class: "hearts", role: "img", "aria-label": say("lives", { n: left }) }, text);
+  return html(
+    "span",
+    { class: "hearts", role: "img", "aria-label": say("lives", { n: left }) },
+    text,
+  );
 }
 
 function menu({ items, selected }) {
-  return html("ul", {}, items.map((item, n) => html("li", { "aria-current": n === selected }, item)));
+  return html(
+    "ul",
+    {},
+    items.map((item, n) => html("li", { "aria-current": n === selected }, item)),
+  );
 }
 
 export function shape(rings, attributes = {}) {

@@ -16,7 +16,12 @@ export function setUpTab(first) {
   const teaching = !first.table && teachingCard(); // the virtual stamps are known already
   const parts = [aiming, teaching, settings, names].filter(Boolean);
   return {
-    element: html("div", { class: "cards" }, parts.map((part) => part.element), reportCard()),
+    element: html(
+      "div",
+      { class: "cards" },
+      parts.map((part) => part.element),
+      reportCard(),
+    ),
     show: (state) => parts.forEach((part) => part.show(state)),
   };
 }
@@ -75,7 +80,11 @@ function namesCard() {
   const list = html("textarea", { rows: 5, autocapitalize: "words", spellcheck: "false" });
 
   function saveNames() {
-    const names = list.value.normalize().split("\n").map((name) => name.trim()).filter(Boolean);
+    const names = list.value
+      .normalize()
+      .split("\n")
+      .map((name) => name.trim())
+      .filter(Boolean);
     const tooLong = names.find((name) => [...name].length > LONGEST_NAME);
     if (tooLong) toast(say("names.too-long", { name: tooLong, most: LONGEST_NAME }));
     else if (names.length > MOST_NAMES) toast(say("names.too-many", { most: MOST_NAMES }));
@@ -91,6 +100,10 @@ function namesCard() {
 }
 
 function reportCard() {
-  const link = html("a", { class: "button", href: "/api/report.zip", download: true }, say("report.get"));
+  const link = html(
+    "a",
+    { class: "button", href: "/api/report.zip", download: true },
+    say("report.get"),
+  );
   return card(say("report.title"), html("p", {}, say("report.holds")), link);
 }

@@ -1,0 +1,166 @@
+"""What the page's pictures show, and what they leave out."""
+
+import os
+from dataclasses import replace
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.eyes.sight import Sight
+from companion.web import cutouts
+from companion.web.aiming import advise
+from companion.web.evidence import draw_evidence, has_picture
+from companion.web.recaps import Photographer, Recaps, lives_lost_by_round
+from tests.facts import ShapeTable, ink_play, no, ok, sheet, sheets_seen, undo
+from vision.pieces.results import Layout, Piece
+from vision.problems import Problem
+from vision.sheets.results import Sheet, SheetsReading
+
+RED, GREEN = (0, 0, 255), (0, 255, 0)
+
+
+def square(left, top, side):
+    return ((left, top), (left + side, top), (left + side, top + side), (left, top + side))
+
+
+def paper(corners):
+    return Sheet(corners, (), 0, True, 0)
+
+
+def piece(number, outline):
+    return Piece(number, *outline[0], outline[0], 40, 0, 1, False, (), outline)
+
+
+def shown(play, sight=None):
+    return SimpleNamespace(play=play, call=play.match.call, evidence=sight)
+
+
+def sheets_sight(turn, *facts):
+    reading = SheetsReading(tuple(paper(square(60 * n, 0, 50)) for n in range(len(facts))))
+    picture = np.full((200, 300, 3), 200, np.uint8)
+    return Sight({"turn": turn, "sheets": list(facts)}, None, reading, picture)
+
+
+def share_of(colour, picture):
+    return np.mean(np.abs(picture - np.array(colour)).max(axis=2) < 60)
+
+
+@pytest.mark.parametrize("first", range(4))
+def test_a_sheet_is_straightened_the_same_way_from_any_first_corner(first):
+    corners = [(60, 20), (260, 50), (245, 150), (45, 120)]
+    table = cv2.fillPoly(np.zeros((200, 300, 3), np.uint8), [np.array(corners)], (140, 170, 190))
+    cv2.circle(table, (80, 45), 8, RED, cv2.FILLED)
+    upright, _ = cutouts.straighten(table, corners[first:] + corners[:first], 200)
+    assert upright.shape == (100, 200, 3)
+    assert tuple(upright[21, 23]) == RED
+    assert upright[50, 100].min() >= 249
+
+
+def test_a_call_shows_its_own_piece_and_neither_its_neighbour_nor_the_table():
+    table = np.zeros((200, 200, 3), np.uint8)
+    triangle, neighbour = ((10, 10), (110, 10), (10, 110)), square(70, 70, 40)
+    for outline, colour in ((triangle, RED), (neighbour, GREEN)):
+        cv2.fillPoly(table, [np.array(outline)], colour)
+    game = ShapeTable()
+    game.move(3, foul="flipped", flipped=True)
+    layout = Layout((piece(2, neighbour), piece(3, triangle)))
+    jpeg = draw_evidence(shown(game.play, Sight({}, None, layout, table)))
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert share_of(RED, picture) > 0.3
+    assert share_of(GREEN, picture) + share_of((0, 0, 0), picture) < 0.005
+
+
+def test_a_missing_piece_is_shown_as_it_was_learnt():
+    game = ShapeTable()
+    game.take_away(2)
+    assert has_picture(shown(game.play))
+    assert draw_evidence(shown(game.play)).startswith(b"\xff\xd8")
+
+
+def test_a_sheet_that_may_be_a_letter_is_never_pictured_whatever_the_call():
+    for is_letter in (False, True):
+        facts = sheet(6, letter=is_letter)
+        play = sheets_seen(ink_play(), facts)
+        assert has_picture(shown(play, sheets_sight(1, facts))) is not is_letter
+    assert not has_picture(shown(play, None))  # as after a restart
+
+
+def test_pieces_that_may_be_a_letter_are_never_pictured():
+    game = ShapeTable()
+    game.move(1, letter=(1, 2))
+    for call in ("letter", "put-back"):
+        assert game.call == call
+        assert not has_picture(shown(game.play))
+        game.ok()
+
+
+@pytest.fixture
+def album(tmp_path):
+    recaps = Recaps(tmp_path)
+    photographer = Photographer(recaps, lambda job: job())
+
+    def see(play, sight):
+        """How many squares wide each kept picture is."""
+        photographer.see(shown(play, sight))
+        pictures = {int(path.stem): cv2.imread(str(path)) for path in tmp_path.rglob("*.jpg")}
+        return {number: p.shape[1] // p.shape[0] for number, p in pictures.items()}
+
+    return see
+
+
+def test_a_recap_holds_the_sheets_in_play_and_follows_an_undo(album):
+    play = ok(sheets_seen(ink_play(), sheet(6)))  # upheld, and so void
+    facts = (sheet(6, ruling=0), sheet(2, x=0.4), sheet(3, x=0.6), sheet(0, x=0.8))
+    play, sight = sheets_seen(play, *facts), sheets_sight(1, *facts)
+    assert album(play, sight) == {}
+    assert album(ok(play), sight) == {1: 2}
+    assert album(undo(ok(play)), sight) == {}
+    assert album(ok(play), sight) == {1: 2}
+    assert album(ok(play, 3), sight) == {1: 2}
+    assert album(ok(play, 4), sight) == {1: 2}  # the camera saw nothing of turn 2
+
+
+def test_a_figure_that_is_read_during_the_count_is_kept(album):
+    game = ShapeTable()
+    layout, picture = Layout((piece(0, square(5, 5, 40)),)), np.zeros((99, 99, 3), np.uint8)
+    stale = Sight({"counts_in_round": None}, None, layout, picture)
+    album(game.play, stale)
+    game.ok()
+    assert album(game.play, stale) == {}
+    assert album(game.play, replace(stale)) == {1: 1}
+
+
+def test_the_oldest_pictures_give_way_to_the_cap(tmp_path):
+    picture = np.zeros((50, 50, 3), np.uint8)
+    recaps = Recaps(tmp_path, max_bytes=2 * len(cutouts.jpeg(picture)))
+    for age, game in enumerate("abc"):
+        recaps.keep(game, 1, picture)
+        os.utime(recaps.path(game, 1), (age, age))
+    assert sorted(path.name for path in tmp_path.glob("v1/*")) == ["b", "c"]
+
+
+def test_lives_lost_are_told_by_round():
+    play = ok(no(ok(ink_play(players=5, decoys=2), 2), 2))
+    play = undo(no(ok(play, 5), 2))
+    assert lives_lost_by_round(play) == [2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("trouble", "sides", "advice"),
+    [
+        (Problem.DARK, [], "dark unknown unknown"),
+        (Problem.GLARE, [], "glare unknown unknown"),
+        (Problem.HAND, [], "unknown unknown unknown"),
+        (Problem.BLUR, [], "good blur unknown"),
+        (Problem.TOO_FAR, [], "good good too-high"),
+        (None, [], "good unknown unknown"),
+        (None, [50], "good good good"),
+        (None, [120], "good good too-low"),
+    ],
+)
+def test_advice_on_light_focus_and_height(trouble, sides, advice):
+    reading = SheetsReading(tuple(paper(square(0, 0, side)) for side in sides), trouble)
+    sight = Sight(None, trouble, reading, np.zeros((300, 400, 3), np.uint8))
+    assert " ".join(advise(sight).values()) == advice

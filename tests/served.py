@@ -1,0 +1,121 @@
+"""The real appliance on its threads, with its page on loopback, and a phone without a browser."""
+
+import http.client
+import json
+import threading
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from email.message import Message
+
+from companion.appliance import Appliance
+from companion.examples import example
+from companion.store import Store
+from companion.web.appliance import serving_phones
+from firmware.buttons import Button, Press
+from firmware.display.virtual import VirtualDisplay
+from tests.fakes.waiting import wait_until
+
+LOOPBACK = "127.0.0.1"
+PATIENCE_S = 60
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: Message
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
+    def refusal(self):
+        return self.status, self.json.get("error")
+
+
+class Phone:
+    def __init__(self, port):
+        self.port = port
+        self.headers = {}
+
+    def ask(self, method, path, body=None, **headers):
+        body = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+        with closing(http.client.HTTPConnection(LOOPBACK, self.port, timeout=PATIENCE_S)) as line:
+            line.request(method, path, body, self.headers | headers)
+            response = line.getresponse()
+            return Answer(response.status, response.headers, response.read())
+
+    def get(self, path, **headers):
+        return self.ask("GET", path, **headers)
+
+    def post(self, path, body, **headers):
+        return self.ask("POST", path, body, **headers)
+
+    def pair(self, code):
+        answer = self.post("/api/pair", {"code": code})
+        if answer.status == 200:
+            self.headers["Cookie"] = answer.headers["Set-Cookie"].partition(";")[0]
+        return answer
+
+    @property
+    def state(self):
+        return self.get("/api/state").json
+
+
+class Table:
+    """The console's side: its real buttons and what its OLED says."""
+
+    def __init__(self, loop, port, camera=None):
+        self.loop, self.port, self.camera = loop, port, camera
+        self.address = f"http://{LOOPBACK}:{port}"
+
+    @property
+    def view(self):
+        return self.loop.shown.view
+
+    def sees(self, name):
+        wait_until(lambda: self.view.name == name, PATIENCE_S)
+
+    def press(self, *buttons):
+        for button in buttons:
+            serial = self.loop.shown.serial
+            self.loop.press(Press(button))
+            wait_until(lambda serial=serial: self.loop.shown.serial != serial, PATIENCE_S)
+
+    def pick(self, *labels):
+        self.press(Button.MENU)
+        for label in labels:
+            self.press(*[Button.MENU] * self.view.items.index(label), Button.OK)
+
+    def lay(self, name):
+        self.camera.show(example(name))
+
+    def show_code(self):
+        self.pick("Options", "Pair a phone")
+        return self.view.headline
+
+    def paired_phone(self):
+        phone = Phone(self.port)
+        assert phone.pair(self.show_code()).status == 200
+        self.press(Button.OK)
+        return phone
+
+
+@contextmanager
+def running(appliance):
+    thread = threading.Thread(target=appliance.run)
+    thread.start()
+    try:
+        wait_until(lambda: appliance.loop.shown, PATIENCE_S)
+        yield
+    finally:
+        appliance.stop()
+        thread.join()
+
+
+@contextmanager
+def real_table(home, camera=None, port=0):
+    appliance = Appliance(Store(home), camera, VirtualDisplay())
+    with serving_phones(appliance.loop, home, port, LOOPBACK) as port, running(appliance):
+        yield Table(appliance.loop, port, camera)
