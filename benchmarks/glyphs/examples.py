@@ -9,13 +9,14 @@ import numpy as np
 from benchmarks.glyphs.samples import Game, Sample, Sampler
 from companion.scenes.figures import doodles
 from companion.scenes.figures.pictures import Split, designs
-from companion.scenes.figures.skeletons import skeletons
+from companion.scenes.figures.skeletons import Skeleton, skeletons
 from vision.glyphs.features import PER_SECTOR, SECTORS, SUMMARY_SIZE, measure
 from vision.glyphs.network import CHARACTERS, PICTURE
 from vision.glyphs.shapes import JOINED_GAP, describe, gaps_between, links
 from vision.types import Array
 
 EXAMPLES_PER_KIT = 100
+PERSISTENCE = 40  # kits tried for one way of writing
 OFF_UPRIGHT_DEGREES = 10  # half a sector, and a little more
 BACK_TO_FRONT = 0.1  # the share of characters that are mirrored, as children write them
 
@@ -47,11 +48,13 @@ def _stream(sampler: Sampler) -> Iterator[tuple[Array, Array, int]]:
     doodle = sampler.doodle
     of_strokes = partial(doodle, counts=(3, 3, 4, 4, 5, 5, 6), only_strokes=True)
     shares: dict[Callable[[], Sample | None], float] = {
-        partial(sampler.character, ways): 35,
+        partial(sampler.character, ways): 28,
+        partial(_however_hard, sampler, ways): 8,
         partial(sampler.picture, pictures): 17,
         partial(sampler.spoilt, ways): 9,
         partial(doodle, doodles.heap): 7,
-        partial(doodle, doodles.ornament): 11,
+        partial(doodle, doodles.ornament): 9,
+        partial(doodle, doodles.chain, (3, 4, 4, 5, 5, 6)): 3,
         partial(doodle, doodles.scatter): 1,
         partial(doodle, doodles.rays): 2,
         # Few shapes, or strokes alone, come nearest to characters.
@@ -69,6 +72,12 @@ def _stream(sampler: Sampler) -> Iterator[tuple[Array, Array, int]]:
         while (example := _example(sampler, draw())) is None:
             pass
         yield example
+
+
+def _however_hard(sampler: Sampler, ways: list[Skeleton]) -> Sample | None:
+    """Keep at one way of writing, or those that few kits can make would hardly be met."""
+    way = sampler.rng.choice(ways)
+    return next(filter(None, (sampler.character([way]) for _ in range(PERSISTENCE))), None)
 
 
 def _example(sampler: Sampler, sample: Sample | None) -> tuple[Array, Array, int] | None:

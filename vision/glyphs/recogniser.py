@@ -23,7 +23,7 @@ class Strictness(StrEnum):
 
 # From the trade-off that the glyph benchmark prints. A game of Shape it shows the camera some
 # thirty half-made layouts, so it needs more confidence than a finished sheet does.
-LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.6}
+LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.5}
 LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.5, Strictness.NORMAL: 0.85}
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2

@@ -48,6 +48,18 @@ def ornament(kit: Kit, count: int, rng: Random) -> list[Placement]:
     return figure
 
 
+def chain(kit: Kit, count: int, rng: Random) -> list[Placement]:
+    """Unlike shapes one after another, straight on or round a corner."""
+    first, *others = _pick(Kit(kit.forms, reusable=False), 2, rng) + _pick(kit, count - 2, rng)
+    figure, onward = [Placement(first, 0, 1j ** rng.randrange(4))], 1 + 0j
+    for form in rng.sample(others, len(others)):
+        onward *= turn_of(rng.choice([0, 0, rng.uniform(-110, 110)]))
+        last = figure[-1]
+        new = Placement(form, last.at, onward if form.kind is Kind.BAR else onward * 1j)
+        figure.append(new.moved(onward * (last.reach(onward) + new.reach(-onward)) * 0.95))
+    return figure
+
+
 def rays(kit: Kit, count: int, rng: Random) -> list[Placement]:
     """Shapes that fan out from the first, all round it or to one side."""
     forms = _pick(kit, count, rng)

@@ -97,8 +97,9 @@ class _Attempt:
         self.leeway = 1.2 if not kit.reusable and rng.random() < 0.35 else 1.0
 
     def build(self, character: str, strokes: list[Stroke]) -> list[Placement]:
-        if self.material is Material.BEADS:
+        if self.material in (Material.BEADS, Material.MIXED):
             _require(self.kit.reusable or character in LEGIBLE_IN_ODD_PIECES)
+        if self.material is Material.BEADS:
             self._all_beads(strokes, *LEGIBLE_IN_BEADS[character])
         else:
             self._mostly_strokes(self._scaled(strokes, self._scale_to_fit(strokes)))
