@@ -24,6 +24,7 @@ def sheet(count, x=0.2, y=0.3, **facts):
         "letter": False,
         "ruling": None,
         "new_ink": False,
+        "left_over": False,
     } | facts
 
 

@@ -12,23 +12,27 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + _DARK_FLOOR)
 
 
 class Glimpse:
-    """A preview in log brightness, where a change of light is an offset."""
+    """A small picture in log brightness, where a change of light is an offset."""
 
-    def __init__(self, preview: Picture) -> None:
-        height = max(1, round(preview.shape[0] * _WIDTH_PX / preview.shape[1]))
-        small = cv2.resize(preview, (_WIDTH_PX, height), interpolation=cv2.INTER_AREA)
-        self._levels: Array = cv2.LUT(small, _LOG)
+    def __init__(self, picture: Picture, width_px: int = _WIDTH_PX) -> None:
+        size = (width_px, max(1, round(picture.shape[0] * width_px / picture.shape[1])))
+        # Averaging is several times quicker by a whole factor, so get to twice the size first.
+        double = cv2.resize(picture, (2 * size[0], 2 * size[1]))
+        self._levels: Array = cv2.LUT(cv2.resize(double, size, interpolation=cv2.INTER_AREA), _LOG)
 
     def changed_share(self, earlier: "Glimpse") -> float:
-        """The share of the picture that changed, light aside."""
+        changed = self.changed(earlier)
+        return cv2.countNonZero(changed) / changed.size
+
+    def changed(self, earlier: "Glimpse") -> Array:
+        """255 at each pixel that changed, light aside."""
         if self._levels.shape != earlier._levels.shape:
-            return 1.0
+            return np.full(self._levels.shape[:2], 255, np.uint8)
         change = self._levels - earlier._levels
         # Flicker bands brighten whole rows, so each row's usual change is the light's.
         samples = np.sort(change[:, ::8], axis=1)
         change -= samples[:, samples.shape[1] // 2, None]
-        steady = cv2.inRange(change, np.full(3, -_CHANGE), np.full(3, _CHANGE))
-        return 1 - cv2.countNonZero(steady) / steady.size
+        return cv2.bitwise_not(cv2.inRange(change, np.full(3, -_CHANGE), np.full(3, _CHANGE)))
 
     def light_change(self, earlier: "Glimpse") -> float:
         """By how much the whole picture became brighter or darker, in log brightness."""

@@ -218,7 +218,7 @@ class InkItPlayers(Players):
         self.doing = "word cards are laid"
         self.reach(scene.sheets[-1].pose.point)
         for sheet in scene.sheets[-self._rules.sheets_expected :]:
-            below = Pose(0, self._kit.paper.size_mm[1] / 2 + rng.uniform(5, 30), rng.gauss(0, 8))
+            below = Pose(0, self._kit.paper.size_mm[1] / 2 + rng.uniform(10, 45), rng.gauss(0, 8))
             word = rng.choice(around.WORDS[:4])
             scene.props.append(Prop("card", sheet.pose.carrying(below), self._kit.inks[0], word))
         self.withdraw()

@@ -4,12 +4,14 @@ Places are complex numbers, so that turning and scaling are one multiplication.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.referee.match import Facts
 
-_SAME_MARK_SIDES = 0.05  # 5 mm on a 10 cm sheet: perspective, but not a second attempt by hand
+_SAME_MARK_SIDES = 0.04  # 4 mm on a 10 cm sheet: perspective, but not a second attempt by hand
+_VERY_SAME_MARK_SIDES = 0.018  # one impression, read twice
+_MOST_ZOOM = 0.15  # from one side of the view to the other, under a tilted camera
 _SAME_PLACE_SIDES = 0.15
 _NEW_INK = 1.04  # growth of the inked area: a small stamp added to five large ones
 _SAME_INK = 0.12  # how far the inked area of one drawing wanders with light and place
@@ -47,11 +49,21 @@ class Likeness:
     has_new_ink: bool
 
 
-def recognise(seen: Sequence[Drawing], known: Sequence[Drawing]) -> dict[int, Likeness]:
-    """Maps places in `seen` to the known drawings that they are, each used once."""
+def recognise(
+    seen: Sequence[Drawing], known: Sequence[Drawing], gone: Collection[Drawing] = ()
+) -> dict[int, Likeness]:
+    """Maps places in `seen` to the known drawings that they are, each used once.
+
+    One that is `gone` from the table must come back exactly: late in a game, with one or two
+    impressions to a sheet, some new drawing is always roughly like one of the twenty before.
+    """
     candidates = []
     for (place, new), (number, old) in itertools.product(enumerate(seen), enumerate(known)):
         shared = _shared_marks(old, new)
+        if _is_very_same(old, new, shared, is_gone=old in gone):
+            shared = len(new.marks)
+        elif old in gone:
+            continue
         has_new_ink = _compare(old, new, shared)
         if has_new_ink is not None:
             unshared = len(old.marks) + len(new.marks) - 2 * shared
@@ -64,10 +76,31 @@ def recognise(seen: Sequence[Drawing], known: Sequence[Drawing]) -> dict[int, Li
     return found
 
 
+def _is_very_same(old: Drawing, new: Drawing, shared: int, is_gone: bool) -> bool:
+    """By the marks alone, since on a pile the paper's edges are those of several sheets."""
+    count = len(new.marks)
+    is_whole = sorted(stamp for stamp, _ in old.marks) == sorted(stamp for stamp, _ in new.marks)
+    if count < 2:
+        return is_whole and shared == count and _is_in_place(old, new)
+    if count == 2 and not (is_whole and (shared == 2 or not is_gone)):
+        return False  # two marks fit any two that are as far apart
+    if not is_whole and shared < count:
+        return False
+    moves = _moves_by_marks(old, new)
+    return any(_count_shared(old, new, *move, _VERY_SAME_MARK_SIDES) == count for move in moves)
+
+
+def _growth(old: Drawing, new: Drawing) -> float:
+    return (new.ink / old.ink) ** 2 if old.ink else 1.0
+
+
+def _is_in_place(old: Drawing, new: Drawing) -> bool:
+    return abs(new.centre - old.centre) < _SAME_PLACE_SIDES * old.side
+
+
 def _compare(old: Drawing, new: Drawing, shared: int) -> bool | None:
     """Whether `new` is `old` with more ink, or None if it is another drawing."""
-    growth = (new.ink / old.ink) ** 2 if old.ink else 1.0
-    is_in_place = abs(new.centre - old.centre) < _SAME_PLACE_SIDES * old.side
+    growth, is_in_place = _growth(old, new), _is_in_place(old, new)
     if not old.marks or not new.marks:  # pen marks alone
         return None if old.marks or new.marks else False
     if shared == len(new.marks):  # all of it, or the part that still shows
@@ -107,18 +140,19 @@ def _moves_by_paper(old: Drawing, new: Drawing) -> Iterator[tuple[complex, compl
 
 def _moves_by_marks(old: Drawing, new: Drawing) -> Iterator[tuple[complex, complex]]:
     """The turns and shifts that lay two old marks on two new ones of the same stamps."""
-    reach = _SAME_MARK_SIDES * old.side
     new_pairs = list(itertools.permutations(new.marks[:_MOST_MARKS_TRIED], 2))
     for (stamp_a, a), (stamp_b, b) in itertools.combinations(old.marks[:_MOST_MARKS_TRIED], 2):
         for (stamp_c, c), (stamp_d, d) in new_pairs:
             is_alike = stamp_a == stamp_c and stamp_b == stamp_d
-            if is_alike and abs(abs(d - c) - abs(b - a)) < reach < abs(b - a):
+            if is_alike and abs(abs(d - c) - abs(b - a)) < _MOST_ZOOM * abs(b - a):
                 turn = (d - c) / (b - a)
                 yield turn, c - turn * a
 
 
-def _count_shared(old: Drawing, new: Drawing, turn: complex, shift: complex) -> int:
-    reach = _SAME_MARK_SIDES * old.side
+def _count_shared(
+    old: Drawing, new: Drawing, turn: complex, shift: complex, sides: float = _SAME_MARK_SIDES
+) -> int:
+    reach = sides * old.side
     spare = list(new.marks)
     for stamp, place in old.marks:
         moved = place * turn + shift

@@ -1,8 +1,10 @@
 """Reads Ink It's sheets for the referee."""
 
 import math
+from dataclasses import replace
 
-from companion.eyes.drawings import Drawing, Likeness, recognise
+from companion.eyes.drawings import Drawing, Likeness
+from companion.eyes.old_sheets import OldSheets
 from companion.eyes.sight import Preferences, Sight, in_widths, spot_of
 from companion.referee.match import Facts, Task
 from vision.glyphs.recogniser import Strictness, glyph_on_sheet
@@ -17,32 +19,52 @@ class InkItEye:
     def __init__(self) -> None:
         self._kit: Kit | None = None
         self._reader = LiveSheetReader(None)
+        self._old = OldSheets()
 
     def look(self, picture: Picture, task: Task, preferences: Preferences) -> Sight:
         if preferences.kit is not self._kit:
             self._kit, self._reader = preferences.kit, LiveSheetReader(preferences.kit)
+        turn, is_drawing = task.brief["turn"], task.brief["drawing"]
         reading = read_sheets(picture, self._kit) if task.handed_in else self._reader.read(picture)
+        old = OldSheets() if task.handed_in else self._old  # a phone's picture has no past
+        if is_drawing:
+            old.see_drawing(turn)
+        else:
+            old.see_discovery(turn, picture)
         if reading.problem:
             return Sight(trouble=reading.problem, reading=reading)
-        drawings = [_drawing_facts(sheet, picture) for sheet in reading.sheets]
-        inked = [place for place, sheet in enumerate(reading.sheets) if sheet.count or sheet.fouls]
-        likenesses = recognise(
+
+        sheets = [_believed(sheet) for sheet in reading.sheets]
+        drawings = [_drawing_facts(sheet, picture) for sheet in sheets]
+        inked = [place for place, sheet in enumerate(sheets) if sheet.count or sheet.fouls]
+        likenesses = old.recognise(
             [Drawing.from_facts(drawings[place]) for place in inked],
             [Drawing.from_facts(drawing) for drawing in task.brief["known"]],
+            is_whole_table=is_drawing,  # in discovery, cards hide sheets
         )
         known = {inked[number]: likeness for number, likeness in likenesses.items()}
+        left_over = old.left_over(sheets, turn, picture) if is_drawing else [False] * len(sheets)
         letters = Strictness(preferences.letters)
         facts = {
-            "turn": task.brief["turn"],
+            "turn": turn,
             "handed_in": task.handed_in,
             "height": in_widths(picture.shape[0], picture),
             "sheets": [
-                _sheet_facts(sheet, drawings[place], known.get(place), letters)
-                for place, sheet in enumerate(reading.sheets)
+                _sheet_facts(sheet, drawings[place], letters)
+                | _past_facts(sheet, known.get(place), left_over[place], is_drawing)
+                for place, sheet in enumerate(sheets)
             ],
         }
         on_offer = None if self._kit else self._reader.worked_out_kit()
         return Sight(facts, reading=reading, kit_on_offer=on_offer)
+
+
+def _believed(sheet: Sheet) -> Sheet:
+    """Two fouls at once are far more often a misreading than a cheat: ask, and do not accuse."""
+    if len(sheet.fouls) < 2:
+        return sheet
+    question = next(foul for foul in sheet.fouls if foul is not SheetFoul.WRONG_INK)
+    return replace(sheet, fouls=(question,), least_count=0, sure=False)
 
 
 def _drawing_facts(sheet: Sheet, picture: Picture) -> Facts:
@@ -53,15 +75,23 @@ def _drawing_facts(sheet: Sheet, picture: Picture) -> Facts:
     }
 
 
-def _sheet_facts(
-    sheet: Sheet, drawing: Facts, likeness: Likeness | None, letters: Strictness
-) -> Facts:
+def _sheet_facts(sheet: Sheet, drawing: Facts, letters: Strictness) -> dict[str, object]:
     return {
         "drawing": drawing,
         "least_count": int(sheet.least_count),
         "sure": bool(sheet.sure),
         "fouls": [str(foul) for foul in SheetFoul if foul in sheet.fouls],
         "letter": glyph_on_sheet(sheet.impressions, letters) is not None,
+    }
+
+
+def _past_facts(
+    sheet: Sheet, likeness: Likeness | None, is_left_over: bool, is_drawing: bool
+) -> dict[str, object]:
+    """A card or another sheet that lies on an old one reads as more ink, but seldom cleanly."""
+    may_be_restamped = is_drawing and not is_left_over and SheetFoul.SMEAR not in sheet.fouls
+    return {
         "ruling": likeness.known if likeness else None,
-        "new_ink": likeness is not None and likeness.has_new_ink,
+        "new_ink": bool(likeness and likeness.has_new_ink and may_be_restamped and sheet.sure),
+        "left_over": is_left_over,
     }

@@ -24,6 +24,7 @@ class SeenSheet:
     looks_like_letter: bool
     ruling: int | None  # the ruling on this drawing, if it has one
     has_new_ink: bool  # since that ruling
+    is_left_over: bool  # it lay there, just so, before this turn began
 
     @classmethod
     def from_facts(cls, facts: Facts, rulings: int) -> "SeenSheet":
@@ -36,6 +37,7 @@ class SeenSheet:
             facts["letter"],
             facts["ruling"] if still_stands else None,
             facts["new_ink"],
+            facts["left_over"],
         )
 
     @property
@@ -67,7 +69,11 @@ class Sheets:
 
     def see(self, sheets: list[Facts]) -> "Sheets":
         seen = tuple(SeenSheet.from_facts(facts, len(self.rulings)) for facts in sheets)
-        return replace(self, seen=seen)
+        after = replace(self, seen=seen)
+        for place, sheet in after.in_play.items():
+            if sheet.is_left_over:
+                after = after.set_standing(place, Standing.RETIRED)
+        return after
 
     def ruling_on(self, sheet: SeenSheet) -> Ruling:
         """New ink brings a retired sheet back and ends an overrule. Void and charged stay so."""

@@ -56,3 +56,33 @@ def test_a_copy_beside_the_original_is_new():
 
 def test_a_sheet_with_only_pen_marks_is_known_wherever_it_lies():
     assert recognise([drawing([], at=5)], [drawing([])]) == {0: Likeness(0, has_new_ink=False)}
+
+
+PILE = tuple(1.15 * corner + 0.2 for corner in PAPER)
+
+
+@pytest.mark.parametrize("marks", [CAR[1:], CAR[1:3]])
+def test_the_top_sheet_of_a_pile_is_known_though_its_edges_are_not_its_own(marks):
+    piled = drawing(marks, at=6, turn=1, paper=PILE)
+    assert recognise([piled], [drawing(marks)]) == {0: Likeness(0, has_new_ink=False)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (CAR, CAR[:2]),
+        (CAR[:1], CAR[:1]),
+        (CAR[:2], [(stamp, place + 0.3j) for stamp, place in CAR[:2]]),
+        (CAR, [*CAR[:3], ("circle", 0.46 + 0.44j)]),
+    ],
+    ids=["a part", "one impression", "a pair, elsewhere on the paper", "a close copy"],
+)
+def test_a_drawing_that_was_cleared_away_does_not_claim_its_lookalike(old, new):
+    known, seen = [drawing(old)], [drawing(new, at=5)]
+    assert recognise(seen, known)
+    assert not recognise(seen, known, gone=known)
+
+
+def test_a_drawing_that_was_cleared_away_can_come_back():
+    known = [drawing(CAR)]
+    assert recognise([drawing(CAR, at=5, turn=2, paper=PILE)], known, gone=known)

@@ -87,3 +87,9 @@ def test_going_back_to_add_an_error_does_not_retire_the_new_turns_sheets():
     play = sheets_seen(no(undo(play), 2), sheet(6))
     assert call(play) is None
     assert call(ok(play)) == "over-limit"
+
+
+def test_a_sheet_left_over_unseen_is_retired_and_stays_so_when_moved():
+    play = sheets_seen(ink_play(), sheet(6, left_over=True))
+    assert (call(play), play.match.sheets.in_play) == (None, {})
+    assert call(sheets_seen(play, sheet(6, x=0.6, ruling=0))) is None

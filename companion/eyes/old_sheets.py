@@ -1,0 +1,61 @@
+"""Tells old sheets from new ones by what was on the table before."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from companion.eyes.drawings import Drawing, Likeness, recognise
+from vision.sheets.results import Sheet
+from vision.stillness import Glimpse
+from vision.types import Outline, Picture
+
+_WIDTH_PX = 320  # about 2 mm a pixel, which still shows the line of an outline stamp
+_MOST_CHANGED = 0.15  # of an impression's area: a new outline stamp changes twice that
+
+
+class OldSheets:
+    """It lives as long as the eye. After a restart, only the drawings' marks tell."""
+
+    def __init__(self) -> None:
+        self._gone: set[Drawing] = set()
+        self._turn_drawn: int | None = None
+        self._discovery: tuple[int, Glimpse] | None = None  # a turn, and its table as it was left
+
+    def recognise(
+        self, seen: Sequence[Drawing], known: Sequence[Drawing], is_whole_table: bool
+    ) -> dict[int, Likeness]:
+        """A known drawing that is missing from the whole table is taken to be cleared away."""
+        found = recognise(seen, known, self._gone)
+        missing = set(known) - {known[likeness.known] for likeness in found.values()}
+        self._gone = missing if is_whole_table else self._gone & missing
+        return found
+
+    def see_drawing(self, turn: int) -> None:
+        self._turn_drawn = turn
+
+    def see_discovery(self, turn: int, picture: Picture) -> None:
+        """Unless UNDO came back to it from the next turn, whose sheets may be lying there."""
+        if self._turn_drawn in (None, turn):
+            self._discovery = turn, _glimpse(picture)
+
+    def left_over(self, sheets: Sequence[Sheet], turn: int, picture: Picture) -> list[bool]:
+        """For each sheet, whether all its ink already lay there before this turn began."""
+        if self._discovery is None or self._discovery[0] != turn - 1 or not sheets:
+            return [False] * len(sheets)
+        changed = _glimpse(picture).changed(self._discovery[1])
+        scale = _WIDTH_PX / picture.shape[1]
+
+        def is_unchanged(outline: Outline) -> bool:
+            inside = np.zeros_like(changed)
+            cv2.fillPoly(inside, [np.rint(np.multiply(outline, scale)).astype(np.int32)], (1,))
+            return cv2.mean(changed, inside)[0] < _MOST_CHANGED * 255
+
+        return [
+            bool(sheet.count) and all(is_unchanged(mark.outline) for mark in sheet.impressions)
+            for sheet in sheets
+        ]
+
+
+def _glimpse(picture: Picture) -> Glimpse:
+    return Glimpse(picture, _WIDTH_PX)

@@ -1,0 +1,78 @@
+import pytest
+
+from benchmarks import live
+from benchmarks.evenings import suite
+from benchmarks.evenings.record import GameRecord, Incident, Outcome
+from companion.eyes.ink_it import InkItEye
+from companion.eyes.sight import Sight
+from companion.panels.game import GamePanel
+from companion.referee.ink_it import InkItMatch
+from tests.facts import sheet
+
+
+def record(*incidents, game="shape-it", is_fair=True, is_set_up=True):
+    happened = [Incident(outcome, kind, 0, "", None) for outcome, kind in incidents]
+    return GameRecord(game, 0, is_fair, is_set_up, happened)
+
+
+def see(monkeypatch, *sheets):
+    """Whatever is on the table."""
+
+    def look(eye, picture, task, preferences):
+        facts = {"turn": task.brief["turn"], "handed_in": False, "height": 0.75}
+        ruling = {"ruling": 0 if task.brief["known"] else None}
+        return Sight(facts | {"sheets": [each | ruling for each in sheets]})
+
+    monkeypatch.setattr(InkItEye, "look", look)
+
+
+def test_planted_fouls_are_called_in_a_whole_game_of_shape_it(tmp_path):
+    played = suite.play("shape-it", 1, False, tmp_path)
+    assert len(played.kinds(Outcome.CALLED)) >= 2
+    assert not played.kinds(Outcome.STUCK) + played.kinds(Outcome.UNPRESSED)
+    assert all(0.4 < delay.waited_s < 5 for delay in played.call_delays)
+
+
+def test_a_deluded_eye_leaves_its_false_call_and_misses_with_pictures(tmp_path, monkeypatch):
+    see(monkeypatch, sheet(1, x=-1, fouls=["wrong-ink"]))
+    played = suite.play("ink-it", 1, False, tmp_path)
+    assert played.kinds(Outcome.FALSE_CALL) == ["wrong-ink"]
+    assert "over-limit" in played.kinds(Outcome.MISSED)
+    assert all((tmp_path / incident.picture).exists() for incident in played.incidents)
+
+
+def test_a_life_lost_without_a_press_and_a_dead_button_are_noticed(tmp_path, monkeypatch):
+    see(monkeypatch)
+    monkeypatch.setattr(GamePanel, "press", lambda *_: None)
+    monkeypatch.setattr(
+        InkItMatch, "_see", lambda match, _: InkItMatch(type(match.game)(16, lives_lost=1))
+    )
+    played = suite.play("ink-it", 1, True, tmp_path)
+    assert played.kinds(Outcome.UNPRESSED)
+    assert played.kinds(Outcome.STUCK) == ["drawing"]
+
+
+def test_every_false_call_counts_but_only_in_fair_games_that_were_watched():
+    covered, letter = (Outcome.FALSE_CALL, "covered"), (Outcome.FALSE_CALL, "letter")
+    tally = suite.tally(
+        [
+            record(covered, covered, letter),
+            record(),
+            record(is_set_up=False),
+            record(covered, (Outcome.CALLED, "flipped"), (Outcome.MISSED, "letter"), is_fair=False),
+        ]
+    )
+    measures = (suite.ACCUSATIONS, suite.NEEDLESS, suite.OTHERS_CALLED)
+    assert [tally.percent(measure) for measure in measures] == [100, 50, 50]
+
+
+@pytest.mark.parametrize(("incidents", "is_met"), [([], True), ([(Outcome.STUCK, "guess")], False)])
+def test_one_stuck_game_misses_the_target(incidents, is_met):
+    assert suite.report([record(*incidents)]) is is_met
+
+
+@pytest.mark.parametrize(
+    ("timings", "job"), [(live.time_sheets, live.NEW_SHEET), (live.time_pieces, live.MOVED_PIECE)]
+)
+def test_live_play_is_timed_beside_the_textbook(timings, job):
+    assert {timing.job for timing in timings(0)} == {job, live.WATCHING}
