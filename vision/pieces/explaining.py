@@ -13,8 +13,9 @@ import numpy as np
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
 from vision.pieces.masks import blobs, closed, grown, opened
-from vision.pieces.placing import Option, Placer, cheapest
-from vision.pieces.scene import MISFIT, Layer, Placement, Scene, overlap
+from vision.pieces.placement import Placement
+from vision.pieces.placing import MOST_SPILL, Option, Placer, cheapest
+from vision.pieces.scene import MISFIT, Layer, Scene, overlap
 from vision.pieces.stacking import lying_on
 from vision.types import Array
 
@@ -31,6 +32,7 @@ LEAST_GAIN = 0.08  # that a piece must explain to count as found
 RESTACK_COST = 0.05  # of lifting a piece and laying it back where it was
 BURIED = 0.15  # with less showing, it may have been drawn out unseen
 
+LOST_RIM = 0.5  # share of a rim that does not show: the piece is not there
 PRINT_PX = 6  # no part of a print is further than this from a change of colour
 LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
 UPHEAVAL = 3  # with so many gone at once, a piece may seem to stay because its like took its place
@@ -110,11 +112,11 @@ class Explainer:
             scene = chosen.scene
             del options[chosen.layer.piece]
             for piece, option in options.items():
-                if option and self._has_moved(option.layer):
-                    if not overlap(option.layer, chosen.layer).any():
-                        options[piece] = self._placer(scene, piece).at_best_level(option.layer)
-                        continue
-                options[piece] = self._best(scene, piece)
+                moved = option and self._has_moved(option.layer)
+                if option and moved and not overlap(option.layer, chosen.layer).any():
+                    options[piece] = self._placer(scene, piece).at_best_level(option.layer)
+                else:
+                    options[piece] = self._best(scene, piece)
         return scene
 
     def _in_doubt(self, scene: Scene, suspects: list[int]) -> list[int]:
@@ -207,20 +209,25 @@ class Explainer:
         return replace(option, penalty=option.penalty + RESTACK_COST * area)
 
     def _worthwhile(self, options: Iterable[Option], rest: Scene) -> list[Option]:
-        def worthwhile(option: Option) -> bool:
-            layer = option.layer
-            gain = (rest.cost - option.cost) / layer.placement.face.area
-            if layer.piece in self._absent or self._has_moved(layer):
-                return gain > LEAST_GAIN and option.scene.misfit(layer) < HOPELESS
-            return gain > -LEAST_GAIN / 2  # a buried piece explains nothing, yet is there
+        return [option for option in options if self._is_worthwhile(option, rest)]
 
-        return [option for option in options if worthwhile(option)]
+    def _is_worthwhile(self, option: Option, rest: Scene) -> bool:
+        scene, layer = option.scene, option.layer
+        gain = (rest.cost - option.cost) / layer.placement.face.area
+        if layer.piece not in self._absent and not self._has_moved(layer):
+            return gain > -LEAST_GAIN / 2  # a buried piece explains nothing, yet is there
+        if layer.piece in self._gone:  # it must be somewhere, if only on a pile of its colour
+            fits = scene.misfit(layer) < HOPELESS and scene.unshown_rim(layer) < LOST_RIM
+            return fits and gain > (0 if option.clean else LEAST_GAIN)
+        # Nothing says that it has moved, so a card or a hand must not pass for it.
+        fits = scene.misfit(layer) < POOR and scene.unshown_rim(layer) < LOST_RIM
+        return fits and gain > LEAST_GAIN and scene.spill(layer) < MOST_SPILL
 
 
 def _doubt(scene: Scene, layer: Layer) -> float:
     if scene.wrong_print(layer):
         return 1.0
-    return max(scene.misfit(layer), float(scene.unshown_rim(layer).mean()) / 3)
+    return max(scene.misfit(layer), scene.unshown_rim(layer) / 3)
 
 
 @lru_cache(maxsize=1)

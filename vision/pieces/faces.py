@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.pieces.colour import distance2, local_range, main_colours
 from vision.pieces.masks import filled_in, grown, shrunk
+from vision.pieces.poses import rigid_pose
 from vision.types import Array
 
 FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
@@ -88,7 +89,7 @@ class Face:
 
     @cached_property
     def look(self) -> Array:
-        """Colours and, as a fourth channel, how much a difference counts: less on a print's edges."""
+        """Colours and, fourthly, how much a difference counts: less on a print's edges."""
         if self.colours is None:
             return np.zeros((*self.mask.shape, 4), np.float32)
         roughness = distance2(local_range(self.colours), *FACE_TOLERANCE)
@@ -100,7 +101,7 @@ class Face:
 
     @cached_property
     def contrast(self) -> float:
-        return print_contrast(np.ascontiguousarray(self.look[..., :3]), shrunk(self.mask, 1))
+        return print_contrast(np.ascontiguousarray(self.look[..., :3]), shrunk(self.mask, 2))
 
     @property
     def patterned(self) -> bool:
@@ -197,18 +198,4 @@ def print_contrast(colours: Array, mask: Array) -> float:
 def unlike_prints(contrast: float, other: float) -> bool:
     """Whether one is plain and the other patterned, by more than light or focus could explain."""
     weak, strong = sorted((contrast, other))
-    return strong > PATTERN_CONTRAST and strong > 2.5 * weak and weak < 1.3 * PATTERN_CONTRAST
-
-
-def rigid_pose(degrees: float, centre: Array) -> Array:
-    """A pose maps a face's points to the table: this one turns clockwise, then shifts."""
-    cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return np.array([[cosine, -sine, centre[0]], [sine, cosine, centre[1]]], np.float32)
-
-
-def angle_of(pose: Array) -> float:
-    return float(np.degrees(np.arctan2(pose[1, 0] - pose[0, 1], pose[0, 0] + pose[1, 1])))
-
-
-def placed(points: Array, pose: Array) -> Array:
-    return np.asarray(points @ pose[:, :2].T + pose[:, 2])
+    return strong > PATTERN_CONTRAST and strong > 2.2 * weak and weak < 1.3 * PATTERN_CONTRAST

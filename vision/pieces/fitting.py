@@ -9,7 +9,9 @@ import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
-from vision.pieces.scene import PIECE_COST, Layer, Scene, Tone, rim_cost
+from vision.pieces.masks import median, shrunk
+from vision.pieces.placement import Tone
+from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
 from vision.types import Array
 
 LOOSE_TOLERANCE = (0.7, 0.4)  # brightness and hue, before the tone at the new spot is known
@@ -37,7 +39,7 @@ class Backdrop:
         costs = 1 - self.scene.view.edges
         for layer in self.scene.layers:
             edges = self.scene.view.edges[layer.box]
-            np.copyto(costs[layer.box], rim_cost(edges, layer.plain), where=layer.mask)
+            np.copyto(costs[layer.box], rim_cost(edges, layer.footprint.plain), where=layer.mask)
         return np.asarray(costs * self.exposed)
 
 
@@ -143,26 +145,28 @@ def _freedoms(face: Face) -> Array:
 
 
 def _places(poses: Array, points: Array) -> Array:
-    return np.asarray(poses[:, :, :2] @ points.T + poses[:, :, 2:])
+    """x, then y, with a row for each pose and a column for each point."""
+    rows = poses.transpose(1, 0, 2).reshape(-1, 3)
+    return np.asarray(rows[:, :2] @ points.T + rows[:, 2:]).reshape(2, len(poses), -1)
 
 
 def _sampled(image: Array, places: Array) -> Array:
-    return cv2.remap(image, places[:, 0], places[:, 1], cv2.INTER_LINEAR)
+    return cv2.remap(image, places[0], places[1], cv2.INTER_LINEAR)
 
 
 def toned(layer: Layer, usable: Array) -> Layer:
     """With the tone that suits the usable pixels of its box, as far as light could explain it."""
     face = layer.placement.face
-    usable = usable & layer.core
+    usable = usable & shrunk(layer.mask, 1)
     if face.colours is None or np.count_nonzero(usable) < 0.08 * face.area:
         return layer
     seen = layer.view.colours[layer.box][usable][::2]
-    expected = layer.look[usable][::2, :3] - face.mean_colour
+    expected = layer.footprint.look[usable][::2, :3] - face.mean_colour
     contrast = 1.0
     if face.patterned:
         own, shown = expected - expected.mean(axis=0), seen - seen.mean(axis=0)
         contrast = float(np.clip(np.sum(own * shown) / (np.sum(own * own) + 1e-6), 0.65, 1.4))
-    shift = np.median(seen - contrast * expected, axis=0) - face.mean_colour
+    shift = median(seen - contrast * expected) - face.mean_colour
     return layer.in_tone(Tone(_plausible(shift, face.mean_colour), contrast))
 
 

@@ -15,19 +15,13 @@ SAME_GRAIN = 0.7  # correlation. Rendered shadows give over 0.75, hands under 0.
 SOFT_EDGE = 0.6  # share of its depth crossed in three pixels: shadows 0.5, hands 0.8
 
 
-def strangers(view: View, unexplained: Array, opaque: Array | None = None) -> list[Blob]:
+def strangers(view: View, unexplained: Array, however_soft: bool = False) -> list[Blob]:
     """The things that unexplained pixels add up to. A shadow is no thing."""
-    if np.count_nonzero(unexplained) < FINGER_AREA / 4:
+    if np.count_nonzero(unexplained) < FINGER_AREA:
         return []
-    things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA / 4)
-    return [
-        thing
-        for thing in things
-        if not _shows_grain(view, thing)
-        and (
-            (opaque is not None and opaque[thing.box][thing.mask].any()) or not _fades(view, thing)
-        )
-    ]
+    things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA)
+    things = [thing for thing in things if not _shows_grain(view, thing)]
+    return things if however_soft else [thing for thing in things if not _fades(view, thing)]
 
 
 def _shows_grain(view: View, thing: Blob) -> bool:
@@ -57,7 +51,6 @@ def _fades(view: View, thing: Blob) -> bool:
 
 def hands_among(things: list[Blob], in_frame: Array, pieces: Array | None = None) -> Array | None:
     """Where things come in from the edge, either far or as far as the `pieces`."""
-    things = [thing for thing in things if thing.area > FINGER_AREA]
     if not things:
         return None
     depth = cv2.distanceTransform(np.pad(in_frame[1:-1, 1:-1], 1).view(np.uint8), cv2.DIST_L1, 3)

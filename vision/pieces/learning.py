@@ -8,12 +8,14 @@ import numpy as np
 from vision.pieces.alignment import find_bump, relief, undo_bump
 from vision.pieces.bare_table import table_around, table_by_colour
 from vision.pieces.circle import PIECES, in_the_circle
-from vision.pieces.colour import distance2, main_colours
-from vision.pieces.faces import MARGIN_PX, Face, rigid_pose
+from vision.pieces.colour import distance2, main_colours, to_picture
+from vision.pieces.faces import MARGIN_PX, Face
 from vision.pieces.hands import hands_among, strangers
 from vision.pieces.masks import Blob, blobs, closed, grown, largest_part, opened, shrunk
-from vision.pieces.scene import Placement
-from vision.pieces.table import TABLE_TOLERANCE, WORKING_PIXELS, Table, View
+from vision.pieces.placement import Placement
+from vision.pieces.poses import rigid_pose
+from vision.pieces.search import prepare
+from vision.pieces.table import WORKING_PIXELS, Table, View
 from vision.types import Array, Picture
 
 SMALLEST_PIECE = 0.0011 * WORKING_PIXELS  # a square of 2 cm on a table of 60 by 45
@@ -96,15 +98,16 @@ def _cut_out(piece: int, thing: Blob, view: View, colours: Array) -> Placement:
     )
     trim = np.s_[2 * STRIPE_PX - 1 : 1 - 2 * STRIPE_PX, 2 * STRIPE_PX - 1 : 1 - 2 * STRIPE_PX]
     face = Face.cut_out(mask[trim].copy(), around(colours)[trim])
+    prepare(face)
     return Placement(piece, face, False, rigid_pose(0, corner + 2 * STRIPE_PX - 1 + face.centre))
 
 
 def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) -> Array:
     """The outline lies where half the piece's contrast is reached. Its shadow is left out."""
-    brightness, hue = TABLE_TOLERANCE
-    contrast = np.sqrt(distance2(excess, 2 * brightness, hue))
+    levels = cv2.absdiff(to_picture(colours), to_picture(colours - excess))  # edges blur in levels
+    contrast = np.linalg.norm(levels, axis=2)
     nearby = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
-    marked = (table_cost > 0.5) & (contrast > 0.45 * nearby) & grown(rough, 1)
+    marked = (table_cost > 0.5) & (contrast > 0.5 * nearby) & grown(rough, 1)
     marked &= ~_shadow(marked, rough, excess, colours)
     mask = opened(closed(marked, 1), 1)
     joined = closed(marked, STRIPE_PX)

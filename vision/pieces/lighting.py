@@ -4,7 +4,15 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
-from vision.pieces.masks import enlarged, filled_in, grown, halved, largest_part, wide_median
+from vision.pieces.masks import (
+    enlarged,
+    filled_in,
+    grown,
+    halved,
+    largest_part,
+    median,
+    wide_median,
+)
 from vision.types import Array
 
 EDGE_STEP = 0.03  # what blurring takes off the faintest piece's edge; a soft shadow loses 0.01
@@ -21,7 +29,7 @@ def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
     """
     detail = difference - cv2.GaussianBlur(difference, (7, 7), 1.5)
     sharpness = distance2(detail, EDGE_STEP, EDGE_STEP) * steadiness
-    sharp = sharpness > max(1.0, EDGE_OVER_NOISE * float(np.median(sharpness[::3, ::3])))
+    sharp = sharpness > max(1.0, EDGE_OVER_NOISE * float(median(sharpness[::5, ::5].ravel())))
     calm = halved(grown(sharp | covered, 1).astype(np.float32)) == 0
 
     difference = halved(difference)
@@ -32,6 +40,8 @@ def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
         return surroundings
     field = filled_in(difference, open_table)
     enclosed = calm & (distance2(difference - field, *SAME_LIGHT) < 1)
+    if np.mean(enclosed & ~open_table) < 0.005:
+        return field
     return filled_in(difference, open_table | enclosed)
 
 

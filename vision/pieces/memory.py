@@ -11,7 +11,8 @@ import numpy as np
 from vision.pieces.alignment import relief, undo_bump
 from vision.pieces.faces import Face
 from vision.pieces.masks import grown
-from vision.pieces.scene import Layer, Placement, Scene
+from vision.pieces.placement import Placement
+from vision.pieces.scene import Layer, Scene
 from vision.pieces.table import Table, View
 from vision.types import Array, Picture
 

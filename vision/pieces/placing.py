@@ -1,7 +1,6 @@
 """Finds the best place in a scene for one piece: its pose, its side and its level in the pile."""
 
 from dataclasses import dataclass, replace
-
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,8 @@ import numpy as np
 from vision.pieces.colour import distance2
 from vision.pieces.faces import Face, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
-from vision.pieces.scene import MISFIT, Layer, Placement, Scene, Tone, overlap
+from vision.pieces.placement import Placement, Tone
+from vision.pieces.scene import MISFIT, Layer, Scene, overlap
 from vision.pieces.search import find_pose
 
 # Costs are shares of the piece's area.
@@ -50,7 +50,7 @@ class Option:
         return (
             not self.wrong_print
             and scene.misfit(layer) < CLEAN_MISFIT
-            and float(scene.unshown_rim(layer).mean()) < CLEAN_RIM
+            and scene.unshown_rim(layer) < CLEAN_RIM
             and scene.shown(layer) > 0.4
         )
 
@@ -145,8 +145,11 @@ class Placer:
         return toned(layer, unexplained & (rest.levels[box] < level))
 
     def at_best_level(self, layer: Layer) -> Option:
-        crossed = [n for n, other in enumerate(self.rest.layers) if overlap(layer, other).any()]
         options = [self._option(layer, len(self.rest.layers))]
+        scene = options[0].scene
+        if scene.misfit(layer) < CLEAN_MISFIT / 6 and scene.unshown_rim(layer) < CLEAN_RIM / 3:
+            return options[0]  # all of it shows
+        crossed = [n for n, other in enumerate(self.rest.layers) if overlap(layer, other).any()]
         for level in crossed:
             option = self._option(layer, level)
             penalty = option.penalty + BENEATH_COST * layer.placement.face.area
@@ -168,7 +171,7 @@ def _proven_face(option: Option, least_shown: float) -> Face | None:
     scene, layer = option.scene, option.layer
     shown = scene.shown(layer)
     spill = scene.spill(layer)
-    if shown < least_shown or spill > MOST_SPILL or scene.unshown_rim(layer).mean() > 2 * CLEAN_RIM:
+    if shown < least_shown or spill > MOST_SPILL or scene.unshown_rim(layer) > 2 * CLEAN_RIM:
         return None
     return seen_face(scene, layer)
 

@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vision.pieces.colour import distance2
 from vision.pieces.explaining import POOR, Explainer
-from vision.pieces.faces import unlike_prints
+from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.fitting import toned
-from vision.pieces.hands import hands_among, strangers
+from vision.pieces.hands import HAND_AREA, hands_among, strangers
 from vision.pieces.masks import blobs, closed, opened
 from vision.pieces.memory import Memory
+from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
 from vision.pieces.results import FoulKind, PieceFoul
-from vision.pieces.scene import MISFIT, Layer, Placement, Scene, Tone
+from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import SURE_OVERLAP, lying_on
 from vision.types import Array
@@ -22,7 +24,7 @@ REAL_CHANGE = 0.1  # that must look different, at its old and new places, for a 
 WORSE_THEN = 0.03  # by which the new pose must fit the last picture worse than the old one did
 HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
 COVER = 0.8  # a moved piece this large may have been laid right over it
-BLOTTED_OUT = 0.6
+BLOTTED_OUT = 0.45
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,14 @@ class Reading:
 
 
 def read(sighting: Sighting) -> Reading:
-    memory, view = sighting.memory, sighting.view
+    memory = sighting.memory
     scene = Explainer(sighting.unmoved(), memory.absent, memory.other_sides).explain()
     moved = tuple(sorted(x.piece for x in scene.layers if _has_moved(sighting, scene, x)))
     gone = [placement for placement in memory.placements if not scene.layer(placement.piece)]
 
     strange = (scene.costs > MISFIT) & sighting.changed
     pieces = (scene.levels >= 0) | (memory.covered & bool(gone))
-    hand = hands_among(strangers(view, strange, _blotted_out(scene)), view.in_frame, pieces)
+    hand = _hand(scene, strange, pieces)
     lost = {p.piece for p in gone if hand is not None or _may_be_hidden(p, scene, strange, moved)}
     fouls = _fouls(memory, scene, moved, gone) if hand is None and not lost else ()
     return Reading(_remembered(sighting, scene, lost, strange), moved, fouls, hand, bool(lost))
@@ -69,19 +71,34 @@ def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
     return then.replacing(backdated).cost > then.cost + WORSE_THEN * placement.face.area
 
 
-def _blotted_out(scene: Scene) -> Array:
-    """Where a piece can no longer be made out: what lies there is no shadow."""
-    blotted = np.zeros_like(scene.view.in_frame)
-    for layer in scene.layers:
-        if layer.changed.any() and scene.shown(layer) > 0.3 and scene.misfit(layer) > BLOTTED_OUT:
-            blotted[layer.box] |= layer.mask
-    return blotted
+def _hand(scene: Scene, strange: Array, pieces: Array) -> Array | None:
+    """Skin or a sleeve may be much like the table, but it still blots out the pieces."""
+    view = scene.view
+    if np.count_nonzero(strange) > HAND_AREA and any(
+        layer.changed.any() and scene.shown(layer) > 0.3 and scene.misfit(layer) > BLOTTED_OUT
+        for layer in scene.layers
+    ):
+        things = strangers(view, strange, however_soft=True)
+        if sum(thing.area for thing in things) > HAND_AREA:
+            return strange
+    return hands_among(strangers(view, strange), view.in_frame, pieces)
 
 
 def _may_be_hidden(piece: Placement, scene: Scene, strange: Array, moved: tuple[int, ...]) -> bool:
-    area = piece.face.area
+    area, was = piece.face.area, Layer(piece, scene.view)
+    elsewhere = np.ones_like(strange)
+    elsewhere[was.box] = False
     if any(x.piece in moved and x.placement.face.area > COVER * area for x in scene.layers):
         return True
+    for layer in scene.layers:  # on a piece of its own colour, it shows only by its rim
+        difference = layer.placement.face.mean_colour - piece.face.mean_colour
+        alike = distance2(difference[None, None], *FACE_TOLERANCE).item() < 1
+        if (
+            alike
+            and scene.share(layer, layer.changed & layer.footprint.plain & elsewhere[layer.box])
+            > 0.01
+        ):
+            return True
     return bool(blobs(opened(closed(strange, 2), 2), HIDING_PLACE * area))
 
 

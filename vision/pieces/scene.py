@@ -4,22 +4,16 @@ Every pixel costs from 0, if it looks like whatever the guess puts on top there,
 with a few penalties, is the scene's cost: its unit is one unexplained pixel.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
-from vision.pieces.faces import (
-    FACE_TOLERANCE,
-    Face,
-    angle_of,
-    placed,
-    print_contrast,
-    unlike_prints,
-)
+from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
 from vision.pieces.masks import Box, shrunk
+from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.table import CHANGED, View
 from vision.types import Array
 
@@ -27,113 +21,41 @@ PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the tabl
 UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
 UNCHANGED_COST = 0.3
 MISFIT = 0.65  # a pixel that costs more is unexplained
-NUDGE_SIZES = 0.12  # the rules' twentieth of a size and two degrees, with room for our own error
-NUDGE_DEGREES = 8.0
-
-
-@dataclass(frozen=True)
-class Tone:
-    """How sheen and shade alter a face's colours where it now lies."""
-
-    shift: Array = field(default_factory=lambda: np.zeros(3, np.float32))
-    contrast: float = 1.0
-
-    def applied(self, colours: Array, face: Face) -> Array:
-        offset = face.mean_colour * (1 - self.contrast) + self.shift
-        return np.asarray(colours * self.contrast + offset, np.float32)
-
-
-@dataclass(frozen=True, eq=False)
-class Placement:
-    piece: int
-    face: Face
-    flipped: bool
-    pose: Array
-    tone: Tone = field(default_factory=Tone)
-
-    @property
-    def centre(self) -> Array:
-        return self.pose[:, 2]
-
-    def differs_from(self, other: "Placement") -> bool:
-        """By more than a nudge."""
-        if self.flipped != other.flipped:
-            return True
-        if np.linalg.norm(self.centre - other.centre) > NUDGE_SIZES * self.face.size:
-            return True
-        if self.face.symmetry == 0:
-            return False
-        period = 360 / self.face.symmetry
-        turn = (angle_of(self.pose) - angle_of(other.pose)) % period
-        return min(turn, period - turn) > NUDGE_DEGREES
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """A placement drawn over a view."""
+    """A placement drawn over a view. Its images cover only its `box`."""
 
     placement: Placement
     view: View
-    # For a piece as it lay: the change at each pixel of its box, or NaN where it was hidden.
-    change: Array | None = None
+    change: Array | None = None  # since the last picture, if it lies as it did; NaN where hidden
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        height, width = self.view.in_frame.shape
+        return self.placement.footprint((width, height))
 
     @property
     def piece(self) -> int:
         return self.placement.piece
 
-    @cached_property
-    def _rim(self) -> Array:
-        return placed(self.placement.face.rim, self.placement.pose)
-
-    @cached_property
+    @property
     def box(self) -> Box:
-        size = np.array(self.view.in_frame.shape[::-1])
-        left, top = np.clip(self._rim.min(axis=0) - 2, 0, size - 2).astype(int)
-        right, bottom = np.clip(self._rim.max(axis=0) + 4, 2, size).astype(int)
-        return np.s_[top:bottom, left:right]
+        return self.footprint.box
 
-    @cached_property
-    def rim(self) -> tuple[Array, Array]:
-        return self.pixels(self.placement.face.rim)
-
-    def pixels(self, points: Array) -> tuple[Array, Array]:
-        """The rows and columns at which some points of the face lie."""
-        last = np.array(self.view.in_frame.shape[::-1]) - 1
-        columns, rows = np.clip(placed(points, self.placement.pose) + 0.5, 0, last).astype(int).T
-        return rows, columns
-
-    def _drawn(self, image: Array) -> Array:
-        rows, columns = self.box
-        pose = self.placement.pose - [[0, 0, columns.start], [0, 0, rows.start]]
-        size = (columns.stop - columns.start, rows.stop - rows.start)
-        return self.placement.face.drawn(image, pose, size)
-
-    @cached_property
+    @property
     def mask(self) -> Array:
-        return self._drawn(self.placement.face.mask.astype(np.float32)) > 0.5
-
-    @cached_property
-    def core(self) -> Array:
-        """Without the rim, whose pixels are a blend."""
-        return shrunk(self.mask, 1)
-
-    @cached_property
-    def plain(self) -> Array:
-        """Where the piece has no lines of its own."""
-        return shrunk(self.mask, 2) & (not self.placement.face.patterned)
-
-    @cached_property
-    def look(self) -> Array:
-        return self._drawn(self.placement.face.look)
+        return self.footprint.mask
 
     @cached_property
     def cost(self) -> Array:
         face = self.placement.face
         if face.colours is None:
             return np.full(self.mask.shape, UNSEEN_FACE_COST, np.float32)
-        expected = self.placement.tone.applied(self.look[..., :3], face)
+        expected = self.placement.tone.applied(self.footprint.look[..., :3], face)
         difference = self.view.colours[self.box] - expected
-        mismatch = distance2(difference, *FACE_TOLERANCE) * self.look[..., 3]
+        mismatch = distance2(difference, *FACE_TOLERANCE) * self.footprint.look[..., 3]
         cost = np.minimum(mismatch + PIECE_COST, 1)
         if self.change is not None:  # what has not changed is as well explained as it was
             cost = np.fmin(cost, self.change + UNCHANGED_COST)
@@ -176,14 +98,16 @@ class Scene:
         total = cv2.sumElems(self.costs)[0]
         plain = np.zeros(self.bare_cost.shape, bool)
         for level, layer in enumerate(self.layers):
-            exposed = self.levels[layer.rim] <= level
-            total += rim_cost(self.view.edges[layer.rim], plain[layer.rim]) @ exposed
-            np.copyto(plain[layer.box], layer.plain, where=layer.mask)
+            rim = layer.footprint.rim
+            total += rim_cost(self.view.edges[rim], plain[rim]) @ (self.levels[rim] <= level)
+            np.copyto(plain[layer.box], layer.footprint.plain, where=layer.mask)
         return float(total)
 
-    def unshown_rim(self, layer: Layer) -> Array:
-        exposed = self.levels[layer.rim] <= self.layers.index(layer)
-        return np.asarray((1 - self.view.edges[layer.rim]) * exposed)
+    def unshown_rim(self, layer: Layer) -> float:
+        """The share of a layer's rim that should show and does not."""
+        rim = layer.footprint.rim
+        exposed = self.levels[rim] <= self.layers.index(layer)
+        return float(np.mean((1 - self.view.edges[rim]) * exposed))
 
     def layer(self, piece: int) -> Layer | None:
         return next((layer for layer in self.layers if layer.piece == piece), None)
@@ -211,7 +135,7 @@ class Scene:
 
     def spill(self, layer: Layer) -> float:
         """The share of a layer's surroundings that is unexplained."""
-        return float(np.mean(self.costs[layer.pixels(layer.placement.face.surround)] > MISFIT))
+        return float(np.mean(self.costs[layer.footprint.surround] > MISFIT))
 
     def wrong_print(self, layer: Layer) -> bool:
         """Whether a plain face shows a print, or the reverse: colours alone may well agree."""
@@ -221,7 +145,7 @@ class Scene:
         seen = print_contrast(self.view.colours[layer.box], inner)
         if not unlike_prints(seen, face.contrast):
             return False
-        return unlike_prints(seen, print_contrast(layer.look[..., :3], inner))
+        return unlike_prints(seen, print_contrast(layer.footprint.look[..., :3], inner))
 
     def without(self, *pieces: int) -> "Scene":
         kept = tuple(layer for layer in self.layers if layer.piece not in pieces)
@@ -247,6 +171,13 @@ def rim_cost(edges: Array, on_plain: Array) -> Array:
 
 def overlap(one: Layer, other: Layer) -> Array:
     """The pixels that two layers share, within the first one's box."""
-    canvas = np.zeros(one.view.in_frame.shape, bool)
-    canvas[other.box] = other.mask
-    return np.asarray(canvas[one.box] & one.mask)
+    shared = np.zeros_like(one.mask)
+    mine, theirs = [], []
+    for a, b in zip(one.box, other.box, strict=True):
+        start, stop = max(a.start, b.start), min(a.stop, b.stop)
+        if start >= stop:
+            return shared
+        mine.append(slice(start - a.start, stop - a.start))
+        theirs.append(slice(start - b.start, stop - b.start))
+    shared[*mine] = one.mask[*mine] & other.mask[*theirs]
+    return shared

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import nearest_distance2, veiled
-from vision.pieces.faces import Face, rigid_pose
+from vision.pieces.faces import Face
 from vision.pieces.fitting import (
     CONTRADICTION,
     LOOSE_TOLERANCE,
@@ -16,7 +16,9 @@ from vision.pieces.fitting import (
     scattered,
 )
 from vision.pieces.masks import blobs, grown
-from vision.pieces.scene import UNSEEN_FACE_COST, Tone
+from vision.pieces.placement import Tone
+from vision.pieces.poses import rigid_pose
+from vision.pieces.scene import UNSEEN_FACE_COST
 from vision.types import Array
 
 LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match
@@ -37,7 +39,7 @@ def find_pose(face: Face, backdrop: Backdrop) -> Array | None:
         return None
     few, many = face.few_samples, face.many_samples
     poses = outline.improved(poses, few, (2.0, 1.5), freedoms=3)
-    poses = outline.improved(outline.ranked(poses, many, within=0.2), few, (1.5, 1.0))
+    poses = outline.improved(outline.ranked(poses, few, within=0.2), few, (1.5, 1.0))
     poses = outline.ranked(poses, many, within=0.12)
     if face.colours is None:
         return np.asarray(outline.improved(poses[:1], many, (1.0, 0.6))[0])
@@ -47,7 +49,7 @@ def find_pose(face: Face, backdrop: Backdrop) -> Array | None:
     turning = np.array([np.vstack([rigid_pose(turn, np.zeros(2)), [0, 0, 1]]) for turn in turns])
     poses = (poses[:, None] @ turning.astype(np.float32)).reshape(-1, 2, 3)[:48]
     if not face.patterned:
-        return np.asarray(outline.ranked(outline.improved(poses, few, (1.0,)), many)[0])
+        return np.asarray(outline.ranked(poses, many)[0])
     fitter = PrintFitter(face, backdrop, Tone(), LOOSE_TOLERANCE)
     best = _on_the_print(fitter, poses)
     if fitter.gains(best, many)[0] < outline.gains(poses[:1], many)[0]:  # it may be a stripe out
@@ -121,6 +123,12 @@ def _regions(gain: Array, face: Face) -> list[tuple[slice, slice]]:
     return [box for total, box in worth[:MOST_REGIONS] if total >= least]
 
 
+def prepare(face: Face) -> None:
+    """Does at set-up, when nobody is waiting, what a piece's first move would have to."""
+    _stencils(face)
+    _ = face.handed, face.symmetry, face.palette, face.few_samples, face.many_samples
+
+
 @lru_cache(maxsize=48)
 def _stencils(face: Face) -> tuple[Array, list[Array]]:
     """The face's silhouette at each distinct angle, shrunk."""
@@ -138,7 +146,7 @@ def _distinct(peaks: list[tuple[float, float, Array]], face: Face) -> Array:
     period = 360 / face.outline_symmetry if face.outline_symmetry else TURN_DEGREES
     kept: list[tuple[float, Array]] = []
     for score, angle, centre in peaks:
-        if score <= max(0, 0.6 * peaks[0][0]) or len(kept) == MOST_POSES:
+        if score <= max(0, 0.7 * peaks[0][0]) or len(kept) == MOST_POSES:
             break
         if not any(
             min(abs(angle - other), period - abs(angle - other)) < 1.5 * TURN_DEGREES

@@ -8,6 +8,7 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -18,7 +19,7 @@ from vision.pieces.colour import to_colours, to_picture
 from vision.pieces.faces import Face
 from vision.pieces.learning import MOST_PIECES
 from vision.pieces.memory import Memory, on_the_table
-from vision.pieces.scene import Placement, Tone
+from vision.pieces.placement import Placement, Tone
 from vision.pieces.table import Table, working_size
 from vision.problems import Problem
 from vision.types import Array
@@ -27,7 +28,7 @@ VERSION = 1
 MOST_BYTES = 4_000_000  # ten times the usual
 _MOST_PIXELS = 2_000_000
 _JPEG = (
-    *(cv2.IMWRITE_JPEG_QUALITY, 95),
+    *(cv2.IMWRITE_JPEG_QUALITY, 92),
     *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
 )
 _FACE_EXPOSURE = np.array([0.3, 0, 0], np.float32)  # evenly lit white may be brighter than a byte
@@ -51,23 +52,20 @@ def encode(saved: Saved) -> bytes:
         "setup_problem": saved.setup_problem,
         "pieces": [],
     }
-    pictures: dict[str, Array] = {}
+    files: dict[str, bytes] = {}
     if memory := saved.memory:
         document["camera"] = memory.camera.tolist()
-        pictures["table.jpg"] = memory.table.picture
-        pictures["seen.png"] = memory.table.seen.view(np.uint8)
-        pictures["last.jpg"] = memory.view.picture
-        for placement in (*memory.placements, *memory.absent):
+        files["table.jpg"], files["seen.png"] = _table_files(memory.table)
+        files["last.jpg"] = cv2.imencode(".jpg", memory.view.picture, _JPEG)[1].tobytes()
+        for placement in memory.last_seen.values():
             document["pieces"].append(_described(placement, memory))
-            pictures[f"{placement.piece}-up.png"] = _face_picture(placement.face)
+            files[f"{placement.piece}-up.png"] = _face_file(placement.face)
         for piece, face in memory.other_sides.items():
-            pictures[f"{piece}-down.png"] = _face_picture(face)
+            files[f"{piece}-down.png"] = _face_file(face)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("pieces.json"), json.dumps(document))
-        for name, picture in pictures.items():
-            _, encoded = cv2.imencode(name[-4:], picture, _JPEG if name.endswith(".jpg") else ())
-            archive.writestr(zipfile.ZipInfo(name), encoded.tobytes())
+        for name, content in {"pieces.json": json.dumps(document).encode(), **files}.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
     return data.getvalue()
 
 
@@ -104,9 +102,16 @@ def _described(placement: Placement, memory: Memory) -> dict[str, Any]:
     }
 
 
-def _face_picture(face: Face) -> Array:
+@lru_cache(maxsize=1)
+def _table_files(table: Table) -> tuple[bytes, bytes]:
+    picture = cv2.imencode(".jpg", table.picture, _JPEG)[1]
+    return picture.tobytes(), cv2.imencode(".png", table.seen.view(np.uint8))[1].tobytes()
+
+
+@lru_cache(maxsize=2 * MOST_PIECES)
+def _face_file(face: Face) -> bytes:
     colours = to_picture(face.look[..., :3] - _FACE_EXPOSURE)
-    return np.dstack([colours, face.mask * np.uint8(255)])
+    return cv2.imencode(".png", np.dstack([colours, face.mask * np.uint8(255)]))[1].tobytes()
 
 
 def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from vision.pieces.alignment import relief
-from vision.pieces.colour import distance2, local_range, to_colours, to_picture
+from vision.pieces.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
 from vision.pieces.lighting import faded_contrast, light_field
-from vision.pieces.masks import enlarged, halved, shrunk
+from vision.pieces.masks import enlarged, halved, median, shrunk
 from vision.types import Array, Picture
 
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
@@ -17,7 +17,12 @@ TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely n
 CHANGE_TOLERANCE = (0.22, 0.16)
 CHANGED = 0.6
 GUESSED_LENIENCE = 0.4  # how much a difference counts where the table has never been seen
-EDGE_CONTRAST = 0.12  # the step in brightness that the rim of a piece shows even on its like
+EDGE_NOISE = 3  # of 255
+EDGE_CONTRAST = 0.115  # the step in brightness that the rim of a piece shows even on its like
+
+
+_ABOVE_NOISE = np.arange(256, dtype=np.float32) - EDGE_NOISE
+_PER_STEP = 1 / (EDGE_CONTRAST * (np.arange(256, dtype=np.float32) + BLACK_LEVEL))
 
 
 def working_size(width: int, height: int) -> tuple[int, int]:
@@ -47,13 +52,12 @@ class View:
     @cached_property
     def edges(self) -> Array:
         """0 on a flat colour, up to 1 on any rim or line."""
-        step = local_range(self.picture)
-        step = cv2.transform(step, np.full((1, 3), 1 / 3)).astype(np.float32)
-        level = cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY).astype(np.float32) + 24
-        return np.asarray(np.clip((step - 3) / (level * EDGE_CONTRAST), 0, 1))
+        step = cv2.cvtColor(local_range(self.picture), cv2.COLOR_BGR2GRAY)
+        grey = cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY)
+        return np.asarray(np.clip(cv2.LUT(step, _ABOVE_NOISE) * cv2.LUT(grey, _PER_STEP), 0, 1))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     picture: Picture
     seen: Array  # false where something has always lain, so that the picture is a guess
@@ -88,9 +92,9 @@ class Table:
 
     def view(self, picture: Picture, in_frame: Array, covered: Array) -> View:
         """`covered` is where pieces are expected, which tells nothing about the light."""
-        sample = np.s_[::8, ::8]
+        sample = np.s_[::11, ::11]
         ratios = (self.picture[sample] + 1.0) / (picture[sample] + 1.0)
-        colours = to_colours(picture, np.median(ratios.reshape(-1, 3), axis=0))
+        colours = to_colours(picture, median(ratios.reshape(-1, 3)))
         excess = colours - self.colours
         unusable = (covered | ~in_frame)[::2, ::2]
         field = light_field(halved(excess), self._half_steadiness, unusable)
@@ -98,16 +102,17 @@ class Table:
         if self._bold_print is not None:
             excess -= self._bold_print * faded_contrast(excess, self._bold_print)[..., None]
 
-        cost = distance2(excess, *TABLE_TOLERANCE) * self.steadiness
-        cost /= max(0.5, 14 * float(np.median(cost[sample])))  # a noisy picture gets more room
-        cost = np.minimum(cost, 1) * in_frame
+        cost = distance2(excess, *TABLE_TOLERANCE)
+        cost *= self.steadiness
+        cost /= max(0.5, 14 * float(median(cost[sample].ravel())))  # a noisy picture gets more room
+        np.minimum(cost, in_frame, out=cost)
         colours[..., 0] -= enlarged(self._shading(field), colours)
         return View(picture, in_frame, colours, self.colours, excess, cost)
 
     def _shading(self, field: Array) -> Array:
         """How much brighter than usual a piece looks at each spot."""
         shading = self._broad_brightness + field[..., 0]
-        shading -= np.median(shading[::2, ::2])
+        shading -= median(shading[::4, ::4].ravel())
         # A bright patch is partly the table's own sheen, which does not light the pieces.
         return np.asarray(np.clip(np.minimum(shading, shading / 2), -0.8, 0.3))
 
@@ -125,5 +130,6 @@ class Table:
 
 def change_between(before: View, now: View, table: Table) -> Array:
     """0 where two views agree, up to 1 where they surely differ."""
-    change = distance2(now.excess - before.excess, *CHANGE_TOLERANCE) * table.steadiness
-    return np.asarray(np.minimum(change, 1) * now.in_frame)
+    change = distance2(now.excess - before.excess, *CHANGE_TOLERANCE)
+    change *= table.steadiness
+    return np.asarray(np.minimum(change, now.in_frame, out=change))

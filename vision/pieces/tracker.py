@@ -3,18 +3,18 @@
 import cv2
 import numpy as np
 
-from vision.pieces.faces import angle_of, placed
 from vision.pieces.learning import learn
 from vision.pieces.memory import Memory
+from vision.pieces.placement import Placement
+from vision.pieces.poses import angle_of, placed
 from vision.pieces.reading import read
 from vision.pieces.results import Layout, Piece
-from vision.pieces.scene import Placement
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
 from vision.pieces.table import CHANGED, View, at_working_size, change_between
+from vision.pieces.vetting import Vetting
 from vision.problems import Problem
-from vision.quality import picture_problem
 from vision.types import Array, Outline, Picture
 
 __all__ = ["PieceTracker", "TrackerError"]
@@ -30,7 +30,8 @@ class PieceTracker:
 
     def __init__(self, setup: Picture, empty: Picture | None = None) -> None:
         small = at_working_size(setup)
-        problem, memory = picture_problem(setup), None
+        self._vetting = Vetting()
+        problem, memory = self._vetting.problem(setup, small), None
         if problem is None:
             lesson = learn(small, None if empty is None else at_working_size(empty))
             if lesson.hand:
@@ -60,6 +61,7 @@ class PieceTracker:
     def from_bytes(cls, data: bytes) -> "PieceTracker":
         """Raises TrackerError if the data is damaged or from a newer Umpi."""
         tracker = cls.__new__(cls)
+        tracker._vetting = Vetting()
         tracker._start(decode(data))
         return tracker
 
@@ -72,9 +74,10 @@ class PieceTracker:
     def _followed(self, memory: Memory, picture: Picture) -> Layout:
         if picture.shape[1::-1] != self._size:
             return Layout(self.layout.pieces, problem=Problem.WRONG_SIZE)
-        if problem := picture_problem(picture):
+        small = at_working_size(picture)
+        if problem := self._vetting.problem(picture, small):
             return Layout(self.layout.pieces, problem=problem)
-        sighting = Sighting.of(at_working_size(picture), memory)
+        sighting = Sighting.of(small, memory)
         arm = sighting.arm()
         if arm is not None and not self._here_to_stay(sighting, arm):
             return Layout(self.layout.pieces, problem=Problem.HAND)
@@ -91,8 +94,12 @@ class PieceTracker:
     def _here_to_stay(self, sighting: Sighting, thing: Array) -> bool:
         """Counts the pictures in a row that it has blocked without stirring."""
         earlier, self._blocked = self._blocked, sighting.view
-        stirred = earlier is None or STIRRED_PX < np.count_nonzero(
-            thing & (change_between(earlier, sighting.view, sighting.memory.table) > CHANGED)
+        stirred = (
+            earlier is None
+            or np.count_nonzero(
+                thing & (change_between(earlier, sighting.view, sighting.memory.table) > CHANGED)
+            )
+            > STIRRED_PX
         )
         self._refusals = 1 if stirred else self._refusals + 1
         over_a_piece = (thing & sighting.memory.covered).any()

@@ -1,0 +1,98 @@
+"""Where a piece lies, and the pixels that it covers there."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from vision.pieces.faces import Face
+from vision.pieces.masks import Box, shrunk
+from vision.pieces.poses import angle_of, placed
+from vision.types import Array
+
+NUDGE_SIZES = 0.12  # the rules' twentieth of a size and two degrees, with room for our own error
+NUDGE_DEGREES = 8.0
+
+
+@dataclass(frozen=True)
+class Tone:
+    """How sheen and shade alter a face's colours where it now lies."""
+
+    shift: Array = field(default_factory=lambda: np.zeros(3, np.float32))
+    contrast: float = 1.0
+
+    def applied(self, colours: Array, face: Face) -> Array:
+        offset = face.mean_colour * (1 - self.contrast) + self.shift
+        return np.asarray(colours * self.contrast + offset, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    piece: int
+    face: Face
+    flipped: bool
+    pose: Array
+    tone: Tone = field(default_factory=Tone)
+
+    @property
+    def centre(self) -> Array:
+        return self.pose[:, 2]
+
+    def differs_from(self, other: "Placement") -> bool:
+        """By more than a nudge."""
+        if self.flipped != other.flipped:
+            return True
+        if self.pose is other.pose:
+            return False
+        if np.linalg.norm(self.centre - other.centre) > NUDGE_SIZES * self.face.size:
+            return True
+        if self.face.symmetry == 0:
+            return False
+        period = 360 / self.face.symmetry
+        turn = (angle_of(self.pose) - angle_of(other.pose)) % period
+        return min(turn, period - turn) > NUDGE_DEGREES
+
+    def footprint(self, size: tuple[int, int]) -> "Footprint":
+        """On a table of that width and height."""
+        return _footprint(self.face, tuple(self.pose.ravel().tolist()), size)
+
+
+class Footprint:
+    """A face drawn at a pose. Its images cover only its `box`."""
+
+    def __init__(self, face: Face, pose: Array, size: tuple[int, int]) -> None:
+        self._face, self._pose, self._size = face, pose, np.array(size)
+        rim = placed(face.rim, pose)
+        left, top = np.clip(rim.min(axis=0) - 2, 0, self._size - 2).astype(int).tolist()
+        right, bottom = np.clip(rim.max(axis=0) + 4, 2, self._size).astype(int).tolist()
+        self.box: Box = np.s_[top:bottom, left:right]
+        self._within_box = pose - [[0, 0, left], [0, 0, top]], (right - left, bottom - top)
+        self.mask: Array = face.drawn(face.mask.astype(np.float32), *self._within_box) > 0.5
+
+    @cached_property
+    def look(self) -> Array:
+        return self._face.drawn(self._face.look, *self._within_box)
+
+    @cached_property
+    def plain(self) -> Array:
+        """Where the piece has no lines of its own."""
+        return shrunk(self.mask, 2) & (not self._face.patterned)
+
+    @cached_property
+    def rim(self) -> tuple[Array, Array]:
+        return self._pixels(self._face.rim)
+
+    @cached_property
+    def surround(self) -> tuple[Array, Array]:
+        return self._pixels(self._face.surround)
+
+    def _pixels(self, points: Array) -> tuple[Array, Array]:
+        """Rows and columns of the whole table."""
+        columns, rows = np.clip(placed(points, self._pose) + 0.5, 0, self._size - 1).astype(int).T
+        return rows, columns
+
+
+@lru_cache(maxsize=32)
+def _footprint(face: Face, pose: tuple[float, ...], size: tuple[int, int]) -> Footprint:
+    """Most pieces lie where they did in the last picture."""
+    return Footprint(face, np.reshape(pose, (2, 3)), size)
