@@ -44,7 +44,7 @@ def no_network_view(say: Words) -> View:
 
 
 def no_page_view(say: Words) -> View:
-    return notice_view(say("No page"), say("Run: umpi doctor"))
+    return notice_view(say("No page"), say("The log says why"))
 
 
 def forget_view(phones: int, say: Words) -> View:
