@@ -36,6 +36,7 @@ locale: $(VENV)/.test
 
 pictures: $(VENV)/.test
 	$(BIN)/python -m tests.gallery docs/pictures
+	$(BIN)/python -m tests.screenshots docs/pictures
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -17,6 +17,7 @@ SUITES = {
     "live": "benchmarks.live:run",
     "evenings": "benchmarks.evenings.suite:run",
     "appliance": "benchmarks.appliance.suite:run",
+    "page": "benchmarks.page:run",
     "heights": "benchmarks.heights:run",
 }
 

@@ -15,6 +15,7 @@ from companion.web.state import Json
 MAX_PAGES = 32
 BEAT_S = 10.0  # the state is sent at least this often, so that a page can tell a dead line
 SEND_TIMEOUT_S = 10.0
+_OLED_FIRST_S = 0.02  # sending to many phones would compete with the thread that paints it
 _MAX_INCOMING_BYTES = 128  # pages only listen
 
 
@@ -26,14 +27,20 @@ class Audience:
         self._text: str | None = None
         self._events: asyncio.AbstractEventLoop | None = None
 
+    @property
+    def count(self) -> int:
+        return len(self._pages)
+
     def refresh(self) -> None:
         """From any thread. It returns at once."""
         if self._events:
             with suppress(RuntimeError):  # the server has stopped
-                self._events.call_soon_threadsafe(self._wake)
+                self._events.call_soon_threadsafe(
+                    self._events.call_later, _OLED_FIRST_S, self._wake
+                )
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
-        if len(self._pages) >= MAX_PAGES:
+        if self.count >= MAX_PAGES:
             raise RefusalError(503, "crowded", f"{MAX_PAGES} pages are open already. Close one.")
         self._events = asyncio.get_running_loop()
         socket = web.WebSocketResponse(

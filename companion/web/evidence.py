@@ -5,6 +5,7 @@ import numpy as np
 
 from companion.loop import Shown
 from companion.referee import shape_it, sheets
+from companion.referee.ink_it import InkItMatch
 from companion.referee.shape_it import ShapeItMatch
 from companion.web import cutouts
 from vision.overlays import PLAIN, Canvas
@@ -26,8 +27,12 @@ def has_picture(shown: Shown) -> bool:
     # After a restart the call comes from the journal, before any new picture is read.
     if sight is None or sight.facts is None or not isinstance(sight.reading, SheetsReading):
         return False
-    seen = sight.facts["sheets"]
-    return call.subject < len(seen) and not seen[call.subject]["letter"]
+    assert isinstance(match, InkItMatch)
+    # An undo can return to a call that an earlier picture raised.
+    is_pictured = [sheet["drawing"] for sheet in sight.facts["sheets"]] == [
+        sheet.drawing for sheet in match.sheets.seen
+    ]
+    return is_pictured and not match.sheets.seen[call.subject].looks_like_letter
 
 
 def draw_evidence(shown: Shown) -> bytes:

@@ -43,8 +43,10 @@ export async function followState(onState, onLost) {
   for (;;) {
     await listen(onState);
     onLost();
-    await request("GET", "/api/state").catch((refusal) => {
+    // A WebSocket is never told why it was refused, but a plain request is.
+    await request("GET", "/api/events").catch((refusal) => {
       if (refusal.reason === "unpaired") location.reload();
+      if (refusal.reason === "crowded") toast(refusal.message);
     });
     await pause(RETRY_MS);
   }

@@ -84,7 +84,12 @@ def test_a_sheet_that_may_be_a_letter_is_never_pictured_whatever_the_call():
         facts = sheet(6, letter=is_letter)
         play = sheets_seen(ink_play(), facts)
         assert has_picture(shown(play, sheets_sight(1, facts))) is not is_letter
+
+
+def test_a_call_is_never_explained_by_a_picture_of_something_else():
+    play = sheets_seen(ink_play(), sheet(6))
     assert not has_picture(shown(play, None))  # as after a restart
+    assert not has_picture(shown(play, sheets_sight(2, sheet(3))))
 
 
 def test_pieces_that_may_be_a_letter_are_never_pictured():

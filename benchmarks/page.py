@@ -1,0 +1,91 @@
+"""Whether phones delay a button: from a journalled press to its frame, without and with sixteen."""
+
+import asyncio
+import queue
+import socket
+import statistics
+import tempfile
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import aiohttp
+
+from benchmarks.appliance.suite import PRESS_MS
+from benchmarks.running import Options, fresh_processes
+from companion.appliance import Appliance
+from companion.home import Home
+from companion.settings import save_settings
+from companion.store import Store
+from companion.web.page import Page
+from firmware.buttons import Button, Press
+from firmware.display.virtual import VirtualDisplay
+
+PHONES = 16
+_PRESSES = 200
+_LOOPBACK = "127.0.0.1"
+_UPGRADE = (
+    b"GET /api/events HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
+
+
+def run(options: Options) -> bool:
+    tails_ms = []
+    for phones in (0, PHONES):
+        delays_ms = _time_presses(phones)
+        tails_ms.append(statistics.quantiles(delays_ms, n=20)[-1])
+        crowd = f"{phones} phones, one of them stalled" if phones else "no phone"
+        median_ms = statistics.median(delays_ms)
+        print(f"Press to frame, {crowd}: median {median_ms:.1f} ms, p95 {tails_ms[-1]:.1f} ms")
+    return max(tails_ms) <= PRESS_MS
+
+
+def _time_presses(phones: int) -> list[float]:
+    frames: queue.SimpleQueue[float] = queue.SimpleQueue()
+    with ExitStack() as stack:
+        elsewhere = stack.enter_context(fresh_processes(1))
+        home = Home(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        save_settings(home.settings, {"first_start_done": True})
+        display = VirtualDisplay(lambda *_: frames.put(time.perf_counter()))
+        appliance = Appliance(Store(home), None, display)
+        page = Page(appliance.loop, home, phones=None)
+        port = stack.enter_context(page.served(_LOOPBACK, 0))
+        thread = threading.Thread(target=appliance.run)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(appliance.stop)
+        frames.get()
+        if phones:
+            elsewhere.submit(_listen, port, phones)
+        while page.audience.count < phones:
+            time.sleep(0.05)
+        delays_ms = []
+        for button in (Button.OK, Button.UNDO) * (_PRESSES // 2):
+            time.sleep(0.06)
+            while not frames.empty():
+                frames.get()
+            pressed_at = time.perf_counter()
+            appliance.loop.press(Press(button))
+            delays_ms.append(1000 * (frames.get(timeout=10) - pressed_at))
+        return delays_ms
+
+
+def _listen(port: int, phones: int) -> None:
+    """Until the server stops. One phone never reads."""
+
+    async def follow() -> None:
+        address = f"ws://{_LOOPBACK}:{port}/api/events"
+        async with aiohttp.ClientSession() as session, session.ws_connect(address) as line:
+            async for _ in line:
+                pass
+
+    async def crowd() -> None:
+        await asyncio.gather(*(follow() for _ in range(phones - 1)))
+
+    with socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+        stalled.connect((_LOOPBACK, port))
+        stalled.sendall(_UPGRADE)
+        asyncio.run(crowd())

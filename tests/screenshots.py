@@ -1,0 +1,92 @@
+"""Plays a little in Chromium and saves the page's pictures for the manual. See `make pictures`."""
+
+import io
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from companion.examples import example
+from companion.home import Home
+from companion.settings import save_settings
+from companion.virtual_table.demo import virtual_demo
+from firmware.buttons import Button
+from firmware.camera.virtual import VirtualCamera
+from tests.browser import PHONE, chromium, visiting
+from tests.served import LOOPBACK, Phone, real_table, running
+
+TRAIN = [  # one stamp too many
+    ("square", -16, 0, 0),
+    ("square", 3, 0, 0),
+    ("triangle", 19, 0, 90),
+    ("rectangle", -18, -22, 90),
+    ("circle", -17, 19, 0),
+    ("circle", 6, 19, 0),
+]
+SEED = 3  # deals "train" first
+PHONE_GAP_PX = 24
+
+
+def shoot(visitor):
+    return Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+
+
+def virtual_table(browser, home):
+    window = {"viewport": {"width": 1360, "height": 850}}
+    with (
+        virtual_demo(home, 0, Random(SEED)) as (appliance, port),
+        running(appliance),
+        visiting(browser, f"http://{LOOPBACK}:{port}", **window) as visitor,
+    ):
+        visitor.page.get_by_label("Lay the table for").select_option("7")
+        visitor.button("Play Ink It!").click()
+        visitor.sees("drawing")
+        for stamp, *pose in TRAIN:
+            edit = {"do": "stamp", "sheet": 0, "stamp": stamp, "pose": pose, "drag": [0, 0]}
+            Phone(port).post("/table/edit", edit)
+        visitor.button("Let the others stamp").click()
+        visitor.sees("call-over-limit", "6 > 5")
+        expect(visitor.page.locator(".seen .badge", has_text="5")).to_have_count(5)
+        visitor.sees_picture(".evidence img")
+        return shoot(visitor)
+
+
+def phones(browser, home):
+    save_settings(home.settings, {"first_start_done": True})
+    with (
+        real_table(home, VirtualCamera(example("ink-turn-2"))) as table,
+        visiting(
+            browser, f"{table.address}/{''.join(table.show_code().split())}", **PHONE
+        ) as visitor,
+    ):
+        visitor.sees("pairing-code")
+        visitor.press("ok", "start")
+        visitor.page.get_by_role("link", name="Set-up").tap()
+        visitor.button("Check light, focus and height").tap()
+        expect(visitor.page.locator(".advice li")).to_have_count(3)
+        shots = [shoot(visitor)]
+        visitor.page.get_by_role("link", name="Play").tap()
+        table.press(Button.OK, Button.OK)
+        visitor.sees("drawing", "Sheets 3/3")
+        shots.append(shoot(visitor))
+        table.lay("ink-turn-1")
+        visitor.sees("call-over-limit")
+        visitor.sees_picture(".evidence img")
+        shots.append(shoot(visitor))
+    pitch = shots[0].width + PHONE_GAP_PX
+    row = Image.new("RGB", (pitch * len(shots) - PHONE_GAP_PX, shots[0].height), "white")
+    for place, shot in enumerate(shots):
+        row.paste(shot, (place * pitch, 0))
+    return row
+
+
+if __name__ == "__main__":
+    with chromium() as browser:
+        for name, take in (("table", virtual_table), ("phones", phones)):
+            with tempfile.TemporaryDirectory() as folder:
+                picture = take(browser, Home(Path(folder)))
+            palette = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+            palette.save(Path(sys.argv[1]) / f"page-{name}.png", optimize=True)
