@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision.sheets.edges import look_up
 from vision.sheets.inks import INK_OF, Palette, tint
 from vision.sheets.marks import Fit, Mark
 from vision.sheets.patch import Patch
@@ -17,8 +18,7 @@ from vision.sheets.smears import find_trails
 from vision.types import Array
 
 MOST_IMPRESSIONS = 40
-STAMP_PX = 20  # the size at which stamps are fitted; at 14, overlaps are lost
-_TAUGHT_SLACK = 0.08
+_STAMP_PX, _LINE_PX = 22, 2.2  # the sizes at which stamps are fitted; at 14, overlaps are lost
 _LEAST_EDGE, _SURE_EDGE = 0.76, 0.84
 _LEAST_BOLD_EDGE = 0.6
 _BOLD = 0.65  # of the strength of the ink
@@ -27,6 +27,13 @@ _SURE_WORTH = 2.0
 _LEAST_VISIBLE = 0.2  # share of an impression that is on the paper
 _LEAST_TINT = 0.035
 _UNEXPLAINED_SHARE = 0.3  # of a stamp's area
+
+
+@dataclass(frozen=True)
+class KnownStamps:
+    shapes: Mapping[Stamp, Shape]  # in shares of the paper's size
+    palette: Palette
+    slack: float  # by what log ratio an impression's size may differ from its stamp's
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,22 +61,20 @@ class Blob:
     explained: float  # the share of the ink that the prints account for
 
 
-def read_with(
-    scan: Scan, mask: Array, shapes: Mapping[Stamp, Shape], palette: Palette, effort: Effort
-) -> Blob:
-    """Reads a blob with known stamps, whose sizes are in pixels of the scan."""
-    sizes = [shape.size for shape in shapes.values()]
-    thinnest = min(shape.stroke or shape.height / 1.6 for shape in shapes.values())
-    step = round(max(1.0, min(max(sizes) / (1.1 * STAMP_PX), thinnest / 2.2)), 1)
-    faces = tuple(_rounded(shape.scaled(1 / step)) for shape in shapes.values())
-    stamps = Stamps(dict.fromkeys(Ink, faces), palette, _TAUGHT_SLACK)
+def read_with(scan: Scan, mask: Array, known: KnownStamps, effort: Effort) -> Blob:
+    shapes = [shape.scaled(scan.size) for shape in known.shapes.values()]
+    largest = max(shape.size for shape in shapes)
+    thinnest = min(shape.stroke or shape.height / 1.6 for shape in shapes)
+    step = round(max(1.0, min(largest / _STAMP_PX, thinnest / _LINE_PX), largest / 60), 1)
+    faces = tuple(_rounded(shape.scaled(1 / step)) for shape in shapes)
+    stamps = Stamps(dict.fromkeys(Ink, faces), known.palette, known.slack)
     return read_blob(scan, mask, Patch.of(scan, mask, step), stamps, effort)
 
 
 def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Effort) -> Blob:
     fit, palette = explain(patch, stamps, effort, MOST_IMPRESSIONS), stamps.palette
     edges = {m: edge_support(fit, m) if _is_ink(m, palette) else 0.0 for m in fit.marks}
-    trails = find_trails(fit, edges, palette) if effort.trials > 0 else []
+    trails = find_trails(fit, edges, palette) if len(fit.marks) < 25 else []
     edges |= {mark: 0.0 for trail in trails for mark in trail.followers}
     edges |= {trail.leader: max(edges[trail.leader], _LEAST_EDGE) for trail in trails}
 
@@ -100,9 +105,19 @@ def _visible_share(mark: Mark) -> float:
 def _is_ink(mark: Mark, palette: Palette) -> bool:
     if np.linalg.norm(tint(mark.colour)) < max(_LEAST_TINT, 0.08 * mark.colour.mean()):
         return False
-    # A scrap at the very edge may be anything, unless it has just the colour of its stamp.
-    true_colour = palette.degrees_from(INK_OF[mark.stamp], mark.colour) < _TRUE_HUE_DEGREES
-    return _visible_share(mark) > (_LEAST_VISIBLE if true_colour else 0.5)
+    if not _reaches_the_rim(mark):
+        return True
+    # At the paper's edge a patch of colour may be table, unless it is just the colour of an ink.
+    ink, visible = palette.name(mark.colour), _visible_share(mark)
+    off_shade = palette.degrees_off_shade(ink, mark.colour)
+    if ink is INK_OF[mark.stamp]:
+        return visible > _LEAST_VISIBLE and off_shade < (22 if mark.patch.doubt is None else 32)
+    return visible > 0.5 and off_shade < 14
+
+
+def _reaches_the_rim(mark: Mark) -> bool:
+    wider = mark.centre + (mark.outline - mark.centre) * (1 + 1.5 / mark.shape.inradius)
+    return not look_up(mark.patch.scan.on_paper, mark.patch.to_scan(wider)[None]).all()
 
 
 def _least_edge(mark: Mark, palette: Palette) -> float:
@@ -141,7 +156,11 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
         ink=ink,
         edge=edges[mark],
         certain=certain,
-        wrong_ink=certain and plainly_other and makeshifts < 2 and edges[mark] > 0.9,
+        wrong_ink=certain
+        and plainly_other
+        and makeshifts < 2
+        and edges[mark] > 0.9
+        and visible > 0.6,
         whole=visible > 0.85,
         alone=exposed > 0.75,
     )

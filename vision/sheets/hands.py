@@ -6,6 +6,7 @@ the same. Gloves and sleeves are found as anything fingered that the table has n
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -17,8 +18,8 @@ from vision.sheets.scan import filled, grown, opened
 from vision.types import Array
 
 _SHRINK = 2  # areas and depths below are in pixels of the thumbnail shrunk by this
-_SKIN_HUES = np.radians([30, 75])  # against white paper. Red ink is at 15 degrees, yellow at 85
-_SKIN_CHROMAS = (0.075, 0.85)
+_SKIN_HUES = np.radians([26, 75])  # against white paper. Red ink is at 15 degrees, yellow at 85
+_SKIN_CHROMAS = (0.06, 0.85)
 _LEAST_HAND_PX, _LEAST_PAPER_PX, _LEAST_BITE_PX = 550, 220, 60
 _FINGER_GAP_PX = 4  # how deep the notch between two fingers is, at least
 _BLUE = np.array([-0.45, -0.89], np.float32)  # shade, and a lamp's sheen, shift colours this way
@@ -45,7 +46,10 @@ def find_hand(edges: EdgeMap, papers: Sequence[Paper]) -> Hand | None:
     white = (length(against_white) < 0.1) & (light > light[brightest].mean() - 0.7) & free & ~skin
     table_is_white = white.sum() > 0.45 * free.sum()
     bitten = None if table_is_white else next(_bitten_paper(white, skin, colour), None)
-    outline = next(_fingered(tints, free, skin, white), None) if bitten is None else bitten
+    calm = edges.calm[::_SHRINK, ::_SHRINK] > 0
+    tanned = skin & (length(against_white) > 0.16)  # or a sheet in warmer light would pass
+    others = chain(_fingered(tints, free, skin, white), _smooth_on_cloth(calm, free, tanned))
+    outline = next(others, None) if bitten is None else bitten
     if outline is None:
         return None
     mask = cv2.drawContours(np.zeros_like(edges.calm), [outline * _SHRINK], 0, [1], cv2.FILLED)
@@ -55,7 +59,7 @@ def find_hand(edges: EdgeMap, papers: Sequence[Paper]) -> Hand | None:
 def _outside_whole_papers(papers: Sequence[Paper], shape: tuple[int, ...]) -> Array:
     whole = np.zeros(shape, np.uint8)
     for paper in papers:
-        if paper.score > 0.55 and paper.support.min() > 0.45 and paper.support.mean() > 0.8:
+        if paper.score > 0.55 and paper.support.min() > 0.6 and paper.support.mean() > 0.8:
             whole |= filled(paper.corners / _SHRINK, shape)
     outside: Array = grown(whole, 2) == 0
     return outside
@@ -74,9 +78,17 @@ def _fingered(tints: Array, free: Array, skin: Array, white: Array) -> Iterator[
         for outline in _shapes(mask, _LEAST_HAND_PX):
             x, y = outline.reshape(-1, 2).T
             abrupt = np.median(step[y, x] / (off[y, x] + 1e-6)) > 0.8  # a lamp's sheen fades out
-            placed = not must_enter or _enters(outline, mask.shape)
-            if abrupt and placed and _notches(outline) >= notches:
+            contact = _share_on_rim(outline, mask.shape)  # the floor past a table's edge has much
+            placed = contact < 0.35 and (contact > 0 or not must_enter)
+            closed_fingers = contact > 0.05 and not must_enter
+            if abrupt and placed and _notches(outline) >= notches - closed_fingers:
                 yield outline
+
+
+def _smooth_on_cloth(calm: Array, free: Array, skin: Array) -> Iterator[Array]:
+    """A patterned cloth has too many colours to stand out from, but a hand hides its pattern."""
+    if calm[free].mean() < 0.45 and skin[free & ~calm].mean() < 0.45:
+        yield from _shapes(opened((calm & skin).view(np.uint8), 3), _LEAST_HAND_PX)
 
 
 def _is_skin_hued(against_white: Array) -> Array:
@@ -100,13 +112,13 @@ def _bitten_paper(white: Array, skin: Array, colour: Array) -> Iterator[Array]:
             like_table = (
                 nearby.sum() > 12 * 0.6 * cv2.arcLength(hull, True) and abs(step).max() < 0.08
             )
-            if not like_table or _notches(outline) >= 4:
+            if not like_table or _notches(outline) >= 3:
                 yield hull
 
 
 def _shapes(mask: Array, least_area_px: int) -> list[Array]:
     solid = opened(mask.view(np.uint8), 1)
-    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     return [outline for outline in outlines if cv2.contourArea(outline) > least_area_px]
 
 
@@ -124,6 +136,6 @@ def _notches(outline: Array) -> int:
     return sum(depth > _FINGER_GAP_PX for depth in depths)
 
 
-def _enters(outline: Array, shape: tuple[int, ...]) -> bool:
-    x, y, width, height = cv2.boundingRect(outline)
-    return x == 0 or y == 0 or x + width == shape[1] or y + height == shape[0]
+def _share_on_rim(outline: Array, shape: tuple[int, ...]) -> float:
+    points = outline.reshape(-1, 2)
+    return float(((points == 0) | (points == np.subtract(shape[::-1], 1))).any(axis=1).mean())

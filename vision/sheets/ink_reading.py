@@ -1,24 +1,24 @@
 """Reads the ink on the sheets of one picture, with a kit or without."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision.sheets.blobs import Blob, Print, read_with
+from vision.sheets.blobs import Blob, KnownStamps, Print, read_with
 from vision.sheets.inks import USUAL_INKS, Palette
 from vision.sheets.kit import COLOURED_PRINT, Kit
 from vision.sheets.measuring import Sample, completed, read_freely, typical_shapes
 from vision.sheets.pen import printed_area
 from vision.sheets.results import Stamp
 from vision.sheets.scan import Scan
-from vision.sheets.search import Effort
+from vision.sheets.search import Effort, overlap
 from vision.sheets.shapes import Shape
 from vision.types import Array
 
-_TRIALS_A_SHEET = 70
-_WELL_EXPLAINED = 0.88
+_TAUGHT_SLACK = 0.08  # ink spreads, and the paper's outline is a pixel or two out
+_UNTAUGHT_SLACKS = (0.2, 0.1)  # each reading with the stamps measures them better for the next
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class InkReading:
         return [Sample.of(print_, self.scan.size) for print_ in self.prints]
 
     @property
+    def merit(self) -> float:
+        unlawful = sum(not sample.lawful for sample in self.samples)
+        return self.explained - 0.01 * len(self.prints) - 0.04 * unlawful
+
+    @property
     def explained(self) -> float:
         """The share of the sheet's ink that its impressions account for."""
         amounts = [float(self.scan.absorbed[b.mask > 0].max(axis=1).sum()) for b in self.blobs]
@@ -44,68 +49,105 @@ class InkReading:
 
 
 def read_taught(scan: Scan, kit: Kit) -> InkReading:
-    palette = Palette(kit.inks)
+    known = KnownStamps(kit.shapes, Palette(kit.inks), _TAUGHT_SLACK)
     masks = _stamped_blobs(scan, kit)
-    reading = _read(scan, masks, kit.shapes, palette)
-    if reading.explained > 0.75 or not any(blob.may_hide_more for blob in reading.blobs):
+    reading = _read(scan, masks, known)
+    if not reading.finished or not _stamps_do_not_fit(reading):
         return reading
-    # The stamps do not fit: this may be other paper than the pad's, or a poor guess at its edge.
-    free = _read(scan, masks, None, palette)
+    # This may be other paper than the pad's, or a poor guess at its edge: ask the ink its size.
     scales = [
-        p.shape.size / scan.size / kit.shapes[p.shape.stamp].size for p in free.prints if p.certain
+        sample.shape.size / kit.shapes[sample.shape.stamp].size
+        for sample in _measure(scan, masks, known.palette).samples
+        if sample.lawful and sample.trust > 0.2
     ]
-    if not scales:
+    scale = float(np.median(scales)) if scales else 1.0
+    if abs(scale - 1) < _TAUGHT_SLACK:
         return reading
-    shapes = {stamp: shape.scaled(float(np.median(scales))) for stamp, shape in kit.shapes.items()}
-    rescaled = _read(scan, masks, shapes, palette)
-    return rescaled if rescaled.explained > max(0.8, reading.explained + 0.1) else reading
+    shapes = {stamp: shape.scaled(scale) for stamp, shape in kit.shapes.items()}
+    rescaled = _read(scan, masks, replace(known, shapes=shapes))
+    return rescaled if rescaled.merit > max(0.75, reading.merit + 0.03) else reading
 
 
 def read_untaught(scans: Sequence[Scan], seen_before: Sequence[Sample] = ()) -> list[InkReading]:
     """Measures the stamps on all the sheets together, then reads the tangles again with them."""
     palette = Palette(USUAL_INKS)
-    first = [_read(scan, scan.blobs(), None, palette) for scan in scans]
-    seen = [sample for reading in first for sample in reading.samples]
-    shapes = typical_shapes([*seen, *seen_before])
-    return [_read_again(r, completed(shapes), palette) for r in first] if shapes else first
+    readings = [_measure(scan, scan.blobs(), palette) for scan in scans]
+    for slack in _UNTAUGHT_SLACKS:
+        samples = [*seen_before, *(sample for each in readings for sample in each.samples)]
+        if not samples:
+            return readings
+        known = KnownStamps(completed(typical_shapes(samples)), palette, slack)
+        readings = [_read_again(reading, known) for reading in readings]
+    measured = typical_shapes([sample for sample in samples if sample.is_model])
+    return [_with_doubts(reading, measured) for reading in readings]
+
+
+def _stamps_do_not_fit(reading: InkReading) -> bool:
+    """Bold ink is left over, or it took several impressions to fill what may be one."""
+    if reading.explained < 0.85 and any(blob.may_hide_more for blob in reading.blobs):
+        return True
+    return sum(print_.edge < 0.9 for print_ in reading.prints) > max(1, len(reading.prints) / 2)
 
 
 def _stamped_blobs(scan: Scan, kit: Kit) -> list[Array]:
     """Leaves out a coloured logo, or whatever else is printed on the pad."""
     unprinted = 1 - printed_area(scan, kit, COLOURED_PRINT)
-    smallest = min(shape.area for shape in kit.shapes.values()) * scan.size**2
-    return [mask for mask in scan.blobs() if cv2.countNonZero(mask & unprinted) > 0.03 * smallest]
+    least_px = 0.03 * min(shape.area for shape in kit.shapes.values()) * scan.size**2
+    return [mask for mask in scan.blobs() if cv2.countNonZero(mask & unprinted) > least_px]
 
 
-def _read(
-    scan: Scan, masks: Sequence[Array], shapes: Mapping[Stamp, Shape] | None, palette: Palette
-) -> InkReading:
-    effort = Effort(_TRIALS_A_SHEET)
-    blobs = [_read_blob(scan, mask, shapes, palette, effort) for mask in masks if effort.trials > 0]
-    return InkReading(scan, tuple(blobs), finished=effort.trials > 0)
+def _read(scan: Scan, masks: Sequence[Array], known: KnownStamps) -> InkReading:
+    effort = Effort()
+    blobs = [read_with(scan, mask, known, effort) for mask in masks if not effort.is_spent]
+    return InkReading(scan, tuple(blobs), finished=not effort.is_spent)
 
 
-def _read_blob(
-    scan: Scan, mask: Array, shapes: Mapping[Stamp, Shape] | None, palette: Palette, effort: Effort
-) -> Blob:
-    if shapes is None:
-        return read_freely(scan, mask, palette, effort)
-    in_pixels = {stamp: shape.scaled(scan.size) for stamp, shape in shapes.items()}
-    return read_with(scan, mask, in_pixels, palette, effort)
+def _measure(scan: Scan, masks: Sequence[Array], palette: Palette) -> InkReading:
+    effort = Effort()
+    blobs = [read_freely(scan, mask, palette, effort) for mask in masks if not effort.is_spent]
+    return InkReading(scan, tuple(blobs), finished=not effort.is_spent)
 
 
-def _read_again(first: InkReading, shapes: Mapping[Stamp, Shape], palette: Palette) -> InkReading:
-    effort = Effort(_TRIALS_A_SHEET)
-    blobs = []
-    for blob in first.blobs:
-        plain = len(blob.prints) == 1 and blob.explained > _WELL_EXPLAINED
-        if plain and blob.prints[0].shape.stamp is not Stamp.RECTANGLE:
-            blobs.append(blob)
-            continue
-        again = _read_blob(first.scan, blob.mask, shapes, palette, effort)
-        blobs.append(again if _merit(again) > _merit(blob) - 0.04 else blob)
-    return InkReading(first.scan, tuple(blobs), first.finished)
+def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
+    effort = Effort()
+
+    def better(blob: Blob) -> Blob:
+        plain = len(blob.prints) == 1 and blob.prints[0].edge > 0.9 and blob.explained > 0.88
+        # Two bars end to end look like one, so a bar is always held against the others.
+        if effort.is_spent or (plain and blob.prints[0].shape.stamp is not Stamp.RECTANGLE):
+            return blob
+        again = read_with(first.scan, blob.mask, known, effort)
+        return again if _merit(again) > _merit(blob) - 0.03 else blob
+
+    return replace(first, blobs=tuple(map(better, first.blobs))) if first.finished else first
 
 
 def _merit(blob: Blob) -> float:
     return blob.explained - 0.02 * len(blob.prints)
+
+
+def _with_doubts(reading: InkReading, measured: Mapping[Stamp, Shape]) -> InkReading:
+    """Until a stamp has been seen on its own, what looks like two of it may be one larger one."""
+
+    def is_measured(print_: Print) -> bool:
+        shape, model = print_.shape.scaled(1 / reading.scan.size), measured.get(print_.shape.stamp)
+        return model is not None and abs(shape.width / model.width - 1) < _TAUGHT_SLACK
+
+    def is_piled(print_: Print, blob: Blob) -> bool:
+        earlier = blob.prints[: blob.prints.index(print_)]
+        return any(
+            p.ink is print_.ink and overlap(p.outline, print_.outline) > 0.2 for p in earlier
+        )
+
+    def doubted(blob: Blob) -> Blob:
+        firsts = {print_.ink: print_ for print_ in reversed(blob.prints)}.values()
+        prints = [
+            print_
+            if not is_piled(print_, blob)
+            and (is_measured(print_) or (print_ in firsts and print_.whole and print_.edge > 0.9))
+            else replace(print_, certain=False, wrong_ink=False)
+            for print_ in blob.prints
+        ]
+        return replace(blob, prints=tuple(prints))
+
+    return replace(reading, blobs=tuple(map(doubted, reading.blobs)))

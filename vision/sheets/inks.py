@@ -48,6 +48,12 @@ class Palette:
     def name(self, absorbance: Array) -> Ink:
         return list(Ink)[int(self.nearest(absorbance))]
 
+    def degrees_off_shade(self, ink: Ink, absorbance: Array) -> float:
+        """Unlike hue, this tells brown from yellow and pink from red."""
+        own = self.colours[ink]
+        cosine = own @ absorbance / (np.linalg.norm(own) * np.linalg.norm(absorbance) + 1e-6)
+        return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
     def degrees_from(self, ink: Ink, absorbance: Array) -> float:
         hue = tint(absorbance) / max(float(np.linalg.norm(tint(absorbance))), 1e-6)
         return float(np.degrees(np.arccos(np.clip(self._hues[list(Ink).index(ink)] @ hue, -1, 1))))

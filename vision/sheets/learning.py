@@ -47,11 +47,11 @@ def learn_kit(picture: Picture) -> Kit:
         survey = Survey.of(picture, None)
     except UnfitPictureError as error:
         raise LearnError(LearnFailure.CAMERA, str(error), error.problem) from None
-    stamped = [ink for ink in read_papers(survey, survey.papers).values() if ink.prints]
+    inks = {p: ink for p, ink in read_papers(survey, survey.papers).items() if ink.prints}
+    stamped = [ink for paper, ink in inks.items() if survey.is_usual(paper)] or list(inks.values())
     if not stamped:
         advice = "No stamped sheet is in view. Lay one, with each stamp once, under the camera."
         raise LearnError(LearnFailure.NO_SHEET, advice)
-    stamped = [ink for ink in stamped if any(s.is_model for s in ink.samples)] or stamped
     if len(stamped) > 1:
         advice = "Several stamped sheets are in view. Leave only the one with each stamp once."
         raise LearnError(LearnFailure.SEVERAL_SHEETS, advice)

@@ -6,7 +6,7 @@ Each mark lets a share of the light through, and where marks overlap the shares 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, reduce
 from typing import Self
 
 import numpy as np
@@ -21,6 +21,7 @@ POSITION, ANGLE, SIZES, FADE, COLOUR = slice(0, 2), 2, slice(3, 6), slice(6, 8),
 _PARAMETERS = 11
 EDGE_SOFTNESS_PX = 1.0  # what the lens, the shrinking and the smoothing make of a sharp edge
 _STROKE_SLACK = 0.25  # an outline's line widens with pressure far more than the stamp does
+_MOST_OBLONG = 0.06  # what perspective may leave in a circle or a square
 _MOST_FADE = 0.7
 _FADE_STIFFNESS = 0.6
 _SIZE_GIVE = 0.35  # the cost of using up all the slack in one size
@@ -122,16 +123,26 @@ class Mark:
         return slopes
 
     def moved(self, change: Array) -> "Mark":
+        """Takes as much of a step as keeps the mark near, and like its stamp."""
         travel = math.hypot(*change[POSITION]) + abs(change[ANGLE]) * self.nominal.inradius
-        values = self.values + change * min(1.0, _LONGEST_STEP_PX / max(travel, 1e-6))
-        slack, stroke = self.slack, self.slack + _STROKE_SLACK
-        highest = np.array([slack, slack, stroke, _MOST_FADE, _MOST_FADE], np.float32)
-        values[3:8] = np.minimum(np.maximum(values[3:8], -highest), highest)
-        values[COLOUR] = np.minimum(np.maximum(values[COLOUR], -0.08), 1.0)
-        if self.stamp in (Stamp.CIRCLE, Stamp.SQUARE):  # perspective may leave them a little oblong
-            mean = values[3:5].mean()
-            values[3:5] = mean + np.minimum(np.maximum(values[3:5] - mean, -0.06), 0.06)
-        return Mark(self.patch, self.nominal, self.slack, values.astype(np.float32))
+        step = change * min(1.0, _LONGEST_STEP_PX / max(travel, 1e-6))
+        lowest, highest = _limits(self.slack)
+        values = np.minimum(np.maximum(self.values + step, lowest), highest, dtype=np.float32)
+        if self.stamp in (Stamp.CIRCLE, Stamp.SQUARE):
+            wider, taller = values[SIZES][:2].tolist()
+            oblong = max(-_MOST_OBLONG, min(_MOST_OBLONG, (wider - taller) / 2))
+            values[SIZES][:2] = (wider + taller) / 2 + oblong, (wider + taller) / 2 - oblong
+        return Mark(self.patch, self.nominal, self.slack, values)
+
+
+@cache
+def _limits(slack: float) -> tuple[Array, Array]:
+    highest = np.full(_PARAMETERS, np.inf, np.float32)
+    highest[SIZES] = slack, slack, slack + _STROKE_SLACK
+    highest[FADE], highest[COLOUR] = _MOST_FADE, 1.0
+    lowest = -highest
+    lowest[COLOUR] = -0.08  # under a poor guess at the paper's white, ink may seem to brighten it
+    return lowest, highest
 
 
 def within_edges(shape: Shape, distance: Array, softness: float) -> tuple[Array, Array | float]:
@@ -149,7 +160,8 @@ class Fit:
 
     @cached_property
     def light(self) -> Array:
-        return math.prod((mark.light for mark in self.marks), start=np.ones_like(self.patch.light))
+        lights = [mark.light for mark in self.marks]
+        return reduce(np.multiply, lights) if lights else np.ones_like(self.patch.light)
 
     @cached_property
     def residual(self) -> Array:
@@ -198,11 +210,11 @@ class Fit:
 
     def _normal_equations(self, free: Sequence[int]) -> tuple[Array, Array]:
         marks = [self.marks[index] for index in free]
-        pixels = np.flatnonzero(sum(mark.cover for mark in marks) > np.float32(0.02))
-        light, doubt = self.light.take(pixels, axis=1), self.patch.doubt.take(pixels, axis=1)
+        pixels = np.flatnonzero(sum(mark.cover for mark in marks) > np.float32(0.04))
+        light = self.light.take(pixels, axis=1)
         slopes = np.concatenate([mark.slopes(pixels, light) for mark in marks])
-        if doubt.max(initial=0) > 0.3:
-            slopes = discounted(slopes, doubt)
+        if self.patch.doubt is not None:
+            slopes = discounted(slopes, self.patch.doubt.take(pixels, axis=1))
         jacobian = slopes.reshape(len(slopes), -1)
         stiffness = np.concatenate([mark.stiffness for mark in marks])
         values = np.concatenate([mark.values for mark in marks])

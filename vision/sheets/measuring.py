@@ -22,7 +22,7 @@ _FREE_SLACK = 0.3
 _INRADIUS_PX = 10  # of the stoutest shape in a blob, once it is shrunk for fitting
 _LEAST_INK_PX = 50
 # What a stamp's face may measure, as shares of the paper's size.
-_SHORTEST, _LONGEST, _NARROWEST, _BOLDEST_STROKE = 0.095, 0.5, 0.026, 0.04
+_SHORTEST, _LONGEST, _NARROWEST, _BOLDEST_STROKE = 0.095, 0.33, 0.026, 0.04
 _SMALLEST_LONE, _LARGEST_LONE = 0.035, 0.75  # for a clear shape that stands alone
 # Width and height for an inradius of 1. With the slack, they span any likely stamp.
 _PROPORTIONS = {
@@ -46,6 +46,7 @@ class Sample:
 
     shape: Shape  # in shares of the paper's size
     colour: Array
+    lawful: bool
     trust: float
     is_model: bool  # crisp, alone and in its own ink: good enough to keep in a kit
 
@@ -54,7 +55,7 @@ class Sample:
         lawful = print_.ink is INK_OF[print_.shape.stamp]
         trust = print_.edge**12 * (3 if print_.alone else 1) * (1 if lawful else 0.2)
         is_model = lawful and print_.alone and print_.edge > 0.93
-        return cls(print_.shape.scaled(1 / paper_size), print_.colour, trust, is_model)
+        return cls(print_.shape.scaled(1 / paper_size), print_.colour, lawful, trust, is_model)
 
 
 def read_freely(scan: Scan, mask: Array, palette: Palette, effort: Effort) -> Blob:
@@ -134,7 +135,11 @@ def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
         and face.height > _NARROWEST * scan.size
         and face.width < (1.8 if face.stamp is STAMP_OF[ink] else 1.3) * span
     ]
-    return faces + _hugging(hull, line if may_be_hollow else 0.0, scan.size)
+    if may_be_hollow:
+        return faces + _hugging(hull, line, scan.size)
+    return (
+        faces + _hugging(hull, 0.0, scan.size) * (bold.sum() > 0.85 * cv2.contourArea(hull)).item()
+    )
 
 
 def _bold_part(scan: Scan, inked: Array) -> Array:
@@ -163,7 +168,7 @@ def _hugging(hull: Array, stroke: float, paper_size: float) -> list[Shape]:
     if span < 1.3 * breadth:
         side = (span + breadth) / 2
         faces += [Shape(stamp, side, side, stroke) for stamp in (Stamp.CIRCLE, Stamp.SQUARE)]
-    elif span > 1.7 * breadth:
+    elif 1.7 * breadth < span < 1.2 * _LONGEST * paper_size:  # longer is two bars end to end
         faces.append(Shape(Stamp.RECTANGLE, span, breadth, stroke))
     return [
         face

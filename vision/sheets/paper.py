@@ -11,7 +11,7 @@ from vision.sheets import quads
 from vision.sheets.colour import length
 from vision.sheets.edges import EdgeMap, to_the_left
 from vision.sheets.kit import Pad
-from vision.sheets.rating import ALONG, cuts_ink, outlined, promise, rate
+from vision.sheets.rating import ALONG, cuts_ink, misshapen, outlined, promise, rate
 from vision.sheets.sides import beyond_frame, snap
 from vision.types import Array
 
@@ -19,7 +19,7 @@ MOST_SHEETS = 16  # twice what a game lays out
 # Sizes are roots of areas, in pixels of the thumbnail.
 LARGEST_CARD_PX = 72  # a word card, seen from the usual height
 LARGE_SHEET_PX = 200  # no game's sheet fills as much of the view
-_MOST_RATED, _MOST_TRIALS = 300, 30
+_MOST_RATED, _MOST_TRIALS = 300, 36
 # Scores. A sheet in plain view has over 0.85, and one with two invisible sides about 0.5.
 _WORTH_A_TRIAL, _LEAST_SCORE, TRUSTED_SCORE, _CLEAR_SCORE = 0.3, 0.42, 0.72, 0.8
 _PERSPECTIVE = 0.12  # log ratio by which the sizes of like sheets may differ in one picture
@@ -70,6 +70,8 @@ def _trials(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> list[Pap
         ranks[twins & (abs(np.log(sizes / sizes[best])) < 0.06)] = -np.inf
         guess = Paper(guesses[best], supports[best], float(scores[best]))
         better = [t for t in trials if t.score > min(_CLEAR_SCORE, guess.score + 0.2)]
+        if guess.score > 0.6:
+            better = [t for t in better if not 1.15 < guess.size / t.size < 1.5]
         if not any(_clash(guess, p) and not _is_part_of(guess, p, 0.7) for p in (*known, *better)):
             trials.append(_settle(edges, guess, pad))
     return trials
@@ -106,6 +108,7 @@ def _settle(edges: EdgeMap, guess: Paper, pad: Pad | None) -> Paper:
     if score > _LEAST_SCORE:
         if pad is None or pad.margin:
             corners = beyond_frame(edges, corners, pad.margin if pad else None)
+            score -= 0.5 * misshapen(corners, edges.size, pad)
         score -= 0.2 * cuts_ink(edges, corners)
     return Paper(corners, support, float(score))
 

@@ -25,7 +25,7 @@ class Patch:
     used: Array  # flat indices of the N pixels on or near the ink
     points: Array  # 2 x N
     light: Array  # 3 x N: the share of light that the ink lets through
-    doubt: Array  # 3 x N: see `discounted`
+    doubt: Array | None  # 3 x N, where a shadow crosses the ink: see `discounted`
 
     @classmethod
     def of(cls, scan: Scan, blob: Array, step: float) -> Self:
@@ -55,7 +55,7 @@ class Patch:
         shading = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((13, 13), np.uint8))
         shading = cv2.blur(shading, (7, 7)).ravel()[used] / _SHADOW_STEP
         distrust = 0.9 * shading**2 / (1 + shading**2)
-        doubt = light * np.sqrt(distrust / (light**2).sum(axis=0))
+        doubt = light * np.sqrt(distrust / (light**2).sum(axis=0)) if distrust.max() > 0.2 else None
         return cls(scan, origin, step, inked, on_paper, used, points, light, doubt)
 
     def image(self, values: Array) -> Array:
@@ -69,11 +69,13 @@ class Patch:
         return moved
 
 
-def discounted(differences: Array, doubt: Array) -> Array:
+def discounted(differences: Array, doubt: Array | None) -> Array:
     """Colour differences (... x 3 x N) less the part that a shadow's edge could have caused.
 
     Nobody can see how bright the paper is under ink, but a shadow leaves the ink's hue alone.
     """
+    if doubt is None:
+        return differences
     along = np.einsum("...cn,cn->...n", differences, doubt)
     rest: Array = differences - along[..., None, :] * doubt
     return rest

@@ -12,15 +12,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.sheets.inks import INK_OF, Palette
 from vision.sheets.marks import Fit, Mark, within_edges
-from vision.sheets.results import Ink
+from vision.sheets.results import Ink, Stamp
 from vision.sheets.shapes import Shape, rotation
 from vision.types import Array
 
 _ANGLE_STEP_PX = 1.3  # how far a corner moves between two templates, at half size
 _EDGE_EMPHASIS = 0.75  # without it, the middle of a cluster matches better than any real stamp
-_MOST_PLACES = 450
+_GREY_DISCOUNT = 0.6
+_LEAST_SEEN = 0.12
+_MOST_PLACES = 400
 _WRONG_INK_ODDS = 0.8
-_LEAST_INK_PX = 10
+_LEAST_LEFT_OVER = 0.45  # squared absorbance: half the price of the smallest mark
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,9 @@ class _Templates:
     shapes: list[Shape]
     angles: list[float]
     sharpened: Array  # one flattened template a column
-    squared: Array
-    self_match: Array  # each template against its sharpened self, over its plain self
+    spread: Array  # where each one lies, on every second pixel, adding up to 1
+    self_match: Array  # each template against its sharpened self
+    gain_scale: Array  # undoes what sharpening takes from a broad shape
 
 
 def propose(fit: Fit, stamps: Stamps, inks: Sequence[Ink]) -> list[tuple[float, Mark]]:
@@ -58,56 +61,61 @@ def propose(fit: Fit, stamps: Stamps, inks: Sequence[Ink]) -> list[tuple[float, 
 
 def unexplained_inks(fit: Fit, palette: Palette) -> list[Ink]:
     """The two inks of which most is left over."""
-    left = fit.residual[:, fit.residual.max(axis=0) > 0.1]
+    # Smoothed, since a missing impression is a broad surplus and the ink's mottling is not.
+    smooth = cv2.blur(fit.patch.image(fit.residual), (3, 3)).reshape(-1, 3)[fit.patch.used].T
+    left = smooth[:, np.maximum(smooth[0], smooth[2]) > 0.05]
     amounts = np.bincount(palette.nearest(left), (left**2).sum(axis=0), minlength=len(Ink))
-    counts = np.bincount(palette.nearest(left), minlength=len(Ink))
-    return [list(Ink)[i] for i in np.argsort(-amounts)[:2] if counts[i] >= _LEAST_INK_PX]
+    least = max(_LEAST_LEFT_OVER, 0.3 * amounts.max())
+    return [list(Ink)[index] for index in np.argsort(-amounts)[:2] if amounts[index] > least]
 
 
 def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[tuple[float, Mark]]:
     if not stamps.shapes.get(ink):
         return []
-    patch, colour = fit.patch, stamps.palette.colours[ink]
-    templates = _templates(stamps.shapes[ink])
+    colour, templates = stamps.palette.colours[ink], _templates(stamps.shapes[ink])
+    wanted, visible = _ink_planes(fit, colour, templates.radius)
+    rows, columns = _likely_places(wanted, templates.radius)
+    side = 2 * templates.radius + 1
+    windows = sliding_window_view(wanted, (side, side))[rows, columns]
+    agreement = np.maximum(windows.reshape(len(rows), -1) @ templates.sharpened, 0)
+    windows = sliding_window_view(visible, (side, side))[rows, columns, ::2, ::2]
+    share_seen = np.maximum(windows.reshape(len(rows), -1) @ templates.spread, _LEAST_SEEN)
+    # Least squares for one template: how strongly to print it, and what that gains.
+    strengths = np.minimum(agreement / (share_seen * templates.self_match), 1.3)
+    gains = strengths * agreement * templates.gain_scale * (4 * float(colour @ colour))
+
+    proposals: dict[Stamp, tuple[float, Mark]] = {}
+    best_gains = gains.max(axis=0)
+    for index in np.argsort(-best_gains).tolist():
+        shape = templates.shapes[index]
+        if shape.stamp not in proposals:
+            place = gains[:, index].argmax()
+            pose = (2 * columns[place], 2 * rows[place], templates.angles[index])
+            shade = np.minimum(colour * max(0.2, strengths[place, index]), 0.95)
+            odds = 1.0 if INK_OF[shape.stamp] is ink else _WRONG_INK_ODDS
+            mark = Mark.at(fit.patch, shape, stamps.slack, pose, shade)
+            proposals[shape.stamp] = odds * float(best_gains[index]), mark
+    return list(proposals.values())
+
+
+def _ink_planes(fit: Fit, colour: Array, border: int) -> tuple[Array, Array]:
+    """At half size: how much more of an ink each pixel wants, and how well it would show there."""
     # Darkness counts for less than hue, or any dark ink would pass for any other.
     darkening = fit.light * colour[:, None]
-    probe = darkening - 0.6 * darkening.mean(axis=0)
-    wanted = patch.image((probe * fit.residual).sum(axis=0))
-    bare = float(colour @ (colour - 0.6 * colour.mean()))
-    weight = patch.image((probe * darkening).sum(axis=0) - bare) + bare * patch.on_paper
+    probe = darkening - _GREY_DISCOUNT * darkening.mean(axis=0)
+    probe /= float(colour @ (colour - _GREY_DISCOUNT * colour.mean()))
+    wanted = fit.patch.image((probe * fit.residual).sum(axis=0))
+    visible = fit.patch.image((probe * darkening).sum(axis=0) - 1) + fit.patch.on_paper
+    return _halved(wanted, border), _halved(visible, border)
 
-    planes = [_halved(plane, templates.radius) for plane in (wanted, weight)]
-    side = 2 * templates.radius + 1
-    inner = (slice(templates.radius, -templates.radius),) * 2
-    nearby = cv2.GaussianBlur(np.maximum(planes[0], 0) ** 2, (side, side), side / 4)[inner]
+
+def _likely_places(wanted: Array, radius: int) -> tuple[Array, Array]:
+    """Rows and columns of the centres that have most unexplained ink within a stamp's reach."""
+    nearby = cv2.GaussianBlur(np.maximum(wanted, 0) ** 2, (2 * radius + 1,) * 2, radius / 2)
+    nearby = nearby[radius:-radius, radius:-radius]
     places = np.argsort(-nearby, axis=None)[:_MOST_PLACES]
-    rows, columns = np.unravel_index(places, nearby.shape)
-
-    def match(plane: Array, bank: Array) -> Array:
-        windows = sliding_window_view(plane, (side, side))[rows, columns]
-        products: Array = windows.reshape(len(places), -1) @ bank
-        return products
-
-    agreement = np.maximum(match(planes[0], templates.sharpened), 0)
-    whole = bare * templates.squared.sum(axis=0)
-    energy = np.maximum(match(planes[1], templates.squared), 0.12 * whole)
-    strength = np.minimum(agreement / (energy * templates.self_match), 1.3)
-    gains = 4 * strength * agreement / templates.self_match**0.5 * float(colour @ colour) / bare
-
-    proposals = []
-    best_places = gains.argmax(axis=0)
-    best_gains = gains.max(axis=0)
-    seen = set()
-    for index in np.argsort(-best_gains):
-        shape, place = templates.shapes[index], best_places[index]
-        if shape.stamp not in seen:
-            seen.add(shape.stamp)
-            pose = (2 * columns[place], 2 * rows[place], templates.angles[index])
-            shade = np.minimum(colour * max(0.2, strength[place, index]), 0.95)
-            odds = 1.0 if INK_OF[shape.stamp] is ink else _WRONG_INK_ODDS
-            mark = Mark.at(patch, shape, stamps.slack, pose, shade)
-            proposals.append((odds * float(best_gains[index]), mark))
-    return proposals
+    places = places[nearby.ravel()[places] >= 0.15 * nearby.max()]
+    return np.divmod(places, nearby.shape[1])
 
 
 def _halved(plane: Array, border: int) -> Array:
@@ -133,5 +141,8 @@ def _templates(shapes: tuple[Shape, ...]) -> _Templates:
     around = [cv2.GaussianBlur(face, (7, 7), 1.5, borderType=cv2.BORDER_CONSTANT) for face in faces]
     plain = np.reshape(faces, (len(faces), -1)).T
     sharpened = plain - _EDGE_EMPHASIS * np.reshape(around, (len(faces), -1)).T
-    self_match = (plain * sharpened).sum(axis=0) / (plain**2).sum(axis=0)
-    return _Templates(radius, owners, angles, sharpened, plain**2, self_match)
+    self_match = (plain * sharpened).sum(axis=0)
+    gain_scale = np.sqrt((plain**2).sum(axis=0) / self_match)
+    spread = np.reshape(around, (-1, side, side))[:, ::2, ::2].reshape(len(faces), -1).T ** 2
+    spread /= spread.sum(axis=0)
+    return _Templates(radius, owners, angles, sharpened, spread, self_match, gain_scale)

@@ -19,7 +19,7 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
     """A score up to 1 for each quad, and for each side the share that is a paper's edge."""
     inside = _grid_inside(guesses, 7)
     points, outwards = quads.along_sides(guesses, ALONG)
-    rim, beside, beyond = (points + px * outwards for px in (-3, 3, 14))
+    rim, beside, beyond = (points + px * outwards for px in (-3, 3, 17))
     inner_tints, rim_tints = (chroma(look_up(edges.colour, at)) for at in (inside, rim))
     tint = _middle(np.hstack([inner_tints, _flat(rim_tints[:, :, ::2])]))
 
@@ -32,7 +32,7 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
     is_paper &= light > look_up(edges.brightness, beside + outwards) - 0.12
     # The edge of a row of impressions has ink beside it, and the same paper again beyond that.
     is_ink = off_white(chroma(look_up(edges.colour, beside))) > _BOLD
-    is_ink &= is_ink.mean(axis=(1, 2), keepdims=True) < 0.25
+    is_ink &= (look_up(edges.calm, beyond) | look_up(edges.calm, beyond + 11 * outwards)) > 0
     is_ink &= off_white(chroma(look_up(edges.colour, beyond))) < SAME_PAPER
     support = (edges.runs_along(points, to_the_left(outwards)) & is_paper & ~is_ink).mean(axis=2)
 
@@ -44,7 +44,7 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
         np.maximum(_LEAST_PLAIN - plain, 0),
         np.maximum(_LEAST_CALM - calm, 0),
         (darker > 0.25) | (length(tint) > _MOST_TINT),  # an ink pad, or a coloured card
-        _misshapen(guesses, edges.size, pad),
+        misshapen(guesses, edges.size, pad),
     )
     return support.mean(axis=1) - sum(faults), support
 
@@ -73,7 +73,7 @@ def cuts_ink(edges: EdgeMap, quad: Array) -> bool:
     return bool(not on_cloth and (bold & same).sum() >= 3)
 
 
-def _misshapen(guesses: Array, view: tuple[int, int], pad: Pad | None) -> Array:
+def misshapen(guesses: Array, view: tuple[int, int], pad: Pad | None) -> Array:
     stretch = abs(np.log(quads.aspect(guesses, view)))
     if pad is None:
         return np.clip(stretch - np.log(1.5), 0, 0.2)

@@ -71,7 +71,7 @@ def _is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:
         return True
     clear = [p for p in ink.prints if p.certain and not (survey.kit and p.wrong_ink)]
     if usual:
-        return bool(clear) and ink.explained > 0.7
+        return bool(clear) and ink.explained > 0.8
     convincing = len(clear) > 0.6 * len(ink.prints) and any(print_.whole for print_ in clear)
     return convincing and ink.explained > 0.85 and not _is_wooden_block(survey, paper, ink.scan)
 

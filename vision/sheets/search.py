@@ -5,6 +5,7 @@ Every mark has a price, and stays only if it lowers the misfit by more than that
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -20,7 +21,7 @@ from vision.types import Array
 _PRICE_PER_PX = 0.0075  # squared absorbance: a mark a tenth as dark as the ink is worth this
 _GRAIN_PX = 9  # pixels' worth of the ink's own mottling that a free mark can soak up
 _FIRM_EDGE = 0.85
-_SAME_SPOT = 0.76  # share of a stamp's area
+_SAME_SPOT = 0.84  # share of a stamp's area
 _MOST_REPAIRS = 4
 
 
@@ -28,7 +29,11 @@ _MOST_REPAIRS = 4
 class Effort:
     """How many more marks may be tried on a sheet. It bounds the time on one covered in ink."""
 
-    trials: int
+    trials: int = 70
+
+    @property
+    def is_spent(self) -> bool:
+        return self.trials <= 0
 
     def spend(self) -> bool:
         self.trials -= 1
@@ -37,7 +42,7 @@ class Effort:
 
 def explain(patch: Patch, stamps: Stamps, effort: Effort, most_marks: int) -> Fit:
     fit = _grow(Fit(patch), stamps, effort, most_marks)
-    if fit.marks and effort.trials > 0:
+    if fit.marks and not effort.is_spent:
         repaired = _repair(fit, stamps, effort)
         if repaired is not fit:
             fit = _grow(repaired, stamps, effort, most_marks)
@@ -51,6 +56,7 @@ def price(fit: Fit, mark: Mark) -> float:
     return pliancy * (_PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness)
 
 
+@lru_cache(maxsize=16)
 def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
     """How many times its price a mark is worth, once its neighbours have done their best to
     stand in for it; and the fit without it."""
@@ -61,6 +67,7 @@ def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
     return (rest.cost - fit.cost) / cost, rest
 
 
+@lru_cache(maxsize=16)
 def edge_support(fit: Fit, mark: Mark) -> float:
     """The share of a mark's outline along which the ink really steps up as the mark says.
 
@@ -112,7 +119,7 @@ def _add_one(fit: Fit, stamps: Stamps, effort: Effort) -> Fit | None:
         return None
     promise, first = proposals[0]
     cost = price(fit, first)
-    if promise < 0.25 * cost:
+    if promise < 0.4 * cost:
         return None
     enough = max(0.15 * cost, 0.003 * promise)
     rivals = [mark for gain, mark in proposals[:3] if gain > 0.8 * promise]
@@ -166,7 +173,7 @@ def _prefer_lawful(fit: Fit, stamps: Stamps, effort: Effort, most_marks: int) ->
             for mark in fit.marks
             if stamps.palette.name(mark.colour) is ink and INK_OF[mark.stamp] is not ink
         ]
-        if suspects and effort.trials > 0:
+        if suspects and not effort.is_spent:
             most = min(most_marks, len(fit.marks) + 1)
             lawful = _grow(fit.without(*suspects), stamps.lawful(), effort, most)
             spared = len(fit.marks) - len(lawful.marks) + 1.5
@@ -179,7 +186,7 @@ def _has_twin(fit: Fit, mark: Mark) -> bool:
     """Two marks on the very same spot more likely share one impression than show two."""
     return any(
         other is not mark
-        and overlap(mark.outline, other.outline) > _SAME_SPOT
+        and overlap(mark.outline, other.outline) > _SAME_SPOT - mark.slack
         and np.linalg.norm(tint(mark.colour)) * np.linalg.norm(tint(other.colour)) * 0.8
         < tint(mark.colour) @ tint(other.colour)
         for other in fit.marks

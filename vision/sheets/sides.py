@@ -13,6 +13,7 @@ from vision.types import Array
 _ALONG = np.linspace(0.05, 0.95, 48, dtype=np.float32)
 _STEPS = np.arange(-8, 9)
 _FRAME_DARKNESS = 0.035  # log brightness, once the thumbnail has thinned a printed line
+_GAP_DARKNESS = 0.5
 _WIDEST_MARGIN = 0.2  # between a frame and the paper's edge, as a share of the frame's side
 
 
@@ -44,37 +45,50 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
     size = float(np.sqrt(quads.area(quad)))
     offsets = np.arange(-4, max(10, _WIDEST_MARGIN * size), 0.5)
     profile = _profile(edges, quad, offsets)
-    inner, line = profile[:, offsets < -1.5].max(axis=1), profile[:, abs(offsets - 1) < 2]
+    inner = profile[:, offsets < -1.5].max(axis=1)
     outer = profile[:, (offsets > 1.5) & (offsets < 5.5)].max(axis=1)
-    darkness = np.minimum(outer, inner + 0.02) - line.min(axis=1)
-    on_frame = (darkness > _FRAME_DARKNESS) & (abs(outer - inner) < 0.07)
+    darkness = np.minimum(outer, inner + 0.02) - profile[:, abs(offsets - 1) < 2].min(axis=1)
+    # A gap of table between two sheets has paper on both sides too, but is darker than a line.
+    paper_beyond = (abs(outer - inner) < 0.07) & (darkness < _GAP_DARKNESS)
+    on_line = paper_beyond & (darkness > _FRAME_DARKNESS)
+    if not on_line.any():
+        return quad
     if known_margin:
         margin = known_margin * size / (1 - 2 * known_margin)
         # The paper's own thin shadow looks like a frame, but has the real one just inside it.
-        inside = _profile(edges, quad, np.arange(-margin - 2, -margin + 2.5, 0.5))
-        frame_inside = inside.max(axis=1) - inside.min(axis=1)
-        on_frame = (abs(outer - inner) < 0.07) & (frame_inside < np.maximum(0.6 * darkness, 0.03))
-        on_frame &= (darkness > _FRAME_DARKNESS).any()
-        moves = (margin + 0.7) * on_frame
+        is_outer = _frame_within(edges, quad, margin) > np.clip(0.6 * darkness, 0.03, 0.06)
+        moves = (margin + 0.7) * (paper_beyond & ~is_outer)
     else:
-        fall = (profile[:, :-3] - profile[:, 3:]) * (offsets[:-3] > 2)
-        fall = np.maximum(fall, -0.5 * fall * (offsets[:-3] > 4))
-        # The nearest clear step, since a neighbour's edge or frame may lie just beyond it.
-        clear = fall > np.clip(0.4 * fall.max(axis=1, keepdims=True), 0.012, 0.04)
-        seen, margins = clear.any(axis=1), offsets[clear.argmax(axis=1)] + 1.5
-        if not (on_frame.all() and seen.sum() >= 2):
-            on_frame &= seen & (profile[:, -8:].max(axis=1) < inner - 0.15)
-        moves = np.where(seen, margins, np.median(margins[seen]) if seen.any() else 0) * on_frame
-    if not on_frame.any():
+        moves = _unknown_margins(profile, offsets, on_line, inner)
+    if not moves.any():
         return quad
     moved = snap(edges, quads.moved_sides(quad, moves, moves), np.full(4, 2.0))
     return moved if quads.plausible(moved) else quad
 
 
+def _frame_within(edges: EdgeMap, quad: Array, margin: float) -> Array:
+    """How dark a line runs along nearly all of each side, a margin inside it. Ink is shorter."""
+    offsets = np.tile(np.arange(-margin - 2.5, -margin + 3, 0.5), (4, 1))
+    across = _across(edges, quad, offsets)
+    depths = np.minimum(across[..., 0], across[..., -1]) - across.min(axis=2)
+    return np.sort(depths, axis=1)[:, len(_ALONG) // 3]
+
+
+def _unknown_margins(profile: Array, offsets: Array, on_line: Array, inner: Array) -> Array:
+    """How far out each side's nearest clear step is, for the sides that are on a frame."""
+    fall = (profile[:, :-3] - profile[:, 3:]) * (offsets[:-3] > 2)
+    fall = np.maximum(fall, -0.5 * fall * (offsets[:-3] > 4))
+    clear = fall > np.clip(0.4 * fall.max(axis=1, keepdims=True), 0.012, 0.04)
+    seen, margins = clear.any(axis=1), offsets[clear.argmax(axis=1)] + 1.5
+    if on_line.all() and seen.sum() >= 2:
+        return np.where(seen, margins, np.median(margins[seen]))
+    darker_table = profile[:, -8:].max(axis=1) < inner - 0.15
+    return np.where(on_line & seen & darker_table, margins, 0.0)
+
+
 def _profile(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
-    """Brightness by side and offset, taken on the bright side so as to pass over any ink."""
-    along = np.sort(_across(edges, quad, np.tile(offsets, (4, 1))), axis=1)
-    return along[:, round(0.55 * len(_ALONG)) : round(0.8 * len(_ALONG))].mean(axis=1)  # type: ignore[no-any-return]
+    """The median brightness along each side, at each offset from it."""
+    return np.sort(_across(edges, quad, np.tile(offsets, (4, 1))), axis=1)[:, len(_ALONG) // 2]
 
 
 def _paper_inside(edges: EdgeMap, quad: Array, offsets: Array) -> Array:

@@ -21,7 +21,7 @@ _CRISP_EDGE = 0.96  # a mark as well outlined as this is an impression of its ow
 _FAINTEST_TRAIL = 0.05  # absorbance
 _LEAST_LEFT_OVER = 0.15  # of the stamp's area
 _LEAST_EXPLAINED = 0.6  # of the ink around the trail: a fingerprint beside a stamp fits worse
-_DOUBTFUL, _PLAIN, _OVERWHELMING = -1.5, 3.5, 10  # a trail's advantage
+_HOPELESS, _DOUBTFUL, _PLAIN, _OVERWHELMING = -8, -1.5, 3.5, 10  # a trail's advantage
 _LEAST_STREAKINESS = 1.9  # change across the drag over change along it. Most smears show 3 to 6
 _MOST_MOTTLING = 0.15  # Sobel response along the drag, for ink of strength 1. Most smears: 0.06
 _MOST_LEADERS = 5
@@ -67,7 +67,7 @@ def _best_trail(
         return _draw_trail(fit, leader, drag, kin, edges)
 
     best = max(map(draw, drags), key=lambda trail: trail.advantage)
-    for _ in range(3):
+    for _ in range(3 if best.advantage > _HOPELESS else 0):
         nudged = max((draw(best.drag * n) for n in _NUDGES), key=lambda trail: trail.advantage)
         if nudged.advantage < best.advantage + 0.1:
             break
@@ -171,7 +171,7 @@ def _is_streaked(fit: Fit, trail: Trail) -> bool:
 def _rubbed(leader: Mark, shift: Array) -> Array:
     """For what share of the drag the stamp's face was over each pixel."""
     face = leader.patch.image(leader.cover)
-    moments = np.linspace(0, 1, 12)
+    moments = np.linspace(0, 1, 9)
     total = sum(
         cv2.warpAffine(face, np.array([[1, 0, x], [0, 1, y]]), face.shape[::-1])
         for x, y in moments[:, None] * shift

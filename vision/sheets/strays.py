@@ -58,7 +58,7 @@ def _is_stray(outline: Array, bold: Array, white: Array, known: Array) -> bool:
     around = grown(inside, 5) > grown(inside, 2)
     within = inside > 0
     return bool(
-        known[within].mean() < 0.1 and bold[within].mean() > 0.9 and white[around].mean() > 0.7
+        known[within].mean() < 0.1 and bold[within].mean() > 0.965 and white[around].mean() > 0.7
     )
 
 

@@ -13,6 +13,7 @@ from vision.sheets.scan import Scan, transform
 from vision.sheets.survey import Survey
 from vision.types import Array, Outline
 
+_MERE_GUESS = 0.55  # an outline's score: part of the sheet may lie outside it
 _SNUG_FIT = 0.975  # share of the ink explained
 
 
@@ -25,7 +26,9 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
         # The outline gives the stamps their size. If it is wrong, one impression passes for two.
         prints = [replace(print_, wrong_ink=False) for print_ in prints]
         least_count = min(least_count, sum(bool(blob.prints) for blob in ink.blobs))
-    may_be_more = too_many or any(blob.may_hide_more for blob in ink.blobs)
+    may_be_more = (
+        too_many or 0 < paper.score < _MERE_GUESS or any(blob.may_hide_more for blob in ink.blobs)
+    )
     fouls = {
         SheetFoul.WRONG_INK: any(print_.wrong_ink for print_ in prints),
         SheetFoul.SMEAR: any(blob.trails for blob in ink.blobs),
