@@ -170,11 +170,15 @@ class Explainer:
 
     def _placer(self, scene: Scene, piece: int) -> Placer:
         old = self._before.layer(piece)
-        pinned = old is not None and any(
-            (upper := scene.layer(above)) and not self._has_moved(upper)
-            for above in lying_on(self._before, old)
+        above = lying_on(self._before, old) if old else ()
+        unmoved = {layer.piece for layer in scene.layers if not self._has_moved(layer)}
+        return Placer(
+            scene.without(piece),
+            self._last[piece],
+            self._other_sides.get(piece),
+            pinned=not unmoved.isdisjoint(above),
+            lower=frozenset(unmoved.difference(above)),
         )
-        return Placer(scene.without(piece), self._last[piece], self._other_sides.get(piece), pinned)
 
     def _has_moved(self, layer: Layer) -> bool:
         return layer.placement.differs_from(self._last[layer.piece])
@@ -218,7 +222,8 @@ class Explainer:
             return gain > -LEAST_GAIN / 2  # a buried piece explains nothing, yet is there
         if layer.piece in self._gone:  # it must be somewhere, if only on a pile of its colour
             fits = scene.misfit(layer) < HOPELESS and scene.unshown_rim(layer) < LOST_RIM
-            return fits and gain > (0 if option.clean else LEAST_GAIN)
+            whole = scene.shown(layer) > 0.9 and _doubt(scene, layer) < DOUBTFUL
+            return fits and gain > (0 if whole else LEAST_GAIN)
         # Nothing says that it has moved, so a card or a hand must not pass for it.
         fits = scene.misfit(layer) < POOR and scene.unshown_rim(layer) < LOST_RIM
         return fits and gain > LEAST_GAIN and scene.spill(layer) < MOST_SPILL

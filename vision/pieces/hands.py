@@ -10,18 +10,18 @@ from vision.types import Array
 
 FINGER_AREA = 0.002 * WORKING_PIXELS
 HAND_AREA = 0.012 * WORKING_PIXELS  # four fingers; a word card is about the same
+EDGE_PX = 6
 ARM_REACH_PX = 105  # further than a word card that lies across the edge
 SAME_GRAIN = 0.7  # correlation. Rendered shadows give over 0.75, hands under 0.4
 SOFT_EDGE = 0.6  # share of its depth crossed in three pixels: shadows 0.5, hands 0.8
 
 
-def strangers(view: View, unexplained: Array, however_soft: bool = False) -> list[Blob]:
+def strangers(view: View, unexplained: Array) -> list[Blob]:
     """The things that unexplained pixels add up to. A shadow is no thing."""
     if np.count_nonzero(unexplained) < FINGER_AREA:
         return []
     things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA)
-    things = [thing for thing in things if not _shows_grain(view, thing)]
-    return things if however_soft else [thing for thing in things if not _fades(view, thing)]
+    return [thing for thing in things if not (_shows_grain(view, thing) or _fades(view, thing))]
 
 
 def _shows_grain(view: View, thing: Blob) -> bool:
@@ -42,7 +42,7 @@ def _fades(view: View, thing: Blob) -> bool:
     depth = np.abs(excess[..., 0])
     tint = np.sqrt(distance2(excess, np.inf, 1))
     edge = thing.mask & ~shrunk(thing.mask, 2)
-    if np.mean((tint < 0.08 + 0.2 * depth)[thing.mask]) < 0.8 or not edge.any():
+    if np.mean((tint < 0.08 + 0.3 * depth)[thing.mask]) < 0.8 or not edge.any():
         return False
     steepest = cv2.dilate(local_range(depth), np.ones((7, 7), np.uint8))
     deepest = cv2.dilate(depth, np.ones((13, 13), np.uint8))
@@ -61,6 +61,7 @@ def hands_among(things: list[Blob], in_frame: Array, pieces: Array | None = None
         touches = near_pieces[thing.box][thing.mask].any()
         far = thing.area > HAND_AREA and depths.max() > ARM_REACH_PX
         # A sleeve of the table's colour hides the link with the edge.
-        if (depths.min() < 6 and (far or touches)) or (touches and thing.area > 2 * HAND_AREA):
+        sleeveless = touches and thing.area > 2 * HAND_AREA
+        if (depths.min() < EDGE_PX and (far or touches)) or sleeveless:
             hands[thing.box] |= thing.mask
     return hands if hands.any() else None

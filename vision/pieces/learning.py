@@ -22,6 +22,7 @@ SMALLEST_PIECE = 0.0011 * WORKING_PIXELS  # a square of 2 cm on a table of 60 by
 LARGEST_PIECE = 0.08 * WORKING_PIXELS
 MOST_PIECES = 12
 STRIPE_PX = 4  # half the widest part of a print that may look like the table
+NOISE_LEVELS = 14  # of 255: the blotches that JPEG leaves on a dark table
 SMALLEST_HOLE = 0.06  # of the piece's area; a smaller one is a dot of the print
 
 
@@ -108,6 +109,7 @@ def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) 
     contrast = np.linalg.norm(levels, axis=2)
     nearby = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
     marked = (table_cost > 0.5) & (contrast > 0.5 * nearby) & grown(rough, 1)
+    marked &= contrast > min(NOISE_LEVELS, 0.3 * float(np.quantile(contrast[rough], 0.8)))
     marked &= ~_shadow(marked, rough, excess, colours)
     mask = opened(closed(marked, 1), 1)
     joined = closed(marked, STRIPE_PX)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.pieces.colour import distance2
-from vision.pieces.faces import Face, unlike_prints
+from vision.pieces.faces import PATTERN_CONTRAST, Face, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.scene import MISFIT, Layer, Scene, overlap
@@ -17,6 +17,7 @@ MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly bette
 PINNED_COST = 0.06
 FLIP_COST = 0.05
 BENEATH_COST = 0.01  # a moved piece is usually laid on top
+TUCKED_COST = 0.04  # and hardly ever pushed under one that stays
 WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong kind of print
 CLEAN_MISFIT = 0.06
 MOST_SPILL = 0.33  # share of its surroundings that may be unexplained; shadow fills some
@@ -61,6 +62,7 @@ class Placer:
     last: Placement  # where it was last seen
     other_side: Face | None  # if that was ever seen
     pinned: bool  # under a piece that has not moved, so that moving it would be a foul
+    lower: frozenset[int]  # unmoved pieces that it was not under
 
     def staying(self, unmoved: Layer, level: int) -> Option:
         """Where it was, give or take a nudge."""
@@ -103,7 +105,8 @@ class Placer:
             option
             for option in options
             if (seen := _proven_face(option, least_shown=0.85))
-            and not unlike_prints(seen.contrast, face.contrast)
+            and abs(np.log((seen.contrast + PATTERN_CONTRAST) / (face.contrast + PATTERN_CONTRAST)))
+            < 0.45
             and distance2((seen.mean_colour - face.mean_colour)[None, None], *LOOSE_TOLERANCE) < 1
         ]
 
@@ -152,7 +155,9 @@ class Placer:
         crossed = [n for n, other in enumerate(self.rest.layers) if overlap(layer, other).any()]
         for level in crossed:
             option = self._option(layer, level)
-            penalty = option.penalty + BENEATH_COST * layer.placement.face.area
+            tucked = any(self.rest.layers[n].piece in self.lower for n in crossed if n >= level)
+            cost = TUCKED_COST if tucked else BENEATH_COST
+            penalty = option.penalty + cost * layer.placement.face.area
             options.append(replace(option, penalty=penalty))
         return cheapest(options)
 

@@ -9,7 +9,7 @@ from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.fitting import toned
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
-from vision.pieces.masks import blobs, closed, opened
+from vision.pieces.masks import blobs, closed, grown, opened
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
@@ -24,7 +24,8 @@ REAL_CHANGE = 0.1  # that must look different, at its old and new places, for a 
 WORSE_THEN = 0.03  # by which the new pose must fit the last picture worse than the old one did
 HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
 COVER = 0.8  # a moved piece this large may have been laid right over it
-BLOTTED_OUT = 0.45
+BLOTTED_PX = 80  # half a fingertip
+SHADOW_ON_A_PIECE = (0.7, 0.2)  # the most that it changes brightness and hue
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ def read(sighting: Sighting) -> Reading:
     gone = [placement for placement in memory.placements if not scene.layer(placement.piece)]
 
     strange = (scene.costs > MISFIT) & sighting.changed
-    pieces = (scene.levels >= 0) | (memory.covered & bool(gone))
-    hand = _hand(scene, strange, pieces)
+    hand = _hand(sighting, scene, strange, any_gone=bool(gone))
     lost = {p.piece for p in gone if hand is not None or _may_be_hidden(p, scene, strange, moved)}
     fouls = _fouls(memory, scene, moved, gone) if hand is None and not lost else ()
     return Reading(_remembered(sighting, scene, lost, strange), moved, fouls, hand, bool(lost))
@@ -71,17 +71,32 @@ def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
     return then.replacing(backdated).cost > then.cost + WORSE_THEN * placement.face.area
 
 
-def _hand(scene: Scene, strange: Array, pieces: Array) -> Array | None:
-    """Skin or a sleeve may be much like the table, but it still blots out the pieces."""
+def _hand(sighting: Sighting, scene: Scene, strange: Array, any_gone: bool) -> Array | None:
     view = scene.view
-    if np.count_nonzero(strange) > HAND_AREA and any(
-        layer.changed.any() and scene.shown(layer) > 0.3 and scene.misfit(layer) > BLOTTED_OUT
-        for layer in scene.layers
-    ):
-        things = strangers(view, strange, however_soft=True)
-        if sum(thing.area for thing in things) > HAND_AREA:
-            return strange
-    return hands_among(strangers(view, strange), view.in_frame, pieces)
+    pieces = (scene.levels >= 0) | (sighting.memory.covered & any_gone)
+    hand = hands_among(strangers(view, strange), view.in_frame, pieces)
+    if hand is not None:
+        return hand
+    # Skin or a sleeve may have the table's colour, but it still hides the grain and the pieces.
+    blotted = _blotted_out(sighting, scene)
+    if np.count_nonzero(blotted) < BLOTTED_PX and not any_gone:
+        return None
+    on_open_table = ~grown(sighting.memory.covered | (scene.levels >= 0), 4)
+    outlined = closed((strange | sighting.new_detail()) & on_open_table, 4)
+    return hands_among(blobs(outlined, 0.6 * HAND_AREA), view.in_frame, grown(blotted, 8))
+
+
+def _blotted_out(sighting: Sighting, scene: Scene) -> Array:
+    """Where a piece has taken on colours that no shadow would give it."""
+    blotted = np.zeros_like(scene.view.in_frame)
+    for layer in scene.layers:
+        box = layer.box
+        if not (suspect := sighting.changed[box] & (layer.cost > 0.35) & scene.on_top(layer)).any():
+            continue
+        difference = scene.view.excess[box] - sighting.memory.view.excess[box]
+        recoloured = distance2(difference, *SHADOW_ON_A_PIECE) > 1
+        blotted[box] |= opened(closed(suspect & recoloured & scene.visible(layer), 1), 2)
+    return blotted
 
 
 def _may_be_hidden(piece: Placement, scene: Scene, strange: Array, moved: tuple[int, ...]) -> bool:
@@ -93,11 +108,8 @@ def _may_be_hidden(piece: Placement, scene: Scene, strange: Array, moved: tuple[
     for layer in scene.layers:  # on a piece of its own colour, it shows only by its rim
         difference = layer.placement.face.mean_colour - piece.face.mean_colour
         alike = distance2(difference[None, None], *FACE_TOLERANCE).item() < 1
-        if (
-            alike
-            and scene.share(layer, layer.changed & layer.footprint.plain & elsewhere[layer.box])
-            > 0.01
-        ):
+        new_lines = layer.changed & layer.footprint.plain & elsewhere[layer.box]
+        if alike and scene.share(layer, new_lines) > 0.01:
             return True
     return bool(blobs(opened(closed(strange, 2), 2), HIDING_PLACE * area))
 

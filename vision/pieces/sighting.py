@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from vision.pieces.alignment import find_bump, relief
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
+from vision.pieces.masks import enlarged
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.table import CHANGED, View, change_between
 from vision.types import Array, Picture
+
+LEAST_DETAIL = 8  # of a relief's 255: a step of about 1% in brightness
+DETAIL_OVER_NOISE = 2.2
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,15 @@ class Sighting:
     @cached_property
     def changed(self) -> Array:
         return np.asarray(self.change > CHANGED)
+
+    def new_detail(self) -> Array:
+        """Where lines have appeared or the grain has gone, whatever the light."""
+        before, now = (
+            cv2.blur(relief(view.picture), (2, 2)) for view in (self.memory.view, self.view)
+        )
+        difference = cv2.blur(cv2.absdiff(before, now), (5, 5))
+        stands_out = difference > max(LEAST_DETAIL, DETAIL_OVER_NOISE * np.median(difference))
+        return (enlarged(stands_out.view(np.uint8), self.changed) > 0) & self.view.in_frame
 
     def unmoved(self) -> Scene:
         """The last scene over this picture."""

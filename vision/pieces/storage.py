@@ -124,6 +124,8 @@ def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:
     if not table.picture.shape == last.shape == (*table.seen.shape, 3) == shape:
         raise ValueError("the pictures are of the wrong size")
     camera = _numbers(document["camera"], (3, 3))
+    if not 0.25 < np.linalg.det(camera) < 4:
+        raise ValueError("the camera's position is impossible")
     in_frame = on_the_table(last, camera)[1]
 
     placements = {state: [] for state in ("present", "missing", "lost")}  # type: dict[str, list[Placement]]

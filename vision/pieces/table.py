@@ -14,6 +14,8 @@ from vision.types import Array, Picture
 
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
 TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely not the table
+LEAST_ROOM = 0.5  # a clean picture is held to this share of those tolerances, squared
+ROOM_OVER_NOISE = 8.5  # and a noisy one to this many times what most of it stays under
 CHANGE_TOLERANCE = (0.22, 0.16)
 CHANGED = 0.6
 GUESSED_LENIENCE = 0.4  # how much a difference counts where the table has never been seen
@@ -104,7 +106,8 @@ class Table:
 
         cost = distance2(excess, *TABLE_TOLERANCE)
         cost *= self.steadiness
-        cost /= max(0.5, 14 * float(median(cost[sample].ravel())))  # a noisy picture gets more room
+        noise = np.sort(cost[sample].ravel())
+        cost /= max(LEAST_ROOM, ROOM_OVER_NOISE * float(noise[int(0.7 * len(noise))]))
         np.minimum(cost, in_frame, out=cost)
         colours[..., 0] -= enlarged(self._shading(field), colours)
         return View(picture, in_frame, colours, self.colours, excess, cost)

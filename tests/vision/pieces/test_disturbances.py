@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from companion.scenes.geometry import Pose
+from companion.scenes.hands import SKINS, Hand
+from companion.scenes.light import Light, Shadow
+from companion.scenes.props import Prop
+from companion.scenes.table import Table
+from tests.vision.pieces.table import BAR, DISC, PLANK, SQUARE, WOOD, WatchedTable, fair
+from vision.problems import Problem
+
+ARM = (((0, 300), (40, 0), 70),)
+LIGHTS = {
+    "a warm lamp": Light(brightness=0.55, warmth=0.2, gradient=(0.1, 0), slant=(-0.6, 0.2)),
+    "a soft shadow": Light(shadows=(Shadow(ARM, depth=0.45, softness_mm=15),)),
+    "a hard shadow": Light(shadows=(Shadow(ARM, depth=0.35, softness_mm=2),)),
+    "flicker": Light(flicker=0.1),
+}
+
+
+@pytest.mark.parametrize("light", LIGHTS)
+def test_light_moves_nothing_and_hides_no_move(light):
+    table = WatchedTable(patterned=True)
+    table.scene.light = LIGHTS[light]
+    assert table.follow() == fair()
+    table.put(SQUARE, -40, -20, 10)
+    assert table.follow() == fair(SQUARE)
+
+
+@pytest.mark.parametrize("surface", ["wood", "laminate", "gingham", "stripes"])
+def test_a_bumped_camera_moves_nothing(surface):
+    table = WatchedTable(Table(surface, dark=(150, 170, 170), pale=(215, 225, 228)))
+    before = table.seen(BAR)
+    table.scene.camera = replace(table.scene.camera, aim=Pose(9, -6, 1.5))
+    table.put(DISC, 0, 0)
+    assert table.follow() == fair(DISC)
+    assert table.error_px(BAR) < 3
+    assert table.seen(BAR).on_table == pytest.approx(before.on_table, abs=2)
+
+
+@pytest.mark.parametrize(
+    "skin", [SKINS[0], SKINS[-1], (87, 135, 175)], ids=["pale", "dark", "wood"]
+)
+@pytest.mark.parametrize("sleeve", [None, WOOD.pale])
+def test_a_hand_changes_nothing(skin, sleeve):
+    table = WatchedTable()
+    before = table.tracker.layout.pieces
+    table.put(PLANK, 0, -20)
+    table.scene.hands.append(Hand(Pose(0, -40), skin, sleeve))
+    assert table.follow() == Problem.HAND
+    assert table.tracker.layout.pieces == before
+    table.scene.hands.clear()
+    assert table.follow() == fair(PLANK)
+
+
+def test_cards_a_glass_and_fingertips_at_the_edge_are_ignored():
+    table = WatchedTable()
+    table.scene.props += [Prop("card", Pose(-255, y), word="Otter") for y in (-100, -50, 0, 50)]
+    table.scene.props.append(Prop("glass", Pose(235, -150)))
+    table.scene.hands.append(Hand(Pose(200, 185)))
+    assert table.follow() == fair()
+    table.take_away(DISC)
+    assert table.follow() == (set(), {("missing", DISC)})
+
+
+def test_something_that_stays_does_not_block_for_ever():
+    table = WatchedTable()
+    table.scene.hands.append(Hand(Pose(*table.piece(BAR).pose.point), sleeve=(40, 40, 40)))
+    assert [table.follow() for _ in range(5)] == [Problem.HAND] * 4 + [fair()]
+    table.put(PLANK, -30, -20)
+    assert table.follow() == fair(PLANK)
+    table.scene.hands.clear()
+    assert table.follow() == fair()
+
+
+def test_a_lost_piece_accuses_nobody_and_is_found_again():
+    table = WatchedTable()
+    table.put(DISC, 0, 0)
+    table.scene.props.append(Prop("card", Pose(0, 0), word="Igloo"))
+    assert table.follow() == Problem.LOST_TRACK
+    table.put(BAR, 0, 70)
+    assert table.follow() == fair(BAR)
+    assert len(table.tracker.layout.pieces) == 7
+    table.scene.props.clear()
+    assert table.follow() == fair()
+    assert table.error_px(DISC) < 3
+
+
+def test_an_unusable_picture_changes_nothing():
+    table = WatchedTable()
+    before = table.tracker.layout.pieces
+    table.put(DISC, 0, 0)
+    good = table.picture()
+    for picture, problem in [
+        (good[:-2], Problem.WRONG_SIZE),
+        (good // 12, Problem.DARK),
+        (cv2.GaussianBlur(good, (0, 0), 6), Problem.BLUR),
+    ]:
+        layout = table.tracker.follow(picture)
+        assert (layout.problem, layout.pieces, layout.moved) == (problem, before, ())
+    assert table.follow() == fair(DISC)

@@ -1,0 +1,138 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from companion.scenes.chance.games import random_game
+from companion.scenes.geometry import Pose
+from companion.scenes.renderer import Renderer
+from tests.vision.pieces.table import (
+    BAR,
+    DISC,
+    HEXAGON,
+    PLANK,
+    RING,
+    SQUARE,
+    TRIANGLE,
+    WatchedTable,
+    fair,
+)
+from vision.pieces.tracker import PieceTracker
+
+BLUE = (170, 80, 40)
+KITS = {
+    "plain": {},
+    "patterned": {"patterned": True},
+    "one colour": {"colour": BLUE},
+    "untaught": {"taught": False},
+}
+
+
+@pytest.fixture(params=KITS)
+def table(request):
+    return WatchedTable(**KITS[request.param])
+
+
+def test_a_pile_is_built_and_taken_apart(table):
+    table.put(PLANK, 0, 0)
+    assert table.follow() == fair(PLANK)
+    table.put(DISC, 54, 0)  # touching
+    assert table.follow() == fair(DISC)
+    assert table.stacking() == {}
+    table.put(BAR, -10, 5, 75)
+    table.put(RING, 66, 28)
+    assert table.follow() == fair(BAR, RING)
+    assert table.stacking() == {PLANK: {BAR}, DISC: {RING}}
+    table.put(BAR, -60, 60)
+    table.put(PLANK, 0, -70, 30)  # the upper one may have gone first
+    assert table.follow() == fair(BAR, PLANK)
+    assert max(table.error_px(name) for name in range(7)) < 4
+
+
+def test_a_turn_on_the_spot_is_a_move_and_a_nudge_is_not(table):
+    pose = table.piece(TRIANGLE).pose
+    table.put(TRIANGLE, pose.x + 1.5, pose.y - 1, pose.angle + 2)
+    assert table.follow() == fair()
+    table.put(TRIANGLE, pose.x, pose.y, pose.angle + 40)
+    assert table.follow() == fair(TRIANGLE)
+    assert table.seen(TRIANGLE).angle == pytest.approx(40, abs=3)
+
+
+def test_a_flip_is_a_foul_once_and_the_other_side_is_followed(table):
+    table.put(TRIANGLE, 0, 0, flip=True)
+    assert table.follow() == ({TRIANGLE}, {("flipped", TRIANGLE)})
+    table.put(TRIANGLE, 30, 40, 100)
+    assert table.follow() == fair(TRIANGLE)
+    assert table.seen(TRIANGLE).flipped
+    pose = table.piece(SQUARE).pose
+    table.put(SQUARE, pose.x, pose.y, pose.angle, flip=True)
+    assert table.follow() == ({SQUARE}, {("flipped", SQUARE)})
+
+
+def test_sliding_a_covered_piece_is_a_foul_even_if_it_stays_beneath(table):
+    table.put(PLANK, 0, 0)
+    table.follow()
+    table.put(HEXAGON, 20, 18)
+    table.follow()
+    table.scene.slide(table.piece(PLANK), Pose(28, -6, 25))
+    assert table.follow() == ({PLANK}, {("covered", PLANK)})
+    assert table.stacking() == {PLANK: {HEXAGON}}
+
+
+def test_a_piece_taken_away_is_missing_once_and_comes_back_as_a_move(table):
+    table.take_away(RING)
+    assert table.follow() == (set(), {("missing", RING)})
+    assert len(table.tracker.layout.pieces) == 6
+    assert table.follow() == fair()
+    table.put(RING, 0, 0)
+    assert table.follow() == fair(RING)
+
+
+def test_a_wholly_hidden_piece_stays_listed():
+    table = WatchedTable()
+    table.put(DISC, 0, 0)
+    table.follow()
+    table.put(SQUARE, 0, 0)
+    assert table.follow() == fair(SQUARE)
+    assert table.stacking() == {DISC: {SQUARE}}
+    table.put(SQUARE, 70, 0)
+    assert table.follow() == fair(SQUARE)
+
+
+def test_all_pieces_of_one_colour_may_move_at_once():
+    table = WatchedTable(colour=BLUE)
+    for name, x, y in zip(range(7), (-70, 0, 0, 70, -70, 5, 70), (-40, -75, -30, -30, 30, 20, 35)):
+        table.put(name, x, y)
+    assert table.follow() == fair(*range(7))
+    assert max(table.error_px(name) for name in range(7)) < 4
+
+
+def test_of_two_like_pieces_only_the_one_that_moved_is_named():
+    table = WatchedTable()
+    table.scene.lay(replace(table.piece(DISC), cutout=table.piece(SQUARE).cutout))
+    table.tracker = PieceTracker(table.picture(), table.empty)
+    table.put(DISC, 100, 10, 15)
+    assert table.follow() == fair(DISC)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_games_are_refereed_as_labelled(seed):
+    game, renderer = random_game(seed, photos=10), Renderer(width_px=820)
+    setup, *photos = game.photos
+    tracker = PieceTracker(renderer.render(setup.scene), renderer.render(game.empty))
+    scale = setup.scene.camera.size[0] / 820
+    names = {
+        piece.id: min(
+            setup.truth["pieces"],
+            key=lambda label: math.dist(
+                (label["x"], label["y"]), (piece.x * scale, piece.y * scale)
+            ),
+        )["id"]
+        for piece in tracker.layout.pieces
+    }
+    assert sorted(names.values()) == list(range(7))
+    for moment, photo in enumerate(photos, start=1):
+        layout = tracker.follow(renderer.render(photo.scene, moment))
+        assert (layout.problem is not None) == photo.truth["blocked"]
+        assert sorted(names[piece] for piece in layout.moved) == photo.truth["moved"]
+        assert [foul.kind for foul in layout.fouls] == photo.truth["fouls"]
