@@ -1,7 +1,7 @@
 """Find the letters and digits that impressions or pieces form. docs/letters.md gives the method."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import cv2
@@ -24,7 +24,11 @@ class Strictness(StrEnum):
 # From the trade-off that the glyph benchmark prints. A game of Shape it shows the camera some
 # thirty half-made layouts, so it needs more confidence than a finished sheet does.
 LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.5}
-LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.5, Strictness.NORMAL: 0.85}
+LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.7}
+# Pieces pushed about make most of their chance characters with one or two strokes, so the odds of
+# such a figure are cut. This value, chosen on aimless games, turns a confidence of 0.9 into 0.7.
+DELIBERATE_STROKES = 3
+CHANCE_ODDS = 0.26
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
 
@@ -89,7 +93,14 @@ def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
             continue
         figure = [shapes[i] for i in group]
         if not _embraces(figure, [shape for i, shape in enumerate(shapes) if i not in group]):
-            yield _glyph(figure, own_gaps, members)
+            yield _allowing_for_chance(_glyph(figure, own_gaps, members), figure)
+
+
+def _allowing_for_chance(glyph: Glyph, figure: Sequence[Shape]) -> Glyph:
+    if sum(shape.likeness[0] > 0.5 for shape in figure) >= DELIBERATE_STROKES:
+        return glyph
+    meant = CHANCE_ODDS * glyph.confidence
+    return replace(glyph, confidence=meant / (meant + 1 - glyph.confidence))
 
 
 def _embraces(figure: Sequence[Shape], others: Sequence[Shape]) -> bool:

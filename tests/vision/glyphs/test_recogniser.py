@@ -127,6 +127,13 @@ def test_a_character_must_stand_clear_of_other_pieces():
     assert glyph_in_layout(laid([*posts, disc(100 + 80j)])) is None
 
 
+def test_two_strokes_on_a_table_count_for_less_than_three():
+    def on_table_over_on_sheet(figure):
+        return glyph_in_layout(laid(figure)).confidence / glyph_on_sheet(stamped(figure)).confidence
+
+    assert on_table_over_on_sheet(T) < on_table_over_on_sheet(K) == 1
+
+
 def test_a_ring_is_seen_with_its_hole():
     ring, tail = laid([disc(0, 60), bar(12 + 12j, 72 + 72j)])
     assert glyph_in_layout([replace(ring, holes=(outline(curve(0, 40)),)), tail]).text == "Q"
