@@ -3,17 +3,16 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from companion.loop import Loop, Shown
 from companion.referee.ink_it import InkItMatch
 from companion.referee.pieces import FLIPPED
 from companion.referee.shape_it import ShapeItMatch
 from companion.referee.sheets import OVER_LIMIT
-from companion.scenes.chance import moves
 from companion.scenes.geometry import Pose
 from companion.virtual_table import box
 from companion.virtual_table.camera import TableCamera
+from companion.virtual_table.shaping import plan_moves
 from companion.virtual_table.table import EditError, VirtualTable
 from firmware.buttons import Button, Press
 
@@ -26,8 +25,6 @@ _READING_A_CALL_S = 4.0
 _MOST_WAIT_FOR_READING_S = 12.0
 _ROUND_WITH_A_FOUL = 2
 _ROUND_WITH_A_MISTAKE = 3
-_MOVES_A_ROUND = 2
-_LANDINGS: tuple[moves.Landing, ...] = ("beside", "beside", "onto")
 _ONE_STAMP_TOO_MANY = Pose(-33, -33)
 
 
@@ -49,7 +46,10 @@ class Players:
                 yield _GLANCE_S
             elif name in ("drawing", "moving") and match.round != self._played_round:
                 self._played_round = match.round
-                yield from self._draw(match) if isinstance(match, InkItMatch) else self._move()
+                if isinstance(match, InkItMatch):
+                    yield from self._draw(match)
+                elif isinstance(match, ShapeItMatch):
+                    yield from self._move(match)
             else:
                 yield from self._answer()
 
@@ -98,23 +98,18 @@ class Players:
             yield from self._stamp_word(place, limit)
         yield from self._hands_off()
 
-    def _move(self) -> Script:
-        table, match = self._table, self._shown.play.match
+    def _move(self, match: ShapeItMatch) -> Script:
         yield _READING_A_SCREEN_S  # and the round's cards
-        moved: list[int] = []
-        for _ in range(_MOVES_A_ROUND):
-            scene = table.things.scene()
-            landing = table.rng.choice(_LANDINGS)
-            if (number := moves.move(table.rng, scene, landing, spare=moved)) is not None:
-                moved.append(number)
-                table.put(pieces=tuple(scene.pieces))
-                yield from self._hands_off()
-        if isinstance(match, ShapeItMatch) and match.round == _ROUND_WITH_A_FOUL:
+        table, things = self._table, self._table.things
+        for piece in plan_moves(things.scene(), things.cards, match.game.moves_allowed, table.rng):
+            table.move_piece(piece.id, piece.pose, piece.flipped)
+            yield from self._hands_off()
+        if match.round == _ROUND_WITH_A_FOUL:
             yield from self._flip_top_piece()
 
     def _flip_top_piece(self) -> Script:
-        *others, top = self._table.things.pieces
-        self._table.put(pieces=(*others, replace(top, flipped=not top.flipped)))
+        top = self._table.things.pieces[-1]
+        self._table.move_piece(top.id, top.pose, not top.flipped)
         yield from self._hands_off()
 
     def _hands_off(self) -> Script:

@@ -29,6 +29,7 @@ WORDS = (
     *("flower", "crab", "snail", "tortoise", "grapes", "birthday cake", "guitar", "teddy"),
 )
 
+_SHAPE_CARDS = 5
 _PIECE_SIZE_MM = 56  # the side of a square of its area: a fingertip's worth on a phone
 _PIECE_REACH_MM = 52  # so that any seven lie apart in the opening circle
 _RED, _ORANGE, _YELLOW, _GREEN = (58, 56, 214), (20, 104, 240), (40, 214, 252), (84, 160, 52)
@@ -75,9 +76,21 @@ def deal(rng: Random, count: int, limit: int) -> list[str]:
     return sorted(shuffled, key=lambda w: (stamps[w] > limit, abs(stamps[w] - limit)))[:count]
 
 
+def picture_of(word: str, kit: figures.Kit, rng: Random) -> list[figures.Placement]:
+    """Empty if the kit lacks the shapes."""
+    design = next(design for design in designs() if design.name == word)
+    placements = depict(design, kit, rng)
+    return centred(placements) if placements else []
+
+
 def drawing_of(word: str, limit: int, rng: Random) -> list[tuple[StampName, Pose]]:
     """As much of its picture as the limit allows."""
-    design = next(design for design in designs() if design.name == word)
     kit = figures.stamp_kit(*(KIT.outline(stamp) for stamp in STAMPS))
-    placements = centred((depict(design, kit, rng) or [])[:limit])
+    placements = centred(picture_of(word, kit, rng)[:limit])
     return [(STAMPS[at.index], Pose(at.x, at.y, at.angle)) for at in placements]
+
+
+def deal_cards(rng: Random) -> tuple[str, ...]:
+    """Shape it's five, of words that a few pieces can make."""
+    few = {design.name for design in designs() if len(design.parts) in (2, 3)}
+    return tuple(rng.sample([word for word in WORDS if word in few], _SHAPE_CARDS))

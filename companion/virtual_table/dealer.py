@@ -7,7 +7,7 @@ from companion.loop import Shown
 from companion.referee.ink_it import InkItMatch
 from companion.referee.shape_it import ShapeItMatch, Stage
 from companion.virtual_table import box
-from companion.virtual_table.table import SHAPE_CARDS, Things, VirtualTable
+from companion.virtual_table.table import Things, VirtualTable
 
 
 class Dealer:
@@ -54,4 +54,4 @@ class Dealer:
                 table.lay_circle(table.things.chosen)
         if match.round != self._round:
             self._round = match.round
-            table.put(cards=tuple(table.rng.sample(box.WORDS, SHAPE_CARDS)))
+            table.put(cards=box.deal_cards(table.rng))

@@ -20,7 +20,6 @@ from companion.scenes.sheets import Sheet
 from companion.virtual_table import box
 
 MAX_IMPRESSIONS = 40  # on one sheet: where the reader stops counting
-SHAPE_CARDS = 5
 HAND = Hand(Pose(20, -45, -18), sleeve=(150, 90, 50))
 BUMP = Pose(7, -5, 1.5)
 _DIM = Light(brightness=0.45, warmth=0.15)

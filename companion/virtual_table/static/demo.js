@@ -63,7 +63,10 @@ export async function virtualTable() {
     ),
   );
   const showWatching = whenChanged((isWatching) =>
-    put(watching, isWatching && button(say("take-over"), () => edit({ do: "stop" }))),
+    put(
+      watching,
+      isWatching && button(say("take-over"), () => edit({ do: "stop" }), { class: "primary" }),
+    ),
   );
   const showSwitches = whenChanged((on) =>
     switches.forEach(({ input }, place) => (input.checked = on.includes(SWITCHES[place]))),

@@ -187,9 +187,20 @@ export function stampTools(box, board, edit) {
     );
   }
 
+  // So that the zoom shows it, and "New sheet" replaces it.
+  const turnToCalled = whenChanged((place) => (hand.sheet = place < 0 ? hand.sheet : place));
+
+  function calledSheet({ sheets, seen }) {
+    const corners = seen?.sheets.find((sheet) => sheet.is_called)?.corners;
+    if (!corners) return -1;
+    const [x, y] = [0, 1].map((axis) => (corners[0][axis] + corners[2][axis]) / 2);
+    return sheets.findIndex(({ pose }) => Math.hypot(pose[0] - x, pose[1] - y) < box.paper[0] / 2);
+  }
+
   function show(next) {
     state = next;
     deal(state.table.sheets.length, state.game?.id, state.game?.round);
+    if (state.table.seen) turnToCalled(calledSheet(state.table));
     draw();
   }
 
