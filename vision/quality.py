@@ -6,7 +6,9 @@ import numpy as np
 from vision.problems import Problem
 from vision.types import Array, Picture
 
-THUMBNAIL_PX = 548  # a third of the camera's width: averages noise away and keeps a sheet's edge
+# A third of the camera's picture: averages noise away, and keeps a sheet's edge. A wide
+# picture shows more table, not smaller sheets, so its short side sets the scale.
+_THUMBNAIL_SHORT_PX, _THUMBNAIL_LONG_PX = 411, (548, 730)
 
 _DARKEST_HIGHLIGHT = 34  # of 255. Paper under one dim lamp reaches 60; in an unlit room, 20
 _STRONG_EDGE = 0.2  # contrast, as a share of the picture's highlights
@@ -20,7 +22,8 @@ _LEAST_GLARE_SHARE = 0.002  # of the picture: a glint on a glass is smaller
 def thumbnail(picture: Picture) -> Picture:
     """The picture at the size that the checks here, and the search for paper, work at."""
     height, width = picture.shape[:2]
-    scale = THUMBNAIL_PX / max(height, width)
+    longest = round(_THUMBNAIL_SHORT_PX * max(height, width) / min(height, width))
+    scale = int(np.clip(longest, *_THUMBNAIL_LONG_PX)) / max(height, width)
     if scale == 1:
         return picture
     size = (max(1, round(width * scale)), max(1, round(height * scale)))
@@ -53,11 +56,11 @@ def glare_mask(small: Picture) -> Array:
     for patch in [p for p in patches if cv2.contourArea(p) > _LEAST_GLARE_SHARE * blown.size]:
         inside = cv2.drawContours(np.zeros_like(blown), [patch], 0, [1], cv2.FILLED)
         darkest = small.min(axis=2)
-        x, y = patch.reshape(-1, 2).T
+        x, y = patch.reshape(-1, 2).astype(int).T
         fades = np.mean(cv2.erode(darkest, np.ones((7, 7), np.uint8))[y, x] > 0.75 * _BLOWN) > 0.6
         # On paper that is only overexposed, ink still stands out.
         if fades and np.mean(darkest[inside > 0] < 0.55 * _BLOWN) < 0.004:
-            glare |= inside
+            glare[inside > 0] = 1
     return glare > 0
 
 

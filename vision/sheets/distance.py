@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.quality import THUMBNAIL_PX, thumbnail
+from vision.quality import thumbnail
 from vision.sheets import quads
 from vision.sheets.colour import chroma, length, log_colour
 from vision.sheets.edges import EdgeMap
@@ -40,8 +40,8 @@ def _shows_tiny_sheets(picture: Picture, kit: Kit | None) -> bool:
     _, most, _, spot = cv2.minMaxLoc(specks)
     if most < 0.003:
         return False
-    side = max(picture.shape[:2]) // _ZOOM
-    x, y = (round(at * max(picture.shape[:2]) / THUMBNAIL_PX) for at in spot)
+    side = round(1.33 * min(picture.shape[:2]) / _ZOOM)
+    x, y = (round(at * max(picture.shape[:2]) / max(specks.shape)) for at in spot)
     close_up = thumbnail(cv2.getRectSubPix(picture, (side, side), (x, y)))
     papers = find_papers(EdgeMap.of(close_up), kit.pad if kit else None)
     return any(_is_tiny_sheet(close_up, paper) for paper in papers[:4])

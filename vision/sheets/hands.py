@@ -13,15 +13,17 @@ import numpy as np
 
 from vision.sheets.colour import chroma, length
 from vision.sheets.edges import EdgeMap
+from vision.sheets.masks import filled, grown, opened
 from vision.sheets.paper import Paper
-from vision.sheets.scan import filled, grown, opened
 from vision.types import Array
 
 _SHRINK = 2  # areas and depths below are in pixels of the thumbnail shrunk by this
 _SKIN_HUES = np.radians([26, 75])  # against white paper. Red ink is at 15 degrees, yellow at 85
 _SKIN_CHROMAS = (0.06, 0.85)
 _LEAST_HAND_PX, _LEAST_PAPER_PX, _LEAST_BITE_PX = 550, 220, 60
+_LEAST_ARM_PX = 24
 _FINGER_GAP_PX = 4  # how deep the notch between two fingers is, at least
+_MOST_CONTACT = 0.36  # of an outline, with the picture's rim. The floor past a table has half
 _BLUE = np.array([-0.45, -0.89], np.float32)  # shade, and a lamp's sheen, shift colours this way
 
 
@@ -59,7 +61,7 @@ def find_hand(edges: EdgeMap, papers: Sequence[Paper]) -> Hand | None:
 def _outside_whole_papers(papers: Sequence[Paper], shape: tuple[int, ...]) -> Array:
     whole = np.zeros(shape, np.uint8)
     for paper in papers:
-        if paper.score > 0.55 and paper.support.min() > 0.6 and paper.support.mean() > 0.8:
+        if paper.score > 0.55 and paper.support.min() > 0.5 and paper.support.mean() > 0.8:
             whole |= filled(paper.corners / _SHRINK, shape)
     outside: Array = grown(whole, 2) == 0
     return outside
@@ -78,17 +80,25 @@ def _fingered(tints: Array, free: Array, skin: Array, white: Array) -> Iterator[
         for outline in _shapes(mask, _LEAST_HAND_PX):
             x, y = outline.reshape(-1, 2).T
             abrupt = np.median(step[y, x] / (off[y, x] + 1e-6)) > 0.8  # a lamp's sheen fades out
-            contact = _share_on_rim(outline, mask.shape)  # the floor past a table's edge has much
-            placed = contact < 0.35 and (contact > 0 or not must_enter)
+            contact = _share_on_rim(outline, mask.shape)
+            placed = contact < _MOST_CONTACT and (contact > 0 or not must_enter)
             closed_fingers = contact > 0.05 and not must_enter
-            if abrupt and placed and _notches(outline) >= notches - closed_fingers:
+            sleeve = must_enter and _is_arm_shaped(outline, contact)
+            if abrupt and placed and (sleeve or _notches(outline) >= notches - closed_fingers):
                 yield outline
+
+
+def _is_arm_shaped(outline: Array, contact: float) -> bool:
+    """Long and broad, and entering the picture end first, as a box or a card does not."""
+    breadth, span = sorted(cv2.minAreaRect(outline)[1])
+    return breadth > _LEAST_ARM_PX and span > 1.7 * breadth and 0.05 < contact < 0.22
 
 
 def _smooth_on_cloth(calm: Array, free: Array, skin: Array) -> Iterator[Array]:
     """A patterned cloth has too many colours to stand out from, but a hand hides its pattern."""
     if calm[free].mean() < 0.45 and skin[free & ~calm].mean() < 0.45:
-        yield from _shapes(opened((calm & skin).view(np.uint8), 3), _LEAST_HAND_PX)
+        smooth = _shapes(opened((calm & skin).view(np.uint8), 3), _LEAST_HAND_PX)
+        yield from (each for each in smooth if _share_on_rim(each, calm.shape) < _MOST_CONTACT)
 
 
 def _is_skin_hued(against_white: Array) -> Array:
@@ -101,19 +111,23 @@ def _bitten_paper(white: Array, skin: Array, colour: Array) -> Iterator[Array]:
     """Paper is convex, so skin within the hull of a piece of it lies on top."""
     for outline in _shapes(white, _LEAST_PAPER_PX):
         hull = cv2.convexHull(outline)
-        bite = filled(hull, white.shape)
-        cv2.drawContours(bite, [outline], 0, [0], cv2.FILLED)
-        stout = cv2.contourArea(outline) > 0.3 * cv2.contourArea(hull)
-        fingers = opened(bite & skin, 1) > 0
-        if stout and fingers.sum() > max(_LEAST_BITE_PX, 0.4 * bite.sum()):
-            # Wood shows in the corners between overlapping sheets too, and all round them.
-            nearby = (grown(filled(hull, white.shape), 12) > filled(hull, white.shape)) & skin
-            step = np.median(colour[fingers], axis=0) - np.median(colour[nearby | fingers], axis=0)
-            like_table = (
-                nearby.sum() > 12 * 0.6 * cv2.arcLength(hull, True) and abs(step).max() < 0.08
-            )
-            if not like_table or _notches(outline) >= 3:
-                yield hull
+        whole = filled(hull, white.shape)
+        bite = cv2.drawContours(whole.copy(), [outline], 0, [0], cv2.FILLED)
+        fingers = opened(bite & skin, 1)
+        if fingers.sum() < max(_LEAST_BITE_PX, 0.4 * bite.sum()) or bite.sum() > 0.7 * whole.sum():
+            continue
+        beside = (grown(fingers, 3) > 0) & white
+        around = (grown(whole, 12) > whole) & skin
+        if not beside.any() or _colour_step(colour, fingers > 0, beside) < 0.12:
+            continue  # only warmer light, on the same paper
+        # Wood shows in the corners between overlapping sheets too, and all round them.
+        on_wood = around.sum() > 7 * cv2.arcLength(hull, closed=True)
+        if not on_wood or _colour_step(colour, fingers > 0, around) > 0.08 or _notches(outline) > 2:
+            yield hull
+
+
+def _colour_step(colour: Array, one: Array, other: Array) -> float:
+    return float(abs(np.median(colour[one], axis=0) - np.median(colour[other], axis=0)).max())
 
 
 def _shapes(mask: Array, least_area_px: int) -> list[Array]:
@@ -138,4 +152,5 @@ def _notches(outline: Array) -> int:
 
 def _share_on_rim(outline: Array, shape: tuple[int, ...]) -> float:
     points = outline.reshape(-1, 2)
-    return float(((points == 0) | (points == np.subtract(shape[::-1], 1))).any(axis=1).mean())
+    on_rim = ((points == 0) | (points == np.subtract(shape[::-1], 1))).any(axis=1)
+    return int(np.sum(on_rim)) / cv2.arcLength(cv2.convexHull(outline), closed=True)

@@ -11,11 +11,11 @@ from vision.problems import Problem
 from vision.sheets.ink_reading import InkReading
 from vision.sheets.inks import INK_OF, Absorbance
 from vision.sheets.kit import Kit, Pad
+from vision.sheets.masks import ruled_lines
 from vision.sheets.measuring import Sample, typical_shapes
 from vision.sheets.pen import print_cells, thin_lines, without_dots
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
-from vision.sheets.scan import ruled_lines
 from vision.sheets.shapes import Shape
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.types import Picture

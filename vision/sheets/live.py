@@ -14,12 +14,13 @@ from vision.sheets.edges import EdgeMap
 from vision.sheets.ink_reading import InkReading
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
+from vision.sheets.masks import grown
 from vision.sheets.measuring import Sample
 from vision.sheets.paper import TRUSTED_SCORE, Paper
 from vision.sheets.rating import outlined
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Sheet, SheetsReading, Stamp
-from vision.sheets.scan import Scan, grown
+from vision.sheets.scan import Scan
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.sheets.verdict import to_sheet
 from vision.types import Array, Picture

@@ -10,10 +10,11 @@ import numpy as np
 from vision.sheets.blobs import Blob, Print, read_blob
 from vision.sheets.colour import length
 from vision.sheets.inks import INK_OF, STAMP_OF, Palette
+from vision.sheets.masks import grown
 from vision.sheets.patch import Patch
 from vision.sheets.proposals import Stamps
 from vision.sheets.results import Ink, Stamp
-from vision.sheets.scan import Scan, grown
+from vision.sheets.scan import Scan
 from vision.sheets.search import Effort
 from vision.sheets.shapes import Shape
 from vision.types import Array

@@ -17,7 +17,7 @@ from vision.types import Array
 
 MOST_SHEETS = 16  # twice what a game lays out
 # Sizes are roots of areas, in pixels of the thumbnail.
-LARGEST_CARD_PX = 72  # a word card, seen from the usual height
+SMALLEST_SHEET_PX = 52  # under the highest likely camera. A smaller paper needs ink to count
 LARGE_SHEET_PX = 200  # no game's sheet fills as much of the view
 _MOST_RATED, _MOST_TRIALS = 300, 36
 # Scores. A sheet in plain view has over 0.85, and one with two invisible sides about 0.5.
@@ -51,7 +51,8 @@ def find_papers(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = ()) ->
 
 def usual_size(papers: Sequence[Paper]) -> float | None:
     """Of the papers that are clearly sheets, if any is."""
-    clear = sorted(p.size for p in papers if p.score > _CLEAR_SCORE and p.size > LARGEST_CARD_PX)
+    clear = sorted(p.size for p in papers if p.score > _CLEAR_SCORE and p.size > SMALLEST_SHEET_PX)
+    clear = [size for size in clear if size > 0.65 * min(clear[-1], LARGE_SHEET_PX)]  # no cards
     return clear[len(clear) // 2] if clear else None
 
 

@@ -6,7 +6,8 @@ from typing import Self
 import cv2
 import numpy as np
 
-from vision.sheets.scan import Scan, grown
+from vision.sheets.masks import grown
+from vision.sheets.scan import Scan
 from vision.types import Array
 
 _BORDER_PX = 4  # of bare paper kept round the ink: it is what tells where a stamp stops

@@ -8,8 +8,9 @@ import numpy as np
 from vision.sheets.blobs import Blob
 from vision.sheets.inks import tint
 from vision.sheets.kit import BARE, COLOURED_PRINT, PLAIN_PRINT, PRINT_CELLS, Kit
+from vision.sheets.masks import grown, ruled_lines
 from vision.sheets.results import Ink
-from vision.sheets.scan import Scan, grown, ruled_lines
+from vision.sheets.scan import Scan
 from vision.types import Array
 
 _FAINTEST_LINE = 0.05  # absorbance, above the noise

@@ -21,7 +21,7 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
     points, outwards = quads.along_sides(guesses, ALONG)
     rim, beside, beyond = (points + px * outwards for px in (-3, 3, 17))
     inner_tints, rim_tints = (chroma(look_up(edges.colour, at)) for at in (inside, rim))
-    tint = _middle(np.hstack([inner_tints, _flat(rim_tints[:, :, ::2])]))
+    tint = _middle(np.hstack([inner_tints, _flat(rim_tints)]))
 
     def off_white(tints: Array) -> Array:
         return length(_flat(tints) - tint[:, None]).reshape(tints.shape[:-1])
@@ -39,10 +39,10 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
     plain = (off_white(inner_tints) < 1.3 * SAME_PAPER).mean(axis=1)
     calm = (look_up(edges.calm, inside) > 0).mean(axis=1)
     darker = _middle((look_up(edges.brightness, beyond) - light).reshape(len(light), -1))
+    busy = np.maximum(_LEAST_PLAIN - plain, 0) + np.maximum(_LEAST_CALM - calm, 0)
     faults = (
         0.5 * (1 - is_paper.mean(axis=(1, 2))),
-        np.maximum(_LEAST_PLAIN - plain, 0),
-        np.maximum(_LEAST_CALM - calm, 0),
+        np.minimum(busy, np.where(is_paper.mean(axis=(1, 2)) > 0.9, 0.2, 1)),  # it may all be ink
         (darker > 0.25) | (length(tint) > _MOST_TINT),  # an ink pad, or a coloured card
         misshapen(guesses, edges.size, pad),
     )
@@ -76,9 +76,10 @@ def cuts_ink(edges: EdgeMap, quad: Array) -> bool:
 def misshapen(guesses: Array, view: tuple[int, int], pad: Pad | None) -> Array:
     stretch = abs(np.log(quads.aspect(guesses, view)))
     if pad is None:
-        return np.clip(stretch - np.log(1.5), 0, 0.2)
-    off = np.maximum(np.log(pad.aspect) - stretch, stretch - np.log(pad.frame_aspect))
-    fault: Array = 2 * np.clip(off - _ASPECT_TOLERANCE, 0, 0.12)
+        fault: Array = np.clip(stretch - np.log(1.5), 0, 0.2)
+    else:
+        off = np.maximum(np.log(pad.aspect) - stretch, stretch - np.log(pad.frame_aspect))
+        fault = 2 * np.clip(off - _ASPECT_TOLERANCE, 0, 0.12)
     return fault
 
 

@@ -12,7 +12,7 @@ from vision.sheets.distance import is_too_far
 from vision.sheets.ink_reading import InkReading, read_taught, read_untaught
 from vision.sheets.kit import Kit
 from vision.sheets.measuring import Sample
-from vision.sheets.paper import LARGE_SHEET_PX, LARGEST_CARD_PX, TRUSTED_SCORE, Paper
+from vision.sheets.paper import LARGE_SHEET_PX, TRUSTED_SCORE, Paper
 from vision.sheets.results import SheetsReading
 from vision.sheets.scan import Scan
 from vision.sheets.strays import around_stray_ink
@@ -20,6 +20,7 @@ from vision.sheets.survey import Survey, UnfitPictureError
 from vision.sheets.verdict import to_sheet
 from vision.types import Picture
 
+_LARGEST_BLOCK_PX, _LARGEST_CARD_PX = 72, 95  # of the thumbnail, under the lowest likely camera
 _LEAST_TEXT = 0.004  # of a card's middle
 _COLOURED = 0.13  # chroma of an absorbance. Navy ink has 0.15, black print under 0.08
 
@@ -55,7 +56,7 @@ def read_papers(
 
 def _is_card(survey: Survey, paper: Paper, scan: Scan) -> bool:
     """Unlike the sheets in size or shape, with black print where they have coloured ink."""
-    if paper.size > LARGE_SHEET_PX or (survey.is_usual(paper) and paper.size > 95):
+    if paper.size > LARGE_SHEET_PX or (survey.is_usual(paper) and paper.size > _LARGEST_CARD_PX):
         return False
     height, width = scan.inked.shape
     middle = cv2.blur(scan.absorbed[height // 8 : -height // 8, width // 8 : -width // 8], (3, 3))
@@ -82,4 +83,4 @@ def _is_wooden_block(survey: Survey, paper: Paper, scan: Scan) -> bool:
     brightest = colours[colours[:, 0] >= np.percentile(colours[:, 0], 99.7)].mean(axis=0)
     own = log_colour(np.median(scan.white, axis=(0, 1), keepdims=True).astype(np.uint8))
     browner = length(chroma(own) - chroma(brightest)) > SAME_PAPER or length(chroma(own)) > 0.4
-    return bool(browner) and paper.size < LARGEST_CARD_PX
+    return bool(browner) and paper.size < _LARGEST_BLOCK_PX

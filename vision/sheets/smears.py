@@ -11,8 +11,8 @@ import numpy as np
 
 from vision.sheets.inks import Palette
 from vision.sheets.marks import Fit, Mark
+from vision.sheets.masks import grown
 from vision.sheets.patch import discounted
-from vision.sheets.scan import grown
 from vision.sheets.search import price
 from vision.types import Array
 

@@ -8,13 +8,14 @@ from typing import Self
 import numpy as np
 
 from vision.problems import Problem
-from vision.quality import THUMBNAIL_PX, glare_mask, picture_problem, thumbnail
+from vision.quality import glare_mask, picture_problem, thumbnail
 from vision.sheets import quads
 from vision.sheets.edges import EdgeMap
 from vision.sheets.hands import Hand, find_hand
 from vision.sheets.kit import Kit
-from vision.sheets.paper import LARGEST_CARD_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
-from vision.sheets.scan import Scan, filled
+from vision.sheets.masks import filled
+from vision.sheets.paper import SMALLEST_SHEET_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
+from vision.sheets.scan import Scan
 from vision.types import Array, Picture
 
 _SMALLEST_PICTURE_PX = 64
@@ -64,7 +65,7 @@ class Survey:
 
     def corners(self, paper: Paper) -> Array:
         """In pixels of the picture."""
-        zoom = max(self.picture.shape[:2]) / THUMBNAIL_PX
+        zoom = max(self.picture.shape[:2]) / max(self.edges.size)
         corners: Array = ((paper.corners + 0.5) * zoom - 0.5).astype(np.float32)
         return corners
 
@@ -76,7 +77,7 @@ class Survey:
         """Whether it has the pad's shape, and the size of the clearest papers in view."""
         usual = usual_size(self.papers) or paper.size
         largest = max(p.size for p in self.papers if p.score > TRUSTED_SCORE or p is paper)
-        sized = max(0.75 * usual, 0.5 * largest, LARGEST_CARD_PX) < paper.size < 1.35 * usual
+        sized = max(0.75 * usual, 0.5 * largest, SMALLEST_SHEET_PX) < paper.size < 1.35 * usual
         return sized and self.is_pad_shaped(paper)
 
     def scan(self, paper: Paper) -> Scan:
@@ -99,7 +100,7 @@ def _glare_hides_paper(small: Picture, papers: Sequence[Paper]) -> bool:
             return True
         glare &= ~inside
     # Away from the picture's rim, a burnt patch as large as a sheet may well be one.
-    return bool(glare[8:-8, 8:-8].sum() == glare.sum() > 0.5 * LARGEST_CARD_PX**2)
+    return bool(glare[8:-8, 8:-8].sum() == glare.sum() > SMALLEST_SHEET_PX**2)
 
 
 def _lies_on(upper: Paper, lower: Paper) -> bool:

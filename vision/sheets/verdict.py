@@ -6,10 +6,11 @@ import cv2
 
 from vision.sheets.blobs import MOST_IMPRESSIONS, Print
 from vision.sheets.ink_reading import InkReading
+from vision.sheets.masks import transform
 from vision.sheets.paper import TRUSTED_SCORE, Paper
 from vision.sheets.pen import has_pen_mark
 from vision.sheets.results import Impression, Sheet, SheetFoul
-from vision.sheets.scan import Scan, transform
+from vision.sheets.scan import Scan
 from vision.sheets.survey import Survey
 from vision.types import Array, Outline
 

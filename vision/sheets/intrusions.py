@@ -1,0 +1,72 @@
+"""Colour within a sheet's outline that is not ink. Ink stops at the paper's edge; this runs on."""
+
+import cv2
+import numpy as np
+
+from vision.sheets.colour import log_colour
+from vision.sheets.edges import look_up
+from vision.sheets.masks import filled, grown, transform
+from vision.types import Array, Picture
+
+_INSIDE_PX = 5  # of a scan: the first row that is surely within the outline
+_OUTSIDE_PX = np.array([3, 5, 7, 9])
+_SAME_COLOUR, _LIKE_COLOUR = 0.12, 0.25  # log units, in every channel
+
+
+def intrusions(flat: Picture, picture: Picture, to_picture: Array, inked: Array) -> Array:
+    """A mask of table that the outline lets in, and of cards that lie across the edge."""
+    found = np.zeros_like(inked)
+    for turn in range(4):  # each side in turn is the top one
+        touching = np.flatnonzero(np.rot90(inked, turn)[_INSIDE_PX])
+        if len(touching) > 3:
+            colours = log_colour(np.ascontiguousarray(np.rot90(flat, turn)))
+            outside = log_colour(look_up(picture, _beyond(inked.shape, turn, to_picture)))
+            np.rot90(found, turn)[...] |= _table(colours, outside[-1], touching)
+            np.rot90(found, turn)[...] |= _card(colours, outside, np.rot90(inked, turn))
+    return grown(found, 3)
+
+
+def _beyond(shape: tuple[int, ...], turn: int, to_picture: Array) -> Array:
+    """Where in the picture the rows just outside one side are."""
+    height, width = shape
+    along, out = np.meshgrid(np.arange(shape[1 - turn % 2]), _OUTSIDE_PX)
+    x, y = [
+        (along, -out),
+        (width + out, along),
+        (width - 1 - along, height + out),
+        (-out, height - 1 - along),
+    ][turn]
+    points = np.stack([x, y], axis=-1)
+    return transform(to_picture, points.reshape(-1, 2)).reshape(points.shape)
+
+
+def _table(colours: Array, outside: Array, touching: Array) -> Array:
+    """Follows the colour outside straight inwards, for as long as it stays the same."""
+    strip = colours[_INSIDE_PX : len(colours) // 4, touching]
+    same = abs(strip - outside[touching]).max(axis=2) < _SAME_COLOUR
+    depths = np.logical_and.accumulate(same).sum(axis=0)
+    table = np.zeros(colours.shape[:2], np.uint8)
+    if len(touching) >= 8 and np.mean(depths > 0) > 0.4:
+        table[:, touching] = (np.arange(len(table))[:, None] < depths + _INSIDE_PX) & (depths > 0)
+    return table
+
+
+def _card(colours: Array, outside: Array, inked: Array) -> Array:
+    """A word card's border is a long, thin, even line that comes in from outside."""
+    card = np.zeros(inked.shape, np.uint8)
+    steps = np.flatnonzero(np.diff(inked[_INSIDE_PX], prepend=0, append=0))
+    for start, stop in steps.reshape(-1, 2)[:6].tolist():
+        middle = (start + stop) // 2
+        own = colours[_INSIDE_PX, middle]
+        nearby = outside[:, max(0, start - 14) : stop + 14]
+        if (abs(nearby - own).max(axis=2) < 1.5 * _SAME_COLOUR).sum() < 6:
+            continue
+        alike = cv2.inRange(colours, own - _LIKE_COLOUR, own + _LIKE_COLOUR) & inked
+        _, labels = cv2.connectedComponents(grown(alike, 1))
+        border = (labels == labels[_INSIDE_PX, middle]).view(np.uint8)
+        hull = cv2.convexHull(cv2.findNonZero(border))
+        thickness = 2 * cv2.distanceTransform(border, cv2.DIST_L1, 3)[_INSIDE_PX:].max()
+        span = max(cv2.minAreaRect(hull)[1])
+        if span > 3.5 * thickness and thickness < 0.085 * len(inked) and span > 0.15 * len(inked):
+            card |= filled(hull, card.shape)
+    return card
