@@ -15,7 +15,7 @@ from companion.desk import Desk
 from companion.eyes.frame_log import FrameLog
 from companion.eyes.lookout import Lookout, Order
 from companion.eyes.sight import Preferences, Sight
-from companion.games.catalogue import open_eyes
+from companion.games.catalogue import Eyes
 from companion.panels.stack import Stack
 from companion.referee.match import Call, Task
 from companion.referee.play import Play
@@ -71,7 +71,7 @@ class Loop:
         self.shown: Shown | None = None
         self._inbox: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self.desk = Desk(store, disk, self.post, clock, has_camera=camera is not None)
-        self.lookout = Lookout(camera, open_eyes(store.home), vision, clock, self)
+        self.lookout = Lookout(camera, Eyes(store.home), vision, clock, self)
         self._stack = Stack(self.desk, power_off)
         self._frames = FrameLog(store.home.frames)
         self._vision = vision

@@ -15,6 +15,7 @@ from vision.types import Picture
 
 MAX_MEGAPIXELS = 160  # three times a phone's largest usual photo, and under 2 GB as RGBA
 WORKING_SIDE_PX = 2400  # a little over the widest camera mode; more adds time, not accuracy
+_STRIP_PIXELS = 150_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "HEIF", "AVIF")
 
 with suppress(ImportError):  # the `heic` extra
@@ -81,13 +82,23 @@ def _decode(image: Image.Image) -> Photo:
     if image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image.info.pop("exif", None)  # or Pillow rewrites every tag, and trips over a bad one
         image = ImageOps.exif_transpose(image) or image
-    picture = cv2.cvtColor(np.asarray(_on_white(image)), cv2.COLOR_RGB2BGR)
+    picture = _as_picture(image)
     is_wide = picture.shape[1] >= picture.shape[0]
     width, height = sorted(full_size, reverse=is_wide)
     working_size = (max(1, round(width / shrink)), max(1, round(height / shrink)))
     if working_size != picture.shape[1::-1]:
         picture = cv2.resize(picture, working_size, interpolation=cv2.INTER_AREA)
     return Photo(picture, (width, height))
+
+
+def _as_picture(image: Image.Image) -> Picture:
+    """A strip at a time: all at once, Pillow makes two more copies of the whole."""
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    rows = max(1, _STRIP_PIXELS // image.width)
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(image.height, top + rows)))
+        cv2.cvtColor(np.asarray(_on_white(strip)), cv2.COLOR_RGB2BGR, picture[top : top + rows])
+    return picture
 
 
 def _on_white(image: Image.Image) -> Image.Image:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.cli.status import FAIR, FLAGGED
 from companion.eyes.sight import Preferences
-from companion.games.catalogue import GAMES, new_play, open_eyes
+from companion.games.catalogue import GAMES, Eyes, new_play
 from companion.home import Home
 from companion.referee.match import Event, Facts, Task
 from companion.report import Report, open_report
@@ -44,7 +44,7 @@ def _story(report: Report) -> str:
 
 
 def _verdicts(report: Report, home: Home) -> Iterator[tuple[str, str, str]]:
-    eyes = open_eyes(home)
+    eyes = Eyes(home)
     kit_from = cache(Kit.from_json)  # the same kit must stay one object, as it was live
     for name in report.frames:
         notes = report.notes(f"{name}.json")
@@ -54,7 +54,7 @@ def _verdicts(report: Report, home: Home) -> Iterator[tuple[str, str, str]]:
             photo = load_photo(io.BytesIO(report.content(f"{name}.jpg")), _MAX_FRAME_MEGAPIXELS)
         except (KitError, PhotoError) as error:
             raise ValueError(f"{name!r}: {error}") from None
-        sight = eyes[task.eye].look(photo.picture, task, Preferences(kit, notes["letters"]))
+        sight = eyes.look(photo.picture, task, Preferences(kit, notes["letters"]))
         then = _verdict(task, notes["trouble"], notes["facts"])
         yield f"{name}.jpg", then, _verdict(task, sight.trouble, sight.facts)
 

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, suppress
 
 import cv2
 
+from companion.allocator import return_frames_to_the_system
 from companion.appliance import Appliance
 from companion.cli.status import FAIR, REFUSED
 from companion.home import Home, NewerDataError, UmpiError
@@ -54,6 +55,7 @@ def run(args: Namespace) -> int:
 def build_appliance(store: Store, devices: ExitStack) -> Appliance:
     """A device that fails is logged and left out: nothing stands in for it."""
     settings = store.settings
+    return_frames_to_the_system()
     cv2.setNumThreads(2)  # leaves a small Pi two cores for the camera and the buttons
     sys.setswitchinterval(0.001)  # a press crosses four threads while vision holds the GIL
     display = _display(settings)

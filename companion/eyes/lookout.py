@@ -1,7 +1,7 @@
 """Watches the camera, and has the table read once it is still."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -51,7 +51,7 @@ class Lookout:
     def __init__(
         self,
         camera: Camera | None,
-        eyes: Mapping[str, Eye],
+        eyes: Eye,
         vision: Worker,
         clock: Callable[[], float],
         listener: Listener,
@@ -139,7 +139,7 @@ class Lookout:
     def _look(self, picture: Picture, order: Order) -> Sight:
         began = self._clock()
         try:
-            sight = self._eyes[order.task.eye].look(picture, order.task, order.preferences)
+            sight = self._eyes.look(picture, order.task, order.preferences)
         except Exception:  # one bad reading must not end the game
             log.exception("A reading failed")
             sight = Sight(trouble=Failure.CRASHED)

@@ -12,13 +12,12 @@ METER = Task(PREPARATION, "meter", remeter=True)
 TEACH = Task(PREPARATION, "teach", remeter=True)
 
 
-class PreparationEye:
-    def look(self, picture: Picture, task: Task, preferences: Preferences) -> Sight:
-        if task.job != TEACH.job:
-            reading = read_sheets(picture, preferences.kit)
-            facts = None if reading.problem else {"sheets": len(reading.sheets)}
-            return Sight(facts, reading.problem, reading)
-        try:
-            return Sight({}, kit_on_offer=learn_kit(picture))
-        except LearnError as error:
-            return Sight(trouble=error.problem or error.reason)
+def prepare(picture: Picture, task: Task, preferences: Preferences) -> Sight:
+    if task.job != TEACH.job:
+        reading = read_sheets(picture, preferences.kit)
+        facts = None if reading.problem else {"sheets": len(reading.sheets)}
+        return Sight(facts, reading.problem, reading)
+    try:
+        return Sight({}, kit_on_offer=learn_kit(picture))
+    except LearnError as error:
+        return Sight(trouble=error.problem or error.reason)

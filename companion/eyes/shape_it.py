@@ -41,6 +41,7 @@ class ShapeItEye:
 
     def _see_empty_table(self, picture: Picture) -> Sight:
         self._empty = picture
+        self._set_up, self._tracker = "", None  # it is large, and on disk should UNDO return to it
         _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 95])
         self._keep(_EMPTY_TABLE, encoded.tobytes())
         return Sight({})

@@ -73,6 +73,7 @@ class PhotoFolder:
             status = photo.stat()
             version = (photo, status.st_mtime_ns, status.st_size)
             if self._loaded is None or self._loaded[0] != version:
+                self._loaded = None  # or two whole pictures are held at once
                 picture = self._load(photo)
                 self._loaded = (version, Shot(preview_of(picture), picture))
         except Exception as error:  # the loader's errors are its own

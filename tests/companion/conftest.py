@@ -40,5 +40,5 @@ class ScriptedEye:
 @pytest.fixture
 def eye(monkeypatch):
     eye = ScriptedEye()
-    monkeypatch.setattr("companion.loop.open_eyes", lambda home: {"ink-it": eye})
+    monkeypatch.setattr("companion.loop.Eyes", lambda home: eye)
     return eye
