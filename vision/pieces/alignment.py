@@ -119,7 +119,7 @@ def _spread_out(before: Array, now: Array, bump: Array, middle: Array) -> Array:
     rows, columns = np.indices(before.shape)
     distance = np.hypot(columns - middle[0], rows - middle[1])
     criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 1e-3)
-    warp = bump.astype(np.float32)
+    warp: Array = bump.astype(np.float32)
     for radius in (55, 110, np.inf):
         area = (distance < radius).view(np.uint8)
         try:

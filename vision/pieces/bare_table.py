@@ -1,5 +1,7 @@
 """Guesses the bare table from the set-up picture, when nobody showed it."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,9 @@ SLIGHT = (0.15, 0.07)  # brightness and hue
 SHADOW_STEPS = 5
 TILES = 7  # each way
 WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
+BLOCK_PX = 24
+REPEAT_PX = 80  # how far a cloth lies flat enough to repeat itself
+COPIES = 5
 PATCH_SEARCH_PX = 110
 
 
@@ -27,10 +32,35 @@ def table_by_colour(picture: Picture) -> Table:
     for _ in range(SHADOW_STEPS):
         stray = _stray(sample - enlarged(light, sample), common)
         slight = shrunk(distance2(stray, *SLIGHT) < 1, 1)
-        light += halved(filled_in(stray, slight, 2.5))
+        light[..., 0] += halved(filled_in(stray, slight, 2.5))[..., 0]
+        light[..., 1:] += halved(filled_in(stray, slight, 12))[..., 1:]  # a tint is always broad
     unlit = colours - enlarged(light, colours)
     guess = colours - _stray(unlit, _widespread(unlit))
     return Table(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
+
+
+def table_by_repeats(picture: Picture) -> Table:
+    """For a printed cloth: each block replaced by the median of its best copies nearby."""
+    colours = to_colours(picture)
+    light = enlarged(
+        wide_median(cv2.GaussianBlur(halved(halved(colours)), (0, 0), 1.5), 21), colours
+    )
+    weave, guess = colours - light, light.copy()
+    shades = np.ascontiguousarray(weave[..., 0])
+    for top, left in product(*(range(0, length, BLOCK_PX) for length in shades.shape)):
+        block = _widened(np.s_[top : top + BLOCK_PX, left : left + BLOCK_PX], 0, shades)
+        inner, outer = _widened(block, BLOCK_PX // 2, shades), _widened(block, REPEAT_PX, shades)
+        error = cv2.matchTemplate(shades[outer], shades[inner], cv2.TM_SQDIFF)
+        own = (inner[1].start - outer[1].start, inner[0].start - outer[0].start)
+        cv2.circle(error, own, BLOCK_PX, [np.inf], cv2.FILLED)
+        copies = []
+        for _ in range(COPIES):
+            x, y = cv2.minMaxLoc(np.minimum(error, 1e9))[2]
+            cv2.circle(error, (x, y), BLOCK_PX, [np.inf], cv2.FILLED)
+            height, width = shades[block].shape
+            copies.append(weave[top + y - own[1] :, left + x - own[0] :][:height, :width])
+        guess[block] += np.median(copies, axis=0)
+    return Table(to_picture(guess), seen=np.zeros(shades.shape, bool))
 
 
 def _binned(colours: Array) -> tuple[Array, Array]:
@@ -75,7 +105,7 @@ def _like_patch(grain: Array, hidden: Array, box: tuple[slice, slice]) -> Array:
     inner, outer = _widened(box, 10, hidden), _widened(box, PATCH_SEARCH_PX, hidden)
     known = (~hidden[inner]).astype(np.float32)
     area, sample = grain[outer][..., 0], grain[inner][..., 0]
-    error = cv2.matchTemplate(area**2, known, cv2.TM_CCORR)
+    error: Array = cv2.matchTemplate(area**2, known, cv2.TM_CCORR)
     error -= 2 * cv2.matchTemplate(area, sample, cv2.TM_CCORR)
     error += cv2.matchTemplate(hidden[outer].astype(np.float32), np.ones_like(known), cv2.TM_CCORR)
     x, y = cv2.minMaxLoc(error)[2]

@@ -12,10 +12,10 @@ import numpy as np
 
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
-from vision.pieces.masks import blobs, closed, grown, opened
+from vision.pieces.masks import area_of, blobs, closed, grown, opened
 from vision.pieces.placement import Placement
 from vision.pieces.placing import MOST_SPILL, Option, Placer, cheapest
-from vision.pieces.scene import MISFIT, Layer, Scene, overlap
+from vision.pieces.scene import MISFIT, SLIVER, Layer, Scene, overlap
 from vision.pieces.stacking import lying_on
 from vision.types import Array
 
@@ -79,8 +79,8 @@ class Explainer:
         return scene
 
     def _share(self, layer: Layer, flags: Array) -> float:
-        showed = np.count_nonzero(self._before.on_top(layer))
-        return float(np.count_nonzero(flags) / max(showed, 0.1 * layer.placement.face.area))
+        showed = area_of(self._before.on_top(layer))
+        return area_of(flags) / max(showed, SLIVER * layer.placement.face.area)
 
     def _vacated_share(self, layer: Layer) -> float:
         beneath = self._before.without(layer.piece).costs[layer.box]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2, local_range, main_colours
-from vision.pieces.masks import filled_in, grown, shrunk
+from vision.pieces.masks import area_of, filled_in, grown, shrunk
 from vision.pieces.poses import rigid_pose
 from vision.types import Array
 
@@ -49,7 +49,7 @@ class Face:
 
     @cached_property
     def area(self) -> int:
-        return int(np.count_nonzero(self.mask))
+        return area_of(self.mask)
 
     @property
     def size(self) -> float:
@@ -164,13 +164,13 @@ class Face:
         turns = (
             mirror.drawn(silhouette, rigid_pose(a, self.centre), size) for a in range(0, 360, 3)
         )
-        return all(np.count_nonzero(self.mask & (t < 0.5)) > 0.1 * self.area for t in turns)
+        return all(area_of(self.mask & (t < 0.5)) > 0.1 * self.area for t in turns)
 
     def _symmetry(self, with_print: bool) -> int:
         def alike(degrees: float) -> bool:
             pose, size = rigid_pose(degrees, self.centre), self.mask.shape[::-1]
             turned = self.drawn(self.mask.astype(np.float32), pose, size) > 0.5
-            if np.count_nonzero(self.mask & ~turned) > 0.25 * len(self.rim) + 0.03 * self.area:
+            if area_of(self.mask & ~turned) > 0.25 * len(self.rim) + 0.03 * self.area:
                 return False
             if not with_print:
                 return True

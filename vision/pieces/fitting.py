@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
-from vision.pieces.masks import median, shrunk
+from vision.pieces.masks import area_of, median, shrunk
 from vision.pieces.placement import Tone
 from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
 from vision.types import Array
@@ -158,7 +158,7 @@ def toned(layer: Layer, usable: Array) -> Layer:
     """With the tone that suits the usable pixels of its box, as far as light could explain it."""
     face = layer.placement.face
     usable = usable & shrunk(layer.mask, 1)
-    if face.colours is None or np.count_nonzero(usable) < 0.08 * face.area:
+    if face.colours is None or area_of(usable) < 0.08 * face.area:
         return layer
     seen = layer.view.colours[layer.box][usable][::2]
     expected = layer.footprint.look[usable][::2, :3] - face.mean_colour

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2, local_range
-from vision.pieces.masks import Blob, blobs, closed, grown, opened, shrunk
+from vision.pieces.masks import Blob, area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.table import WORKING_PIXELS, View
 from vision.types import Array
 
@@ -18,7 +18,7 @@ SOFT_EDGE = 0.6  # share of its depth crossed in three pixels: shadows 0.5, hand
 
 def strangers(view: View, unexplained: Array) -> list[Blob]:
     """The things that unexplained pixels add up to. A shadow is no thing."""
-    if np.count_nonzero(unexplained) < FINGER_AREA:
+    if area_of(unexplained) < FINGER_AREA:
         return []
     things = blobs(opened(closed(opened(unexplained, 1), 3), 2), FINGER_AREA)
     return [thing for thing in things if not (_shows_grain(view, thing) or _fades(view, thing))]
@@ -27,7 +27,7 @@ def strangers(view: View, unexplained: Array) -> list[Blob]:
 def _shows_grain(view: View, thing: Blob) -> bool:
     """The table's own grain shows through a shadow."""
     inside = shrunk(np.pad(thing.mask, 1), 4)[1:-1, 1:-1]
-    if np.count_nonzero(inside) < 50:
+    if area_of(inside) < 50:
         return False
     seen, table = (
         (cv2.blur(image, (2, 2)) - cv2.blur(image, (6, 6)))[inside]

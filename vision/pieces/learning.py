@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from vision.pieces.alignment import find_bump, relief, undo_bump
-from vision.pieces.bare_table import table_around, table_by_colour
-from vision.pieces.circle import PIECES, in_the_circle
+from vision.pieces.bare_table import table_around, table_by_colour, table_by_repeats
+from vision.pieces.circle import PIECES, in_the_circle, is_round
 from vision.pieces.colour import distance2, main_colours, to_picture
 from vision.pieces.faces import MARGIN_PX, Face
 from vision.pieces.hands import hands_among, strangers
-from vision.pieces.masks import Blob, blobs, closed, grown, largest_part, opened, shrunk
+from vision.pieces.masks import Blob, area_of, blobs, closed, grown, largest_part, opened, shrunk
 from vision.pieces.placement import Placement
 from vision.pieces.poses import rigid_pose
 from vision.pieces.search import prepare
@@ -35,8 +35,25 @@ class Lesson:
 
 def learn(setup: Picture, empty: Picture | None) -> Lesson:
     """Both pictures are at the working size."""
+    if empty is not None:
+        return _against(_lined_up(empty, setup), setup, guessed=False)
+    table = table_by_colour(setup)
+    lesson = _against(table, setup, guessed=True)
+    if (
+        not _is_full_circle(lesson) and table.bold_print is not None
+    ):  # a piece may share its colours
+        second = _against(table_by_repeats(setup), setup, guessed=True)
+        return second if _is_full_circle(second) else lesson
+    return lesson
+
+
+def _is_full_circle(lesson: Lesson) -> bool:
+    centres = np.array([placement.centre for placement in lesson.placements])
+    return len(centres) == PIECES and is_round(centres)
+
+
+def _against(table: Table, setup: Picture, guessed: bool) -> Lesson:
     everywhere = np.ones(setup.shape[:2], bool)
-    table = table_by_colour(setup) if empty is None else _lined_up(empty, setup)
     view = table.view(setup, everywhere, ~everywhere)
     view = table.view(setup, everywhere, grown(_things(view), 1))  # now lit by the table alone
     things = _things(view)
@@ -49,7 +66,7 @@ def learn(setup: Picture, empty: Picture | None) -> Lesson:
     ]
     chosen = in_the_circle(candidates)
     arm = hands_among(strangers(view, things), everywhere) is not None
-    hand = arm and (empty is not None or len(chosen) < PIECES)
+    hand = arm and (not guessed or len(chosen) < PIECES)
     if not chosen or len(chosen) > MOST_PIECES:
         return Lesson(table, (), hand)
 
@@ -58,7 +75,7 @@ def learn(setup: Picture, empty: Picture | None) -> Lesson:
     covered = ~everywhere
     for thing in chosen:
         covered[thing.box] |= thing.mask
-    if empty is None:
+    if guessed:
         table = table_around(setup, covered)
     evenly_lit = table.view(setup, everywhere, grown(covered, 2)).colours
     pieces = (_cut_out(piece, thing, view, evenly_lit) for piece, thing in enumerate(chosen))
@@ -113,17 +130,17 @@ def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) 
     marked &= ~_shadow(marked, rough, excess, colours)
     mask = opened(closed(marked, 1), 1)
     joined = closed(marked, STRIPE_PX)
-    if np.count_nonzero(mask) < 0.9 * np.count_nonzero(joined):  # part of the print is like table
+    if area_of(mask) < 0.9 * area_of(joined):  # part of the print is like table
         holes = opened(~rough & ~largest_part(~rough), 2)
         mask = opened(closed(marked, 2 * STRIPE_PX - 1) & ~holes, 1)
     mask = largest_part(mask)
-    area = np.count_nonzero(mask)
-    if area < 0.3 * np.count_nonzero(rough):
+    area = area_of(mask)
+    if area < 0.3 * area_of(rough):
         return rough
     for hole in blobs(~mask):
         if hole.area < SMALLEST_HOLE * area:
             mask[hole.box] |= hole.mask
-    return mask
+    return np.asarray(mask)
 
 
 def _shadow(marked: Array, rough: Array, excess: Array, colours: Array) -> Array:

@@ -27,11 +27,15 @@ class Blob:
         return np.asarray(corner + np.argwhere(self.mask).mean(axis=0)[::-1])
 
 
+def area_of(mask: Array) -> int:
+    return int(np.count_nonzero(mask))
+
+
 def blobs(mask: Array, least_area: float = 1) -> list[Blob]:
     """The connected parts of a mask, largest first. A part includes any island in its holes."""
     contours, tree = cv2.findContours(mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     found = []
-    for index in np.flatnonzero(tree.reshape(-1, 4)[:, 3] < 0) if contours else ():
+    for index in np.flatnonzero(tree.reshape(-1, 4)[:, 3] < 0).tolist() if contours else ():
         contour = contours[index]
         left, top, width, height = cv2.boundingRect(contour)
         if width * height >= least_area:
@@ -91,7 +95,7 @@ def filled_in(image: Array, known: Array, blur_px: float = 1.0) -> Array:
 
 def _bridged(weighted: Array, blur_px: float) -> Array:
     """Where few pixels are known, a copy of half the size supplies the value."""
-    blurred = cv2.GaussianBlur(weighted, (0, 0), blur_px)
+    blurred: Array = cv2.GaussianBlur(weighted, (0, 0), blur_px)
     if min(weighted.shape[:2]) > 2:
         blurred += 0.03 * enlarged(_bridged(halved(blurred), 1.0), blurred)
     return cv2.divide(blurred, cv2.merge([blurred[..., 3] + np.float32(1e-12)] * 4))

@@ -9,7 +9,7 @@ from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.fitting import toned
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
-from vision.pieces.masks import blobs, closed, grown, opened
+from vision.pieces.masks import area_of, blobs, closed, grown, opened
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
@@ -79,7 +79,7 @@ def _hand(sighting: Sighting, scene: Scene, strange: Array, any_gone: bool) -> A
         return hand
     # Skin or a sleeve may have the table's colour, but it still hides the grain and the pieces.
     blotted = _blotted_out(sighting, scene)
-    if np.count_nonzero(blotted) < BLOTTED_PX and not any_gone:
+    if area_of(blotted) < BLOTTED_PX and not any_gone:
         return None
     on_open_table = ~grown(sighting.memory.covered | (scene.levels >= 0), 4)
     outlined = closed((strange | sighting.new_detail()) & on_open_table, 4)

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
-from vision.pieces.masks import Box, shrunk
+from vision.pieces.masks import Box, area_of, shrunk
 from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.table import CHANGED, View
 from vision.types import Array
@@ -20,6 +20,7 @@ from vision.types import Array
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
 UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
 UNCHANGED_COST = 0.3
+SLIVER = 0.1  # of a piece's area
 MISFIT = 0.65  # a pixel that costs more is unexplained
 
 
@@ -118,7 +119,7 @@ class Scene:
 
     def shown(self, layer: Layer) -> float:
         """The share of a layer that nothing covers."""
-        return float(np.count_nonzero(self.on_top(layer)) / max(1, np.count_nonzero(layer.mask)))
+        return area_of(self.on_top(layer)) / max(1, area_of(layer.mask))
 
     def visible(self, layer: Layer) -> Array:
         """On top, in the picture, and clear of every rim."""
@@ -127,8 +128,7 @@ class Scene:
     def share(self, layer: Layer, flags: Array) -> float:
         """How much of what shows of a layer is flagged. A sliver is too little to judge by."""
         visible = self.visible(layer)
-        shown = max(np.count_nonzero(visible), 0.1 * layer.placement.face.area)
-        return float(np.count_nonzero(flags & visible) / shown)
+        return area_of(flags & visible) / max(area_of(visible), SLIVER * layer.placement.face.area)
 
     def misfit(self, layer: Layer) -> float:
         return self.share(layer, layer.cost > MISFIT)
@@ -140,7 +140,7 @@ class Scene:
     def wrong_print(self, layer: Layer) -> bool:
         """Whether a plain face shows a print, or the reverse: colours alone may well agree."""
         face, inner = layer.placement.face, shrunk(self.visible(layer), 1)
-        if face.colours is None or np.count_nonzero(inner) < max(80, 0.15 * face.area):
+        if face.colours is None or area_of(inner) < max(80, 0.15 * face.area):
             return False
         seen = print_contrast(self.view.colours[layer.box], inner)
         if not unlike_prints(seen, face.contrast):

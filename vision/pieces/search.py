@@ -92,7 +92,7 @@ def _savings(face: Face, backdrop: Backdrop) -> Array:
     for layer in scene.layers:  # where an unmoved piece has changed, its like may lie on it
         costs[layer.box][layer.changed & scene.on_top(layer)] = 1
     if face.colours is None:
-        savings = costs - UNSEEN_FACE_COST
+        savings: Array = costs - UNSEEN_FACE_COST
     else:
         palette = np.vstack([veiled(face.palette, sheen) for sheen in SHEEN_LEVELS])
 

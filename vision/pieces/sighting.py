@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.pieces.alignment import find_bump, relief
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
-from vision.pieces.masks import enlarged
+from vision.pieces.masks import area_of, enlarged
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.table import CHANGED, View, change_between
@@ -68,7 +68,7 @@ class Sighting:
         memory = self.memory
         least = HAND_AREA + sum(placement.face.area for placement in memory.last_seen.values())
         new = (self.view.table_cost > MISFIT) & self.changed
-        if np.count_nonzero(new) < least:
+        if area_of(new) < least:
             return None
         large = [thing for thing in strangers(self.view, new) if thing.area > least]
         return hands_among(large, self.view.in_frame)

@@ -1,8 +1,6 @@
 """Which pieces lie on which."""
 
-import numpy as np
-
-from vision.pieces.masks import shrunk
+from vision.pieces.masks import area_of, shrunk
 from vision.pieces.scene import Layer, Scene, overlap
 
 LISTED_OVERLAP = 0.03  # of the lower piece's area, as the `layout` command promises
@@ -14,9 +12,6 @@ def lying_on(scene: Scene, lower: Layer, least: float = LISTED_OVERLAP) -> tuple
     found = []
     for upper in scene.layers[scene.layers.index(lower) + 1 :]:
         shared = overlap(lower, upper)
-        if (
-            np.count_nonzero(shared) >= least * np.count_nonzero(lower.mask)
-            and shrunk(shared, 1).any()
-        ):
+        if area_of(shared) >= least * area_of(lower.mask) and shrunk(shared, 1).any():
             found.append(upper.piece)
     return tuple(sorted(found))

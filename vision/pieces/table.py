@@ -9,7 +9,7 @@ import numpy as np
 from vision.pieces.alignment import relief
 from vision.pieces.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
 from vision.pieces.lighting import faded_contrast, light_field
-from vision.pieces.masks import enlarged, halved, median, shrunk
+from vision.pieces.masks import area_of, enlarged, halved, median, shrunk
 from vision.types import Array, Picture
 
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
@@ -83,7 +83,7 @@ class Table:
         return halved(self.steadiness)
 
     @cached_property
-    def _bold_print(self) -> Array | None:
+    def bold_print(self) -> Array | None:
         """The checks or stripes of a cloth; None for a table that has none."""
         detail = self.colours - cv2.blur(self.colours, (31, 31))
         return detail if np.median(distance2(detail, *TABLE_TOLERANCE)) > 0.5 else None
@@ -101,8 +101,8 @@ class Table:
         unusable = (covered | ~in_frame)[::2, ::2]
         field = light_field(halved(excess), self._half_steadiness, unusable)
         excess -= enlarged(field, excess)
-        if self._bold_print is not None:
-            excess -= self._bold_print * faded_contrast(excess, self._bold_print)[..., None]
+        if self.bold_print is not None:
+            excess -= self.bold_print * faded_contrast(excess, self.bold_print)[..., None]
 
         cost = distance2(excess, *TABLE_TOLERANCE)
         cost *= self.steadiness
@@ -124,7 +124,7 @@ class Table:
         if self.seen.all():
             return self
         revealed = ~self.seen & shrunk(~covered & view.in_frame, 3)
-        if np.count_nonzero(revealed) < 50:
+        if area_of(revealed) < 50:
             return self
         picture = self.picture.copy()
         picture[revealed] = to_picture((self.colours[revealed] + view.excess[revealed])[None])[0]

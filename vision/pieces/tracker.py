@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.pieces.learning import learn
+from vision.pieces.masks import area_of
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement
 from vision.pieces.poses import angle_of, placed
@@ -96,7 +97,7 @@ class PieceTracker:
         earlier, self._blocked = self._blocked, sighting.view
         stirred = (
             earlier is None
-            or np.count_nonzero(
+            or area_of(
                 thing & (change_between(earlier, sighting.view, sighting.memory.table) > CHANGED)
             )
             > STIRRED_PX

@@ -33,4 +33,4 @@ def _measures(small: Picture) -> Array:
     across = np.count_nonzero(cv2.absdiff(grey[:, 1:], grey[:, :-1]) > CRISP_STEP)
     down = np.count_nonzero(cv2.absdiff(grey[1:], grey[:-1]) > CRISP_STEP)
     blown = np.count_nonzero(grey > BLOWN) + grey.size / 100
-    return np.array([cv2.mean(grey)[0], across, down, blown]) + 1
+    return np.asarray(np.array([cv2.mean(grey)[0], across, down, blown]) + 1)

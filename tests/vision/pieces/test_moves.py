@@ -101,7 +101,8 @@ def test_a_wholly_hidden_piece_stays_listed():
 
 def test_all_pieces_of_one_colour_may_move_at_once():
     table = WatchedTable(colour=BLUE)
-    for name, x, y in zip(range(7), (-70, 0, 0, 70, -70, 5, 70), (-40, -75, -30, -30, 30, 20, 35)):
+    spots = (-70, -40), (0, -75), (0, -30), (70, -30), (-70, 30), (5, 20), (70, 35)
+    for name, (x, y) in enumerate(spots):
         table.put(name, x, y)
     assert table.follow() == fair(*range(7))
     assert max(table.error_px(name) for name in range(7)) < 4
