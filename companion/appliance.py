@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from companion.allocator import return_gaps_to_the_system
 from companion.eyes.lookout import FRAME_PERIOD_S
 from companion.loop import TICK_S, Loop
 from companion.store import Store
@@ -38,7 +39,8 @@ class Appliance:
         self._is_stopping = False
         self._stuck: list[str] = []
         self._painter = Painter(display)
-        self._camera, self._vision, self._disk = map(ThreadWorker, ("camera", "vision", "disk"))
+        self._camera, self._disk = ThreadWorker("camera"), ThreadWorker("disk")
+        self._vision = ThreadWorker("vision", tidy=return_gaps_to_the_system)
         self._stopped = threading.Event()
         self.loop = Loop(
             store,

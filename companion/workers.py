@@ -32,7 +32,9 @@ class InlineWorker:
 class ThreadWorker:
     """A daemon thread, unlike an executor's: one that hangs cannot hold up the exit."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, tidy: Job = lambda: None) -> None:
+        """`tidy` runs after each job."""
+        self._tidy = tidy
         self.busy_since: float | None = None
         self._jobs: queue.Queue[Job | None] = queue.Queue()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
@@ -58,5 +60,6 @@ class ThreadWorker:
             except Exception:
                 log.exception("A job of the %s thread failed", self._thread.name)
             del job  # it may hold a whole frame
+            self._tidy()
             self.busy_since = None
             self._jobs.task_done()
