@@ -84,7 +84,7 @@ def test_the_referee_learns_nothing_but_by_the_camera(game, table, camera):
     for step in range(6):
         table.stamp(1, "circle", Pose(25 * (step % 3 - 1), 25 * (step // 3)))
     game.wait(3)
-    assert (game.shown.call, overlay(game.shown, camera)) == (None, None)
+    assert 6 not in [sheet.count for sheet in game.shown.play.match.sheets.seen]
 
     for switch in Switch:
         table.switch(switch, switch is not Switch.HAND)
@@ -93,6 +93,24 @@ def test_the_referee_learns_nothing_but_by_the_camera(game, table, camera):
     assert called["count"] == 6
     middle = [sum(axis) / 4 for axis in zip(*called["corners"], strict=True)]
     assert middle == pytest.approx(table.things.sheets[1].pose.point, abs=1.5)
+
+
+def test_the_overlay_goes_when_the_table_changes(game, table, camera):
+    game.press(OK)
+    game.wait(2)
+    assert len(overlay(game.shown, camera)["sheets"]) == 3
+    table.stamp(0, "circle", Pose())
+    assert overlay(game.shown, camera) is None
+
+
+@pytest.mark.xfail(reason="the sheet reader misses a hand of the wood's own colour", strict=False)
+def test_the_hand_stops_a_reading(game, table):
+    game.press(OK)
+    table.let_others_stamp(5)
+    game.wait(2)
+    table.switch(Switch.HAND, True)
+    go_on(game, 1)
+    assert game.shown.view.headline == "Hand in view"
 
 
 def test_each_turn_has_fresh_sheets_and_an_undo_brings_back_the_old(game, table):

@@ -8,6 +8,7 @@ from companion.screens import pairing
 from companion.screens.oled import draw
 from companion.screens.words import words_for
 from companion.web import phones as limits
+from companion.web.appliance import own_address
 from companion.web.phones import Phones
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button
@@ -112,9 +113,10 @@ def test_a_code_left_on_the_screen_runs_out(home, rehearse):
     assert refusal(phones, code) == "wrong-code"
 
 
-def test_with_no_network_the_screen_says_so(home, rehearse):
+def test_with_no_network_the_screen_says_so(home, rehearse, monkeypatch):
+    monkeypatch.setattr("socket.if_nameindex", lambda: [(1, "lo"), (2, "wlan-is-down")])
     game = rehearse()
-    phone_items(game.loop.desk, Phones(home.phones), lambda: None, 8080)[0].pick()
+    phone_items(game.loop.desk, Phones(home.phones), own_address, 8080)[0].pick()
     game.wait(1)
     assert game.shown.view.headline == "No network"
 
