@@ -82,7 +82,7 @@ def time_sheets(seed: int) -> Iterator[Timing]:
         preferences = Preferences(learn_kit(camera.picture()))
         scene.sheets, pictures = [], (drawings.random_figure(rng, kit, False) for _ in range(99))
         lay_sheets(rng, scene, list(islice(filter(None, pictures), _FULL_TABLE)))
-        brief = {"turn": 1, "drawing": True, "known": []}
+        brief = {"turn": 1, "drawing": True, "saw_every_sheet": True, "known": []}
         eye, task = InkItEye(), Task(ink_it.GAME, ink_it.READ_SHEETS, brief)
         laid = scene.sheets
         for newcomer in laid[:3]:

@@ -39,6 +39,10 @@ class Drawing:
         return sum(self.corners) / len(self.corners)
 
     @property
+    def stamps(self) -> set[str]:
+        return {stamp for stamp, _ in self.marks}
+
+    @property
     def side(self) -> float:
         return sum(abs(corner - self.centre) for corner in self.corners) / 8**0.5
 
@@ -107,14 +111,16 @@ def _compare(old: Drawing, new: Drawing, shared: int) -> bool | None:
         return False if shared >= min(2, len(old.marks)) else None
     if shared == len(old.marks) and growth > _NEW_INK and (is_in_place or shared > 1):
         return True
-    is_mostly_shared = shared >= len(old.marks) / 2 and (is_in_place or shared > 1)
+    is_mostly_shared = shared >= len(old.marks) / 2 and (
+        is_in_place or (shared > 1 and old.stamps == new.stamps)
+    )
     if is_mostly_shared and abs(growth - 1) < _SAME_INK:
         return False  # the same ink, counted another way
     return True if is_in_place and shared >= max(2, len(old.marks) - 1) and growth > 1 else None
 
 
 def _shared_marks(old: Drawing, new: Drawing) -> int:
-    if not {stamp for stamp, _ in old.marks} & {stamp for stamp, _ in new.marks}:
+    if not old.stamps & new.stamps:
         return 0
     by_paper = max(_count_shared(old, new, *move) for move in _moves_by_paper(old, new))
     fewest = 2 if abs(new.side / old.side - 1) > _SAME_PAPER else _UNMISTAKABLE_MARKS

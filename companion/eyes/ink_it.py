@@ -11,7 +11,7 @@ from vision.glyphs.recogniser import Strictness, glyph_on_sheet
 from vision.sheets.kit import Kit
 from vision.sheets.live import LiveSheetReader
 from vision.sheets.reader import read_sheets
-from vision.sheets.results import Sheet, SheetFoul
+from vision.sheets.results import Sheet, SheetFoul, SheetsReading
 from vision.types import Picture
 
 
@@ -20,12 +20,15 @@ class InkItEye:
         self._kit: Kit | None = None
         self._reader = LiveSheetReader(None)
         self._old = OldSheets()
+        self._last_reading: SheetsReading | None = None
 
     def look(self, picture: Picture, task: Task, preferences: Preferences) -> Sight:
         if preferences.kit is not self._kit:
             self._kit, self._reader = preferences.kit, LiveSheetReader(preferences.kit)
         turn, is_drawing = task.brief["turn"], task.brief["drawing"]
-        reading = read_sheets(picture, self._kit) if task.handed_in else self._reader.read(picture)
+        reading = (
+            read_sheets(picture, self._kit) if task.handed_in else self._read(picture, task.brief)
+        )
         old = OldSheets() if task.handed_in else self._old  # a phone's picture has no past
         if is_drawing:
             old.see_drawing(turn)
@@ -58,13 +61,31 @@ class InkItEye:
         on_offer = None if self._kit else self._reader.worked_out_kit()
         return Sight(facts, reading=reading, kit_on_offer=on_offer)
 
+    def _read(self, picture: Picture, brief: Facts) -> SheetsReading:
+        """Cards among the sheets make discovery the slowest table to read, and the least useful.
+
+        So once every sheet is retired, the last reading stands until the next turn disturbs it.
+        """
+        last = self._last_reading
+        is_quiet = not brief["drawing"] or self._old.is_as_left(brief["turn"], picture)
+        if last and brief["saw_every_sheet"] and is_quiet:
+            return SheetsReading(tuple(sheet for sheet in last.sheets if sheet.count))
+        reading = self._reader.read(picture)
+        self._last_reading = None if reading.problem else reading
+        return reading
+
 
 def _believed(sheet: Sheet) -> Sheet:
-    """Two fouls at once are far more often a misreading than a cheat: ask, and do not accuse."""
-    if len(sheet.fouls) < 2:
+    """Ink that no stamp explains puts the count and the colours in doubt too: ask, do not accuse.
+
+    And what is left over from impressions that were not made out is no sign of a pen.
+    """
+    if not set(sheet.fouls) - {SheetFoul.WRONG_INK}:
         return sheet
-    question = next(foul for foul in sheet.fouls if foul is not SheetFoul.WRONG_INK)
-    return replace(sheet, fouls=(question,), least_count=0, sure=False)
+    is_smeared = SheetFoul.SMEAR in sheet.fouls
+    question = SheetFoul.SMEAR if is_smeared else SheetFoul.FOREIGN_MARK
+    fouls = (question,) if is_smeared or sheet.sure else ()
+    return replace(sheet, fouls=fouls, least_count=0, sure=False)
 
 
 def _drawing_facts(sheet: Sheet, picture: Picture) -> Facts:
@@ -89,9 +110,9 @@ def _past_facts(
     sheet: Sheet, likeness: Likeness | None, is_left_over: bool, is_drawing: bool
 ) -> dict[str, object]:
     """A card or another sheet that lies on an old one reads as more ink, but seldom cleanly."""
-    may_be_restamped = is_drawing and not is_left_over and SheetFoul.SMEAR not in sheet.fouls
+    may_be_restamped = is_drawing and not is_left_over and sheet.sure
     return {
         "ruling": likeness.known if likeness else None,
-        "new_ink": bool(likeness and likeness.has_new_ink and may_be_restamped and sheet.sure),
+        "new_ink": bool(likeness and likeness.has_new_ink and may_be_restamped),
         "left_over": is_left_over,
     }

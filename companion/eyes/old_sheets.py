@@ -11,6 +11,7 @@ from vision.stillness import Glimpse
 from vision.types import Outline, Picture
 
 _WIDTH_PX = 320  # about 2 mm a pixel, which still shows the line of an outline stamp
+_UNDISTURBED_SHARE = 0.0001  # of the view: eight pixels, a quarter of the smallest stamp
 _MOST_CHANGED = 0.15  # of an impression's area: a new outline stamp changes twice that
 
 
@@ -21,6 +22,7 @@ class OldSheets:
         self._gone: set[Drawing] = set()
         self._turn_drawn: int | None = None
         self._discovery: tuple[int, Glimpse] | None = None  # a turn, and its table as it was left
+        self._is_disturbed = False
 
     def recognise(
         self, seen: Sequence[Drawing], known: Sequence[Drawing], is_whole_table: bool
@@ -31,13 +33,21 @@ class OldSheets:
         self._gone = missing if is_whole_table else self._gone & missing
         return found
 
+    def is_as_left(self, turn: int, picture: Picture) -> bool:
+        """Whether the table has lain untouched from the last turn's discovery until now."""
+        if self._is_disturbed or self._discovery is None or self._discovery[0] != turn - 1:
+            return False
+        share = _glimpse(picture).changed_share(self._discovery[1])
+        self._is_disturbed = share > _UNDISTURBED_SHARE
+        return not self._is_disturbed
+
     def see_drawing(self, turn: int) -> None:
         self._turn_drawn = turn
 
     def see_discovery(self, turn: int, picture: Picture) -> None:
         """Unless UNDO came back to it from the next turn, whose sheets may be lying there."""
         if self._turn_drawn in (None, turn):
-            self._discovery = turn, _glimpse(picture)
+            self._discovery, self._is_disturbed = (turn, _glimpse(picture)), False
 
     def left_over(self, sheets: Sequence[Sheet], turn: int, picture: Picture) -> list[bool]:
         """For each sheet, whether all its ink already lay there before this turn began."""

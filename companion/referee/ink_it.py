@@ -68,6 +68,7 @@ class InkItMatch:
         brief = {
             "turn": self.game.turn,
             "drawing": self.game.phase is Phase.DRAWING,
+            "saw_every_sheet": not self.unseen_limit,
             "known": [ruling.drawing for ruling in self.sheets.rulings],
         }
         return Task(GAME, READ_SHEETS, brief)

@@ -2,6 +2,7 @@ from unittest.mock import Mock
 
 from companion.settings import load_settings, save_settings
 from firmware.buttons import Button, PinError
+from tests.fakes.waiting import wait_until
 
 OK, NO, UNDO, MENU = Button
 
@@ -39,6 +40,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
 
     box.sees("drawing", "Turn 2/5", "4", "Captain 2", "Sheets 0/3")
     to_reveal(box)  # with last turn's five stamps still in view, and never called
+    wait_until(lambda: not box.loop.shown.play.match.unseen_limit, 60)  # discovery was seen
     box.press(OK)
 
     box.lay("ink-turn-3")

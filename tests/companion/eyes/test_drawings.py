@@ -86,3 +86,7 @@ def test_a_drawing_that_was_cleared_away_does_not_claim_its_lookalike(old, new):
 def test_a_drawing_that_was_cleared_away_can_come_back():
     known = [drawing(CAR)]
     assert recognise([drawing(CAR, at=5, turn=2, paper=PILE)], known, gone=known)
+
+
+def test_a_drawing_elsewhere_with_another_stamp_is_no_recount():
+    assert recognise([drawing([*CAR[:3], ("triangle", 0.5j)], at=4)], [drawing(CAR)]) == {}

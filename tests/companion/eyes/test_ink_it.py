@@ -27,12 +27,13 @@ class Table:
     def __init__(self):
         self.eye, self.known, self.reading = InkItEye(), [], SheetsReading()
 
-    def look(self, *sheets, turn, drawing=True, read=None):
+    def look(self, *sheets, turn, drawing=True, read=None, saw_every_sheet=False):
         picture = np.full((480, 640, 3), 220, np.uint8)
         for mark in (mark for each in sheets for mark in each.impressions):
             picture[mark.y : mark.y + 24, mark.x : mark.x + 24] = (170, 90, 40)
         self.reading = SheetsReading(sheets if read is None else read)
-        task = Task("ink-it", "sheets", {"turn": turn, "drawing": drawing, "known": self.known})
+        brief = {"turn": turn, "drawing": drawing, "known": self.known}
+        task = Task("ink-it", "sheets", brief | {"saw_every_sheet": saw_every_sheet})
         return self.eye.look(picture, task, Preferences()).facts["sheets"]
 
     def retire(self, *sheets):
@@ -82,9 +83,26 @@ def test_a_sheet_is_forgotten_once_cleared_away_but_not_while_cards_hide_it(tabl
     assert table.look(sheet(2, x=400), turn=2)[0]["ruling"] == ruling
 
 
-def test_two_fouls_at_once_are_a_question_and_no_accusation(table):
-    muddled, cheat = table.look(
-        sheet(4, fouls=(WRONG_INK, SMEAR)), sheet(4, x=400, fouls=(WRONG_INK,)), turn=1
-    )
-    assert (muddled["fouls"], muddled["least_count"], muddled["sure"]) == (["smear"], 0, False)
-    assert (cheat["fouls"], cheat["least_count"]) == (["wrong-ink"], 4)
+@pytest.mark.parametrize(
+    ("read", "sure", "fouls", "least_count"),
+    [
+        ((WRONG_INK,), True, ["wrong-ink"], 4),
+        ((WRONG_INK, SMEAR), True, ["smear"], 0),
+        ((SheetFoul.FOREIGN_MARK,), True, ["foreign-mark"], 0),
+        ((SheetFoul.FOREIGN_MARK,), False, [], 0),
+    ],
+)
+def test_unexplained_ink_is_a_question_and_no_accusation(table, read, sure, fouls, least_count):
+    (facts,) = table.look(sheet(4, fouls=read, sure=sure), turn=1)
+    assert (facts["fouls"], facts["least_count"]) == (fouls, least_count)
+
+
+def test_retired_sheets_are_not_read_again_until_the_next_turn_disturbs_the_table(table):
+    def counts(*sheets, **moment):
+        seen = table.look(*sheets, read=(sheet(1),), saw_every_sheet=True, **moment)
+        return [facts["least_count"] for facts in seen]
+
+    table.retire(sheet(3))
+    assert counts(sheet(3, x=400), turn=1, drawing=False) == [3]
+    assert counts(sheet(3, x=400), turn=2) == [3]
+    assert counts(sheet(3, x=400), sheet(1), turn=2) == [1]
