@@ -1,7 +1,8 @@
 """What one blob of ink amounts to: which marks are impressions, and how far to trust that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -34,6 +35,10 @@ class KnownStamps:
     shapes: Mapping[Stamp, Shape]  # in shares of the paper's size
     palette: Palette
     slack: float  # by what log ratio an impression's size may differ from its stamp's
+
+    def scaled(self, factor: float) -> Self:
+        shapes = {stamp: shape.scaled(factor) for stamp, shape in self.shapes.items()}
+        return replace(self, shapes=shapes)
 
 
 @dataclass(frozen=True, eq=False)

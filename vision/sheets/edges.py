@@ -18,7 +18,7 @@ _SPECK_PX = 8
 _BRIDGE_PX = 4  # edges are thickened by this, which bridges gaps and swallows a cloth's pattern
 _SHORTEST_SEGMENT_PX = 14
 _MOST_SEGMENTS = 160
-_MOST_BOXES = 10
+_MOST_BOXES, _SMALLEST_BOX_PX = 16, 50
 _DIRECTIONS = 8
 _TABLE_STEP = 0.25  # log brightness
 
@@ -70,7 +70,7 @@ class EdgeMap:
             return np.empty((0, 2, 2), np.float32)
         segments = np.concatenate(found).astype(np.float32)
         on_rim = (segments <= 0) | (segments >= np.subtract(self.size, 1))
-        segments = segments[~on_rim.all(axis=1).any(axis=1)]
+        segments = segments[~np.any(np.all(on_rim, axis=1), axis=1)]
         lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
         longest = np.argsort(-lengths)[:_MOST_SEGMENTS]
         longest = longest[lengths[longest] >= _SHORTEST_SEGMENT_PX]
@@ -79,19 +79,24 @@ class EdgeMap:
         on_the_edge: Array = segments + (_BRIDGE_PX + 1) * to_the_left(along)[:, None]
         return self._facing_the_light(on_the_edge, to_the_left(along))
 
-    def calm_boxes(self) -> list[Array]:
-        """A quad round each broad calm place. On a cloth as white as the paper, sides are too
-        broken up to give segments, but only the sheet is wider than the pattern."""
+    def boxes(self) -> list[Array]:
+        """Quads for sheets whose sides give no segments.
+
+        On a cloth as white as the paper, only a sheet is a calm place wider than the pattern.
+        On a plain table, a sheet full of ink is an island in the calm.
+        """
         disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))
         broad = cv2.morphologyEx(self.calm[::2, ::2], cv2.MORPH_OPEN, disc)
-        outlines, _ = cv2.findContours(broad, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         boxes = []
-        for outline in outlines:
-            centre, sides, angle = cv2.minAreaRect(2 * outline)
-            if min(sides) > 3 * _SHORTEST_SEGMENT_PX and max(sides) < 0.6 * max(self.size):
-                boxes.append(
-                    cv2.boxPoints((centre, [s + 2 * _BRIDGE_PX + 2 for s in sides], angle))
-                )
+        for mask, outwards_px in (
+            (broad, _BRIDGE_PX + 1),
+            (cv2.bitwise_not(broad), -_BRIDGE_PX - 1),
+        ):
+            for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+                centre, sides, angle = cv2.minAreaRect(2 * outline)
+                if min(sides) > _SMALLEST_BOX_PX and max(sides) < 0.6 * max(self.size):
+                    sides = [side + 2 * outwards_px for side in sides]
+                    boxes.append(cv2.boxPoints((centre, sides, angle)))
         return boxes[:_MOST_BOXES]
 
     def _facing_the_light(self, segments: Array, left: Array) -> Array:
@@ -121,13 +126,14 @@ def interpolate(image: Array, points: Array) -> Array:
 def _sample(image: Array, points: Array, method: int) -> Array:
     x, y = (points[..., axis].astype(np.float32).reshape(len(points), -1) for axis in (0, 1))
     values = cv2.remap(image, x, y, method, borderMode=cv2.BORDER_REPLICATE)
-    return values.reshape(points.shape[:-1] + image.shape[2:])
+    return np.reshape(values, points.shape[:-1] + image.shape[2:])
 
 
 def _calmest_nearby(gradient: Array) -> Array:
     coarse = cv2.blur(gradient[::4, ::4], (3, 3))
     calmest = cv2.blur(cv2.erode(coarse, np.ones((7, 7), np.uint8)), (3, 3))
-    return cv2.resize(np.maximum(1.15 * calmest, _LEAST_NOISE), gradient.shape[::-1])
+    noise: Array = np.maximum(1.15 * calmest, _LEAST_NOISE)
+    return cv2.resize(noise, gradient.shape[::-1])
 
 
 def _trace(dx: Array, dy: Array) -> Array:

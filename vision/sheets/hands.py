@@ -13,7 +13,7 @@ import numpy as np
 
 from vision.sheets.colour import chroma, length
 from vision.sheets.edges import EdgeMap
-from vision.sheets.masks import filled, grown, opened
+from vision.sheets.masks import closed, filled, grown, opened
 from vision.sheets.paper import Paper
 from vision.types import Array
 
@@ -109,10 +109,14 @@ def _is_skin_hued(against_white: Array) -> Array:
 
 def _bitten_paper(white: Array, skin: Array, colour: Array) -> Iterator[Array]:
     """Paper is convex, so skin within the hull of a piece of it lies on top."""
-    for outline in _shapes(white, _LEAST_PAPER_PX):
+    pieces = _shapes(white, _LEAST_PAPER_PX / 10)
+    paper = cv2.drawContours(np.zeros(white.shape, np.uint8), pieces, -1, [1], cv2.FILLED)
+    # Fingers may cut a sheet into several pieces, so those close together are tried as one too.
+    joined = _shapes(closed(paper, 6), _LEAST_PAPER_PX) if len(pieces) < 12 else []
+    for outline in [piece for piece in pieces if cv2.contourArea(piece) > _LEAST_PAPER_PX] + joined:
         hull = cv2.convexHull(outline)
         whole = filled(hull, white.shape)
-        bite = cv2.drawContours(whole.copy(), [outline], 0, [0], cv2.FILLED)
+        bite = whole & (1 - paper)
         fingers = opened(bite & skin, 1)
         if fingers.sum() < max(_LEAST_BITE_PX, 0.4 * bite.sum()) or bite.sum() > 0.7 * whole.sum():
             continue
@@ -122,7 +126,9 @@ def _bitten_paper(white: Array, skin: Array, colour: Array) -> Iterator[Array]:
             continue  # only warmer light, on the same paper
         # Wood shows in the corners between overlapping sheets too, and all round them.
         on_wood = around.sum() > 7 * cv2.arcLength(hull, closed=True)
-        if not on_wood or _colour_step(colour, fingers > 0, around) > 0.08 or _notches(outline) > 2:
+        shore = sum(len(piece) for piece in _shapes(whole & paper, 0))
+        ragged = shore > 1.15 * cv2.arcLength(hull, True) and fingers.sum() > 0.18 * whole.sum()
+        if not on_wood or ragged or _colour_step(colour, fingers > 0, around) > 0.08:
             yield hull
 
 
@@ -130,7 +136,7 @@ def _colour_step(colour: Array, one: Array, other: Array) -> float:
     return float(abs(np.median(colour[one], axis=0) - np.median(colour[other], axis=0)).max())
 
 
-def _shapes(mask: Array, least_area_px: int) -> list[Array]:
+def _shapes(mask: Array, least_area_px: float) -> list[Array]:
     solid = opened(mask.view(np.uint8), 1)
     outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     return [outline for outline in outlines if cv2.contourArea(outline) > least_area_px]

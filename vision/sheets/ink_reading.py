@@ -52,6 +52,12 @@ def read_taught(scan: Scan, kit: Kit) -> InkReading:
     known = KnownStamps(kit.shapes, Palette(kit.inks), _TAUGHT_SLACK)
     masks = _stamped_blobs(scan, kit)
     reading = _read(scan, masks, known)
+    for _ in range(2):  # an outline that is out by a frame's margin scales all the stamps alike
+        stretch = _common_stretch(reading, known)
+        if not reading.finished or abs(stretch - 1) < 0.65 * _TAUGHT_SLACK:
+            break
+        known = known.scaled(stretch**1.4)  # the slack has hidden some of it
+        reading = max(reading, _read(scan, masks, known), key=lambda each: each.merit)
     if not reading.finished or not _stamps_do_not_fit(reading):
         return reading
     # This may be other paper than the pad's, or a poor guess at its edge: ask the ink its size.
@@ -63,8 +69,7 @@ def read_taught(scan: Scan, kit: Kit) -> InkReading:
     scale = float(np.median(scales)) if scales else 1.0
     if abs(scale - 1) < _TAUGHT_SLACK:
         return reading
-    shapes = {stamp: shape.scaled(scale) for stamp, shape in kit.shapes.items()}
-    rescaled = _read(scan, masks, replace(known, shapes=shapes))
+    rescaled = _read(scan, masks, replace(known, shapes=kit.shapes).scaled(scale))
     return rescaled if rescaled.merit > max(0.75, reading.merit + 0.03) else reading
 
 
@@ -82,11 +87,18 @@ def read_untaught(scans: Sequence[Scan], seen_before: Sequence[Sample] = ()) -> 
     return [_with_doubts(reading, measured) for reading in readings]
 
 
+def _common_stretch(reading: InkReading, known: KnownStamps) -> float:
+    """How much larger than their stamps the impressions are, on the whole."""
+    ratios = [s.shape.size / known.shapes[s.shape.stamp].size for s in reading.samples if s.lawful]
+    return float(np.median(ratios)) if ratios else 1.0
+
+
 def _stamps_do_not_fit(reading: InkReading) -> bool:
     """Bold ink is left over, or it took several impressions to fill what may be one."""
     if reading.explained < 0.85 and any(blob.may_hide_more for blob in reading.blobs):
         return True
-    return sum(print_.edge < 0.9 for print_ in reading.prints) > max(1, len(reading.prints) / 2)
+    odd = sum(p.edge < 0.9 or p.wrong_ink or not p.certain for p in reading.prints)
+    return odd > max(1, 0.4 * len(reading.prints))
 
 
 def _stamped_blobs(scan: Scan, kit: Kit) -> list[Array]:

@@ -139,7 +139,6 @@ def _print_rows(rows: Any) -> tuple[str, ...]:
         return isinstance(row, str) and len(row) == PRINT_CELLS and set(row) <= set(CELL_KINDS)
 
     if not (isinstance(rows, list) and len(rows) == PRINT_CELLS and all(map(is_row, rows))):
-        raise KitError(
-            f"The kit's paper.printed must be {PRINT_CELLS} rows of {PRINT_CELLS} of '.', '#' or '*'."
-        )
+        size = f"{PRINT_CELLS} rows of {PRINT_CELLS}"
+        raise KitError(f"The kit's paper.printed must be {size} cells, each '.', '#' or '*'.")
     return tuple(rows)

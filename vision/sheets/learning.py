@@ -18,7 +18,7 @@ from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.shapes import Shape
 from vision.sheets.survey import Survey, UnfitPictureError
-from vision.types import Picture
+from vision.types import Array, Picture
 
 _RIM_PX = 6  # of a scan: the paper's own edge is no print
 
@@ -68,12 +68,12 @@ def kit_from(pad: Pad, samples: Sequence[Sample]) -> Kit:
 
 def pad_of(sheet: InkReading) -> Pad:
     scan = sheet.scan
-    marked = thin_lines(scan) | scan.inked | scan.frame
+    marked: Array = thin_lines(scan) | scan.inked | scan.frame
     marked = np.pad(marked[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX], _RIM_PX)
     ruled = ruled_lines(marked, least_share=0.5)
     insets = [
         np.flatnonzero(lines[: len(lines) // 2])
-        for line in (ruled.all(axis=0), ruled.all(axis=1))
+        for line in (ruled.min(axis=0), ruled.min(axis=1))
         for lines in (line, line[::-1])
     ]
     found = [inset.mean() for inset in insets if inset.size]

@@ -106,7 +106,7 @@ class LiveSheetReader:
         return [sample for samples in self._samples.values() for sample in samples]
 
     def _settled_kit(self) -> Kit | None:
-        """Reading with a kit is quicker and surer, so the worked-out one is used once it is firm."""
+        """Reading with a kit is quicker and surer, so the worked-out one is used once firm."""
         settled = all(len(samples) >= _SAMPLES_TO_SETTLE for samples in self._samples.values())
         return self.worked_out_kit() if settled else None
 

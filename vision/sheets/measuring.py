@@ -138,9 +138,8 @@ def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
     ]
     if may_be_hollow:
         return faces + _hugging(hull, line, scan.size)
-    return (
-        faces + _hugging(hull, 0.0, scan.size) * (bold.sum() > 0.85 * cv2.contourArea(hull)).item()
-    )
+    is_convex = bold.sum() > 0.85 * cv2.contourArea(hull)
+    return faces + (_hugging(hull, 0.0, scan.size) if is_convex else [])
 
 
 def _bold_part(scan: Scan, inked: Array) -> Array:
@@ -149,7 +148,7 @@ def _bold_part(scan: Scan, inked: Array) -> Array:
     box = np.s_[y : y + height, x : x + width]
     strength = cv2.GaussianBlur(scan.absorbed[box].max(axis=2), (3, 3), 0.8)
     bold = inked[box] & (strength > 0.45 * grown(strength * inked[box], 3))
-    return cv2.medianBlur(cv2.copyMakeBorder(bold, 2, 2, 2, 2, cv2.BORDER_CONSTANT), 3)
+    return cv2.medianBlur(np.pad(bold, 2), 3)
 
 
 def _largest_hole(mask: Array) -> float:

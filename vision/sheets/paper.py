@@ -39,7 +39,7 @@ class Paper:
 def find_papers(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = ()) -> list[Paper]:
     """Those already `known`, then the others, best first."""
     trials = _trials(edges, pad, known)
-    trials += _calm_trials(edges, pad, [*known, *trials])
+    trials += _box_trials(edges, pad, [*known, *trials])
     trials = [t for t in trials if t.score > _LEAST_SCORE and not _is_several(t, trials)]
     usual = usual_size(_chosen(edges, trials, known, None))
     papers = _chosen(edges, trials, known, usual)
@@ -78,10 +78,10 @@ def _trials(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> list[Pap
     return trials
 
 
-def _calm_trials(edges: EdgeMap, pad: Pad | None, found: Sequence[Paper]) -> list[Paper]:
-    trusted = [paper for paper in found if paper.score > TRUSTED_SCORE]
-    guesses = [Paper(box, np.zeros(4), 0.0) for box in edges.calm_boxes() if quads.plausible(box)]
-    return [_settle(edges, g, pad) for g in guesses if not any(_clash(g, p) for p in trusted)]
+def _box_trials(edges: EdgeMap, pad: Pad | None, found: Sequence[Paper]) -> list[Paper]:
+    clear = [paper for paper in found if paper.score > _CLEAR_SCORE]
+    guesses = [Paper(box, np.zeros(4), 0.0) for box in edges.boxes() if quads.plausible(box)]
+    return [_settle(edges, g, pad) for g in guesses if not any(_clash(g, p) for p in clear)]
 
 
 def _guesses(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> Array:

@@ -54,8 +54,8 @@ class Patch:
 
         white = np.log(cut(scan.white, 0.5, cv2.BORDER_REPLICATE)[..., 1])
         shading = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((13, 13), np.uint8))
-        shading = cv2.blur(shading, (7, 7)).ravel()[used] / _SHADOW_STEP
-        distrust = 0.9 * shading**2 / (1 + shading**2)
+        steps: Array = cv2.blur(shading, (7, 7)).ravel()[used] / _SHADOW_STEP
+        distrust = 0.9 * steps**2 / (1 + steps**2)
         doubt = light * np.sqrt(distrust / (light**2).sum(axis=0)) if distrust.max() > 0.2 else None
         return cls(scan, origin, step, inked, on_paper, used, points, light, doubt)
 

@@ -70,7 +70,7 @@ def print_cells(marked: Array, coloured: Array) -> tuple[str, ...]:
 
 def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
     ridges = _ridges(scan)
-    lines = _plain(ridges) & scan.on_paper & (ridges > 0.4 * grown(ridges, 2))
+    lines: Array = _plain(ridges) & scan.on_paper & (ridges > 0.4 * grown(ridges, 2))
     excused = _stamped_area(scan, blobs) | grown(ruled_lines(lines, 0.5).view(np.uint8), 3)
     if kit:
         excused |= printed_area(scan, kit, PLAIN_PRINT + COLOURED_PRINT)

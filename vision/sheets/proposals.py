@@ -120,7 +120,7 @@ def _likely_places(wanted: Array, radius: int) -> tuple[Array, Array]:
 
 def _halved(plane: Array, border: int) -> Array:
     half = cv2.pyrDown(plane.astype(np.float32))
-    return cv2.copyMakeBorder(half, *[border] * 4, cv2.BORDER_REPLICATE)
+    return cv2.copyMakeBorder(half, border, border, border, border, cv2.BORDER_REPLICATE)
 
 
 @lru_cache(maxsize=16)
@@ -144,5 +144,5 @@ def _templates(shapes: tuple[Shape, ...]) -> _Templates:
     self_match = (plain * sharpened).sum(axis=0)
     gain_scale = np.sqrt((plain**2).sum(axis=0) / self_match)
     spread = np.reshape(around, (-1, side, side))[:, ::2, ::2].reshape(len(faces), -1).T ** 2
-    spread /= spread.sum(axis=0)
+    spread = spread / spread.sum(axis=0)
     return _Templates(radius, owners, angles, sharpened, spread, self_match, gain_scale)

@@ -38,8 +38,7 @@ def shared_area(one: Array, other: Array) -> float:
 
 
 def contains(quad: Array, points: Array) -> Array:
-    inside: Array = (cross(sides(quad), points[..., None, :] - quad) > 0).all(axis=-1)
-    return inside
+    return np.asarray((cross(sides(quad), points[..., None, :] - quad) > 0).all(axis=-1))
 
 
 def along_sides(quads: Array, fractions: Array) -> tuple[Array, Array]:

@@ -18,6 +18,7 @@ from vision.types import Array, Picture
 _SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
 _RIM_PX = 3  # the outline is not trusted more closely than this
 _FAINTEST_INK = 0.055  # chroma, once the light is divided out
+_MOST_NOISE = 0.04  # chroma. More than this, over half the sheet, is ink
 _SPECK_PX = 40  # area
 _MOST_BLOBS = 60
 
@@ -83,7 +84,7 @@ def _rectify(picture: Picture, corners: Array, aspect: float) -> tuple[Picture, 
 def _ink_mask(absorbed: Array, on_paper: Array) -> Array:
     smooth = cv2.blur(absorbed, (3, 3))
     colourfulness = length(chroma(smooth))
-    noise = float(np.median(colourfulness[::4, ::4]))
+    noise = min(_MOST_NOISE, float(np.median(colourfulness[::4, ::4])))
     coloured = (colourfulness > _FAINTEST_INK + 2 * noise).view(np.uint8)
     dark = (smooth[..., 1] > 0.5) & (closed(coloured, 8) > 0)
     mask: Array = (coloured | dark) & on_paper
@@ -107,5 +108,5 @@ def _without_scraps(inked: Array) -> Array:
     rim = 2 * _RIM_PX + 1
     inner = (slice(rim, -rim),) * 2
     kept = np.bincount(labels[inner][inked[inner] > 0], minlength=count) >= _SPECK_PX
-    mask: Array = kept[labels].view(np.uint8) & inked
+    mask: Array = kept[np.asarray(labels, int)].view(np.uint8) & inked
     return mask

@@ -102,7 +102,7 @@ def rotation(angle: float) -> Array:
 
 _ROUND = np.linspace(0, math.tau, 32, endpoint=False)
 _BOX = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
-_UNIT_CORNERS = {
+_UNIT_CORNERS: dict[Stamp, Array] = {
     Stamp.CIRCLE: np.stack([np.cos(_ROUND), np.sin(_ROUND)], axis=1).astype(np.float32) / 2,
     Stamp.SQUARE: _BOX,
     Stamp.RECTANGLE: _BOX,

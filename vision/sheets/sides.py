@@ -13,6 +13,7 @@ from vision.types import Array
 _ALONG = np.linspace(0.05, 0.95, 48, dtype=np.float32)
 _STEPS = np.arange(-8, 9)
 _FRAME_DARKNESS = 0.035  # log brightness, once the thumbnail has thinned a printed line
+_USUAL_MARGIN = 0.07
 _GAP_DARKNESS = 0.5
 _WIDEST_MARGIN = 0.2  # between a frame and the paper's edge, as a share of the frame's side
 
@@ -59,7 +60,7 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
         is_outer = _frame_within(edges, quad, margin) > np.clip(0.6 * darkness, 0.03, 0.06)
         moves = (margin + 0.7) * (paper_beyond & ~is_outer)
     else:
-        moves = _unknown_margins(profile, offsets, on_line, inner)
+        moves = _unknown_margins(profile, offsets, on_line, darkness)
     if not moves.any():
         return quad
     moved = snap(edges, quads.moved_sides(quad, moves, moves), np.full(4, 2.0))
@@ -71,10 +72,11 @@ def _frame_within(edges: EdgeMap, quad: Array, margin: float) -> Array:
     offsets = np.tile(np.arange(-margin - 2.5, -margin + 3, 0.5), (4, 1))
     across = _across(edges, quad, offsets)
     depths = np.minimum(across[..., 0], across[..., -1]) - across.min(axis=2)
-    return np.sort(depths, axis=1)[:, len(_ALONG) // 3]
+    darkness: Array = np.percentile(depths, 33, axis=1)
+    return darkness
 
 
-def _unknown_margins(profile: Array, offsets: Array, on_line: Array, inner: Array) -> Array:
+def _unknown_margins(profile: Array, offsets: Array, on_line: Array, darkness: Array) -> Array:
     """How far out each side's nearest clear step is, for the sides that are on a frame."""
     fall = (profile[:, :-3] - profile[:, 3:]) * (offsets[:-3] > 2)
     fall = np.maximum(fall, -0.5 * fall * (offsets[:-3] > 4))
@@ -82,7 +84,9 @@ def _unknown_margins(profile: Array, offsets: Array, on_line: Array, inner: Arra
     seen, margins = clear.any(axis=1), offsets[clear.argmax(axis=1)] + 1.5
     if on_line.all() and seen.sum() >= 2:
         return np.where(seen, margins, np.median(margins[seen]))
-    darker_table = profile[:, -8:].max(axis=1) < inner - 0.15
+    if on_line.all() and darkness.min() > 2 * _FRAME_DARKNESS:  # on a table as white as the paper
+        return np.full(4, _USUAL_MARGIN * offsets[-1] / _WIDEST_MARGIN)
+    darker_table = profile[:, -8:].max(axis=1) < profile[:, 0] - 0.15
     return np.where(on_line & seen & darker_table, margins, 0.0)
 
 

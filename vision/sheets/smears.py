@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.sheets.inks import Palette
 from vision.sheets.marks import Fit, Mark
-from vision.sheets.masks import grown
+from vision.sheets.masks import filled, grown
 from vision.sheets.patch import discounted
 from vision.sheets.search import price
 from vision.types import Array
@@ -151,14 +151,13 @@ def _draw_trail(
 def _is_streaked(fit: Fit, trail: Trail) -> bool:
     """Pressed ink is mottled in all directions; dragged ink is smooth along the drag."""
     patch, leader, scan = fit.patch, trail.leader, fit.patch.scan
-    core = np.zeros_like(scan.inked)
-    cv2.fillConvexPoly(core, np.rint(patch.to_scan(trail.outline)).astype(np.int32), [1])
+    core = filled(patch.to_scan(trail.outline), scan.inked.shape)
     for mark in fit.without(*trail.followers).marks:
         outline = np.rint(patch.to_scan(mark.outline)).astype(np.int32)
         cv2.polylines(core, [outline], True, [0], 2 + round(2 * mark.shape.stroke * patch.step))
         if not mark.shape.stroke:
             cv2.fillConvexPoly(core, outline, [0])
-    core = cv2.erode(core & scan.on_paper, np.ones((5, 5), np.uint8)) > 0
+    core = cv2.erode(core * scan.on_paper, np.ones((5, 5), np.uint8)) > 0
     if core.sum() < 20:
         return False
     ink = cv2.GaussianBlur(scan.absorbed @ leader.colour, (3, 3), 0.7) / (leader.colour**2).sum()
