@@ -1,0 +1,125 @@
+"""Which things on the table are sheets, and when a picture cannot be judged."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.scenes.camera import Camera
+from companion.scenes.chance.sheet_photos import sheet_set
+from companion.scenes.geometry import Pose
+from companion.scenes.hands import SKINS, Hand
+from companion.scenes.kit import Paper
+from companion.scenes.light import Glare, Light
+from companion.scenes.props import Prop
+from companion.scenes.renderer import Renderer
+from companion.scenes.table import Table
+from tests.vision.sheets.tables import SOLID, counts, photo, press, read_one, sheet, taught
+from vision.problems import Problem
+from vision.sheets.learning import learn_kit
+from vision.sheets.reader import read_sheets
+from vision.sheets.results import SheetsReading
+
+WHITE_TABLE = Table(dark=(232, 234, 235), pale=(236, 238, 239))
+PAIR = (press("circle", -6, 0), press("circle", 6, 0))
+ROW = (
+    sheet(*PAIR, at=(-130, -20, 10)),
+    sheet(at=(0, 30, -25)),
+    sheet(*PAIR, press("triangle", 0, -22), at=(130, 0, 90)),
+)
+
+
+@pytest.mark.parametrize("table", [Table(), WHITE_TABLE], ids=["wood", "white"])
+def test_every_sheet_is_found_blank_ones_too(table):
+    assert counts(read_sheets(photo(*ROW, table=table), taught())) == [2, 0, 3]
+
+
+def test_corners_are_the_papers_own_and_clockwise():
+    found = read_one(*PAIR)
+    for corner in Camera().to_pixels(sheet().corners):
+        assert min(math.dist(corner, point) for point in found.corners) < 6
+    assert cv2.contourArea(np.float32(found.corners), oriented=True) > 0
+
+
+@pytest.mark.parametrize("kit", [taught, lambda: None], ids=["taught", "untaught"])
+def test_cards_pads_and_stamps_are_not_sheets(kit):
+    props = [
+        Prop("card", Pose(-120, -60, 10), word="Kettle"),
+        Prop("ink-pad", Pose(0, 0, 30), SOLID.inks[0]),
+        Prop("stamp", Pose(120, 60), SOLID.inks[2], emblem=SOLID.outline("triangle")),
+    ]
+    assert read_sheets(photo(props=props), kit()) == SheetsReading()
+
+
+def test_a_card_across_a_sheets_edge_is_not_ink():
+    card = Prop("card", Pose(62, 10, 25), SOLID.inks[0], word="Kettle")
+    found = read_one(press("square", -15, 0), props=[card])
+    assert (found.count, found.fouls) == (1, ())
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        lambda picture: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        lambda picture: cv2.resize(picture, (2400, 1803)),
+        lambda picture: cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE),
+    ],
+    ids=["half size", "phone size", "turned"],
+)
+def test_a_kit_reads_any_copy_of_a_photo(copy):
+    assert sorted(counts(read_sheets(copy(photo(*ROW)), taught()))) == [0, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [Camera((2304, 1296), height_mm=660, field_of_view=66), Camera(tilt=(18, 8))],
+    ids=["high and wide", "tilted"],
+)
+def test_a_kit_serves_another_camera(camera):
+    assert counts(read_sheets(photo(*ROW, camera=camera), taught())) == [2, 0, 3]
+
+
+def test_paper_of_another_size_is_a_sheet_too():
+    larger = replace(SOLID, paper=Paper(size_mm=(150, 130), printing=()))
+    drawing = sheet(press("circle", -25, 0), press("square", 25, 0), box=larger)
+    assert counts(read_sheets(photo(drawing), taught())) == [2]
+
+
+@pytest.mark.parametrize("table", [Table(), WHITE_TABLE], ids=["wood", "white"])
+@pytest.mark.parametrize("skin", SKINS)
+def test_a_hand_of_any_skin_on_a_sheet_is_a_problem(skin, table):
+    picture = photo(sheet(*PAIR), table=table, hands=[Hand(Pose(0, -25, 15), skin)])
+    assert read_sheets(picture, taught()) == SheetsReading(problem=Problem.HAND)
+
+
+def test_glare_on_a_sheet_is_a_problem():
+    picture = photo(sheet(*PAIR), light=Light(0.8, glare=Glare((0, 0), 35, 1.4)))
+    assert read_sheets(picture, taught()).problem is Problem.GLARE
+
+
+def test_a_camera_too_high_is_a_problem():
+    picture = photo(*ROW, camera=Camera(height_mm=2400))
+    assert read_sheets(picture, taught()).problem is Problem.TOO_FAR
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 2400), (2400, 40)])
+def test_a_sliver_of_a_picture_is_refused(shape):
+    assert read_sheets(np.full((*shape, 3), 128, np.uint8), None).problem is Problem.TOO_FAR
+
+
+def test_random_kits_and_tables_are_mostly_counted_right():
+    right = total = 0
+    for seed in range(8, 12):
+        drawn, renderer = sheet_set(seed, photos=3), Renderer()
+        kit = learn_kit(renderer.render(drawn.teaching))
+        for shot in (shot for shot in drawn.photos if shot.truth["readable"]):
+            found = [s.count for s in read_sheets(renderer.render(shot.scene), kit).sheets]
+            for label in shot.truth["sheets"]:
+                total += 1
+                if len(label["impressions"]) in found:
+                    found.remove(len(label["impressions"]))
+                    right += 1
+    assert total > 20
+    assert right > 0.85 * total

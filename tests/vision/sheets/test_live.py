@@ -1,0 +1,67 @@
+"""Successive frames of a fixed camera."""
+
+import pytest
+
+from companion.scenes.geometry import Pose
+from companion.scenes.hands import Hand
+from companion.scenes.light import Light
+from tests.vision.sheets.tables import EACH_ONCE, counts, photo, press, sheet, taught
+from vision.problems import Problem
+from vision.sheets.live import LiveSheetReader
+from vision.sheets.results import Stamp
+
+LEFT = sheet(press("circle", -6, 0), press("circle", 6, 0), at=(-140, -60, 10))
+RIGHT = sheet(press("square", 0, 0), at=(0, -60, -15))
+
+
+@pytest.fixture
+def reader():
+    return LiveSheetReader(taught())
+
+
+@pytest.mark.parametrize("light", [Light(), Light(0.6, warmth=0.15), Light(flicker=0.12)])
+def test_an_unchanged_sheet_keeps_its_very_reading(reader, light):
+    (before,) = reader.read(photo(LEFT)).sheets
+    reading = reader.read(photo(LEFT, RIGHT, moment=1, light=light))
+    assert counts(reading) == [2, 1]
+    assert any(each.impressions is before.impressions for each in reading.sheets)
+
+
+def test_faint_new_ink_over_old_is_noticed(reader):
+    (before,) = reader.read(photo(RIGHT)).sheets
+    more = sheet(*RIGHT.impressions, press("square", 9, 7, strength=0.45), at=(0, -60, -15))
+    (after,) = reader.read(photo(more, moment=1)).sheets
+    assert after.count == 2
+    assert after.inked_area > 1.2 * before.inked_area
+
+
+def test_a_sheet_taken_away_is_gone(reader):
+    reader.read(photo(LEFT, RIGHT))
+    assert counts(reader.read(photo(RIGHT, moment=1))) == [1]
+
+
+def test_a_hand_on_a_sheet_holds_the_reading_and_loses_nothing(reader):
+    before = reader.read(photo(LEFT, RIGHT))
+    covered = photo(LEFT, RIGHT, hands=[Hand(Pose(0, -80))])
+    assert reader.read(covered).problem is Problem.HAND
+    assert reader.read(photo(LEFT, RIGHT, moment=2)) == before
+
+
+def test_a_hand_resting_clear_of_the_sheets_holds_nothing(reader):
+    resting = photo(LEFT, RIGHT, hands=[Hand(Pose(140, 0), sleeve=(160, 60, 30), cuff_mm=120)])
+    assert counts(reader.read(resting)) == [2, 1]
+
+
+def test_the_stamps_are_worked_out_once_all_four_have_been_seen():
+    reader = LiveSheetReader(None)
+    reader.read(photo(sheet(*EACH_ONCE[:3])))
+    assert reader.worked_out_kit() is None
+    reader.read(photo(sheet(EACH_ONCE[3], at=(100, 0, 0))))
+    for stamp in Stamp:
+        worked_out = reader.worked_out_kit().shapes[stamp]
+        assert worked_out.size == pytest.approx(taught().shapes[stamp].size, rel=0.04)
+
+
+def test_a_taught_reader_offers_no_kit(reader):
+    reader.read(photo(sheet(*EACH_ONCE)))
+    assert reader.worked_out_kit() is None
