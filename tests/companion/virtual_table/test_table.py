@@ -103,7 +103,6 @@ def test_the_overlay_goes_when_the_table_changes(game, table, camera):
     assert overlay(game.shown, camera) is None
 
 
-@pytest.mark.xfail(reason="the sheet reader misses a hand of the wood's own colour", strict=False)
 def test_the_hand_stops_a_reading(game, table):
     game.press(OK)
     table.let_others_stamp(5)
