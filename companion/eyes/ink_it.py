@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 from companion.eyes.drawings import Drawing, Likeness
 from companion.eyes.old_sheets import OldSheets
@@ -11,7 +12,7 @@ from vision.glyphs.recogniser import Strictness, glyph_on_sheet
 from vision.sheets.kit import Kit
 from vision.sheets.live import LiveSheetReader
 from vision.sheets.reader import read_sheets
-from vision.sheets.results import Sheet, SheetFoul, SheetsReading
+from vision.sheets.results import Impression, Sheet, SheetFoul, SheetsReading
 from vision.types import Picture
 
 
@@ -102,8 +103,13 @@ def _sheet_facts(sheet: Sheet, drawing: Facts, letters: Strictness) -> dict[str,
         "least_count": int(sheet.least_count),
         "sure": bool(sheet.sure),
         "fouls": [str(foul) for foul in SheetFoul if foul in sheet.fouls],
-        "letter": glyph_on_sheet(sheet.impressions, letters) is not None,
+        "letter": _looks_like_letter(sheet.impressions, letters),
     }
+
+
+@lru_cache(maxsize=16)  # a table's sheets, of which one at most is new
+def _looks_like_letter(impressions: tuple[Impression, ...], letters: Strictness) -> bool:
+    return glyph_on_sheet(impressions, letters) is not None
 
 
 def _past_facts(
