@@ -67,7 +67,7 @@ class Sketch:
     def _put(self, part: Image.Image, box: _Box, name: str, align: float = 0.5) -> None:
         if part.width > box.width or part.height > box.height:
             self.overflows.append(name)
-            part = part.crop((0, 0, min(part.width, box.width), max(0, box.height)))
+            part = part.crop((0, 0, max(0, min(part.width, box.width)), max(0, box.height)))
         left = box.left + int((box.width - part.width) * align)
         self.image.paste(part, (left, box.top + (box.height - part.height) // 2))
 
