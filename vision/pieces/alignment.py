@@ -1,6 +1,7 @@
 """Finds how far the camera was bumped, as a homography between two pictures."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import cv2
 import numpy as np
@@ -32,6 +33,8 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Arr
 
     A checked cloth lines up with itself one square further on, so the pieces serve as landmarks.
     """
+    if _unshifted(before, now):
+        return None
     corners = cv2.goodFeaturesToTrack(before, 90, 0.01, 14, blockSize=5)
     if corners is None or len(corners) < LEAST_CORNERS:
         return None
@@ -60,6 +63,23 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Arr
 def undo_bump(image: Array, bump: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(image, bump, image.shape[1::-1], flags=flags, borderMode=border)
+
+
+def _unshifted(before: Array, now: Array) -> bool:
+    """The quick test: in each quarter, a pixel's shift either way fits equally badly."""
+    height, width = (length // 2 - 1 for length in before.shape)
+
+    def error(top: int, left: int, down: int, across: int) -> float:
+        quarter = before[top:, left:][:height, :width]
+        return cv2.norm(quarter, now[top + down :, left + across :][:height, :width], cv2.NORM_L1)
+
+    for top, left in product((1, height + 1), (1, width + 1)):
+        here = error(top, left, 0, 0)
+        for down, across in ((0, 1), (1, 0)):
+            ahead, behind = error(top, left, down, across), error(top, left, -down, -across)
+            if abs(ahead - behind) >= 2 * STILL_PX * (max(ahead, behind) - here):
+                return False
+    return True
 
 
 def _track(before: Array, now: Array, corners: Array, levels: int) -> tuple[Array, Array]:

@@ -24,8 +24,7 @@ PATCH_SEARCH_PX = 110
 def table_by_colour(picture: Picture) -> Table:
     """The picture with each colour replaced by the nearest one that is found all over it."""
     colours = to_colours(picture)
-    averaged = cv2.GaussianBlur(halved(halved(colours)), (0, 0), 1.5)  # a cloth's checks blend
-    light = wide_median(averaged, 33)
+    light = _broad(colours)
     common = _widespread(colours - enlarged(light, colours))
     # Creep down into soft shadows. The step at a piece's edge is too high to be taken.
     sample = np.ascontiguousarray(colours[1::2, 1::2])
@@ -42,9 +41,7 @@ def table_by_colour(picture: Picture) -> Table:
 def table_by_repeats(picture: Picture) -> Table:
     """For a printed cloth: each block replaced by the median of its best copies nearby."""
     colours = to_colours(picture)
-    light = enlarged(
-        wide_median(cv2.GaussianBlur(halved(halved(colours)), (0, 0), 1.5), 21), colours
-    )
+    light = enlarged(_broad(colours), colours)
     weave, guess = colours - light, light.copy()
     shades = np.ascontiguousarray(weave[..., 0])
     for top, left in product(*(range(0, length, BLOCK_PX) for length in shades.shape)):
@@ -61,6 +58,11 @@ def table_by_repeats(picture: Picture) -> Table:
             copies.append(weave[top + y - own[1] :, left + x - own[0] :][:height, :width])
         guess[block] += np.median(copies, axis=0)
     return Table(to_picture(guess), seen=np.zeros(shades.shape, bool))
+
+
+def _broad(colours: Array) -> Array:
+    """At a quarter of the size, with a cloth's checks blended and the pieces left out."""
+    return wide_median(cv2.GaussianBlur(halved(halved(colours)), (0, 0), 1.5), 29)
 
 
 def _binned(colours: Array) -> tuple[Array, Array]:

@@ -167,7 +167,7 @@ class Face:
         return all(area_of(self.mask & (t < 0.5)) > 0.1 * self.area for t in turns)
 
     def _symmetry(self, with_print: bool) -> int:
-        def alike(degrees: float) -> bool:
+        def fits(degrees: float) -> bool:
             pose, size = rigid_pose(degrees, self.centre), self.mask.shape[::-1]
             turned = self.drawn(self.mask.astype(np.float32), pose, size) > 0.5
             if area_of(self.mask & ~turned) > 0.25 * len(self.rim) + 0.03 * self.area:
@@ -177,10 +177,15 @@ class Face:
             difference = (self.drawn(self.look, pose, size) - self.look)[..., :3]
             return bool(np.mean(distance2(difference, *FACE_TOLERANCE)[self.mask] > 1) < 0.15)
 
-        if all(map(alike, (25, 45, 90))):
+        if all(map(fits, (25, 45, 90))):
             return 0
         orders = (8, 6, 5, 4, 3, 2)
-        return next((n for n in orders if alike(360 / n) and alike(360 / n * (n // 2))), 1)
+        return next((n for n in orders if fits(360 / n) and fits(360 / n * (n // 2))), 1)
+
+
+def alike(one: Face, other: Face, tolerance: tuple[float, float] = FACE_TOLERANCE) -> bool:
+    """In their mean colours."""
+    return bool(distance2((one.mean_colour - other.mean_colour)[None, None], *tolerance).item() < 1)
 
 
 def print_contrast(colours: Array, mask: Array) -> float:

@@ -39,10 +39,9 @@ def learn(setup: Picture, empty: Picture | None) -> Lesson:
         return _against(_lined_up(empty, setup), setup, guessed=False)
     table = table_by_colour(setup)
     lesson = _against(table, setup, guessed=True)
-    if (
-        not _is_full_circle(lesson) and table.bold_print is not None
-    ):  # a piece may share its colours
-        second = _against(table_by_repeats(setup), setup, guessed=True)
+    if not _is_full_circle(lesson) and table.bold_print is not None:
+        # A piece may share the cloth's colours.
+        second = _against(table_by_repeats(lesson.table.picture), setup, guessed=True)
         return second if _is_full_circle(second) else lesson
     return lesson
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.masks import (
+    area_of,
     enlarged,
     filled_in,
     grown,
@@ -18,6 +19,8 @@ from vision.types import Array
 EDGE_STEP = 0.03  # what blurring takes off the faintest piece's edge; a soft shadow loses 0.01
 EDGE_OVER_NOISE = 7.0  # in squared units, over the picture's median
 LAMP_HUE = 0.13  # the most that shadow or sheen tints a spot against its surroundings
+UNNOTICED = (0.045, 0.045)  # a third of what would make the table look like a piece
+A_PIECE = 0.02  # of the picture
 SAME_LIGHT = (0.12, 0.07)  # brightness and hue within which an enclosed patch is table too
 
 
@@ -43,6 +46,12 @@ def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
     if np.mean(enclosed & ~open_table) < 0.005:
         return field
     return filled_in(difference, open_table | enclosed)
+
+
+def still_lit_by(field: Array, difference: Array, covered: Array) -> bool:
+    """Whether an earlier field fits all but about a piece's worth of the open table."""
+    misfits = distance2(halved(difference) - field, *UNNOTICED) > 1
+    return area_of(misfits & ~covered[::2, ::2]) < A_PIECE * misfits.size
 
 
 def faded_contrast(excess: Array, table_print: Array) -> Array:

@@ -51,7 +51,7 @@ class Memory:
     @cached_property
     def relief(self) -> Array:
         """Drawn from the table wherever that shows, so that small bumps cannot add up unseen."""
-        things = grown((self.view.table_cost > 0.5)[::2, ::2] | self.covered[::2, ::2], 4)
+        things = grown(self.view.things | self.covered[::2, ::2], 2)
         return np.where(things, relief(self.view.picture), self.table.relief)
 
 

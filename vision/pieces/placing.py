@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.pieces.colour import distance2
-from vision.pieces.faces import PATTERN_CONTRAST, Face, unlike_prints
+from vision.pieces.faces import PATTERN_CONTRAST, Face, alike, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.scene import MISFIT, Layer, Scene, overlap
@@ -105,9 +104,8 @@ class Placer:
             option
             for option in options
             if (seen := _proven_face(option, least_shown=0.85))
-            and abs(np.log((seen.contrast + PATTERN_CONTRAST) / (face.contrast + PATTERN_CONTRAST)))
-            < 0.45
-            and distance2((seen.mean_colour - face.mean_colour)[None, None], *LOOSE_TOLERANCE) < 1
+            and alike(seen, face, LOOSE_TOLERANCE)
+            and _same_kind_of_print(seen, face)
         ]
 
     def turned_over(self) -> list[Option]:
@@ -179,6 +177,11 @@ def _proven_face(option: Option, least_shown: float) -> Face | None:
     if shown < least_shown or spill > MOST_SPILL or scene.unshown_rim(layer) > 2 * CLEAN_RIM:
         return None
     return seen_face(scene, layer)
+
+
+def _same_kind_of_print(one: Face, other: Face) -> bool:
+    weak, strong = sorted(face.contrast + PATTERN_CONTRAST for face in (one, other))
+    return strong < 1.6 * weak
 
 
 def cheapest(options: list[Option]) -> Option:

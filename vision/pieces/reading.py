@@ -6,10 +6,10 @@ import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.explaining import POOR, Explainer
-from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
+from vision.pieces.faces import alike, unlike_prints
 from vision.pieces.fitting import toned
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
-from vision.pieces.masks import area_of, blobs, closed, grown, opened
+from vision.pieces.masks import area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
@@ -23,7 +23,8 @@ from vision.types import Array
 REAL_CHANGE = 0.1  # that must look different, at its old and new places, for a move
 WORSE_THEN = 0.03  # by which the new pose must fit the last picture worse than the old one did
 HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
-COVER = 0.8  # a moved piece this large may have been laid right over it
+COVER = 0.8  # moved pieces this large may have been laid right over it
+FAINT_LINES = 0.06
 BLOTTED_PX = 80  # half a fingertip
 SHADOW_ON_A_PIECE = (0.7, 0.2)  # the most that it changes brightness and hue
 
@@ -47,7 +48,11 @@ def read(sighting: Sighting) -> Reading:
 
     strange = (scene.costs > MISFIT) & sighting.changed
     hand = _hand(sighting, scene, strange, any_gone=bool(gone))
-    lost = {p.piece for p in gone if hand is not None or _may_be_hidden(p, scene, strange, moved)}
+    lost = {
+        p.piece
+        for p in gone
+        if hand is not None or _may_be_hidden(p, sighting, scene, strange, moved)
+    }
     fouls = _fouls(memory, scene, moved, gone) if hand is None and not lost else ()
     return Reading(_remembered(sighting, scene, lost, strange), moved, fouls, hand, bool(lost))
 
@@ -99,19 +104,23 @@ def _blotted_out(sighting: Sighting, scene: Scene) -> Array:
     return blotted
 
 
-def _may_be_hidden(piece: Placement, scene: Scene, strange: Array, moved: tuple[int, ...]) -> bool:
-    area, was = piece.face.area, Layer(piece, scene.view)
-    elsewhere = np.ones_like(strange)
-    elsewhere[was.box] = False
-    if any(x.piece in moved and x.placement.face.area > COVER * area for x in scene.layers):
+def _may_be_hidden(
+    piece: Placement, sighting: Sighting, scene: Scene, strange: Array, moved: tuple[int, ...]
+) -> bool:
+    """Whether a piece that was not found could still be on the table."""
+    area = piece.face.area
+    movers = [layer.placement.face.area for layer in scene.layers if layer.piece in moved]
+    if sum(movers) > COVER * area or blobs(opened(closed(strange, 2), 2), HIDING_PLACE * area):
         return True
-    for layer in scene.layers:  # on a piece of its own colour, it shows only by its rim
-        difference = layer.placement.face.mean_colour - piece.face.mean_colour
-        alike = distance2(difference[None, None], *FACE_TOLERANCE).item() < 1
-        new_lines = layer.changed & layer.footprint.plain & elsewhere[layer.box]
-        if alike and scene.share(layer, new_lines) > 0.01:
-            return True
-    return bool(blobs(opened(closed(strange, 2), 2), HIDING_PLACE * area))
+    # On a piece of its own colour, it shows only as faint new lines.
+    lines = sighting.new_detail()
+    lines[Layer(piece, scene.view).box] = False
+    on_its_like = sum(
+        area_of(lines[layer.box] & shrunk(layer.mask, 5) & scene.on_top(layer))
+        for layer in scene.layers
+        if alike(layer.placement.face, piece.face)
+    )
+    return on_its_like > FAINT_LINES * area
 
 
 def _fouls(
@@ -133,7 +142,7 @@ def _fouls(
 
 def _turned_over(scene: Scene, layer: Layer, last: Placement) -> bool:
     """A mirrored outline alone accuses nobody: the print must have come or gone."""
-    if layer.placement.flipped == last.flipped:
+    if layer.placement.flipped == last.flipped or scene.shown(layer) < 0.3:
         return False
     return unlike_prints(seen_face(scene, layer).contrast, last.face.contrast)
 

@@ -32,7 +32,8 @@ class Sighting:
         if (bump := find_bump(memory.relief, relief(aligned), landmarks)) is not None:
             camera = camera @ bump
             aligned, in_frame = on_the_table(picture, camera)
-        return cls(memory, memory.table.view(aligned, in_frame, memory.covered), camera)
+        view = memory.table.view(aligned, in_frame, memory.covered, memory.view)
+        return cls(memory, view, camera)
 
     @cached_property
     def change(self) -> Array:

@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.pieces.alignment import relief
 from vision.pieces.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
-from vision.pieces.lighting import faded_contrast, light_field
-from vision.pieces.masks import area_of, enlarged, halved, median, shrunk
+from vision.pieces.lighting import faded_contrast, light_field, still_lit_by
+from vision.pieces.masks import area_of, enlarged, grown, halved, median, shrunk
 from vision.types import Array, Picture
 
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
@@ -48,8 +48,14 @@ class View:
     in_frame: Array  # false where a bumped camera no longer looks
     colours: Array  # as if evenly lit
     table_colours: Array
+    light: Array  # what light adds to them, at a quarter of the size
     excess: Array  # the picture less the table in the same light
     table_cost: Array  # 0 where the table shows, up to 1 where it surely does not
+
+    @cached_property
+    def things(self) -> Array:
+        """Pieces, cards and tokens with their shadows, at half the size."""
+        return grown(self.table_cost[::2, ::2] > 0.5, 3)
 
     @cached_property
     def edges(self) -> Array:
@@ -92,14 +98,20 @@ class Table:
     def _broad_brightness(self) -> Array:
         return cv2.GaussianBlur(halved(halved(self.colours))[..., 0], (0, 0), 4)
 
-    def view(self, picture: Picture, in_frame: Array, covered: Array) -> View:
+    def view(
+        self, picture: Picture, in_frame: Array, covered: Array, last: View | None = None
+    ) -> View:
         """`covered` is where pieces are expected, which tells nothing about the light."""
         sample = np.s_[::11, ::11]
         ratios = (self.picture[sample] + 1.0) / (picture[sample] + 1.0)
         colours = to_colours(picture, median(ratios.reshape(-1, 3)))
         excess = colours - self.colours
         unusable = (covered | ~in_frame)[::2, ::2]
-        field = light_field(halved(excess), self._half_steadiness, unusable)
+        difference = halved(excess)
+        if last is not None and still_lit_by(last.light, difference, unusable | last.things):
+            field = last.light
+        else:
+            field = light_field(difference, self._half_steadiness, unusable)
         excess -= enlarged(field, excess)
         if self.bold_print is not None:
             excess -= self.bold_print * faded_contrast(excess, self.bold_print)[..., None]
@@ -110,7 +122,7 @@ class Table:
         cost /= max(LEAST_ROOM, ROOM_OVER_NOISE * float(noise[int(0.7 * len(noise))]))
         np.minimum(cost, in_frame, out=cost)
         colours[..., 0] -= enlarged(self._shading(field), colours)
-        return View(picture, in_frame, colours, self.colours, excess, cost)
+        return View(picture, in_frame, colours, self.colours, field, excess, cost)
 
     def _shading(self, field: Array) -> Array:
         """How much brighter than usual a piece looks at each spot."""
