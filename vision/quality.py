@@ -40,7 +40,8 @@ def picture_problem(picture: Picture) -> Problem | None:
         return Problem.DARK
     if np.mean(glare_mask(small)) > _WASHED_OUT_SHARE:
         return Problem.GLARE
-    if _has_objects(small) and sharpness(small, highlight) < _LEAST_SHARPNESS:
+    least_sharpness = _LEAST_SHARPNESS * _THUMBNAIL_LONG_PX[0] / max(small.shape[:2])
+    if _has_objects(small) and sharpness(small, highlight) < least_sharpness:
         return Problem.BLUR
     return None
 

@@ -20,13 +20,17 @@ from vision.types import Array
 
 MOST_IMPRESSIONS = 40
 _STAMP_PX, _LINE_PX = 22, 2.2  # the sizes at which stamps are fitted; at 14, overlaps are lost
-_LEAST_EDGE, _SURE_EDGE = 0.76, 0.84
-_LEAST_BOLD_EDGE = 0.6
-_BOLD = 0.65  # of the strength of the ink
-_TRUE_HUE_DEGREES = 25
-_SURE_WORTH = 2.0
+# Edge support. Real impressions nearly all have over 0.85, and fingerprints under 0.7.
+_LEAST_BOLD_EDGE, _LEAST_EDGE, _SURE_EDGE, CRISP_EDGE = 0.6, 0.76, 0.84, 0.9
+_NEAR_MISS = 0.04  # short of the least edge by this much, a mark still makes the count unsure
+_SURE_WORTH = 2.0  # times its price
+_BOLD = 0.65  # of the ink's strength. A second impression or a fingerprint has under 0.5
+_LEAST_TINT = 0.035  # absorbance: less colour than this is a shadow or a pencil
+_TRUE_HUE_DEGREES = 25  # the inks' hues are 60 degrees or more apart
+# Degrees off an ink's shade that a mark at the paper's edge may be. Wood is 27 off yellow.
+_OWN_SHADE, _OWN_SHADE_IN_SHADOW, _OTHER_SHADE = 22, 32, 14
 _LEAST_VISIBLE = 0.2  # share of an impression that is on the paper
-_LEAST_TINT = 0.035
+_HIDDEN, _EXPOSED, _ALONE = 0.15, 0.25, 0.75  # shares of it that are clear of other ink
 _UNEXPLAINED_SHARE = 0.3  # of a stamp's area
 
 
@@ -50,8 +54,8 @@ class Print:
     outline: Array
     colour: Array
     ink: Ink
-    edge: float
-    certain: bool
+    edge: float  # see `edge_support`
+    certain: bool  # whether it may count towards an accusation
     wrong_ink: bool
     whole: bool  # not cut by the edge of the paper
     alone: bool  # whole, and clear of the others: fit to measure the stamp by
@@ -85,7 +89,7 @@ def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Eff
 
     real = Fit(patch, tuple(m for m in fit.marks if edges[m] >= _least_edge(m, palette)))
     near_miss = any(
-        edges[m] > _least_edge(m, palette) - 0.04 for m in fit.without(*real.marks).marks
+        edges[m] > _least_edge(m, palette) - _NEAR_MISS for m in fit.without(*real.marks).marks
     )
     smallest = min(shape.inked_area for faces in stamps.shapes.values() for shape in faces)
     left_over = not trails and _bold_left_over(real) > _UNEXPLAINED_SHARE * smallest
@@ -116,8 +120,9 @@ def _is_ink(mark: Mark, palette: Palette) -> bool:
     ink, visible = palette.name(mark.colour), _visible_share(mark)
     off_shade = palette.degrees_off_shade(ink, mark.colour)
     if ink is INK_OF[mark.stamp]:
-        return visible > _LEAST_VISIBLE and off_shade < (22 if mark.patch.doubt is None else 32)
-    return visible > 0.5 and off_shade < 14
+        most = _OWN_SHADE if mark.patch.doubt is None else _OWN_SHADE_IN_SHADOW
+        return visible > _LEAST_VISIBLE and off_shade < most
+    return visible > 0.5 and off_shade < _OTHER_SHADE
 
 
 def _reaches_the_rim(mark: Mark) -> bool:
@@ -147,10 +152,10 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
     exposed = visible * float(mark.cover @ clear_of_others) / float(mark.cover.sum())
     ink, lawful = palette.name(mark.colour), INK_OF[mark.stamp]
     off_lawful, off_nearest = (palette.degrees_from(each, mark.colour) for each in (lawful, ink))
-    if exposed < 0.15 and off_lawful < 3 * _TRUE_HUE_DEGREES:
+    if exposed < _HIDDEN and off_lawful < 3 * _TRUE_HUE_DEGREES:
         ink = lawful  # under other inks a colour cannot be judged
     certain = edges[mark] >= _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH
-    plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > 0.25
+    plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > _EXPOSED
     # Makeshifts come in clusters, where the stamps do not fit the ink.
     makeshifts = sum(0 < edges[fit.marks[index]] < _SURE_EDGE for index in fit.touching(mark))
     return Print(
@@ -164,8 +169,8 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
         wrong_ink=certain
         and plainly_other
         and makeshifts < 2
-        and edges[mark] > 0.9
+        and edges[mark] > CRISP_EDGE
         and visible > 0.6,
         whole=visible > 0.85,
-        alone=exposed > 0.75,
+        alone=exposed > _ALONE,
     )

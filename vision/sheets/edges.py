@@ -72,12 +72,17 @@ class EdgeMap:
         on_rim = (segments <= 0) | (segments >= np.subtract(self.size, 1))
         segments = segments[~np.any(np.all(on_rim, axis=1), axis=1)]
         lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
-        longest = np.argsort(-lengths)[:_MOST_SEGMENTS]
-        longest = longest[lengths[longest] >= _SHORTEST_SEGMENT_PX]
-        segments = segments[longest]
-        along = (segments[:, 1] - segments[:, 0]) / lengths[longest, None]
-        on_the_edge: Array = segments + (_BRIDGE_PX + 1) * to_the_left(along)[:, None]
-        return self._facing_the_light(on_the_edge, to_the_left(along))
+        long = lengths >= _SHORTEST_SEGMENT_PX
+        segments, lengths = segments[long], lengths[long]
+        if not len(segments):
+            return segments
+        left = to_the_left((segments[:, 1] - segments[:, 0]) / lengths[:, None])
+        # A cloth's stripes give many long borders, but their calm is shallow.
+        inwards = segments.mean(axis=1)[:, None] - left[:, None] * np.arange(2, 22, 2)[:, None]
+        depth = (look_up(self.calm, inwards) > 0).mean(axis=1)
+        best = np.argsort(-lengths * (0.05 + depth**2))[:_MOST_SEGMENTS]
+        on_the_edge = segments[best] + (_BRIDGE_PX + 1) * left[best, None]
+        return self._facing_the_light(on_the_edge, left[best])
 
     def boxes(self) -> list[Array]:
         """Quads for sheets whose sides give no segments.
@@ -88,21 +93,16 @@ class EdgeMap:
         disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))
         broad = cv2.morphologyEx(self.calm[::2, ::2], cv2.MORPH_OPEN, disc)
         boxes = []
-        for mask, outwards_px in (
-            (broad, _BRIDGE_PX + 1),
-            (cv2.bitwise_not(broad), -_BRIDGE_PX - 1),
-        ):
+        for mask, outwards in ((broad, 1), (cv2.bitwise_not(broad), -1)):
             for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
                 centre, sides, angle = cv2.minAreaRect(2 * outline)
                 if min(sides) > _SMALLEST_BOX_PX and max(sides) < 0.6 * max(self.size):
-                    sides = [side + 2 * outwards_px for side in sides]
+                    sides = [side + 2 * outwards * (_BRIDGE_PX + 1) for side in sides]
                     boxes.append(cv2.boxPoints((centre, sides, angle)))
         return boxes[:_MOST_BOXES]
 
     def _facing_the_light(self, segments: Array, left: Array) -> Array:
         """Turns round those that border a dark table, for a sheet too busy to have a calm side."""
-        if not len(segments):
-            return segments
         places = np.linspace(segments[:, 0], segments[:, 1], 7, axis=1)
         bright, dark = (look_up(self.brightness, places + px * left[:, None]) for px in (2.5, -3))
         backwards = np.median(bright - dark, axis=1) > _TABLE_STEP
@@ -138,8 +138,9 @@ def _calmest_nearby(gradient: Array) -> Array:
 
 def _trace(dx: Array, dy: Array) -> Array:
     unit = 16  # Canny takes whole numbers
-    whole = [np.clip(d * unit, -20000, 20000).astype(np.int16) for d in (dx, dy)]
-    return cv2.Canny(whole[0], whole[1], _FAINT_EDGE * unit, _CLEAR_EDGE * unit, L2gradient=True)
+    x, y = (np.clip(d * unit, -20000, 20000).astype(np.int16) for d in (dx, dy))
+    edges: Array = cv2.Canny(x, y, _FAINT_EDGE * unit, _CLEAR_EDGE * unit, L2gradient=True)
+    return edges
 
 
 def _without_specks(edges: Array) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.sheets.blobs import Blob, KnownStamps, Print, read_with
+from vision.sheets.blobs import CRISP_EDGE, Blob, KnownStamps, Print, read_with
 from vision.sheets.inks import USUAL_INKS, Palette
 from vision.sheets.kit import COLOURED_PRINT, Kit
 from vision.sheets.measuring import Sample, completed, read_freely, typical_shapes
@@ -18,6 +18,7 @@ from vision.sheets.shapes import Shape
 from vision.types import Array
 
 _TAUGHT_SLACK = 0.08  # ink spreads, and the paper's outline is a pixel or two out
+_PILED = 0.2  # share of an impression under another of its ink
 _UNTAUGHT_SLACKS = (0.2, 0.1)  # each reading with the stamps measures them better for the next
 
 
@@ -37,6 +38,7 @@ class InkReading:
 
     @property
     def merit(self) -> float:
+        """To choose between readings: each impression, and each foul, must earn its place."""
         unlawful = sum(not sample.lawful for sample in self.samples)
         return self.explained - 0.01 * len(self.prints) - 0.04 * unlawful
 
@@ -97,7 +99,7 @@ def _stamps_do_not_fit(reading: InkReading) -> bool:
     """Bold ink is left over, or it took several impressions to fill what may be one."""
     if reading.explained < 0.85 and any(blob.may_hide_more for blob in reading.blobs):
         return True
-    odd = sum(p.edge < 0.9 or p.wrong_ink or not p.certain for p in reading.prints)
+    odd = sum(p.edge < CRISP_EDGE or p.wrong_ink or not p.certain for p in reading.prints)
     return odd > max(1, 0.4 * len(reading.prints))
 
 
@@ -124,7 +126,7 @@ def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
     effort = Effort()
 
     def better(blob: Blob) -> Blob:
-        plain = len(blob.prints) == 1 and blob.prints[0].edge > 0.9 and blob.explained > 0.88
+        plain = len(blob.prints) == 1 and blob.prints[0].edge > CRISP_EDGE and blob.explained > 0.88
         # Two bars end to end look like one, so a bar is always held against the others.
         if effort.is_spent or (plain and blob.prints[0].shape.stamp is not Stamp.RECTANGLE):
             return blob
@@ -135,6 +137,7 @@ def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
 
 
 def _merit(blob: Blob) -> float:
+    """Each impression has to explain a fiftieth of the ink."""
     return blob.explained - 0.02 * len(blob.prints)
 
 
@@ -145,21 +148,17 @@ def _with_doubts(reading: InkReading, measured: Mapping[Stamp, Shape]) -> InkRea
         shape, model = print_.shape.scaled(1 / reading.scan.size), measured.get(print_.shape.stamp)
         return model is not None and abs(shape.width / model.width - 1) < _TAUGHT_SLACK
 
-    def is_piled(print_: Print, blob: Blob) -> bool:
-        earlier = blob.prints[: blob.prints.index(print_)]
-        return any(
-            p.ink is print_.ink and overlap(p.outline, print_.outline) > 0.2 for p in earlier
-        )
+    def is_safe(print_: Print, blob: Blob) -> bool:
+        earlier = [p for p in blob.prints[: blob.prints.index(print_)] if p.ink is print_.ink]
+        if any(overlap(other.outline, print_.outline) > _PILED for other in earlier):
+            return False
+        return is_measured(print_) or (not earlier and print_.whole and print_.edge > CRISP_EDGE)
 
     def doubted(blob: Blob) -> Blob:
-        firsts = {print_.ink: print_ for print_ in reversed(blob.prints)}.values()
-        prints = [
-            print_
-            if not is_piled(print_, blob)
-            and (is_measured(print_) or (print_ in firsts and print_.whole and print_.edge > 0.9))
-            else replace(print_, certain=False, wrong_ink=False)
+        prints = (
+            print_ if is_safe(print_, blob) else replace(print_, certain=False, wrong_ink=False)
             for print_ in blob.prints
-        ]
+        )
         return replace(blob, prints=tuple(prints))
 
     return replace(reading, blobs=tuple(map(doubted, reading.blobs)))

@@ -22,10 +22,10 @@ _PARAMETERS = 11
 EDGE_SOFTNESS_PX = 1.0  # what the lens, the shrinking and the smoothing make of a sharp edge
 _STROKE_SLACK = 0.25  # an outline's line widens with pressure far more than the stamp does
 _MOST_OBLONG = 0.06  # what perspective may leave in a circle or a square
-_MOST_FADE = 0.7
-_FADE_STIFFNESS = 0.6
+_MOST_FADE = 0.7  # from the middle of a stamp to its far side
+_FADE_STIFFNESS = 0.6  # the cost of a fade of 1, in squared absorbance
 _SIZE_GIVE = 0.35  # the cost of using up all the slack in one size
-_LONGEST_STEP_PX = 2.5
+_LONGEST_STEP_PX = 2.5  # the slopes say nothing about an edge that is farther off
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ from vision.sheets.verdict import to_sheet
 from vision.types import Picture
 
 _LARGEST_BLOCK_PX, _LARGEST_CARD_PX = 72, 95  # of the thumbnail, under the lowest likely camera
+_FAIRLY_EXPLAINED, _WELL_EXPLAINED = 0.8, 0.85  # shares of the ink. Real sheets have over 0.9
 _LEAST_TEXT = 0.004  # of a card's middle
 _COLOURED = 0.13  # chroma of an absorbance. Navy ink has 0.15, black print under 0.08
 
@@ -72,9 +73,13 @@ def _is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:
         return True
     clear = [p for p in ink.prints if p.certain and not (survey.kit and p.wrong_ink)]
     if usual:
-        return bool(clear) and ink.explained > 0.8
+        return bool(clear) and ink.explained > _FAIRLY_EXPLAINED
     convincing = len(clear) > 0.6 * len(ink.prints) and any(print_.whole for print_ in clear)
-    return convincing and ink.explained > 0.85 and not _is_wooden_block(survey, paper, ink.scan)
+    return (
+        convincing
+        and ink.explained > _WELL_EXPLAINED
+        and not _is_wooden_block(survey, paper, ink.scan)
+    )
 
 
 def _is_wooden_block(survey: Survey, paper: Paper, scan: Scan) -> bool:

@@ -20,8 +20,8 @@ from vision.types import Array
 
 _PRICE_PER_PX = 0.0075  # squared absorbance: a mark a tenth as dark as the ink is worth this
 _GRAIN_PX = 9  # pixels' worth of the ink's own mottling that a free mark can soak up
-_FIRM_EDGE = 0.85
-_SAME_SPOT = 0.84  # share of a stamp's area
+_FIRM_EDGE = 0.85  # see `edge_support`
+_SAME_SPOT = 0.84  # share of a stamp's area, less the slack in its size
 _MOST_REPAIRS = 4
 
 
@@ -81,7 +81,7 @@ def edge_support(fit: Fit, mark: Mark) -> float:
     # Over a few pixels, so that the ink's grain averages out.
     pooled = cv2.GaussianBlur(patch.image(products * measurable), (7, 7), 1.5)
     energy, excess = pooled.reshape(-1, 2)[patch.used].T
-    met = 1 + excess / (energy + 1e-6)
+    met = 1 + excess / (energy + 1e-6)  # the step that is seen, over the step that is expected
     weight = products[0] ** 0.25 * measurable * (abs(mark.cover - 0.5) < 0.4)
     support = float(weight @ np.clip((met - 0.3) / 0.45, 0, 1) / (weight.sum() + 1e-6))
     return support * (1 - _share_astray(mark))

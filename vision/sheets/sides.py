@@ -11,10 +11,10 @@ from vision.sheets.edges import EdgeMap, interpolate, look_up
 from vision.types import Array
 
 _ALONG = np.linspace(0.05, 0.95, 48, dtype=np.float32)
-_STEPS = np.arange(-8, 9)
+_STEPS = np.arange(-8, 9)  # the places tried for each end of a side
 _FRAME_DARKNESS = 0.035  # log brightness, once the thumbnail has thinned a printed line
-_USUAL_MARGIN = 0.07
-_GAP_DARKNESS = 0.5
+_GAP_DARKNESS = 0.8  # of the table between two sheets, at least
+_USUAL_MARGIN = 0.07  # for a frame round which no edge can be seen
 _WIDEST_MARGIN = 0.2  # between a frame and the paper's edge, as a share of the frame's side
 
 
@@ -57,7 +57,9 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
     if known_margin:
         margin = known_margin * size / (1 - 2 * known_margin)
         # The paper's own thin shadow looks like a frame, but has the real one just inside it.
-        is_outer = _frame_within(edges, quad, margin) > np.clip(0.6 * darkness, 0.03, 0.06)
+        is_outer = _frame_within(edges, quad, known_margin * size) > np.clip(
+            0.6 * darkness, 0.03, 0.06
+        )
         moves = (margin + 0.7) * (paper_beyond & ~is_outer)
     else:
         moves = _unknown_margins(profile, offsets, on_line, darkness)
@@ -69,7 +71,7 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
 
 def _frame_within(edges: EdgeMap, quad: Array, margin: float) -> Array:
     """How dark a line runs along nearly all of each side, a margin inside it. Ink is shorter."""
-    offsets = np.tile(np.arange(-margin - 2.5, -margin + 3, 0.5), (4, 1))
+    offsets = np.tile(np.arange(-margin - 3.5, -margin + 3.5, 0.5), (4, 1))
     across = _across(edges, quad, offsets)
     depths = np.minimum(across[..., 0], across[..., -1]) - across.min(axis=2)
     darkness: Array = np.percentile(depths, 33, axis=1)
@@ -83,7 +85,7 @@ def _unknown_margins(profile: Array, offsets: Array, on_line: Array, darkness: A
     clear = fall > np.clip(0.4 * fall.max(axis=1, keepdims=True), 0.012, 0.04)
     seen, margins = clear.any(axis=1), offsets[clear.argmax(axis=1)] + 1.5
     if on_line.all() and seen.sum() >= 2:
-        return np.where(seen, margins, np.median(margins[seen]))
+        return np.asarray(np.where(seen, margins, np.median(margins[seen])))
     if on_line.all() and darkness.min() > 2 * _FRAME_DARKNESS:  # on a table as white as the paper
         return np.full(4, _USUAL_MARGIN * offsets[-1] / _WIDEST_MARGIN)
     darker_table = profile[:, -8:].max(axis=1) < profile[:, 0] - 0.15

@@ -142,7 +142,8 @@ def _draw_trail(
     explained = 1 - float((after**2).sum(axis=0) @ around) / (
         float((rest.residual**2).sum(axis=0) @ around) + 1e-6
     )
-    # A mark with a blurred outline is a poor explanation, however well it fits.
+    # A mark with a blurred outline is a poor explanation however well it fits, so dropping it
+    # saves several prices. The trail costs one and a half.
     spared = sum(1 + 14 * min(0.25, max(0, _CRISP_EDGE - edges[mark])) for mark in followers)
     advantage = (fit.cost - cost) / price(fit, leader) + spared - 1.5
     return Trail(leader, drag, outline, followers, advantage, explained)

@@ -37,6 +37,7 @@ def _off_white(colour: Array, brightness: Array) -> Array:
         usual, level = np.median(some_tints[brightest], axis=0), np.median(some_light[brightest])
     paper = length(some_tints - usual) < 1.3 * _SURELY_INK
     light = some_light[paper] - level
+    # A line through the paper's own pixels: how its colour changes as it gets darker.
     drift = light @ (some_tints[paper] - usual) / (light @ light + 0.004 * len(light) + 1e-6)
     if light.size:
         brightness = np.clip(brightness, level + light.min(), level + light.max())
