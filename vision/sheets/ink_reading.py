@@ -152,7 +152,9 @@ def _with_doubts(reading: InkReading, measured: Mapping[Stamp, Shape]) -> InkRea
         earlier = [p for p in blob.prints[: blob.prints.index(print_)] if p.ink is print_.ink]
         if any(overlap(other.outline, print_.outline) > _PILED for other in earlier):
             return False
-        return is_measured(print_) or (not earlier and print_.whole and print_.edge > CRISP_EDGE)
+        plain = not earlier and print_.whole and print_.edge > CRISP_EDGE
+        may_be_a_row = print_.wrong_ink and print_.shape.stamp is Stamp.RECTANGLE  # of squares
+        return is_measured(print_) or (plain and not may_be_a_row)
 
     def doubted(blob: Blob) -> Blob:
         prints = (

@@ -128,6 +128,7 @@ def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
         for stamp in Stamp
         for width, height in _PROPORTIONS[stamp]
         if inradius < 0.6 * breadth + 2
+        and (stamp is not Stamp.RECTANGLE or ink is Ink.YELLOW or span < 0.8 * _LONGEST * scan.size)
     ]
     faces = [
         face

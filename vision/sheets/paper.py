@@ -110,7 +110,8 @@ def _settle(edges: EdgeMap, guess: Paper, pad: Pad | None) -> Paper:
         if pad is None or pad.margin:
             corners = beyond_frame(edges, corners, pad.margin if pad else None)
             score -= 0.5 * misshapen(corners, edges.size, pad)
-        score -= 0.2 * cuts_ink(edges, corners)
+        if cuts_ink(edges, corners):  # with no pad to go by, a weak outline has nothing else
+            score -= 0.2 if pad or score > _CLEAR_SCORE else 0.4
     return Paper(corners, support, float(score))
 
 

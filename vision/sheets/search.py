@@ -176,7 +176,8 @@ def _prefer_lawful(fit: Fit, stamps: Stamps, effort: Effort, most_marks: int) ->
         if suspects and not effort.is_spent:
             most = min(most_marks, len(fit.marks) + 1)
             lawful = _grow(fit.without(*suspects), stamps.lawful(), effort, most)
-            spared = len(fit.marks) - len(lawful.marks) + 1.5
+            # Enough marks of unknown size can tile any shape, so those come dearer.
+            spared = 1.5 - (len(lawful.marks) - len(fit.marks)) * (1 + 40 * stamps.slack**2)
             if lawful.cost < fit.cost + spared * price(fit, suspects[0]):
                 fit = lawful
     return fit

@@ -57,9 +57,8 @@ def beyond_frame(edges: EdgeMap, quad: Array, known_margin: float | None) -> Arr
     if known_margin:
         margin = known_margin * size / (1 - 2 * known_margin)
         # The paper's own thin shadow looks like a frame, but has the real one just inside it.
-        is_outer = _frame_within(edges, quad, known_margin * size) > np.clip(
-            0.6 * darkness, 0.03, 0.06
-        )
+        within = _frame_within(edges, quad, known_margin * size)
+        is_outer = within > np.clip(0.6 * darkness, 0.03, 0.06)
         moves = (margin + 0.7) * (paper_beyond & ~is_outer)
     else:
         moves = _unknown_margins(profile, offsets, on_line, darkness)

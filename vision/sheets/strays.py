@@ -43,7 +43,7 @@ def around_stray_ink(edges: EdgeMap, sheets: Sequence[Paper]) -> list[Paper]:
     for shape in shapes:
         groups.setdefault(int(labels[shape[0, 0, 1], shape[0, 0, 0]]), []).append(shape)
     # One shape on its own may be a token, unless it lies right beside a sheet.
-    beside = grown(known, reach)
+    beside = grown(known, 2 * reach)
     likely = [
         g for g in groups.values() if len(g) > 2 or beside[g[0][:, 0, 1], g[0][:, 0, 0]].any()
     ]
@@ -58,7 +58,7 @@ def _is_stray(outline: Array, bold: Array, white: Array, known: Array) -> bool:
     around = grown(inside, 5) > grown(inside, 2)
     within = inside > 0
     return bool(
-        known[within].mean() < 0.1 and bold[within].mean() > 0.965 and white[around].mean() > 0.7
+        known[within].mean() < 0.3 and bold[within].mean() > 0.965 and white[around].mean() > 0.7
     )
 
 
