@@ -32,7 +32,7 @@ def veiled(colours: Array, levels: float) -> Array:
 
 
 def distance2(difference: Array, brightness: float, hue: float) -> Array:
-    """The squared size of colour differences, in units of the two tolerances given."""
+    """The squared size of each difference in an image, in units of the two tolerances."""
     weights = np.array([[brightness**-2, hue**-2, hue**-2]], np.float32)
     return cv2.transform(cv2.multiply(difference, difference), weights)
 

@@ -1,5 +1,6 @@
 """Adjusts rough poses and colours until a face sits exactly on what the picture shows."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar
@@ -19,7 +20,12 @@ LOOSE_TOLERANCE = (0.7, 0.4)  # brightness and hue, before the tone at the new s
 _UNCHANGED = np.eye(3, dtype=np.float32)
 USUAL_STRAIN = 0.14  # perspective stretches a piece by up to about this, across a table
 CONTRADICTION = 1.4  # worse than unexplained, so that a piece does not spread over its neighbours
+STRAIN_COST = 0.02  # of a piece's area, for about the usual strain
+SCATTER_PX = (2.5, 2.5, 2, 1.2, 1.2, 1)  # along each freedom: about half a stripe
+# How far light may alter a face, from the extremes of rendered sheen and shade.
 MOST_BRIGHTNESS_SHIFT = 0.6
+CONTRAST_RANGE = (0.65, 1.4)
+SATURATION_RANGE = (-0.45, 0.5)
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Backdrop:
 
 
 @dataclass(frozen=True)
-class Fitter:
+class Fitter(ABC):
     """Climbs towards the poses at which a face lowers the scene's cost most."""
 
     RIM_WEIGHT: ClassVar[float] = 1.0
@@ -74,6 +80,7 @@ class Fitter:
         return np.asarray(poses[order[gains[order] >= gains.max() - within * self.face.area]])
 
     def gains(self, poses: Array, samples: Samples) -> Array:
+        """For each pose, by how much the piece would lower the scene's cost."""
         poses = poses.astype(np.float32)
         saved = self._saved(_places(poses, samples.points), samples) @ samples.areas
         saved *= poses[:, 0, 0] * poses[:, 1, 1] - poses[:, 0, 1] * poses[:, 1, 0]  # its new area
@@ -83,8 +90,9 @@ class Fitter:
             saved - self.RIM_WEIGHT * stride * rim.sum(axis=1) - self.face.area * strain_cost(poses)
         )
 
+    @abstractmethod
     def _saved(self, places: Array, samples: Samples) -> Array:
-        raise NotImplementedError
+        """The cost that the face saves at each sample, for each pose."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +109,8 @@ class OutlineFitter(Fitter):
 
 @dataclass(frozen=True)
 class PrintFitter(Fitter):
+    """Compares each point of the face with the picture."""
+
     tone: Tone
     tolerance: tuple[float, float] = FACE_TOLERANCE
 
@@ -115,7 +125,7 @@ class PrintFitter(Fitter):
 
 def scattered(face: Face, poses: Array) -> Array:
     """Each pose knocked a few pixels out of place, always in the same way."""
-    amounts = np.random.default_rng(0).normal(size=(len(poses), 6)) * (2.5, 2.5, 2, 1.2, 1.2, 1)
+    amounts = np.random.default_rng(0).normal(size=(len(poses), 6)) * SCATTER_PX
     return np.asarray(poses @ (_UNCHANGED + np.tensordot(amounts, _freedoms(face), 1)), np.float32)
 
 
@@ -124,7 +134,7 @@ def strain_cost(poses: Array) -> Array:
     linear = poses[:, :, :2]
     strain = linear.transpose(0, 2, 1) @ linear - _UNCHANGED[:2, :2]
     squared = (strain * strain).sum(axis=(1, 2)) / (2 * USUAL_STRAIN) ** 2
-    return np.asarray(0.02 * squared * (1 + squared))
+    return np.asarray(STRAIN_COST * squared * (1 + squared))
 
 
 @lru_cache(maxsize=48)
@@ -165,7 +175,7 @@ def toned(layer: Layer, usable: Array) -> Layer:
     contrast = 1.0
     if face.patterned:
         own, shown = expected - expected.mean(axis=0), seen - seen.mean(axis=0)
-        contrast = float(np.clip(np.sum(own * shown) / (np.sum(own * own) + 1e-6), 0.65, 1.4))
+        contrast = float(np.clip(np.sum(own * shown) / (np.sum(own * own) + 1e-6), *CONTRAST_RANGE))
     shift = median(seen - contrast * expected) - face.mean_colour
     return layer.in_tone(Tone(_plausible(shift, face.mean_colour), contrast))
 
@@ -173,7 +183,7 @@ def toned(layer: Layer, usable: Array) -> Layer:
 def _plausible(shift: Array, colour: Array) -> Array:
     """Sheen makes a colour paler or deeper, but hardly turns it into another."""
     hue = colour[1:]
-    saturation = float(np.clip(shift[1:] @ hue / (hue @ hue + 1e-3), -0.45, 0.5))
+    saturation = float(np.clip(shift[1:] @ hue / (hue @ hue + 1e-3), *SATURATION_RANGE))
     tint = shift[1:] - saturation * hue
     most_tint = 0.12 + 0.1 * np.linalg.norm(hue)
     tint *= min(1.0, most_tint / (np.linalg.norm(tint) + 1e-6))

@@ -12,6 +12,7 @@ FINGER_AREA = 0.002 * WORKING_PIXELS
 HAND_AREA = 0.012 * WORKING_PIXELS  # four fingers; a word card is about the same
 EDGE_PX = 6
 ARM_REACH_PX = 105  # further than a word card that lies across the edge
+SHADOW_TINT, TINT_PER_DEPTH = 0.08, 0.3  # a deeper shadow is lit more by bluish daylight
 SAME_GRAIN = 0.7  # correlation. Rendered shadows give over 0.75, hands under 0.4
 SOFT_EDGE = 0.6  # share of its depth crossed in three pixels: shadows 0.5, hands 0.8
 
@@ -42,7 +43,7 @@ def _fades(view: View, thing: Blob) -> bool:
     depth = np.abs(excess[..., 0])
     tint = np.sqrt(distance2(excess, np.inf, 1))
     edge = thing.mask & ~shrunk(thing.mask, 2)
-    if np.mean((tint < 0.08 + 0.3 * depth)[thing.mask]) < 0.8 or not edge.any():
+    if np.mean((tint < SHADOW_TINT + TINT_PER_DEPTH * depth)[thing.mask]) < 0.8 or not edge.any():
         return False
     steepest = cv2.dilate(local_range(depth), np.ones((7, 7), np.uint8))
     deepest = cv2.dilate(depth, np.ones((13, 13), np.uint8))

@@ -9,7 +9,7 @@ from vision.pieces.faces import PATTERN_CONTRAST, Face, alike, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.scene import MISFIT, Layer, Scene, overlap
-from vision.pieces.search import find_pose
+from vision.pieces.search import find_pose, retried_on_the_print
 
 # Costs are shares of the piece's area.
 MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly better
@@ -71,8 +71,16 @@ class Placer:
         (pose,) = fitter.improved(
             self.last.pose[None], face.many_samples, (1.5, 1, 0.6), freedoms=3
         )
-        nudged = self._option(self._toned(layer.at(pose), level), level)
-        return cheapest([self._option(layer, level), nudged])
+        options = [
+            self._option(layer, level),
+            self._option(self._toned(layer.at(pose), level), level),
+        ]
+        if face.patterned and options[1].scene.misfit(options[1].layer) > CLEAN_MISFIT:
+            # A nudge of half a stripe leaves the print as wrong one way as the other.
+            retried = layer.at(retried_on_the_print(fitter, self.last.pose[None])[0])
+            if not retried.placement.differs_from(self.last):
+                options.append(self._option(self._toned(retried, level), level))
+        return cheapest(options)
 
     def on_top(self) -> list[Option]:
         """With the same side up or, failing that, a side that is known and fits cleanly."""

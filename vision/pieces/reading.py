@@ -24,7 +24,8 @@ REAL_CHANGE = 0.1  # that must look different, at its old and new places, for a 
 WORSE_THEN = 0.03  # by which the new pose must fit the last picture worse than the old one did
 HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
 COVER = 0.8  # moved pieces this large may have been laid right over it
-FAINT_LINES = 0.06
+FAINT_LINES = 0.06  # new lines on a piece of its colour, which may be its rim
+SUSPECT_COST = 0.35  # just under an unseen face's, since fingers can pass for a print
 BLOTTED_PX = 80  # half a fingertip
 SHADOW_ON_A_PIECE = (0.7, 0.2)  # the most that it changes brightness and hue
 
@@ -49,9 +50,9 @@ def read(sighting: Sighting) -> Reading:
     strange = (scene.costs > MISFIT) & sighting.changed
     hand = _hand(sighting, scene, strange, any_gone=bool(gone))
     lost = {
-        p.piece
-        for p in gone
-        if hand is not None or _may_be_hidden(p, sighting, scene, strange, moved)
+        placement.piece
+        for placement in gone
+        if hand is not None or _may_be_hidden(placement, sighting, scene, strange, moved)
     }
     fouls = _fouls(memory, scene, moved, gone) if hand is None and not lost else ()
     return Reading(_remembered(sighting, scene, lost, strange), moved, fouls, hand, bool(lost))
@@ -96,7 +97,9 @@ def _blotted_out(sighting: Sighting, scene: Scene) -> Array:
     blotted = np.zeros_like(scene.view.in_frame)
     for layer in scene.layers:
         box = layer.box
-        if not (suspect := sighting.changed[box] & (layer.cost > 0.35) & scene.on_top(layer)).any():
+        if not (
+            suspect := sighting.changed[box] & (layer.cost > SUSPECT_COST) & scene.on_top(layer)
+        ).any():
             continue
         difference = scene.view.excess[box] - sighting.memory.view.excess[box]
         recoloured = distance2(difference, *SHADOW_ON_A_PIECE) > 1

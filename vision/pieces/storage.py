@@ -25,7 +25,7 @@ from vision.problems import Problem
 from vision.types import Array
 
 VERSION = 1
-MOST_BYTES = 4_000_000  # ten times the usual
+MOST_BYTES = 4_000_000  # over ten times the usual
 _MOST_PIXELS = 2_000_000
 _JPEG = (
     *(cv2.IMWRITE_JPEG_QUALITY, 92),
@@ -128,7 +128,7 @@ def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:
         raise ValueError("the camera's position is impossible")
     in_frame = on_the_table(last, camera)[1]
 
-    placements = {state: [] for state in ("present", "missing", "lost")}  # type: dict[str, list[Placement]]
+    placements: dict[str, list[Placement]] = {"present": [], "missing": [], "lost": []}
     other_sides = {}
     for entry in entries:
         piece, pose = int(entry["id"]), _numbers(entry["pose"], (2, 3)).astype(np.float32)

@@ -17,7 +17,9 @@ TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely n
 LEAST_ROOM = 0.5  # a clean picture is held to this share of those tolerances, squared
 ROOM_OVER_NOISE = 8.5  # and a noisy one to this many times what most of it stays under
 CHANGE_TOLERANCE = (0.22, 0.16)
-CHANGED = 0.6
+CHANGED = 0.6  # a squared difference, in those tolerances, that is no longer noise
+EDGE_LENIENCE = 0.1  # a step on the table may be a third of itself out
+SHADING_RANGE = (-0.8, 0.3)  # beyond this, the table itself has changed colour
 GUESSED_LENIENCE = 0.4  # how much a difference counts where the table has never been seen
 EDGE_NOISE = 3  # of 255
 EDGE_CONTRAST = 0.115  # the step in brightness that the rim of a piece shows even on its like
@@ -78,7 +80,9 @@ class Table:
     def steadiness(self) -> Array:
         """How much a difference counts: less on the table's own edges, which never quite align."""
         roughness = distance2(local_range(self.colours), *TABLE_TOLERANCE)
-        return np.where(self.seen, 1, GUESSED_LENIENCE).astype(np.float32) / (1 + 0.1 * roughness)
+        return np.where(self.seen, 1, GUESSED_LENIENCE).astype(np.float32) / (
+            1 + EDGE_LENIENCE * roughness
+        )
 
     @cached_property
     def relief(self) -> Array:
@@ -104,7 +108,7 @@ class Table:
         """`covered` is where pieces are expected, which tells nothing about the light."""
         sample = np.s_[::11, ::11]
         ratios = (self.picture[sample] + 1.0) / (picture[sample] + 1.0)
-        colours = to_colours(picture, median(ratios.reshape(-1, 3)))
+        colours = to_colours(picture, gain=median(ratios.reshape(-1, 3)))  # exposure and lamp
         excess = colours - self.colours
         unusable = (covered | ~in_frame)[::2, ::2]
         difference = halved(excess)
@@ -118,9 +122,8 @@ class Table:
 
         cost = distance2(excess, *TABLE_TOLERANCE)
         cost *= self.steadiness
-        noise = np.sort(cost[sample].ravel())
-        cost /= max(LEAST_ROOM, ROOM_OVER_NOISE * float(noise[int(0.7 * len(noise))]))
-        np.minimum(cost, in_frame, out=cost)
+        cost /= _room(cost[sample].ravel())
+        np.minimum(cost, in_frame, out=cost)  # at most 1, and 0 out of the frame
         colours[..., 0] -= enlarged(self._shading(field), colours)
         return View(picture, in_frame, colours, self.colours, field, excess, cost)
 
@@ -129,7 +132,7 @@ class Table:
         shading = self._broad_brightness + field[..., 0]
         shading -= median(shading[::4, ::4].ravel())
         # A bright patch is partly the table's own sheen, which does not light the pieces.
-        return np.asarray(np.clip(np.minimum(shading, shading / 2), -0.8, 0.3))
+        return np.asarray(np.clip(np.minimum(shading, shading / 2), *SHADING_RANGE))
 
     def completed(self, view: View, covered: Array) -> "Table":
         """With what the view shows of the parts that had to be guessed."""
@@ -141,6 +144,11 @@ class Table:
         picture = self.picture.copy()
         picture[revealed] = to_picture((self.colours[revealed] + view.excess[revealed])[None])[0]
         return Table(picture, self.seen | revealed)
+
+
+def _room(costs: Array) -> float:
+    """Pieces and hands cover under 30% of a picture, so the other 70% show its noise."""
+    return max(LEAST_ROOM, ROOM_OVER_NOISE * float(np.sort(costs)[int(0.7 * len(costs))]))
 
 
 def change_between(before: View, now: View, table: Table) -> Array:

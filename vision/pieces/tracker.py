@@ -1,29 +1,26 @@
 """Follows Shape it pieces from picture to picture. The way in to this package."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from vision.pieces.learning import learn
-from vision.pieces.masks import area_of
 from vision.pieces.memory import Memory
+from vision.pieces.patience import Patience
 from vision.pieces.placement import Placement
 from vision.pieces.poses import angle_of, placed
-from vision.pieces.reading import read
+from vision.pieces.reading import Reading, read
 from vision.pieces.results import Layout, Piece
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
-from vision.pieces.table import CHANGED, View, at_working_size, change_between
+from vision.pieces.table import at_working_size
 from vision.pieces.vetting import Vetting
 from vision.problems import Problem
 from vision.types import Array, Outline, Picture
 
 __all__ = ["PieceTracker", "TrackerError"]
-
-# How many pictures in a row a thing that does not stir may spoil, before it is lived with.
-PATIENCE = 1
-PATIENCE_OVER_A_PIECE = 4
-STIRRED_PX = 400  # fewer changed pixels than a fingertip's
 
 
 class PieceTracker:
@@ -46,9 +43,7 @@ class PieceTracker:
 
     def _start(self, saved: Saved) -> None:
         self._size, self.setup_problem, self._memory = saved.size, saved.setup_problem, saved.memory
-        self._blocked: View | None = None  # the last picture, if a hand blocked it
-        self._said_lost = False
-        self._refusals = 0
+        self._patience = Patience()
         self.layout = (
             Layout(_pieces(self._memory, self._size))
             if self._memory
@@ -78,33 +73,22 @@ class PieceTracker:
         small = at_working_size(picture)
         if problem := self._vetting.problem(picture, small):
             return Layout(self.layout.pieces, problem=problem)
-        sighting = Sighting.of(small, memory)
-        arm = sighting.arm()
-        if arm is not None and not self._here_to_stay(sighting, arm):
-            return Layout(self.layout.pieces, problem=Problem.HAND)
-        reading = read(sighting)
-        if arm is None and reading.hand is not None:
-            if not self._here_to_stay(sighting, reading.hand):
-                return Layout(self.layout.pieces, problem=Problem.HAND)
-        elif arm is None and reading.lost_track and not self._said_lost:
-            self._said_lost = True
-            return Layout(self.layout.pieces, problem=Problem.LOST_TRACK)
-        self._memory, self._blocked, self._said_lost = reading.memory, None, False
+        reading = self._read(Sighting.of(small, memory))
+        if isinstance(reading, Problem):
+            return Layout(self.layout.pieces, problem=reading)
+        self._memory, self._patience = reading.memory, Patience()
         return Layout(_pieces(reading.memory, self._size), reading.moved, reading.fouls)
 
-    def _here_to_stay(self, sighting: Sighting, thing: Array) -> bool:
-        """Counts the pictures in a row that it has blocked without stirring."""
-        earlier, self._blocked = self._blocked, sighting.view
-        stirred = (
-            earlier is None
-            or area_of(
-                thing & (change_between(earlier, sighting.view, sighting.memory.table) > CHANGED)
-            )
-            > STIRRED_PX
-        )
-        self._refusals = 1 if stirred else self._refusals + 1
-        over_a_piece = (thing & sighting.memory.covered).any()
-        return self._refusals > (PATIENCE_OVER_A_PIECE if over_a_piece else PATIENCE)
+    def _read(self, sighting: Sighting) -> Reading | Problem:
+        if (arm := sighting.arm()) is not None:
+            waits = self._patience.waits_for(arm, sighting)
+            return Problem.HAND if waits else replace(read(sighting), fouls=())
+        reading = read(sighting)
+        if reading.hand is not None:
+            return Problem.HAND if self._patience.waits_for(reading.hand, sighting) else reading
+        if reading.lost_track and self._patience.waits_for_lost_piece():
+            return Problem.LOST_TRACK
+        return reading
 
 
 def _pieces(memory: Memory, size: tuple[int, int]) -> tuple[Piece, ...]:

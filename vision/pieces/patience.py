@@ -1,0 +1,36 @@
+"""Keeps something that stays on the table from blocking the reading for ever."""
+
+from vision.pieces.masks import area_of
+from vision.pieces.sighting import Sighting
+from vision.pieces.table import CHANGED, View, change_between
+from vision.types import Array
+
+# How many pictures in a row a thing that does not stir may block.
+BESIDE_THE_PIECES = 1
+OVER_A_PIECE = 4
+STIRRED_PX = 400  # about a fingertip
+
+
+class Patience:
+    """Counts the refusals since the last picture that was read."""
+
+    def __init__(self) -> None:
+        self._blocked: View | None = None
+        self._refusals = 0
+        self._said_lost = False
+
+    def waits_for(self, thing: Array, sighting: Sighting) -> bool:
+        """Whether to refuse this picture for a thing that may be a hand."""
+        earlier, self._blocked = self._blocked, sighting.view
+        self._refusals += 1
+        if earlier is not None:
+            changed = change_between(earlier, sighting.view, sighting.memory.table) > CHANGED
+            if area_of(thing & changed) > STIRRED_PX:
+                self._refusals = 1
+        over_a_piece = (thing & sighting.memory.covered).any()
+        return self._refusals <= (OVER_A_PIECE if over_a_piece else BESIDE_THE_PIECES)
+
+    def waits_for_lost_piece(self) -> bool:
+        """Only once."""
+        said, self._said_lost = self._said_lost, True
+        return not said
