@@ -55,6 +55,11 @@ def guard(phones: Phones | None, on_request: Callable[[web.Request], None]) -> M
             return refusal.response()
         except web.HTTPRequestEntityTooLarge as error:
             return RefusalError(413, "too-large", error.text or "").response()
+        except web.HTTPClientError as error:  # no such route or method, or no WebSocket
+            refused = RefusalError(error.status, "malformed", error.text or "").response()
+            if hdrs.ALLOW in error.headers:
+                refused.headers[hdrs.ALLOW] = error.headers[hdrs.ALLOW]
+            return refused
         except (TimeoutError, ConnectionError):
             return RefusalError(408, "busy", "That took too long. Try again.").response()
 
@@ -71,7 +76,7 @@ def _refuse_foreign(request: web.Request, names: set[str]) -> None:
     host = request.headers.get(hdrs.HOST, "").lower()
     reached_at = request.transport and request.transport.get_extra_info("sockname")
     try:
-        name = None if "@" in host or "/" in host else URL(f"http://{host}").host
+        name = None if set(host) & set("@/?#") else URL(f"http://{host}").host
     except ValueError:
         name = None
     if name not in names and not (reached_at and name == reached_at[0]):

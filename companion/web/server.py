@@ -1,6 +1,7 @@
 """Runs the page's server on a thread of its own, and turns surplus connections away."""
 
 import asyncio
+import logging
 import socket
 import threading
 from collections import Counter
@@ -11,6 +12,13 @@ from typing import cast
 from weakref import WeakSet
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+log = logging.getLogger(__name__)
+# Anybody on the network can send broken HTTP, and its traceback would quote their cookies.
+log.addFilter(
+    lambda line: not (line.exc_info and isinstance(line.exc_info[1], HttpProcessingError))
+)
 
 MAX_CONNECTIONS = 192  # a browser opens up to six, and its WebSocket
 MAX_CONNECTIONS_EACH = 64  # from one address
@@ -84,6 +92,7 @@ async def _serve(
     runner = web.AppRunner(
         app,
         access_log=None,  # a QR code's address holds the pairing code
+        logger=log,
         auto_decompress=False,
         keepalive_timeout=IDLE_TIMEOUT_S,
         shutdown_timeout=0.1,

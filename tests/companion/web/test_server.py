@@ -57,7 +57,7 @@ def test_a_foreign_host_or_origin_is_refused_even_with_the_cookie(phone):
     own = f"{LOOPBACK}:{phone.port}"
     foreign = [
         *({"Host": host} for host in ("evil.example", "", "[", f"evil.example@{own}", "10.9.9.9")),
-        {"Host": f"{LOOPBACK}.evil.example"},
+        *({"Host": f"{LOOPBACK}{mark}evil.example"} for mark in ".?#"),
         *({"Origin": o} for o in ("http://evil.example", "null", f"http://{LOOPBACK}:1", "")),
     ]
     press = {"button": "ok", "screen": phone.state["screen"]}
@@ -81,6 +81,18 @@ def test_a_bad_message_is_refused_and_changes_nothing(phone):
     large = b" " * (guard.MAX_MESSAGE_BYTES + 1)
     assert phone.post("/api/press", large).refusal == (413, "too-large")
     assert phone.state["screen"] == screen
+
+
+def test_a_wrong_route_or_method_is_refused_in_json(phone):
+    assert phone.ask("DELETE", "/api/games/x").refusal == (404, "malformed")
+    assert phone.get("/api/events").refusal == (400, "malformed")
+    wrong_method = phone.get("/api/press")
+    assert (wrong_method.refusal, wrong_method.headers["Allow"]) == ((405, "malformed"), "POST")
+
+
+def test_broken_http_is_refused_without_a_traceback_in_the_log(table, caplog):
+    assert Phone(table.port).get("/", Cookie="x" * 9000).status == 400
+    assert [line for line in caplog.records if line.exc_info] == []
 
 
 def test_guessing_over_the_network_is_rate_limited(table):
