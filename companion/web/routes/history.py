@@ -49,7 +49,10 @@ class History:
     async def _recap(self, request: web.Request) -> web.Response:
         game_id = self._past_game(request)
         events = await self._link.read(lambda store: store.journal.events(game_id))
-        play = await self._link.develop(partial(new_play(game_id).after_all, events))
+        try:
+            play = await self._link.develop(partial(new_play(game_id).after_all, events))
+        except (LookupError, ValueError, TypeError):
+            raise RefusalError(422, "damaged-game", "This game's record is damaged.") from None
         if play.state.match is None:
             raise RefusalError(404, "no-game", "There is no such game.")
         rounds = [

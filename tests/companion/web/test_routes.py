@@ -1,7 +1,9 @@
 """What a paired phone can see and do."""
 
 import io
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -152,6 +154,16 @@ def test_a_game_is_listed_recapped_reported_and_deleted_with_its_pictures(home, 
     assert phone.get("/api/games").json == {"games": [], "has_more": False}
     assert phone.get(game).refusal == (404, "no-game")
     assert list(home.folder.rglob("*.jpg")) == []
+
+
+def test_a_damaged_game_has_no_recap_and_can_be_deleted(home, table, phone):
+    table.press(OK)
+    game = f"/api/games/{phone.state['game']['id']}"
+    table.pick("Abandon the game")
+    with closing(sqlite3.connect(home.journal)) as journal, journal:
+        journal.execute("UPDATE events SET data = '{}'")
+    assert phone.get(game).refusal == (422, "damaged-game")
+    assert phone.ask("DELETE", game).status == 200
 
 
 def test_games_come_a_page_at_a_time(monkeypatch, table, phone):
