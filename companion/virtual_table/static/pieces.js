@@ -20,6 +20,7 @@ export function pieceTools(box, board, edit) {
   const turn = turnSlider({
     oninput: () => lift({ pose: held().pose.with(2, +turn.input.value) }),
     onchange: lay,
+    onpointerup: lay, // let go where it began, a slider reports no change
   });
   const flip = button(say("flip"), flipOver);
   const hint = html("p", { class: "hint" });

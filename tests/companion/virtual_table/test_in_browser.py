@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from companion.virtual_table.demo import virtual_demo
 from tests.browser import DESKTOP, PHONE, chromium, visiting
-from tests.served import Table, running
+from tests.served import Phone, Table, running
 
 pytestmark = pytest.mark.browser
 
@@ -27,9 +27,6 @@ def browser():
 @pytest.fixture
 def table(home, monkeypatch):
     monkeypatch.setattr("companion.panels.brief.COUNTDOWN_S", 1)
-    # On a busy machine a reading may be late; these tests are not about that.
-    monkeypatch.setattr("companion.panels.brief.CHECK_TIMEOUT_S", 90)
-    monkeypatch.setattr("companion.eyes.lookout._STALE_S", 90)
     with virtual_demo(home, 0, Random(1)) as (appliance, port), running(appliance):
         yield Table(appliance.loop, port)
 
@@ -150,6 +147,25 @@ def test_a_game_of_shape_it_on_a_french_phone(visit):
     visitor.sees("end")
     expect(page.locator(".ending img")).to_have_attribute("alt", "Shape it Gagnée, 5 cartes")
     assert visitor.fits_its_window()
+
+
+def test_a_piece_that_is_turned_and_turned_back_is_let_go(visit, table):
+    visitor = visit(**DESKTOP)
+    page = visitor.page
+    visitor.button("Play Shape it").click()
+    visitor.sees("clear-table")
+    visitor.press("no", "moving")
+    page.locator(".piece").first.focus()
+    slider = page.get_by_role("slider", name="Turn")
+    page.mouse.move(*spot(slider))
+    page.mouse.down()
+    for share in (0.8, 0.5):
+        page.mouse.move(*spot(slider, share))
+    page.mouse.up()
+    expect(slider).to_have_value("0")
+    Phone(table.port).post("/table/game", {"game": "ink-it", "players": 4})
+    visitor.sees("drawing")
+    expect(page.locator(".piece")).to_have_count(0)
 
 
 def test_watching_a_game_and_taking_over(visit):
