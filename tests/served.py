@@ -6,6 +6,7 @@ import threading
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from email.message import Message
+from unittest.mock import patch
 
 from companion.appliance import Appliance
 from companion.examples import example
@@ -72,16 +73,16 @@ class Table:
 
     @property
     def view(self):
-        return self.loop.shown.view
+        return _shown(self.loop).view
 
     def sees(self, name):
         wait_until(lambda: self.view.name == name, PATIENCE_S)
 
     def press(self, *buttons):
         for button in buttons:
-            serial = self.loop.shown.serial
+            serial = _shown(self.loop).serial
             self.loop.press(Press(button))
-            wait_until(lambda serial=serial: self.loop.shown.serial != serial, PATIENCE_S)
+            wait_until(lambda serial=serial: _shown(self.loop).serial != serial, PATIENCE_S)
 
     def pick(self, *labels):
         self.press(Button.MENU)
@@ -102,16 +103,26 @@ class Table:
         return phone
 
 
+def _shown(loop):
+    """Asked of the loop, so that the page has been told of it too."""
+    return loop.ask(lambda _: loop.shown).result(PATIENCE_S)
+
+
 @contextmanager
 def running(appliance):
     thread = threading.Thread(target=appliance.run)
-    thread.start()
-    try:
-        wait_until(lambda: appliance.loop.shown, PATIENCE_S)
-        yield
-    finally:
-        appliance.stop()
-        thread.join()
+    # On a busy machine a reading may be late; these tests are not about that.
+    with (
+        patch("companion.panels.brief.CHECK_TIMEOUT_S", 2 * PATIENCE_S),
+        patch("companion.eyes.lookout._STALE_S", 2 * PATIENCE_S),
+    ):
+        thread.start()
+        try:
+            wait_until(lambda: _shown(appliance.loop), PATIENCE_S)
+            yield
+        finally:
+            appliance.stop()
+            thread.join()
 
 
 @contextmanager
