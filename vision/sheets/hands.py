@@ -58,9 +58,10 @@ class _View:
         tints = chroma(colour)
         tints -= np.median(tints[brightest], axis=0)
         hue, strength = np.arctan2(tints[..., 1], tints[..., 0]), length(tints)
-        free = _outside_whole_papers(papers, blue.shape)
-        skin = free & (hue > _SKIN_HUES[0]) & (hue < _SKIN_HUES[1])
+        skin = (hue > _SKIN_HUES[0]) & (hue < _SKIN_HUES[1])
         skin &= (strength > _PALEST_SKIN) & (strength < _DEEPEST_SKIN)
+        free = _outside_whole_papers(papers, skin & (strength > 0.75 * _WARM_PAPER))
+        skin &= free
         white = free & ~skin & (strength < _WHITE) & (green > green[brightest].mean() - 0.7)
         return cls(colour, tints, free, edges.calm[::_SHRINK, ::_SHRINK] > 0, skin, white)
 
@@ -77,11 +78,14 @@ def find_hand(edges: EdgeMap, papers: Sequence[Paper]) -> Hand | None:
     return Hand(mask, on_paper=bitten is not None)
 
 
-def _outside_whole_papers(papers: Sequence[Paper], shape: tuple[int, ...]) -> Array:
-    whole = np.zeros(shape, np.uint8)
+def _outside_whole_papers(papers: Sequence[Paper], skin: Array) -> Array:
+    whole, fingers = np.zeros(skin.shape, np.uint8), opened(skin.view(np.uint8), 2)
     for paper in papers:
         if paper.score > 0.55 and paper.support.min() > 0.4 and paper.support.mean() > 0.75:
-            whole |= filled(paper.corners / _SHRINK, shape)
+            inside = filled(paper.corners / _SHRINK, skin.shape)
+            covered = cv2.countNonZero(inside & fingers) / max(1, cv2.countNonZero(inside))
+            if paper.support.min() > 0.85 or not 0.05 < covered < 0.5:
+                whole |= inside
     outside: Array = grown(whole, 2) == 0
     return outside
 
@@ -151,7 +155,7 @@ def _bitten_paper(view: _View) -> Iterator[Array]:
 def _is_bitten(view: _View, paper: Array, hull: Array) -> bool:
     whole = filled(hull, paper.shape)
     bite = whole & (1 - paper)
-    fingers = opened(bite & view.skin, 1)
+    fingers = opened(bite & view.skin, 2)  # broader than the border of a card
     if fingers.sum() < max(_LEAST_BITE_PX, 0.4 * bite.sum()) or bite.sum() > 0.7 * whole.sum():
         return False
     beside = (grown(fingers, 3) > 0) & view.white

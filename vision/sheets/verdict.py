@@ -1,12 +1,10 @@
 """Turns the reading of one sheet's ink into what Umpi says about the sheet."""
 
-from dataclasses import replace
-
 import cv2
 
-from vision.sheets.blobs import MOST_IMPRESSIONS, Print
+from vision.sheets.blobs import MOST_IMPRESSIONS, Blob, Print
 from vision.sheets.ink_reading import InkReading
-from vision.sheets.masks import transform
+from vision.sheets.masks import grown, transform
 from vision.sheets.paper import TRUSTED_SCORE, Paper
 from vision.sheets.pen import has_pen_mark
 from vision.sheets.results import Impression, Sheet, SheetFoul
@@ -15,35 +13,48 @@ from vision.sheets.survey import Survey
 from vision.types import Array, Outline
 
 _MERE_GUESS = 0.55  # an outline's score: part of the sheet may lie outside it
+_WHOLLY_IN_VIEW = 0.9  # share of a scan. Its untrusted rim takes 0.05
+_UNBROKEN_SIDE = 0.85  # the support of a side that nothing crosses
 _SNUG_FIT = 0.975  # share of the ink explained
 
 
 def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
-    scan, prints, corners = ink.scan, ink.prints[:MOST_IMPRESSIONS], survey.corners(paper)
+    scan, corners = ink.scan, survey.corners(paper)
+    # The outline gives the stamps their size. If it is wrong, one impression passes for two.
+    weak_outline = paper.score < TRUSTED_SCORE or not survey.is_pad_shaped(paper)
+    misfit = survey.kit is not None and weak_outline and ink.explained < _SNUG_FIT
+    trusted = [b for b in ink.blobs if not misfit and not _may_be_a_finger(paper, scan, b)]
+    prints = ink.prints[:MOST_IMPRESSIONS]
+    certain = sum(print_.certain for blob in trusted for print_ in blob.prints)
+    least_count = min(len(prints), sum(bool(b.prints) for b in ink.blobs) if misfit else certain)
+
     too_many = len(prints) == MOST_IMPRESSIONS or not ink.finished
-    least_count = sum(print_.certain for print_ in prints)
-    doubtful = paper.score < TRUSTED_SCORE or not survey.is_pad_shaped(paper)
-    if doubtful and survey.kit and ink.explained < _SNUG_FIT:
-        # The outline gives the stamps their size. If it is wrong, one impression passes for two.
-        prints = [replace(print_, wrong_ink=False) for print_ in prints]
-        least_count = min(least_count, sum(bool(blob.prints) for blob in ink.blobs))
-    may_be_more = (
-        too_many or 0 < paper.score < _MERE_GUESS or any(blob.may_hide_more for blob in ink.blobs)
-    )
+    may_be_more = 0 < paper.score < _MERE_GUESS or any(blob.may_hide_more for blob in ink.blobs)
+    # What lies on a sheet has edges and casts shadows, which look like drawn lines.
+    in_view = len(trusted) == len(ink.blobs) and scan.on_paper.mean() > _WHOLLY_IN_VIEW
     fouls = {
-        SheetFoul.WRONG_INK: any(print_.wrong_ink for print_ in prints),
-        SheetFoul.SMEAR: any(blob.trails for blob in ink.blobs),
-        SheetFoul.FOREIGN_MARK: has_pen_mark(scan, ink.blobs, survey.kit),
+        SheetFoul.WRONG_INK: any(print_.wrong_ink for blob in trusted for print_ in blob.prints),
+        SheetFoul.SMEAR: any(blob.trails for blob in trusted),
+        SheetFoul.FOREIGN_MARK: in_view and has_pen_mark(scan, ink.blobs, survey.kit),
     }
     return Sheet(
         corners=_outline(corners),
         impressions=tuple(_impression(scan, print_) for print_ in prints),
         least_count=least_count,
-        sure=least_count == len(prints) and not may_be_more,
+        sure=least_count == len(prints) and not (too_many or may_be_more),
         inked_area=float(scan.inked.mean()) * cv2.contourArea(corners),
         fouls=tuple(foul for foul, seen in fouls.items() if seen),
         too_many=too_many,
     )
+
+
+def _may_be_a_finger(paper: Paper, scan: Scan, blob: Blob) -> bool:
+    """Colour that the stamps explain badly, coming in from a side whose edge is broken."""
+    if paper.support.min() > _UNBROKEN_SIDE or not blob.prints:
+        return False
+    at_the_edge = (grown(blob.mask, 2) > scan.on_paper).sum() > 20
+    untidy = bool(blob.trails) or blob.explained < 0.9
+    return bool(at_the_edge and untidy and max(print_.edge for print_ in blob.prints) < 0.95)
 
 
 def _impression(scan: Scan, print_: Print) -> Impression:
