@@ -10,6 +10,7 @@ from companion.scenes.camera import Camera
 from companion.scenes.geometry import Pose
 from companion.scenes.inking import Mark
 from companion.scenes.light import Light
+from companion.scenes.table import Table
 from tests.vision.sheets.tables import OUTLINED, SOLID, photo, press, read_one, sheet, taught
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import SheetFoul
@@ -37,6 +38,12 @@ def test_a_fair_drawing_is_counted_and_not_flagged(name, box):
 
 def test_an_impression_half_off_the_paper_counts():
     assert read_one(press("circle", 46, 0), press("square", 0, 0)).count == 2
+
+
+@pytest.mark.parametrize("gap_mm", [0.5, 1, 1.5, 2, 2.5])
+def test_ink_that_nearly_touches_the_edge_hides_nothing(gap_mm):
+    row = (press("rectangle", 34.5 - gap_mm, 0), press("circle", 14 - gap_mm, 0))
+    assert read_one(*row, table=Table(dark=(232, 234, 235), pale=(236, 238, 239))).count == 2
 
 
 def test_two_impressions_on_the_very_same_spot_count_once():
