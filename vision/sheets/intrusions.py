@@ -3,13 +3,15 @@
 import cv2
 import numpy as np
 
-from vision.sheets.colour import log_colour
+from vision.sheets.colour import chroma, length, log_colour
 from vision.sheets.edges import look_up
 from vision.sheets.masks import filled, grown, transform
 from vision.types import Array, Picture
 
 _INSIDE_PX = 5  # of a scan: the first row that is surely within the outline
 _OUTSIDE_PX = np.array([3, 5, 7, 9])
+_ASIDE_PX = 14  # how far along the side a slanting line gets, between inside and outside
+_BOLD_BORDER = 0.35  # chroma. The blurred rim of an impression is paler
 _SAME_COLOUR, _LIKE_COLOUR = 0.12, 0.25  # log units, in every channel
 
 
@@ -54,19 +56,25 @@ def _table(colours: Array, outside: Array, touching: Array) -> Array:
 def _card(colours: Array, outside: Array, inked: Array) -> Array:
     """A word card's border is a long, thin, even line that comes in from outside."""
     card = np.zeros(inked.shape, np.uint8)
+    white = np.median(colours[::8, ::8], axis=(0, 1))
     steps = np.flatnonzero(np.diff(inked[_INSIDE_PX], prepend=0, append=0))
     for start, stop in steps.reshape(-1, 2)[:6].tolist():
         middle = (start + stop) // 2
         own = colours[_INSIDE_PX, middle]
-        nearby = outside[:, max(0, start - 14) : stop + 14]
-        if (abs(nearby - own).max(axis=2) < 1.5 * _SAME_COLOUR).sum() < 6:
-            continue
-        alike = cv2.inRange(colours, own - _LIKE_COLOUR, own + _LIKE_COLOUR) & inked
-        _, labels = cv2.connectedComponents(grown(alike, 1))
-        border = (labels == labels[_INSIDE_PX, middle]).view(np.uint8)
-        hull = cv2.convexHull(cv2.findNonZero(border))
-        thickness = 2 * cv2.distanceTransform(border, cv2.DIST_L1, 3)[_INSIDE_PX:].max()
-        span = max(cv2.minAreaRect(hull)[1])
-        if span > 3.5 * thickness and thickness < 0.085 * len(inked) and span > 0.15 * len(inked):
-            card |= filled(hull, card.shape)
+        nearby = outside[:, max(0, start - _ASIDE_PX) : stop + _ASIDE_PX]
+        runs_on = (abs(nearby - own).max(axis=2) < 1.5 * _SAME_COLOUR).sum() >= 6
+        if runs_on and length(chroma(own - white)) > _BOLD_BORDER:
+            alike = cv2.inRange(colours, own - _LIKE_COLOUR, own + _LIKE_COLOUR) & inked
+            _, labels = cv2.connectedComponents(grown(alike, 1))
+            card |= _within_border((labels == labels[_INSIDE_PX, middle]).view(np.uint8))
     return card
+
+
+def _within_border(line: Array) -> Array:
+    """What a line encloses, if it is long and thin, and leaves most of the sheet in view."""
+    hull = cv2.convexHull(cv2.findNonZero(line))
+    thickness = 2 * cv2.distanceTransform(line, cv2.DIST_L1, 3)[_INSIDE_PX:].max() / len(line)
+    span = max(cv2.minAreaRect(hull)[1]) / len(line)
+    thin_and_long = thickness < 0.085 and span > max(3.5 * thickness, 0.15)
+    is_border = thin_and_long and cv2.contourArea(hull) < 0.3 * line.size
+    return filled(hull, line.shape) if is_border else np.zeros_like(line)

@@ -13,6 +13,7 @@ from vision.sheets.inks import INK_OF, Absorbance
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.masks import ruled_lines
 from vision.sheets.measuring import Sample, typical_shapes
+from vision.sheets.paper import TRUSTED_SCORE
 from vision.sheets.pen import print_cells, thin_lines, without_dots
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
@@ -48,7 +49,8 @@ def learn_kit(picture: Picture) -> Kit:
     except UnfitPictureError as error:
         raise LearnError(LearnFailure.CAMERA, str(error), error.problem) from None
     inks = {p: ink for p, ink in read_papers(survey, survey.papers).items() if ink.prints}
-    stamped = [ink for paper, ink in inks.items() if survey.is_usual(paper)] or list(inks.values())
+    plain = [ink for p, ink in inks.items() if p.score > TRUSTED_SCORE and survey.is_usual(p)]
+    stamped = plain or list(inks.values())
     if not stamped:
         advice = "No stamped sheet is in view. Lay one, with each stamp once, under the camera."
         raise LearnError(LearnFailure.NO_SHEET, advice)

@@ -15,6 +15,7 @@ from vision.types import Array, Outline
 _MERE_GUESS = 0.55  # an outline's score: part of the sheet may lie outside it
 _WHOLLY_IN_VIEW = 0.9  # share of a scan. Its untrusted rim takes 0.05
 _UNBROKEN_SIDE = 0.85  # the support of a side that nothing crosses
+_FINGER_FIT = 0.92  # the most of a fingertip that stamps explain
 _SNUG_FIT = 0.975  # share of the ink explained
 
 
@@ -22,7 +23,8 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
     scan, corners = ink.scan, survey.corners(paper)
     # The outline gives the stamps their size. If it is wrong, one impression passes for two.
     weak_outline = paper.score < TRUSTED_SCORE or not survey.is_pad_shaped(paper)
-    misfit = survey.kit is not None and weak_outline and ink.explained < _SNUG_FIT
+    snug = ink.explained > _SNUG_FIT and not any(blob.trails for blob in ink.blobs)
+    misfit = survey.kit is not None and weak_outline and not snug
     trusted = [b for b in ink.blobs if not misfit and not _may_be_a_finger(paper, scan, b)]
     prints = ink.prints[:MOST_IMPRESSIONS]
     certain = sum(print_.certain for blob in trusted for print_ in blob.prints)
@@ -50,11 +52,10 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
 
 def _may_be_a_finger(paper: Paper, scan: Scan, blob: Blob) -> bool:
     """Colour that the stamps explain badly, coming in from a side whose edge is broken."""
-    if paper.support.min() > _UNBROKEN_SIDE or not blob.prints:
+    if paper.support.min() > _UNBROKEN_SIDE:
         return False
     at_the_edge = (grown(blob.mask, 2) > scan.on_paper).sum() > 20
-    untidy = bool(blob.trails) or blob.explained < 0.9
-    return bool(at_the_edge and untidy and max(print_.edge for print_ in blob.prints) < 0.95)
+    return bool(at_the_edge and blob.explained < _FINGER_FIT)
 
 
 def _impression(scan: Scan, print_: Print) -> Impression:
