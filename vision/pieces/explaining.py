@@ -6,13 +6,12 @@ Whatever is still in doubt after that gets a second, wider search.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
-from vision.pieces.masks import area_of, blobs, closed, grown, opened
+from vision.pieces.masks import area_of, grown
 from vision.pieces.placement import Placement
 from vision.pieces.placing import MOST_SPILL, Option, Placer, cheapest
 from vision.pieces.scene import MISFIT, SLIVER, Layer, Scene, overlap
@@ -34,7 +33,6 @@ BURIED = 0.15  # with less showing, it may have been drawn out unseen
 
 LOST_RIM = 0.5  # share of a rim that does not show: the piece is not there
 PRINT_PX = 6  # no part of a print is further than this from a change of colour
-LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
 UPHEAVAL = 3  # with so many gone at once, a piece may seem to stay because its like took its place
 
 
@@ -63,7 +61,7 @@ class Explainer:
         for piece in stirred:
             scene = self._relit(scene, piece)
         scene = self._with_laid_down(scene, self._gone)
-        if self._absent and _leftover(scene):
+        if self._absent and scene.has_leftover:
             scene = self._with_laid_down(scene, self._absent)
         for piece in stirred:
             if self._vacated[piece] > VACATED:
@@ -127,7 +125,7 @@ class Explainer:
 
     def _unsettled(self, scene: Scene, piece: int) -> bool:
         layer = scene.layer(piece)
-        return layer is None or _doubt(scene, layer) > DOUBTFUL or _leftover(scene)
+        return layer is None or _doubt(scene, layer) > DOUBTFUL or scene.has_leftover
 
     def _improved(self, scene: Scene, piece: int, option: Option | None) -> Scene:
         layer = scene.layer(piece)
@@ -154,7 +152,7 @@ class Explainer:
         """Whether a piece fits so poorly that it may have been turned over."""
         layer, old = scene.layer(piece), self._before.layer(piece)
         if layer is None:
-            return piece in self._gone or _leftover(scene)
+            return piece in self._gone or scene.has_leftover
         if old is None or piece in self._gone:  # it may have been made to fit by hiding it
             return scene.shown(layer) < 0.6 or _doubt(scene, layer) > POOR
         if _doubt(scene, layer) < POOR or not all(scene.layer(gone) for gone in self._gone):
@@ -235,12 +233,6 @@ def _doubt(scene: Scene, layer: Layer) -> float:
     return max(scene.misfit(layer), scene.unshown_rim(layer) / 3)
 
 
-@lru_cache(maxsize=1)
-def _leftover(scene: Scene) -> bool:
-    """Whether anything thicker than a shadow is unexplained."""
-    return bool(blobs(opened(closed(scene.costs > MISFIT, 1), 2), LEAST_LEFTOVER_PX))
-
-
 def _leftover_beside(option: Option) -> bool:
     """A piece that fits part of something larger may belong elsewhere."""
-    return option.scene.spill(option.layer) > 0.1 and _leftover(option.scene)
+    return option.scene.spill(option.layer) > 0.1 and option.scene.has_leftover

@@ -137,7 +137,7 @@ def strain_cost(poses: Array) -> Array:
     return np.asarray(STRAIN_COST * squared * (1 + squared))
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=20)
 def _freedoms(face: Face) -> Array:
     """Two shifts, a turn, two stretches and a shear, each moving the rim by about a pixel.
 

@@ -32,9 +32,8 @@ def learn(setup: Picture, empty: Picture | None) -> Lesson:
     """Both pictures are at the working size."""
     if empty is not None:
         return _against(_lined_up(empty, setup), setup, guessed=False)
-    table = table_by_colour(setup)
-    lesson = _against(table, setup, guessed=True)
-    if not _is_full_circle(lesson) and table.bold_print is not None:
+    lesson = _against(table_by_colour(setup), setup, guessed=True)
+    if not _is_full_circle(lesson) and lesson.table.bold_print is not None:
         # A piece may share the cloth's colours.
         second = _against(table_by_repeats(lesson.table.picture), setup, guessed=True)
         return second if _is_full_circle(second) else lesson
@@ -49,8 +48,8 @@ def _is_full_circle(lesson: Lesson) -> bool:
 def _against(table: Table, setup: Picture, guessed: bool) -> Lesson:
     """On a guessed table, its own edge may look like an arm: a full circle overrules that."""
     everywhere = np.ones(setup.shape[:2], bool)
-    view = table.view(setup, everywhere, ~everywhere)
-    view = table.view(setup, everywhere, grown(_things(view), 1))  # now lit by the table alone
+    first_guess = _things(table.view(setup, everywhere, ~everywhere))
+    view = table.view(setup, everywhere, grown(first_guess, 1))  # now lit by the table alone
     things = _things(view)
 
     inside = shrunk(np.pad(everywhere[1:-1, 1:-1], 1), 1)

@@ -32,8 +32,8 @@ class Memory:
     @classmethod
     def of_picture(cls, table: Table, picture: Picture, in_frame: Array, **rest: Any) -> "Memory":
         """Two passes, since the light is measured around the pieces."""
-        first = cls(table, table.view(picture, in_frame, ~in_frame), **rest)
-        return cls(table, table.view(picture, in_frame, first.covered), **rest)
+        covered = cls(table, table.view(picture, in_frame, ~in_frame), **rest).covered
+        return cls(table, table.view(picture, in_frame, covered), **rest)
 
     @cached_property
     def last_seen(self) -> dict[int, Placement]:

@@ -2,7 +2,7 @@
 
 from vision.pieces.masks import area_of
 from vision.pieces.sighting import Sighting
-from vision.pieces.table import CHANGED, View, change_between
+from vision.pieces.table import CHANGED, change_between
 from vision.types import Array
 
 # How many pictures in a row a thing that does not stir may block.
@@ -15,13 +15,13 @@ class Patience:
     """Counts the refusals since the last picture that was read."""
 
     def __init__(self) -> None:
-        self._blocked: View | None = None
+        self._blocked: Array | None = None  # the excess of the last view that was refused
         self._refusals = 0
         self._said_lost = False
 
     def waits_for(self, thing: Array, sighting: Sighting) -> bool:
         """Whether to refuse this picture for a thing that may be a hand."""
-        earlier, self._blocked = self._blocked, sighting.view
+        earlier, self._blocked = self._blocked, sighting.view.excess
         self._refusals += 1
         if earlier is not None:
             changed = change_between(earlier, sighting.view, sighting.memory.table) > CHANGED

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
-from vision.pieces.masks import Box, area_of, shrunk
+from vision.pieces.masks import Box, area_of, blobs, closed, opened, shrunk
 from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.table import CHANGED, View
 from vision.types import Array
@@ -20,6 +20,7 @@ from vision.types import Array
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
 UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
 UNCHANGED_COST = 0.3
+LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
 SLIVER = 0.1  # of a piece's area
 MISFIT = 0.65  # a pixel that costs more is unexplained
 
@@ -103,6 +104,11 @@ class Scene:
             total += rim_cost(self.view.edges[rim], plain[rim]) @ (self.levels[rim] <= level)
             np.copyto(plain[layer.box], layer.footprint.plain, where=layer.mask)
         return float(total)
+
+    @cached_property
+    def has_leftover(self) -> bool:
+        """Whether anything thicker than a shadow is unexplained."""
+        return bool(blobs(opened(closed(self.costs > MISFIT, 1), 2), LEAST_LEFTOVER_PX))
 
     def unshown_rim(self, layer: Layer) -> float:
         """The share of a layer's rim that should show and does not."""

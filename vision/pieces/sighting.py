@@ -37,7 +37,7 @@ class Sighting:
 
     @cached_property
     def change(self) -> Array:
-        return change_between(self.memory.view, self.view, self.memory.table)
+        return change_between(self.memory.view.excess, self.view, self.memory.table)
 
     @cached_property
     def changed(self) -> Array:

@@ -10,6 +10,7 @@ import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -31,6 +32,7 @@ _JPEG = (
     *(cv2.IMWRITE_JPEG_QUALITY, 92),
     *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
 )
+_ENCODED_TABLES: WeakKeyDictionary[Table, tuple[bytes, bytes]] = WeakKeyDictionary()
 _FACE_EXPOSURE = np.array([0.3, 0, 0], np.float32)  # evenly lit white may be brighter than a byte
 
 
@@ -102,10 +104,12 @@ def _described(placement: Placement, memory: Memory) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=1)
 def _table_files(table: Table) -> tuple[bytes, bytes]:
-    picture = cv2.imencode(".jpg", table.picture, _JPEG)[1]
-    return picture.tobytes(), cv2.imencode(".png", table.seen.view(np.uint8))[1].tobytes()
+    if table not in _ENCODED_TABLES:
+        picture = cv2.imencode(".jpg", table.picture, _JPEG)[1]
+        seen = cv2.imencode(".png", table.seen.view(np.uint8))[1]
+        _ENCODED_TABLES[table] = picture.tobytes(), seen.tobytes()
+    return _ENCODED_TABLES[table]
 
 
 @lru_cache(maxsize=2 * MOST_PIECES)

@@ -69,7 +69,7 @@ def _period(face: Face) -> float:
     return 360 / face.outline_symmetry if face.outline_symmetry else TURN_DEGREES
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=20)
 def stencils(face: Face) -> tuple[Array, list[Array]]:
     """Each distinct angle, and the face's shrunk silhouette at it."""
     period = _period(face)

@@ -151,8 +151,8 @@ def _room(costs: Array) -> float:
     return max(LEAST_ROOM, ROOM_OVER_NOISE * float(np.sort(costs)[int(0.7 * len(costs))]))
 
 
-def change_between(before: View, now: View, table: Table) -> Array:
+def change_between(excess_before: Array, now: View, table: Table) -> Array:
     """0 where two views agree, up to 1 where they surely differ."""
-    change = distance2(now.excess - before.excess, *CHANGE_TOLERANCE)
+    change = distance2(now.excess - excess_before, *CHANGE_TOLERANCE)
     change *= table.steadiness
     return np.asarray(np.minimum(change, now.in_frame, out=change))
