@@ -75,7 +75,7 @@ class EdgeMap:
         long = lengths >= _SHORTEST_SEGMENT_PX
         segments, lengths = segments[long], lengths[long]
         if not len(segments):
-            return segments
+            return np.empty((0, 2, 2), np.float32)
         left = to_the_left((segments[:, 1] - segments[:, 0]) / lengths[:, None])
         # A cloth's stripes give many long borders, but their calm is shallow.
         inwards = segments.mean(axis=1)[:, None] - left[:, None] * np.arange(2, 22, 2)[:, None]

@@ -83,7 +83,7 @@ def _outside_whole_papers(papers: Sequence[Paper], skin: Array) -> Array:
     for paper in papers:
         if paper.score > 0.55 and paper.support.min() > 0.4 and paper.support.mean() > 0.75:
             inside = filled(paper.corners / _SHRINK, skin.shape)
-            covered = cv2.countNonZero(inside & fingers) / max(1, cv2.countNonZero(inside))
+            covered = np.count_nonzero(inside & fingers) / max(1, cv2.countNonZero(inside))
             if paper.support.min() > 0.85 or not 0.05 < covered < 0.5:
                 whole |= inside
     outside: Array = grown(whole, 2) == 0
