@@ -90,12 +90,14 @@ def test_the_first_start_in_french(box, home):
 def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, home):
     box.switch_on()
     box.press(OK)
-    box.lay("ink-stamps")
-    box.sees("drawing", "Sheets 1/3")
-    box.lay("ink-turn-2")
-    box.sees("drawing", "4 3 2")
-    box.lay("ink-turn-1-redone")
-    box.sees("drawing", "3 5 4")
+    box.sees("drawing")
+
+    def counts():  # not those on the screen: untaught, a right count may still be a "?"
+        return sorted(sheet.count for sheet in box.loop.shown.play.match.sheets.seen)
+
+    for photo, expected in (("stamps", [4]), ("turn-2", [2, 3, 4]), ("turn-1-redone", [3, 4, 5])):
+        box.lay(f"ink-{photo}")
+        wait_until(lambda expected=expected: counts() == expected, 60)
     to_reveal(box)
     box.press(OK)
     box.sees("keep-stamps")
