@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -16,13 +17,7 @@ from vision.types import Picture
 MAX_MEGAPIXELS = 160  # three times a phone's largest usual photo, and under 2 GB as RGBA
 WORKING_SIDE_PX = 2400  # a little over the widest camera mode; more adds time, not accuracy
 _STRIP_PIXELS = 150_000
-_FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF"]
 
-with suppress(ImportError):  # the `heic` extra
-    from pillow_heif import register_heif_opener
-
-    register_heif_opener()
-    _FORMATS.append("HEIF")
 Image.MAX_IMAGE_PIXELS = None  # `load_photo` applies its own limit, before decoding
 
 
@@ -47,7 +42,7 @@ class Photo:
 def load_photo(source: Path | IO[bytes], max_megapixels: float = MAX_MEGAPIXELS) -> Photo:
     """Raises PhotoError, with advice, for anything but a whole picture within the limit."""
     try:
-        with Image.open(source, formats=_FORMATS) as image:
+        with Image.open(source, formats=_formats()) as image:
             if image.width * image.height > max_megapixels * 1e6:
                 advice = f"{Problem.TOO_LARGE.advice} The limit is {max_megapixels:g} megapixels."
                 raise PhotoError(Problem.TOO_LARGE, advice)
@@ -65,6 +60,18 @@ def load_photo(source: Path | IO[bytes], max_megapixels: float = MAX_MEGAPIXELS)
     except Exception:  # each decoder has its own words for damage
         advice = Problem.UNREADABLE_FILE.advice
     raise PhotoError(Problem.UNREADABLE_FILE, advice)
+
+
+@cache
+def _formats() -> list[str]:
+    """HEIC's decoder is an extra, and 5 MB that an appliance which opens no photo can spare."""
+    formats = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF"]
+    with suppress(ImportError):
+        from pillow_heif import register_heif_opener
+
+        register_heif_opener()
+        formats.append("HEIF")
+    return formats
 
 
 def _decode(image: Image.Image) -> Photo:

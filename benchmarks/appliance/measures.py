@@ -9,6 +9,8 @@ from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.appliance.rig import Rig, running
 from companion.eyes.preparation import AIM
 from companion.eyes.sight import Sight
@@ -20,7 +22,6 @@ from companion.referee.play import CHOSE, CLOSED
 from companion.rehearsal import Rehearsal
 from companion.settings import save_settings
 from firmware.buttons import Button, Press
-from vision.photo import load_photo
 
 _PRESSES = 200
 _START_UPS = 40
@@ -28,7 +29,7 @@ _START_UPS = 40
 
 def time_presses(photos: Path) -> list[float]:
     """Milliseconds from a journalled press to its frame on the bus, while sheets are being read."""
-    picture = load_photo(photos / "sheets-5.jpg").picture
+    picture = np.load(photos / "sheets-5.npy")
     with running(photos) as rig:
         rig.press(Button.OK, Button.OK, Button.OK)
         delays = []

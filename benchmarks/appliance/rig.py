@@ -1,4 +1,4 @@
-"""`umpi run` with its page, photo files for a camera, and a bus that notes when pixels come."""
+"""`umpi run` with its page, raw frames for a camera, and a bus that notes when pixels come."""
 
 import logging
 import queue
@@ -11,16 +11,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.cli.run import build_appliance
-from companion.home import Home, write_whole
+from companion.home import Home
 from companion.loop import Loop, Shown
 from companion.referee.match import Event
 from companion.settings import save_settings
 from companion.store import Store
 from companion.web.appliance import serving_phones
 from firmware.buttons import Button, Press
+from firmware.camera.base import Shot
 
 _PATIENCE_S = 60
 
@@ -41,9 +43,27 @@ class Bus:
         pass
 
 
+class RawCamera:
+    """Like the Pi's, it decodes nothing, and makes a new copy for each full picture."""
+
+    def __init__(self, photos: Path) -> None:
+        self._photos = photos
+        self.showing = "stamps"
+
+    def capture(self, full: bool) -> Shot:
+        name = self.showing
+        picture = np.load(self._photos / f"{name}.npy") if full else None
+        return Shot(np.load(self._photos / f"{name}-preview.npy"), picture)
+
+    def open(self) -> None:
+        pass
+
+    remeter = close = open
+
+
 class Rig:
-    def __init__(self, loop: Loop, home: Home, bus: Bus, photos: Path) -> None:
-        self.loop, self.home, self.bus, self._photos = loop, home, bus, photos
+    def __init__(self, loop: Loop, camera: RawCamera, bus: Bus) -> None:
+        self.loop, self.camera, self.bus = loop, camera, bus
 
     @property
     def shown(self) -> Shown:
@@ -51,8 +71,7 @@ class Rig:
         return self.loop.shown
 
     def lay(self, photo: str) -> None:
-        content = (self._photos / f"{photo}.jpg").read_bytes()
-        write_whole(self.home.folder / "camera" / "table.jpg", content)
+        self.camera.showing = photo
 
     def lay_and_wait(self, photo: str) -> None:
         """Until the next reading."""
@@ -89,10 +108,11 @@ def running(photos: Path) -> Iterator[Rig]:
     logging.disable(logging.WARNING)
     with ExitStack() as stack:
         home, bus = Home(Path(stack.enter_context(tempfile.TemporaryDirectory()))), Bus()
-        (home.folder / "camera").mkdir()
-        save_settings(home.settings, {"first_start_done": True, "camera": "./camera"})
+        camera = RawCamera(photos)
+        save_settings(home.settings, {"first_start_done": True})
         for name, value in {
             "smbus2.SMBus": lambda port: bus,
+            "companion.cli.run.camera_named": lambda *_: camera,
             "companion.cli.run.make_pin_factory": lambda _: MockFactory(pin_class=MockPWMPin),
             "companion.appliance.FRAME_PERIOD_S": 0.04,
             "companion.eyes.settling.SETTLE_S": 0.08,
@@ -101,8 +121,7 @@ def running(photos: Path) -> Iterator[Rig]:
             stack.enter_context(mock.patch(name, value))
         appliance = build_appliance(Store(home), stack)
         stack.enter_context(serving_phones(appliance.loop, home, 0, "127.0.0.1"))
-        rig = Rig(appliance.loop, home, bus, photos)
-        rig.lay("stamps")
+        rig = Rig(appliance.loop, camera, bus)
         thread = threading.Thread(target=appliance.run)
         thread.start()
         stack.callback(thread.join)

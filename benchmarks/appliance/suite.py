@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from benchmarks.appliance.measures import play_turns, time_presses, time_start_up
 from benchmarks.running import Options, fresh_processes
 from companion.scenes.camera import Camera
@@ -15,6 +17,7 @@ from companion.scenes.chance.sheet_photos import lay_sheets
 from companion.scenes.kit import StampKit
 from companion.scenes.renderer import Renderer
 from companion.scenes.scene import Scene
+from firmware.camera.base import preview_of
 
 USUAL_TURNS = 500
 PEAK_MB = 180
@@ -29,7 +32,9 @@ def run(options: Options) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         photos = Path(scratch)
         for name, scene in _scenes(Random(options.seeds(1)[0])):
-            (photos / f"{name}.jpg").write_bytes(_CAMERA.jpeg(Renderer().render(scene)))
+            frame = Renderer().render(scene)
+            np.save(photos / name, frame)
+            np.save(photos / f"{name}-preview", preview_of(frame))
         with fresh_processes(1) as pool:
             delays_ms = pool.submit(time_presses, photos).result()
         with fresh_processes(1) as pool:

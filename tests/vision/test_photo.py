@@ -7,9 +7,12 @@ import zlib
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
+from pillow_heif import register_heif_opener
 
 from companion.examples import example_bytes
 from vision.photo import WORKING_SIDE_PX, PhotoError, load_photo
+
+register_heif_opener()  # to save the samples
 
 TURN = Image.Transpose
 STORED_FOR_ORIENTATION = {
