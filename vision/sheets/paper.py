@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.sheets import quads
+from vision.sheets.cloth import is_bare_cloth
 from vision.sheets.colour import length
 from vision.sheets.edges import EdgeMap, to_the_left
 from vision.sheets.kit import Pad
@@ -107,6 +108,8 @@ def _settle(edges: EdgeMap, guess: Paper, pad: Pad | None) -> Paper:
         return replace(guess, score=0.0)
     (score,), (support,) = rate(edges, corners[None], pad)
     if score > _LEAST_SCORE:
+        if is_bare_cloth(edges, corners):
+            return replace(guess, score=0.0)
         if pad is None or pad.margin:
             corners = beyond_frame(edges, corners, pad.margin if pad else None)
             score -= 0.5 * misshapen(corners, edges.size, pad)

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
+from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
+from benchmarks.evenings.room import random_room
 from companion.scenes.camera import Camera
 from companion.scenes.chance.sheet_photos import sheet_set
 from companion.scenes.geometry import Pose
@@ -16,7 +18,16 @@ from companion.scenes.light import Glare, Light
 from companion.scenes.props import Prop
 from companion.scenes.renderer import Renderer
 from companion.scenes.table import Table
-from tests.vision.sheets.tables import SOLID, counts, photo, press, read_one, sheet, taught
+from tests.vision.sheets.tables import (
+    EACH_ONCE,
+    SOLID,
+    counts,
+    photo,
+    press,
+    read_one,
+    sheet,
+    taught,
+)
 from vision.problems import Problem
 from vision.sheets.learning import learn_kit
 from vision.sheets.reader import read_sheets
@@ -123,3 +134,12 @@ def test_random_kits_and_tables_are_mostly_counted_right():
                     right += 1
     assert total > 20
     assert right > 0.85 * total
+
+
+@pytest.mark.parametrize("seed", [205, 438, 842])
+def test_bare_gingham_is_no_sheet_and_a_sheet_on_it_teaches(seed):
+    room, renderer = random_room(Random(seed)), Renderer()
+    assert room.table.surface == "gingham"
+    kit = learn_kit(renderer.render(replace(room, sheets=[sheet(*EACH_ONCE)])))
+    bare = renderer.render(room)
+    assert read_sheets(bare, kit) == read_sheets(bare, None) == SheetsReading()
