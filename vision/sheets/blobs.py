@@ -16,6 +16,7 @@ from vision.sheets.scan import Scan
 from vision.sheets.search import Effort, edge_support, explain, worth
 from vision.sheets.shapes import Shape
 from vision.sheets.smears import find_trails
+from vision.sheets.stand_ins import may_stand_in
 from vision.types import Array
 
 MOST_IMPRESSIONS = 40
@@ -59,6 +60,7 @@ class Print:
     wrong_ink: bool
     whole: bool  # not cut by the edge of the paper
     alone: bool  # whole, and clear of the others: fit to measure the stamp by
+    may_be_a_trail: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,11 @@ def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Eff
     )
     smallest = min(shape.inked_area for faces in stamps.shapes.values() for shape in faces)
     left_over = not trails and _bold_left_over(real) > _UNEXPLAINED_SHARE * smallest
+    prints = {mark: _print(fit, real, mark, edges, palette) for mark in real.marks}
+    doubted = [m for m in real.marks if may_stand_in(fit, m, edges, trails, palette)]
     return Blob(
         mask,
-        prints=tuple(_print(fit, real, mark, edges, palette) for mark in real.marks),
+        prints=tuple(replace(p, may_be_a_trail=m in doubted) for m, p in prints.items()),
         trails=tuple(patch.to_scan(trail.outline) for trail in trails),
         may_hide_more=near_miss or left_over,
         explained=1 - (fit if trails else real).cost / max(Fit(patch).cost, 1e-6),

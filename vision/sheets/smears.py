@@ -17,7 +17,7 @@ from vision.sheets.search import price
 from vision.types import Array
 
 _SHORTEST_DRAG, _LONGEST_DRAG = 0.28, 3.0  # in sizes of the stamp
-_CRISP_EDGE = 0.96  # a mark as well outlined as this is an impression of its own
+CRISP_ENOUGH = 0.96  # a mark as well outlined as this is an impression of its own
 _FAINTEST_TRAIL = 0.05  # absorbance
 _LEAST_LEFT_OVER = 0.15  # of the stamp's area
 _LEAST_EXPLAINED = 0.6  # of the ink around the trail: a fingerprint beside a stamp fits worse
@@ -48,7 +48,7 @@ def find_trails(fit: Fit, edges: Mapping[Mark, float], palette: Palette) -> list
     trails: list[Trail] = []
     for trail in sorted(tried, key=lambda each: -each.advantage):
         taken = {mark for other in trails for mark in (other.leader, *other.followers)}
-        same_ink = any(_share_within(t.outline, trail.outline) > 0.5 for t in trails)
+        same_ink = any(share_within(t.outline, trail.outline) > 0.5 for t in trails)
         if not same_ink and taken.isdisjoint((trail.leader, *trail.followers)):
             trails.append(trail)
     return trails
@@ -88,10 +88,10 @@ def _likely_drags(
     """To each blurry mark of the leader's ink, and to the far end of ink left over beside it."""
     size = leader.shape.size
     offsets = {mark: complex(*(mark.centre - leader.centre)) for mark in kin}
-    blurry = [mark for mark in kin if edges[mark] < _CRISP_EDGE]
+    blurry = [mark for mark in kin if edges[mark] < CRISP_ENOUGH]
     for mark in blurry:
         if _SHORTEST_DRAG < abs(offsets[mark]) / size < _LONGEST_DRAG and (
-            len(blurry) > 1 or _share_within(mark.outline, leader.outline) > 0
+            len(blurry) > 1 or share_within(mark.outline, leader.outline) > 0
         ):
             yield offsets[mark]
 
@@ -120,7 +120,7 @@ def _draw_trail(
     followers = tuple(
         mark
         for mark in kin
-        if _share_within(mark.outline, outline) > (0.8 if edges[mark] > 0.8 else 0.5)
+        if share_within(mark.outline, outline) > (0.8 if edges[mark] > 0.8 else 0.5)
     )
     rest = fit.without(*followers)
     swept = np.zeros(patch.inked.shape, np.uint8)
@@ -144,7 +144,7 @@ def _draw_trail(
     )
     # A mark with a blurred outline is a poor explanation however well it fits, so dropping it
     # saves several prices. The trail costs one and a half.
-    spared = sum(1 + 14 * min(0.25, max(0, _CRISP_EDGE - edges[mark])) for mark in followers)
+    spared = sum(1 + 14 * min(0.25, max(0, CRISP_ENOUGH - edges[mark])) for mark in followers)
     advantage = (fit.cost - cost) / price(fit, leader) + spared - 1.5
     return Trail(leader, drag, outline, followers, advantage, explained)
 
@@ -161,11 +161,18 @@ def _is_streaked(fit: Fit, trail: Trail) -> bool:
     core = cv2.erode(core * scan.on_paper, np.ones((5, 5), np.uint8)) > 0
     if core.sum() < 20:
         return False
-    ink = cv2.GaussianBlur(scan.absorbed @ leader.colour, (3, 3), 0.7) / (leader.colour**2).sum()
-    slope = cv2.Sobel(ink, -1, 1, 0)[core] + 1j * cv2.Sobel(ink, -1, 0, 1)[core]
+    slope = ink_slopes(leader, core)
     slope *= abs(trail.drag) / trail.drag
     along, across = abs(slope.real - np.median(slope.real)).mean(), abs(slope.imag).mean()
     return bool(across > _LEAST_STREAKINESS * along and along < _MOST_MOTTLING)
+
+
+def ink_slopes(mark: Mark, where: Array) -> Array:
+    """How the amount of a mark's ink changes at some pixels of the scan, as x + iy."""
+    amount = mark.patch.scan.absorbed @ mark.colour / (mark.colour**2).sum()
+    ink = cv2.GaussianBlur(amount, (3, 3), 0.7)
+    slopes: Array = cv2.Sobel(ink, -1, 1, 0)[where] + 1j * cv2.Sobel(ink, -1, 0, 1)[where]
+    return slopes
 
 
 def _rubbed(leader: Mark, shift: Array) -> Array:
@@ -179,5 +186,5 @@ def _rubbed(leader: Mark, shift: Array) -> Array:
     return cv2.blur(np.asarray(total), (3, 3)).ravel()[leader.patch.used] / len(moments)
 
 
-def _share_within(inner: Array, outer: Array) -> float:
+def share_within(inner: Array, outer: Array) -> float:
     return float(cv2.intersectConvexConvex(inner, outer)[0]) / cv2.contourArea(inner)

@@ -27,7 +27,8 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
     misfit = survey.kit is not None and weak_outline and not snug
     trusted = [b for b in ink.blobs if not misfit and not _may_be_a_finger(paper, scan, b)]
     prints = ink.prints[:MOST_IMPRESSIONS]
-    certain = sum(print_.certain for blob in trusted for print_ in blob.prints)
+    pressed = [print_ for blob in trusted for print_ in blob.prints if not print_.may_be_a_trail]
+    certain = sum(print_.certain for print_ in pressed)
     least_count = min(len(prints), sum(bool(b.prints) for b in ink.blobs) if misfit else certain)
 
     too_many = len(prints) == MOST_IMPRESSIONS or not ink.finished
@@ -35,7 +36,7 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
     # What lies on a sheet has edges and casts shadows, which look like drawn lines.
     in_view = len(trusted) == len(ink.blobs) and scan.on_paper.mean() > _WHOLLY_IN_VIEW
     fouls = {
-        SheetFoul.WRONG_INK: any(print_.wrong_ink for blob in trusted for print_ in blob.prints),
+        SheetFoul.WRONG_INK: any(print_.wrong_ink for print_ in pressed),
         SheetFoul.SMEAR: any(blob.trails for blob in trusted),
         SheetFoul.FOREIGN_MARK: in_view and has_pen_mark(scan, ink.blobs, survey.kit),
     }

@@ -85,6 +85,16 @@ def test_a_dragged_stamp_is_one_impression_and_a_smear(stamp):
     assert (found.count, found.fouls) == (1, (SheetFoul.SMEAR,))
 
 
+@pytest.mark.parametrize(
+    ("box", "drag"), [(SOLID, (14, 5)), (OUTLINED, (14, 5)), (OUTLINED, (0, 12))]
+)
+def test_a_drag_among_its_own_ink_never_adds_to_the_least_count(box, drag):
+    bars = press("rectangle", -8, -8, drag=drag), press("rectangle", -16, -10, 70)
+    found = read_one(*bars, box=box)
+    assert found.least_count == 2
+    assert found.count == 2 or not found.sure
+
+
 def test_a_pen_line_is_a_foreign_mark():
     wave = tuple((x, 20 + 4 * math.sin(x / 4)) for x in range(-15, 16))
     found = read_one(press("square", 0, -10), marks=(Mark("pen", wave),))
