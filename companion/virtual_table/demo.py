@@ -7,6 +7,7 @@ from random import Random
 
 from companion.appliance import Appliance
 from companion.home import Home
+from companion.kit_file import save_kit
 from companion.scenes.chance.drawings import teaching_sheet
 from companion.scenes.renderer import Renderer
 from companion.store import Store
@@ -37,8 +38,8 @@ def virtual_demo(home: Home, port: int, rng: Random) -> Iterator[tuple[Appliance
     """Gives an appliance to run, and the port. `home` must be a new one."""
     table = VirtualTable(rng)
     camera = TableCamera(table)
+    save_kit(home.kit, learn_virtual_stamps())
     appliance, page = _appliance_with_page(home, camera, Dealer(table))
-    appliance.loop.desk.keep_kit(learn_virtual_stamps())
     routes = TableRoutes(page, table, camera)
     page.app.add_routes(routes.routes())
     page.extras["table"] = routes.describe
