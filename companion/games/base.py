@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from companion.eyes.sight import Eye
+from companion.eyes.sight import Eye, Sight
 from companion.home import Home
 from companion.journal import Record
 from companion.referee.match import Event, Facts, Match
+from companion.referee.play import Play
 from companion.screens import common
 from companion.screens.common import Moment
 from companion.screens.view import View
 from companion.screens.words import Words
 from companion.settings import Settings
+from vision.types import Picture
 
 USUAL_PLAYERS = 4
 
@@ -46,6 +48,28 @@ def players_option(allowed: range, say: Words) -> Option:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """Where a match stands, and what may be shown of its table."""
+
+    players: int
+    phase: str
+    rounds_done: int  # those whose drawing or moving is over
+    phones_see_table: bool
+    oled_shows_table: bool
+    takes_photo: bool = False  # a phone's photo can stand in for the camera
+    awaits_picture: bool = False  # any new reading is a better picture of the round just done
+
+
+@dataclass(frozen=True)
+class Recap:
+    """How a game's rounds are pictured for afterwards."""
+
+    layout: Literal["rows", "grid"]  # a round's picture is a row of squares, or one square
+    round_of: Callable[[Facts], int | None]  # the round in which a reading was taken
+    picture: Callable[[Play, Sight], Picture | None]  # of the round just done
+
+
+@dataclass(frozen=True)
 class Game:
     """The functions that take a match are only ever given one that `begin` made."""
 
@@ -58,4 +82,6 @@ class Game:
     view: Callable[[Any, Moment], View]
     eye: Callable[[Home], Eye]
     verdict: Callable[[Facts], str]  # the gist of a reading, for `umpi replay` to compare
+    progress: Callable[[Any], Progress]
+    recap: Recap
     action_label: Callable[[Any, Event, Words], str] = lambda match, action, say: action.kind

@@ -4,6 +4,7 @@ import uuid
 
 from companion.eyes.preparation import PREPARATION, prepare
 from companion.eyes.sight import Eye, Preferences, Sight
+from companion.games.base import Progress
 from companion.games.ink_it import INK_IT
 from companion.games.shape_it import SHAPE_IT
 from companion.home import Home
@@ -16,6 +17,11 @@ GAMES = {game.name: game for game in (INK_IT, SHAPE_IT)}
 
 def new_play(play_id: str | None = None) -> Play:
     return Play(play_id or uuid.uuid4().hex, lambda name, setup: GAMES[name].begin(setup))
+
+
+def progress_of(play: Play) -> Progress | None:
+    """Of the game on the screen, if there is one."""
+    return GAMES[play.state.game].progress(play.match) if play.match else None
 
 
 class Eyes:

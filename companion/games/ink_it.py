@@ -1,12 +1,20 @@
 """Joins Ink It's rules, referee, eye and screens."""
 
 from companion.eyes.ink_it import InkItEye
-from companion.games.base import Game, Option, Table, players_option
+from companion.eyes.sight import Sight
+from companion.games.base import Game, Option, Progress, Recap, Table, players_option
 from companion.referee.ink_it import GAME, InkItMatch
 from companion.referee.match import Facts
-from companion.rules.ink_it import DECOYS, PLAYERS, suggested_decoys
+from companion.referee.play import Play
+from companion.rules.ink_it import DECOYS, PLAYERS, Phase, suggested_decoys
 from companion.screens import common, ink_it
 from companion.screens.words import Words
+from companion.web import cutouts
+from vision.sheets.results import SheetsReading
+from vision.types import Picture
+
+_RECAP_SHEET_SIDE_PX = 300
+_MOST_RECAP_SHEETS = 10
 
 
 def _setup(table: Table) -> Facts:
@@ -46,14 +54,45 @@ def _verdict(facts: Facts) -> str:
     return f"counts {', '.join(sorted(sheets))}" if sheets else "no sheets"
 
 
+def _progress(match: InkItMatch) -> Progress:
+    """The table holds word cards, which a phone could read and the OLED is too coarse to show."""
+    is_drawing = match.game.phase is Phase.DRAWING
+    return Progress(
+        players=match.game.players,
+        phase=match.game.phase,
+        rounds_done=match.round - is_drawing,
+        phones_see_table=match.game.is_over,
+        oled_shows_table=True,
+        takes_photo=is_drawing,
+    )
+
+
+def _recap_picture(play: Play, sight: Sight) -> Picture | None:
+    # The press that ended drawing retired the turn's sheets, so ask the state before it.
+    match, reading = play.earlier[-1][0].match, sight.reading
+    if not isinstance(match, InkItMatch) or not isinstance(reading, SheetsReading):
+        return None
+    if sight.picture is None or sight.facts is None:
+        return None
+    in_play = [sheet.drawing for sheet in match.sheets.in_play.values() if sheet.count]
+    sheets = sorted(
+        sheet.corners
+        for sheet, facts in zip(reading.sheets, sight.facts["sheets"], strict=True)
+        if facts["drawing"] in in_play
+    )[:_MOST_RECAP_SHEETS]
+    return cutouts.sheets_in_a_row(sight.picture, sheets, _RECAP_SHEET_SIDE_PX) if sheets else None
+
+
 INK_IT = Game(
-    GAME,
-    "Ink It!",
-    _setup,
-    _options,
-    _summary,
-    InkItMatch.begin,
-    ink_it.view,
-    lambda _: InkItEye(),
-    _verdict,
+    name=GAME,
+    title="Ink It!",
+    setup=_setup,
+    options=_options,
+    summary=_summary,
+    begin=InkItMatch.begin,
+    view=ink_it.view,
+    eye=lambda _: InkItEye(),
+    verdict=_verdict,
+    progress=_progress,
+    recap=Recap("rows", lambda facts: facts.get("turn"), _recap_picture),
 )

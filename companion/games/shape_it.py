@@ -3,12 +3,19 @@
 import secrets
 
 from companion.eyes.shape_it import ShapeItEye
-from companion.games.base import Game, Option, Table, players_option
+from companion.eyes.sight import Sight
+from companion.games.base import Game, Option, Progress, Recap, Table, players_option
 from companion.referee.match import Facts
+from companion.referee.play import Play
 from companion.referee.shape_it import GAME, ShapeItMatch
-from companion.rules.shape_it import PLAYERS, Mode
+from companion.rules.shape_it import PLAYERS, Mode, Phase
 from companion.screens import common, shape_it
 from companion.screens.words import Words
+from companion.web import cutouts
+from vision.pieces.results import Layout
+from vision.types import Picture
+
+_RECAP_SIDE_PX = 560
 
 
 def _setup(table: Table) -> Facts:
@@ -41,15 +48,39 @@ def _verdict(facts: Facts) -> str:
     return ", ".join([f"{len(facts['pieces'])} pieces", f"moved {sorted(facts['moved'])}", *fouls])
 
 
+def _progress(match: ShapeItMatch) -> Progress:
+    """Any picture of the table during a round would give the figure an "up"."""
+    phase = match.game.phase
+    is_outside_rounds = match.is_setting_up or phase is Phase.OVER
+    return Progress(
+        players=match.game.players,
+        phase="set-up" if match.is_setting_up else phase,
+        rounds_done=match.round - (phase is Phase.MOVING),
+        phones_see_table=is_outside_rounds,
+        oled_shows_table=is_outside_rounds,
+        # OK waits for no reading, so the last move may be read during the count.
+        awaits_picture=phase is Phase.GUESS,
+    )
+
+
+def _recap_picture(_: Play, sight: Sight) -> Picture | None:
+    pieces = sight.reading.pieces if isinstance(sight.reading, Layout) else ()
+    if not pieces or sight.picture is None or sight.facts is None:
+        return None
+    return cutouts.pieces_alone(sight.picture, pieces, _RECAP_SIDE_PX)
+
+
 SHAPE_IT = Game(
-    GAME,
-    "Shape it",
-    _setup,
-    _options,
-    _summary,
-    ShapeItMatch.begin,
-    shape_it.view,
-    lambda home: ShapeItEye(home.pieces),
-    _verdict,
-    shape_it.action_label,
+    name=GAME,
+    title="Shape it",
+    setup=_setup,
+    options=_options,
+    summary=_summary,
+    begin=ShapeItMatch.begin,
+    view=shape_it.view,
+    eye=lambda home: ShapeItEye(home.pieces),
+    verdict=_verdict,
+    progress=_progress,
+    recap=Recap("grid", lambda facts: facts.get("counts_in_round"), _recap_picture),
+    action_label=shape_it.action_label,
 )

@@ -8,17 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from companion.eyes.sight import Sight
+from companion.games.catalogue import GAMES, progress_of
 from companion.home import write_whole
 from companion.loop import Shown
-from companion.referee.ink_it import InkItMatch
-from companion.referee.match import Match
 from companion.referee.play import Play
-from companion.referee.shape_it import ShapeItMatch
-from companion.rules import ink_it, shape_it
 from companion.web import cutouts
 from companion.workers import Job
-from vision.pieces.results import Layout
-from vision.sheets.results import SheetsReading
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -26,9 +21,6 @@ log = logging.getLogger(__name__)
 VERSION = 1
 MAX_BYTES = 20_000_000
 _SPARE_DISK_BYTES = 50_000_000  # pictures must never be why the journal cannot be saved
-_SHEET_SIDE_PX = 300
-_FIGURE_SIDE_PX = 560
-_MOST_SHEETS = 10
 
 
 class Recaps:
@@ -81,57 +73,34 @@ class Photographer:
         last, self._last = self._last, shown
         if last is None or last.play.id != shown.play.id:
             return
-        game_id, match = shown.play.id, shown.play.state.match
-        done, were_done = rounds_done(match), rounds_done(last.play.state.match)
+        play, sight, progress = shown.play, shown.evidence, progress_of(shown.play)
+        done, were_done = _rounds_done(play), _rounds_done(last.play)
         for undone in range(done + 1, were_done + 1):
-            self._submit(partial(self._recaps.keep, game_id, undone, None))
-        # Shape it's OK waits for no reading, so the last move may be read during the count.
-        is_guessing = isinstance(match, ShapeItMatch) and match.game.phase is shape_it.Phase.GUESS
-        is_newer = is_guessing and done == were_done and shown.evidence is not last.evidence
-        sight, play = shown.evidence, shown.play
-        if sight and (is_newer or (done > were_done and _is_of_round(sight, done))):
-            self._submit(lambda: self._recaps.keep(game_id, done, _picture(play, sight)))
+            self._submit(partial(self._recaps.keep, play.id, undone, None))
+        if sight is None or progress is None:
+            return
+        # A camera that has failed leaves an earlier round's picture as the last one.
+        is_of_round = GAMES[play.state.game].recap.round_of(sight.facts or {}) == done
+        is_newer = progress.awaits_picture and sight is not last.evidence
+        if (done > were_done and is_of_round) or (done == were_done and is_newer):
+            self._submit(partial(self._keep_picture, play, done, sight))
 
-
-def rounds_done(match: Match | None) -> int:
-    """Those whose drawing or moving is over."""
-    if not isinstance(match, InkItMatch | ShapeItMatch):
-        return 0
-    return match.round - (match.game.phase in (ink_it.Phase.DRAWING, shape_it.Phase.MOVING))
+    def _keep_picture(self, play: Play, round_: int, sight: Sight) -> None:
+        try:
+            self._recaps.keep(play.id, round_, GAMES[play.state.game].recap.picture(play, sight))
+        except Exception:  # nobody waits for this job, so nobody else would tell
+            log.exception("Round %s's recap picture could not be cut out", round_)
 
 
 def lives_lost_by_round(play: Play) -> list[int]:
     states = (*(state for state, _ in play.earlier), play.state)
     matches = [state.match for state in states if state.match]
-    if not matches:
-        return []
     at_start = {match.round: match.lives for match in reversed(matches)}
-    last = matches[-1]
-    return [at_start[n] - at_start.get(n + 1, last.lives) for n in range(1, rounds_done(last) + 1)]
+    rounds = range(1, _rounds_done(play) + 1)
+    return [at_start[n] - at_start.get(n + 1, matches[-1].lives) for n in rounds]
 
 
-def _is_of_round(sight: Sight, round_: int) -> bool:
-    """A camera that has failed leaves an earlier round's picture as the last one."""
-    facts = sight.facts or {}
-    return round_ in (facts.get("turn"), facts.get("counts_in_round"))
-
-
-def _picture(play: Play, sight: Sight) -> Picture | None:
-    reading = sight.reading
-    if sight.picture is None or sight.facts is None:
-        return None
-    if isinstance(reading, Layout):
-        pieces = reading.pieces
-        return cutouts.pieces_alone(sight.picture, pieces, _FIGURE_SIDE_PX) if pieces else None
-    # The press that ended drawing retired the turn's sheets, so ask the state before it.
-    drawing = play.earlier[-1][0].match
-    if isinstance(drawing, InkItMatch) and isinstance(reading, SheetsReading):
-        in_play = [sheet.drawing for sheet in drawing.sheets.in_play.values() if sheet.count]
-        sheets = sorted(
-            sheet.corners
-            for sheet, facts in zip(reading.sheets, sight.facts["sheets"], strict=True)
-            if facts["drawing"] in in_play
-        )
-        if sheets:
-            return cutouts.sheets_in_a_row(sight.picture, sheets[:_MOST_SHEETS], _SHEET_SIDE_PX)
-    return None
+def _rounds_done(play: Play) -> int:
+    """Of its game, even one that was left."""
+    state = play.state
+    return GAMES[state.game].progress(state.match).rounds_done if state.match else 0

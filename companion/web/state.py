@@ -3,10 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from companion.referee.ink_it import InkItMatch
+from companion.games.catalogue import progress_of
 from companion.referee.play import Play
-from companion.referee.shape_it import ShapeItMatch
-from companion.rules.ink_it import Phase
 from companion.screens.pairing import SECRET_VIEWS
 from companion.screens.view import Shapes, TableMap, View
 from companion.web.evidence import has_picture
@@ -46,14 +44,13 @@ def describe(now: Now) -> Json:
 
 
 def may_show_table(play: Play) -> bool:
-    """During play the whole table holds word cards, or a figure that must have no "up"."""
-    match = play.match
-    is_setting_up = isinstance(match, ShapeItMatch) and match.is_setting_up
-    return match is None or match.result is not None or is_setting_up
+    progress = progress_of(play)
+    return progress is None or progress.phones_see_table
 
 
 def takes_photo(play: Play) -> bool:
-    return isinstance(play.match, InkItMatch) and play.match.game.phase is Phase.DRAWING
+    progress = progress_of(play)
+    return progress is not None and progress.takes_photo
 
 
 def _view(view: View) -> Json:
@@ -77,17 +74,16 @@ def _view(view: View) -> Json:
 
 
 def _game(play: Play) -> Json | None:
-    match = play.match
-    if not isinstance(match, InkItMatch | ShapeItMatch):
+    match, progress = play.match, progress_of(play)
+    if match is None or progress is None:
         return None
-    is_setting_up = isinstance(match, ShapeItMatch) and match.is_setting_up
     result = match.result
     return {
         "id": play.id,
         "name": play.state.game,
-        "players": match.game.players,
+        "players": progress.players,
         "round": match.round,
-        "phase": "set-up" if is_setting_up else match.game.phase,
+        "phase": progress.phase,
         "lives": match.lives,
         "result": {"won": result.won, "score": result.score} if result else None,
     }

@@ -2,8 +2,9 @@
 
 import { attempt } from "/static/api.js";
 import { button, html } from "/static/dom.js";
-import { GAME_TITLES, say } from "/static/texts.js";
+import { say } from "/static/texts.js";
 
+const GAMES = ["ink-it", "shape-it"]; // those that the virtual table has a box for
 const PLAYERS = [2, 3, 4, 5, 6, 7];
 const USUAL_PLAYERS = 4;
 
@@ -14,7 +15,7 @@ export function welcome() {
   const players = html("select", {}, options);
   const begin = (game, watch) => () =>
     attempt("POST", "/table/game", { game, players: +players.value, watch });
-  const offer = ([game, title]) =>
+  const offer = (game, title) =>
     html(
       "section",
       { class: "card offer" },
@@ -28,12 +29,13 @@ export function welcome() {
         button(say("watch"), begin(game, true), { "aria-description": title }),
       ),
     );
+  const offers = GAMES.map((game) => offer(game, say(`game.${game}`)));
   return html(
     "div",
     { class: "welcome" },
     html("h2", {}, say("welcome.title")),
     html("p", {}, say("welcome.how")),
-    html("div", { class: "offers" }, Object.entries(GAME_TITLES).map(offer)),
+    html("div", { class: "offers" }, offers),
     html("label", { class: "row" }, say("welcome.players"), players),
   );
 }

@@ -9,7 +9,7 @@ from typing import IO, Any, cast
 
 from aiohttp import web
 
-from companion.games.catalogue import new_play
+from companion.games.catalogue import GAMES, new_play
 from companion.home import Home
 from companion.report import write_report
 from companion.web.audience import SEND_TIMEOUT_S
@@ -60,7 +60,9 @@ class History:
             for number, lost in enumerate(lives_lost_by_round(play), 1)
         ]
         result = {"won": play.result.won, "score": play.result.score} if play.result else None
-        return web.json_response({"game": play.state.game, "result": result, "rounds": rounds})
+        game = GAMES[play.state.game]
+        story = {"game": game.name, "layout": game.recap.layout, "result": result, "rounds": rounds}
+        return web.json_response(story)
 
     async def _picture(self, request: web.Request) -> web.FileResponse:
         number = int(request.match_info["round"])

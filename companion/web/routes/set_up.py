@@ -106,7 +106,7 @@ class SetUp:
             if task or takes_photo(self._link.now.shown.play):
                 sight = await asyncio.wrap_future(self._link.loop.hand_in(photo.picture, task))
         if sight is None:
-            raise RefusalError(409, "not-drawing", "A photo counts only while Ink It is drawn.")
+            raise RefusalError(409, "not-drawing", "A photo counts only while sheets are drawn.")
         if sight.trouble:
             say = words_for(self._link.now.shown.settings.language)
             raise RefusalError(422, "unread", ". ".join(explain(sight.trouble, say)) + ".")

@@ -2,16 +2,16 @@
 
 import { attempt } from "./api.js";
 import { button, html, put, whenChanged } from "./dom.js";
-import { outcome, recap } from "./recap.js";
-import { GAME_TITLES, language, say } from "./texts.js";
+import { outcome, recapPlace } from "./recap.js";
+import { language, say } from "./texts.js";
 
 export function gamesTab() {
-  const [list, opened] = [html("ul", { class: "games" }), html("div")];
+  const [list, opened] = [html("ul", { class: "games" }), recapPlace()];
   const nothing = html("p", { hidden: true }, say("games.none"));
   const more = button(say("games.more"), () => load(games.length), { hidden: true });
   const title = html("h2", {}, say("games.title"));
   const listing = html("section", { class: "card" }, title, nothing, list, more);
-  const element = html("div", { class: "history" }, opened, listing);
+  const element = html("div", { class: "history" }, opened.element, listing);
   let games = [];
   let inPlay;
 
@@ -25,13 +25,13 @@ export function gamesTab() {
   }
 
   function open(game) {
-    put(opened, recap(game.id));
+    opened.show(game.id);
     scrollTo(0, 0);
   }
 
   async function remove(game) {
     if (!confirm(say("games.sure"))) return;
-    if (await attempt("DELETE", `/api/games/${game.id}`)) put(opened);
+    if (await attempt("DELETE", `/api/games/${game.id}`)) opened.show(null);
     await load(0);
   }
 
@@ -48,7 +48,7 @@ export function gamesTab() {
       html(
         "p",
         {},
-        html("b", {}, `${GAME_TITLES[game.game]} · ${result}`),
+        html("b", {}, `${say(`game.${game.game}`)} · ${result}`),
         html("small", {}, when),
       ),
       isPast && button(say("games.recap"), () => open(game)),
@@ -56,7 +56,7 @@ export function gamesTab() {
     );
   }
 
-  const refresh = whenChanged((isHidden) => (isHidden ? put(opened) : load(0)));
+  const refresh = whenChanged((isHidden) => (isHidden ? opened.show(null) : load(0)));
   function show({ game }) {
     inPlay = game && !game.result && game.id;
     refresh(element.hidden, inPlay);

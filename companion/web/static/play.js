@@ -1,17 +1,17 @@
 // The tab of the game in hand.
 
 import { controls } from "./console.js";
-import { html, put, toast, whenChanged } from "./dom.js";
+import { html, toast, whenChanged } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { photoButton } from "./photo.js";
-import { recap } from "./recap.js";
+import { recapPlace } from "./recap.js";
 import { screen } from "./screen.js";
 import { say } from "./texts.js";
 
 /** With a virtual `table`, the words are left to the OLED and to screen readers. */
 export function playTab(first, table) {
   const [words, buttons, call] = [screen(), controls(first), evidence()];
-  const ending = html("div", { class: "ending" });
+  const ending = recapPlace({ class: "ending" });
   const standIn = html(
     "section",
     { class: "card stand-in" },
@@ -30,9 +30,9 @@ export function playTab(first, table) {
     table?.element,
     call.element,
     standIn,
-    ending,
+    ending.element,
   );
-  const showEnding = whenChanged((id) => put(ending, id && recap(id)));
+  const showEnding = whenChanged(ending.show);
 
   function show(state) {
     for (const part of [words, buttons, call, table]) part?.show(state);

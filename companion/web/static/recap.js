@@ -2,7 +2,7 @@
 
 import { attempt } from "./api.js";
 import { html, put } from "./dom.js";
-import { GAME_TITLES, say } from "./texts.js";
+import { say } from "./texts.js";
 
 const [WIDTH, MARGIN, GAP] = [1200, 48, 20];
 const [HEADING_HEIGHT, LABEL_HEIGHT, ROW_LABEL_WIDTH] = [176, 48, 190];
@@ -11,6 +11,7 @@ const FIGURES_A_ROW = 3;
 const MOST_ROUNDS = 60; // the last ones: a phone's canvas has a limited height
 const [CREAM, NAVY, GREY] = ["#f7f0e2", "#1f2440", "#5c6078"];
 const INKS = ["#d0303e", "#2862b0", "#309248", "#f0b820"];
+const LAYOUTS = { rows: rowsOfSheets, grid: gridOfFigures };
 
 export function outcome(game, result) {
   if (!result) return say("recap.unfinished");
@@ -18,15 +19,25 @@ export function outcome(game, result) {
   return say(result.won ? "recap.won" : "recap.lost", { score });
 }
 
-export function recap(id) {
-  const element = html("section", { class: "card recap" }, html("p", {}, say("recap.making")));
-  compose(id).then((made) => {
-    if (!made) return element.remove();
-    const { address, words } = made;
+/** Holds one game's recap, or none. A browser keeps a picture until its address is revoked. */
+export function recapPlace(attributes) {
+  const element = html("div", attributes);
+  let address;
+
+  async function show(id) {
+    if (address) URL.revokeObjectURL(address);
+    address = null;
+    const card = id && html("section", { class: "card recap" }, html("p", {}, say("recap.making")));
+    put(element, card);
+    if (!card) return;
+    const made = await compose(id);
+    if (!made || !element.contains(card)) return card.remove();
+    address = URL.createObjectURL(made.picture);
     const link = { class: "button primary", href: address, download: "umpi-recap.jpg" };
-    put(element, html("img", { src: address, alt: words }), html("a", link, say("recap.save")));
-  });
-  return element;
+    put(card, html("img", { src: address, alt: made.words }), html("a", link, say("recap.save")));
+  }
+
+  return { element, show };
 }
 
 async function compose(id) {
@@ -41,15 +52,15 @@ async function compose(id) {
       () => null,
     );
   }
-  const { height, draw } = (story.game === "ink-it" ? rowsOfSheets : gridOfFigures)(rounds);
+  const { height, draw } = LAYOUTS[story.layout](rounds);
   const canvas = html("canvas", { width: WIDTH, height: HEADING_HEIGHT + height + MARGIN });
   const pen = canvas.getContext("2d");
-  const [title, result] = [GAME_TITLES[story.game], outcome(story.game, story.result)];
+  const [title, result] = [say(`game.${story.game}`), outcome(story.game, story.result)];
   heading(pen, title, result);
   pen.translate(MARGIN, HEADING_HEIGHT);
   draw(pen);
   const picture = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.92));
-  return { address: URL.createObjectURL(picture), words: `${title} ${result}` };
+  return { picture, words: `${title} ${result}` };
 }
 
 function write(pen, text, x, y, size, colour, align = "left") {
@@ -79,7 +90,7 @@ function rowsOfSheets(turns) {
   const drawTurn = (pen, { number, lives_lost, picture }, row) => {
     const middle = row * pitch + (pitch - GAP) / 2;
     write(pen, say("recap.turn", { number }), 0, middle - 18, 34, NAVY);
-    write(pen, say("recap.score.ink-it", { n: lives_lost }), 0, middle + 20, 24, GREY);
+    write(pen, say("recap.errors", { n: lives_lost }), 0, middle + 20, 24, GREY);
     for (let n = 0; n < counts[row]; n++) {
       const [square, left] = [picture.height, ROW_LABEL_WIDTH + n * pitch];
       pen.save();

@@ -1,7 +1,7 @@
 // The OLED's view as large, real text.
 
 import { html, pathOf, put, svg, whenChanged } from "./dom.js";
-import { GAME_TITLES, say } from "./texts.js";
+import { say } from "./texts.js";
 
 const MOST_HEARTS = 7;
 
@@ -15,7 +15,7 @@ export function screen() {
       html(
         "div",
         { class: "title" },
-        html("h2", {}, view.title || GAME_TITLES[game] || "Umpi"),
+        html("h2", {}, view.title || (game && say(`game.${game}`)) || "Umpi"),
         view.lives && hearts(view.lives),
       ),
       html(

@@ -19,5 +19,3 @@ export function say(key, values = {}) {
   }
   return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
-
-export const GAME_TITLES = { "ink-it": "Ink It!", "shape-it": "Shape it" };

@@ -93,3 +93,32 @@ def test_a_phone_pairs_by_qr_code_aims_and_finds_umpi_again_after_a_restart(brow
             visitor.button("Français").tap()
             visitor.sees("drawing", "Tour 1/5")
             expect(page.get_by_role("link", name="Jouer")).to_be_visible()
+
+
+# The browser's own test of an address: a revoked one loads nothing.
+_HELD_PICTURES = """async () => {
+  const loads = (src) => Object.assign(new Image(), { src }).decode().then(() => 1, () => 0);
+  return (await Promise.all(addresses.map(loads))).reduce((sum, one) => sum + one, 0);
+}"""
+_NOTE_ADDRESSES = """() => {
+  const create = URL.createObjectURL;
+  window.addresses = [];
+  URL.createObjectURL = (blob) => addresses[addresses.push(create(blob)) - 1];
+}"""
+
+
+def test_the_browser_holds_only_the_recap_that_is_shown(browser, table):
+    table.press(Button.OK)
+    table.pick("Abandon the game")
+    code = "".join(table.show_code().split())
+    with visiting(browser, f"{table.address}/{code}", **PHONE) as visitor:
+        page = visitor.page
+        page.get_by_role("link", name="Games").tap()
+        page.evaluate(_NOTE_ADDRESSES)
+        for _ in range(3):
+            visitor.button("Recap").tap()
+            visitor.sees_picture(".history img")
+        assert (page.evaluate("addresses.length"), page.evaluate(_HELD_PICTURES)) == (3, 1)
+        page.get_by_role("link", name="Play").tap()
+        expect(page.locator(".history img")).to_have_count(0)
+        assert page.evaluate(_HELD_PICTURES) == 0

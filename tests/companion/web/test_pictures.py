@@ -137,6 +137,17 @@ def test_a_figure_that_is_read_during_the_count_is_kept(album):
     assert album(game.play, replace(stale)) == {1: 1}
 
 
+def test_a_picture_that_cannot_be_cut_out_is_logged(album, caplog):
+    game = ShapeTable()
+    no_outline = Layout((replace(piece(0, square(5, 5, 40)), outline=()),))
+    sight = Sight({"counts_in_round": 1}, None, no_outline, np.zeros((99, 99, 3), np.uint8))
+    album(game.play, sight)
+    game.ok()
+    assert album(game.play, sight) == {}
+    [line] = caplog.records
+    assert (line.levelname, line.exc_info[0]) == ("ERROR", ValueError)
+
+
 def test_the_oldest_pictures_give_way_to_the_cap(tmp_path):
     picture = np.zeros((50, 50, 3), np.uint8)
     recaps = Recaps(tmp_path, max_bytes=2 * len(cutouts.jpeg(picture)))

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import companion
+from companion.games.catalogue import GAMES
 from companion.virtual_table import box
 
 PACKAGE = Path(companion.__file__).parent
@@ -31,6 +32,12 @@ def test_every_sentence_that_a_script_names_exists(package, sources):
     named = set(re.findall(r'say\(\s*"([^"]+)"', scripts))
     assert named
     assert named - set(texts("en", sources)) == set()
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_game_has_its_title_and_its_score(game):
+    assert texts("en", "web")[f"game.{game.name}"] == game.title
+    assert f"recap.score.{game.name}" in texts("en", "web")
 
 
 def test_every_word_and_piece_has_a_name():
