@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from companion.home import NewerDataError, UmpiError, write_whole
-from vision.sheets.kit import Kit, KitError, NewerKitError
-
-MAX_KIT_BYTES = 1_000_000
+from vision.sheets.kit import MAX_KIT_CHARACTERS, Kit, KitError, NewerKitError
 
 
 class DamagedKitError(UmpiError):
@@ -15,12 +13,9 @@ class DamagedKitError(UmpiError):
 
 
 def load_kit(path: Path) -> Kit:
-    with path.open("rb") as file:
-        content = file.read(MAX_KIT_BYTES + 1)
-    if len(content) > MAX_KIT_BYTES:
-        raise DamagedKitError(path, f"it is over {MAX_KIT_BYTES:,} bytes")
     try:
-        return Kit.from_json(content.decode("utf-8-sig"))
+        with path.open(encoding="utf-8-sig") as file:
+            return Kit.from_json(file.read(MAX_KIT_CHARACTERS + 1))
     except NewerKitError:
         raise NewerDataError(path) from None
     except UnicodeDecodeError:

@@ -5,9 +5,11 @@ import difflib
 import re
 import tomllib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -23,6 +25,10 @@ _PINS = Pins()
 
 class SettingError(UmpiError):
     """A wrong key or value: a slip of the hand, so the file is left for its owner to mend."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key  # empty where no one setting is at fault
 
 
 class DamagedSettingsError(UmpiError):
@@ -61,7 +67,12 @@ class Settings:
 
     def changed(self, values: Mapping[str, object]) -> "Settings":
         """A copy with `values`, which may come from anywhere. Raises SettingError."""
-        checked = {key: _checked(key, value) for key, value in values.items()}
+        checked = {}
+        for key, value in values.items():
+            try:
+                checked[key] = _checked(key, value)
+            except SettingError as error:
+                raise SettingError(str(error), key) from None
         settings = dataclasses.replace(self, **checked)  # type: ignore[arg-type]
         _refuse_shared_pins(settings)
         return settings
@@ -128,7 +139,7 @@ def _refuse_shared_pins(settings: Settings) -> None:
     for key in _PIN_KEYS:
         pin = getattr(settings, key)
         if owners.setdefault(pin, key) != key:
-            raise SettingError(f"'{key}' and '{owners[pin]}' are both pin {pin}.")
+            raise SettingError(f"'{key}' and '{owners[pin]}' are both pin {pin}.", key)
 
 
 def load_settings(path: Path) -> Settings:
@@ -141,10 +152,20 @@ def load_settings(path: Path) -> Settings:
         raise NewerDataError(path)
     try:
         if type(version) is not int or version != VERSION:
-            raise SettingError(f"'version' must be {VERSION}, not {version!r}.")
+            raise SettingError(f"'version' must be {VERSION}, not {version!r}.", "version")
         return Settings().changed(values)
     except SettingError as error:
-        raise SettingError(f"{path}: {error}") from None
+        raise SettingError(f"{path}: {error}", error.key) from None
+
+
+def salvage_settings(path: Path) -> Settings:
+    """Each line that is right by itself: enough to find the devices and say what is wrong."""
+    values: dict[str, Any] = {}
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        for line in file.read(MAX_SETTINGS_BYTES).split("\n"):
+            with suppress(SettingError, ValueError, RecursionError):
+                values |= {key: _checked(key, value) for key, value in tomllib.loads(line).items()}
+    return Settings(**values)
 
 
 def _text(path: Path) -> str:
@@ -168,10 +189,12 @@ def _parse(path: Path) -> dict[str, object]:
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.strip().split("\n")[-1]
+        cause = f"{error}, in {line.strip()[:40]!r}"  # quoted, so that a no-break space shows
         if typed := re.match(r"\s*([\w-]+)\s*[=:]", line):
             advice = 'Write it once, as in: language = "fr"'
-            raise SettingError(f"{path}: '{typed[1]}' cannot be read: {error}. {advice}") from None
-        raise _unreadable(path, f"{error}, in {line.strip()[:40]!r}") from None
+            message = f"{path}: '{typed[1]}' cannot be read: {cause}. {advice}"
+            raise SettingError(message, typed[1]) from None
+        raise _unreadable(path, cause) from None
 
 
 def _unreadable(path: Path, cause: str) -> UmpiError:

@@ -141,6 +141,7 @@ class GpioButtons:
         for button in Button:
             pin = getattr(pins, button)
             try:
+                factory.pin(pin)  # a device that fails to claim its pin would keep it reserved
                 self._devices.append(gpiozero.InputDevice(pin, pull_up=True, pin_factory=factory))
                 self._switches.append(_Switch(button, self._devices[-1], self._report))
             except Exception as error:

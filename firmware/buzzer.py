@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import gpiozero
 
@@ -16,13 +16,6 @@ log = logging.getLogger(__name__)
 class Note(NamedTuple):
     hertz: float  # 0 is a rest
     seconds: float
-
-
-class Buzzer(Protocol):
-    def play(self, notes: Sequence[Note]) -> None:
-        """Return at once. The tune cuts off the one before, so an empty one means silence."""
-
-    def close(self) -> None: ...
 
 
 class GpioBuzzer:
@@ -38,6 +31,7 @@ class GpioBuzzer:
         self._thread.start()
 
     def play(self, notes: Sequence[Note]) -> None:
+        """Returns at once. The tune cuts off the one before, so an empty one means silence."""
         self._tunes.put(list(notes))
 
     def close(self) -> None:
@@ -63,16 +57,3 @@ class GpioBuzzer:
             self._piezo.value = 0.5 if hertz else 0  # a square wave is the loudest
         except Exception:  # a refused note must not leave the one before sounding for ever
             log.exception("The buzzer cannot play %s Hz", hertz)
-
-
-class VirtualBuzzer:
-    """Keeps what it was asked to play, in `played`."""
-
-    def __init__(self) -> None:
-        self.played: list[tuple[Note, ...]] = []
-
-    def play(self, notes: Sequence[Note]) -> None:
-        self.played.append(tuple(notes))
-
-    def close(self) -> None:
-        """There is nothing to free."""

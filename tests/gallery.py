@@ -16,7 +16,7 @@ from companion.journal import Record
 from companion.panels.pairing import phone_items
 from companion.referee.match import Event
 from companion.rehearsal import Rehearsal
-from companion.screens import common, ink_it, oled, pairing, preparation, shape_it
+from companion.screens import common, faults, ink_it, oled, pairing, preparation, shape_it
 from companion.screens.common import Moment
 from companion.screens.troubles import NOT_SAVED, explain, failure_view
 from companion.screens.words import words_for
@@ -47,14 +47,15 @@ def _shared(say):
     yield common.countdown_view(3)
     for view in (common.checking_view, common.goodbye_view, common.broken_view):
         yield view(say)
-    for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps", "no_buttons"):
+    for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps"):
         yield getattr(preparation, f"{name}_view")(say)
-    yield preparation.cannot_power_off_view(say)
+    yield from (faults.no_buttons_view(say), faults.cannot_power_off_view(say))
     for flag in (False, True):
-        yield preparation.refusal_view(flag, say)
-        yield from (preparation.mishap_view(Mishap(what, flag), say) for what in Stored)
+        yield faults.refusal_view(flag, "journal.sqlite3" if flag else "display_address", say)
+        yield from (faults.mishap_view(Mishap(what, flag), say) for what in Stored)
     yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))
     yield from (preparation.aim_view(preview, None, sheets, say) for sheets in (0, 1, 12))
+    yield from (preparation.blind_aim_view(trouble, say) for trouble in (None, *TROUBLES))
     for trouble in TROUBLES:
         yield preparation.aim_view(preview, trouble, 0, say)
         yield common.start_view("Ink It!", "", explain(trouble, say)[0], say)

@@ -119,7 +119,7 @@ def running(appliance):
         thread.start()
         try:
             wait_until(lambda: _shown(appliance.loop), PATIENCE_S)
-            yield
+            yield appliance.loop
         finally:
             appliance.stop()
             thread.join()

@@ -7,22 +7,21 @@ import sys
 import time
 from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 import cv2
 
 from companion.allocator import return_frames_to_the_system
 from companion.appliance import Appliance
 from companion.cli.status import FAIR, REFUSED
-from companion.home import Home, NewerDataError, UmpiError
-from companion.loop import Loop
-from companion.panels.brief import Question
-from companion.screens import oled, preparation
+from companion.home import Home, NewerDataError
+from companion.screens import faults, oled
 from companion.screens.words import words_for
-from companion.settings import SettingError, Settings, load_settings
+from companion.settings import SettingError, Settings, salvage_settings
 from companion.store import Store
 from companion.web.appliance import serving_phones
-from firmware.buttons import GpioButtons, PinError, PinFactory, make_pin_factory
-from firmware.buzzer import GpioBuzzer
+from companion.wiring import Wiring
+from firmware.buttons import PinFactory, make_pin_factory
 from firmware.camera.choice import camera_named
 from firmware.display.base import Brightness, DisplayError
 from firmware.display.oled import Oled, OledDriver
@@ -71,37 +70,23 @@ def build_appliance(store: Store, devices: ExitStack) -> Appliance:
     )
     loop = appliance.loop
     loop.outputs.insert(0, lambda shown: display.use(OledDriver(shown.settings.display)))
-    _connect_pins(loop, settings, devices)
+    open_pins = partial(make_pin_factory, PinFactory(settings.pin_factory))
+    devices.enter_context(closing(Wiring(loop, settings.pins, open_pins)))
     return appliance
-
-
-def _connect_pins(loop: Loop, settings: Settings, devices: ExitStack) -> None:
-    try:
-        pins = devices.enter_context(closing(make_pin_factory(PinFactory(settings.pin_factory))))
-        devices.enter_context(closing(GpioButtons(settings.pins, pins, loop.press)))
-    except PinError as error:
-        log.error("No buttons: %s", error)
-        loop.desk.open(Question(loop.desk, preparation.no_buttons_view))
-        return
-    try:
-        buzzer = devices.enter_context(closing(GpioBuzzer(settings.pin_buzzer, pins)))
-    except PinError as error:
-        log.error("No buzzer: %s", error)
-        return
-    loop.outputs.append(lambda shown: buzzer.play(shown.tune) if shown.tune else None)
 
 
 def _display(settings: Settings) -> Oled:
     return Oled(OledDriver(settings.display), settings.display_bus, settings.display_address)
 
 
-def _refuse(error: UmpiError, home: Home) -> None:
+def _refuse(error: SettingError | NewerDataError, home: Home) -> None:
     """Says why on the OLED too, for those who have no terminal."""
     log.error("%s", error)
-    settings = Settings()
-    with suppress(UmpiError):
-        settings = load_settings(home.settings)
-    view = preparation.refusal_view(isinstance(error, NewerDataError), words_for(settings.language))
+    settings = salvage_settings(home.settings)
+    is_newer_data = isinstance(error, NewerDataError)
+    culprit = error.path.name if isinstance(error, NewerDataError) else error.key
+    say = words_for(settings.language)
+    view = faults.refusal_view(is_newer_data, culprit or home.settings.name, say)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the panel is blanked
     with closing(_display(settings)) as display, suppress(DisplayError, KeyboardInterrupt):
         display.show(oled.draw(view), Brightness.FULL)

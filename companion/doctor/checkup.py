@@ -1,12 +1,11 @@
 """Runs every check, whatever becomes of the others."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
-from companion.doctor import data, devices, system
+from companion.doctor import data, devices, page, system
 from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
 from companion.home import Home, UmpiError
-from companion.settings import Settings, load_settings
+from companion.settings import salvage_settings
 
 CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {
     "versions": system.check_versions,
@@ -18,17 +17,15 @@ CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {
     "camera": devices.check_camera,
     "display": devices.check_display,
     "pins": devices.check_pins,
+    "page": page.check_page,
     "supply": system.check_supply,
     "power-off": system.check_power_off,
 }
 
 
 def machine_at(home: Home) -> Machine:
-    """Settings that do not load are one finding; the devices are then tried with the defaults."""
-    settings = Settings()
-    with suppress(UmpiError, OSError):
-        settings = load_settings(home.settings)
-    return Machine(home, settings, _is_in_use(home))
+    """A wrong setting is one finding: the devices are still tried as the other lines name them."""
+    return Machine(home, salvage_settings(home.settings), _is_in_use(home))
 
 
 def _is_in_use(home: Home) -> bool:

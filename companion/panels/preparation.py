@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from companion.desk import Desk
 from companion.eyes.preparation import AIM, METER, TEACH
 from companion.eyes.sight import Sight
+from companion.games.catalogue import progress_of
 from companion.panels.brief import Check, Question
 from companion.panels.panel import Panel
 from companion.referee.match import Task
@@ -103,6 +104,8 @@ class AimStep(Step):
         desk, sight = self._desk, self._sight or Sight()
         if desk.camera_trouble:
             return failure_view(desk.camera_trouble, {Button.NO: desk.say("skip")}, desk.say)
+        if (progress := progress_of(desk.play)) and not progress.oled_shows_table:
+            return preparation.blind_aim_view(sight.trouble, desk.say)
         sheets = sight.facts["sheets"] if sight.facts else 0
         return preparation.aim_view(desk.preview, sight.trouble, sheets, desk.say)
 

@@ -11,7 +11,7 @@ from companion.panels.panel import Panel
 from companion.panels.preparation import run_first_start
 from companion.panels.start import ResumePanel, StartPanel
 from companion.referee.match import Call
-from companion.screens import common, preparation
+from companion.screens import common, faults
 from companion.screens.view import View
 from companion.store import Mishap
 from firmware.buttons import Button, Press
@@ -65,7 +65,7 @@ class Stack:
             mishap = desk.mishaps.pop()
             if mishap not in self._told:
                 self._told.add(mishap)
-                view = partial(preparation.mishap_view, mishap)
+                view = partial(faults.mishap_view, mishap)
                 desk.open(Question(desk, view, is_unexpected=True))
         # From the top down, since a panel that closes uncovers the one beneath.
         for panel in reversed(self._panels):
@@ -104,4 +104,4 @@ class _Goodbye(Panel):
     def _tried(self, has_worked: bool) -> None:
         if not has_worked:
             self._desk.close(self)
-            self._desk.open(Question(self._desk, preparation.cannot_power_off_view))
+            self._desk.open(Question(self._desk, faults.cannot_power_off_view))

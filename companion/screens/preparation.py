@@ -1,11 +1,10 @@
-"""The screens of the first start, of teaching the stamps, and of trouble with stored files."""
+"""The screens of the first start, of aiming and of teaching the stamps."""
 
 from companion.screens.common import notice_view
 from companion.screens.figures import live_picture
 from companion.screens.troubles import explain
 from companion.screens.view import View
 from companion.screens.words import LANGUAGE_NAMES, Words
-from companion.store import Mishap, Stored
 from firmware.buttons import Button
 from vision.types import Picture
 
@@ -42,6 +41,12 @@ def aim_view(preview: Picture | None, trouble: str | None, sheets: int, say: Wor
     )
 
 
+def blind_aim_view(trouble: str | None, say: Words) -> View:
+    advice = explain(trouble, say) if trouble else (say("To see it, learn the pieces again"),)
+    lines = (say("No picture in a round"), *advice)
+    return View("aim", say("Aim"), lines=lines, hints={Button.OK: say("done")})
+
+
 def empty_table_view(say: Words) -> View:
     hints = {Button.OK: say("done"), Button.NO: say("skip")}
     return View("empty-table", say("Set-up"), headline=say("Clear the table"), hints=hints)
@@ -67,26 +72,3 @@ def keep_stamps_view(say: Words) -> View:
         headline=say("Keep them?"),
         hints={Button.OK: say("yes"), Button.NO: say("no")},
     )
-
-
-def mishap_view(mishap: Mishap, say: Words) -> View:
-    name = {
-        Stored.JOURNAL: say("Game journal"),
-        Stored.KIT: say("Stamp kit"),
-        Stored.SETTINGS: say("Settings"),
-    }[mishap.what]
-    detail = say("Damaged, and set aside") if mishap.was_damaged else say("Cannot be saved")
-    return notice_view(name, detail)
-
-
-def cannot_power_off_view(say: Words) -> View:
-    return notice_view(say("Still on"), say("Run: umpi doctor"))
-
-
-def no_buttons_view(say: Words) -> View:
-    return View("notice", headline=say("No buttons"), lines=(say("Run: umpi doctor"),))
-
-
-def refusal_view(is_newer_data: bool, say: Words) -> View:
-    headline = say("Data from a newer Umpi") if is_newer_data else say("A setting is wrong")
-    return View("refusal", headline=headline, lines=(say("Run: umpi doctor"),))

@@ -24,8 +24,9 @@ from companion.virtual_table.overlay import overlay
 from companion.virtual_table.table import BUMP, HAND, EditError, Switch, VirtualTable
 from companion.web import cutouts
 from companion.web.link import Now
+from companion.web.messages import choice, field, read_object
 from companion.web.page import Page, static_files
-from companion.web.refusal import RefusalError, choice, field, malformed, read_object
+from companion.web.refusal import RefusalError, malformed
 from companion.web.state import Json
 from firmware.buttons import Button
 

@@ -1,11 +1,6 @@
-"""Refusing a request, and reading what one holds."""
-
-import json
-from typing import Any, TypeVar
+"""Refusing a request."""
 
 from aiohttp import web
-
-T = TypeVar("T")
 
 
 class RefusalError(Exception):
@@ -23,27 +18,3 @@ class RefusalError(Exception):
 
 def malformed(advice: str) -> RefusalError:
     return RefusalError(400, "malformed", advice)
-
-
-async def read_object(request: web.Request) -> dict[str, Any]:
-    try:
-        message = json.loads(await request.read())
-    except (ValueError, RecursionError):
-        message = None
-    if not isinstance(message, dict):
-        raise malformed("Send one JSON object.")
-    return message
-
-
-def field(message: dict[str, Any], name: str, kind: type[T]) -> T:
-    value = message.get(name)
-    if type(value) is not kind:
-        raise malformed(f"'{name}' must be of type {kind.__name__}.")
-    return value
-
-
-def choice(message: dict[str, Any], name: str, allowed: tuple[T, ...]) -> T:
-    for value in allowed:
-        if message.get(name) == value:
-            return value
-    raise malformed(f"'{name}' must be one of: {', '.join(map(str, allowed))}.")

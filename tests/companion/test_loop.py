@@ -9,6 +9,7 @@ from companion.store import Store, load_last_play
 from companion.workers import InlineWorker
 from firmware.buttons import Button, Press
 from firmware.camera.base import CameraTrouble
+from firmware.camera.virtual import VirtualCamera
 from firmware.display.base import Brightness
 from tests.facts import sheet
 
@@ -282,3 +283,34 @@ def test_a_camera_hiccup_in_set_up_does_not_give_the_camera_up(rehearse, eye):
     table.wait(1)
     table.press(MENU, OK, MENU, OK, OK, OK, OK)
     assert (screen(table), table.shown.play.match.stage) == ("failure", "clear-table")
+
+
+def aim(table):
+    table.press(MENU)
+    for label in ("Options", "Aim the camera"):
+        table.press(*[MENU] * table.shown.view.items.index(label), OK)
+    table.wait(0.2)
+    view = table.shown.view
+    table.press(OK)
+    assert view.name == "aim"
+    return view
+
+
+def test_aiming_shows_no_picture_during_a_round_of_shape_it(rehearse):
+    table = rehearse(VirtualCamera())
+    table.press(MENU, OK, MENU, OK, OK)
+    assert (screen(table), bool(aim(table).figure)) == ("clear-table", True)
+    table.press(NO)
+    assert (screen(table), aim(table).figure) == ("moving", None)
+    table.press(OK)
+    wait_for(table, "guess")
+    assert aim(table).lines[0] == "No picture in a round"
+    table.press(MENU)
+    table.press(*[MENU] * table.shown.view.items.index("Learn pieces again"), OK)
+    assert aim(table).figure
+
+
+def test_the_camera_can_be_aimed_during_ink_it(rehearse):
+    table = rehearse(VirtualCamera())
+    table.press(OK)
+    assert aim(table).figure

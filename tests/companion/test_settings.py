@@ -10,6 +10,7 @@ from companion.settings import (
     SettingError,
     Settings,
     load_settings,
+    salvage_settings,
     save_settings,
 )
 from firmware.buttons import PinFactory
@@ -57,6 +58,7 @@ def test_a_file_as_people_save_it(path, content):
         ('language = "de"', "'language' must be 'en' or 'fr'"),
         ("language = fr", "'language' cannot be read"),
         ("language = “fr”", "'language' cannot be read"),
+        ('language\N{NO-BREAK SPACE}= "fr"', r"language\\xa0="),
         ("sound: true", "'sound' cannot be read"),
         ("sound = true\nsound = false", "'sound' cannot be read"),
         ('sound = "true"', "'sound' must be true or false"),
@@ -94,6 +96,12 @@ def test_another_encoding_is_named_and_not_taken_for_damage(path, encoding):
     path.write_text('web = false\nplayer_names = ["Zoé"]', encoding=encoding)
     with pytest.raises(SettingError, match="Save it as UTF-8"):
         load_settings(path)
+
+
+def test_the_right_lines_of_a_wrong_file_are_salvaged(path):
+    assert salvage_settings(path) == Settings()
+    path.write_bytes(b"# \xe9\r\npin_ok = 27\r\nsound = 3\r\nweb: no\r\npin_no = 17\r\n")
+    assert salvage_settings(path) == Settings(pin_ok=27, pin_no=17)
 
 
 def test_a_newer_file_is_refused(path):

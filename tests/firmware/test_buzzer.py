@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from firmware.buttons import PinError, PinFactory, make_pin_factory
-from firmware.buzzer import GpioBuzzer, Note, VirtualBuzzer
+from firmware.buzzer import GpioBuzzer, Note
 from tests.fakes.gpio import mock_board, stub_pin_library
 from tests.fakes.waiting import wait_until
 
@@ -46,9 +46,3 @@ def test_the_real_factories_make_a_square_wave(kind):
 def test_an_impossible_pin_is_named(board):
     with pytest.raises(PinError, match=r"GPIO 99 \(buzzer\)"):
         GpioBuzzer(99, board.factory)
-
-
-def test_the_virtual_buzzer_records():
-    buzzer = VirtualBuzzer()
-    buzzer.play([Note(440, 1)])
-    assert buzzer.played == [(Note(440, 1),)]

@@ -5,38 +5,31 @@ import random
 import signal
 import subprocess
 import sys
-import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from companion.appliance import STUCK_AFTER_S, Appliance
+from companion.cli.main import main
 from companion.journal import Journal, check_journal
+from companion.screens import faults, oled
+from companion.screens.words import words_for
 from companion.settings import save_settings
 from companion.store import Store, load_last_play
 from firmware.buttons import Button, Press
 from firmware.camera.virtual import VirtualCamera
 from firmware.display.virtual import VirtualDisplay
 from firmware.watchdog import Watchdog
+from tests.fakes.i2c import fake_panel
 from tests.fakes.systemd import fake_systemd
 from tests.fakes.waiting import wait_until
+from tests.served import running
 
 KILLS = int(os.environ.get("UMPI_KILLS", "4"))
 UMPI = [sys.executable, "-m", "companion"]
-
-
-@contextmanager
-def running(appliance):
-    thread = threading.Thread(target=appliance.run)
-    thread.start()
-    try:
-        wait_until(lambda: appliance.loop.shown)
-        yield appliance.loop
-    finally:
-        appliance.stop()
-        thread.join()
 
 
 @pytest.fixture
@@ -86,10 +79,32 @@ def test_it_is_ready_with_no_device_refuses_a_second_copy_and_stops_cleanly(bare
     ("line", "named"), [("sound = 3", "'sound' must be"), ("version = 9", "newer Umpi")]
 )
 def test_it_refuses_to_run_on_settings_that_it_cannot_trust(home, line, named):
+    line += "\ndisplay_bus = 63"  # so that no real panel is reached, even on a Pi
     home.settings.write_text(line)
     refusal = subprocess.run([*UMPI, "run"], capture_output=True, text=True, timeout=60)
     assert (refusal.returncode, home.settings.read_text()) == (78, line)
     assert named in refusal.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "is_newer", "culprit"),
+    [
+        ("sound = 3", False, "sound"),
+        ("mains_hz: 60", False, "mains_hz"),
+        ("a comment that lost its hash", False, "settings.toml"),
+        ("version = 9", True, "settings.toml"),
+    ],
+)
+def test_a_refusal_names_its_cause_on_the_owners_panel_in_their_language(
+    home, monkeypatch, line, is_newer, culprit
+):
+    home.settings.write_text(f'{line}\nlanguage = "fr"\ndisplay = "sh1106"\ndisplay_address = 0x3D')
+    refusal, was_shown = oled.draw(faults.refusal_view(is_newer, culprit, words_for("fr"))), []
+    with fake_panel("sh1106", address=0x3D) as panel:
+        waiting = SimpleNamespace(sleep=lambda _: was_shown.append(panel.shows(refusal)))
+        monkeypatch.setattr("companion.cli.run.time", waiting)
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        assert (main(["run"]), was_shown) == (78, [True])
 
 
 def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons(

@@ -5,8 +5,8 @@ import asyncio
 from aiohttp import web
 
 from companion.web.guard import COOKIE, OPEN
+from companion.web.messages import field, read_object
 from companion.web.phones import Phones
-from companion.web.refusal import field, read_object
 
 _COOKIE_LIFE_S = 365 * 24 * 3600
 

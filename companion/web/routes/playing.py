@@ -7,7 +7,8 @@ from aiohttp import web
 
 from companion.web.evidence import draw_evidence, has_picture
 from companion.web.link import Link
-from companion.web.refusal import RefusalError, choice, field, read_object
+from companion.web.messages import choice, field, read_object
+from companion.web.refusal import RefusalError
 from firmware.buttons import Button
 
 

@@ -17,7 +17,8 @@ from companion.settings import SettingError
 from companion.web import cutouts
 from companion.web.aiming import AdvisedAimStep
 from companion.web.link import Link
-from companion.web.refusal import RefusalError, choice, read_object
+from companion.web.messages import choice, read_object
+from companion.web.refusal import RefusalError
 from companion.web.state import PHONE_SETTINGS, may_show_table, takes_photo
 from vision.photo import PhotoError, load_photo
 from vision.problems import Problem

@@ -1,8 +1,10 @@
 import errno
 import os
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import cv2
@@ -17,6 +19,7 @@ from tests.fakes.gpio import stub_pin_library
 from tests.fakes.i2c import fake_panel
 from tests.fakes.libcamera import fake_camera_module, mismatched_numpy
 from tests.fakes.modules import standing_in
+from tests.served import LOOPBACK, real_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
 
@@ -105,6 +108,32 @@ def test_each_pin_trouble_has_its_remedy(pi):
         assert_says(pi, "pins", "FAIL", "GPIO 12", "overlay")
         wires.chip_opens = False
         assert_says(pi, "pins", "FAIL", "can not open gpiochip")
+
+
+def on_port(machine, port, is_running):
+    return replace(machine, settings=Settings(web_port=port), is_running=is_running)
+
+
+def test_the_port_is_umpis_own_and_then_free(pi, home):
+    with real_table(home) as table:
+        assert_says(on_port(pi, table.port, True), "page", "ok", "Umpi serves it")
+        assert_says(on_port(pi, table.port, False), "page", "FAIL", "Another program")
+    assert_says(on_port(pi, table.port, False), "page", "ok", f"{table.port} is free")
+    assert_says(on_port(pi, table.port, True), "page", "FAIL", "no page", "Restart")
+    assert_says(replace(pi, settings=Settings(web=False)), "page", "skip")
+
+
+def test_another_server_on_the_port_is_not_taken_for_umpi(pi):
+    with HTTPServer((LOOPBACK, 0), BaseHTTPRequestHandler) as other:
+        threading.Thread(target=other.handle_request, daemon=True).start()
+        running = on_port(pi, other.server_port, True)
+        assert_says(running, "page", "FAIL", "Another program", "web_port")
+
+
+def test_a_wrong_setting_does_not_send_the_doctor_to_the_wrong_device(pi):
+    pi.home.settings.write_text("sound = 3\ndisplay_address = 0x3D")
+    with fake_panel(address=0x3D):
+        assert_says(machine_at(pi.home), "display", "ok", "0x3D")
 
 
 @pytest.mark.parametrize(

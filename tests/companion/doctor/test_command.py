@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from companion.cli.main import main
-from companion.doctor.checkup import CHECKS
+from companion.doctor.checkup import CHECKS, examine, machine_at
 from companion.doctor.preflight import obstacles
 from companion.home import Home
 from tests.fakes.gpio import stub_pin_library
@@ -18,7 +18,10 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("UMPI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PATH", str(tmp_path))  # so that none of this machine's tools is asked
     monkeypatch.setenv("LIBCAMERA_LOG_LEVELS", "*:ERROR")
-    return Home.find()
+    home = Home.find()
+    home.folder.mkdir()
+    home.settings.write_text("web = false")  # nor any of its ports
+    return home
 
 
 @pytest.mark.filterwarnings("ignore:setDaemon")
@@ -27,7 +30,7 @@ def test_a_sound_appliance_passes_and_nothing_is_written(home, capsys, monkeypat
     with fake_camera_module("ov5647"), fake_panel(), stub_pin_library("lgpio"):
         assert main(["doctor"]) == 0
     assert "Nothing has failed" in capsys.readouterr().out
-    assert not home.folder.exists()
+    assert list(home.folder.iterdir()) == [home.settings]
 
 
 @pytest.mark.parametrize("broken", [[], ["cv2"], ["numpy", "PIL"]])
@@ -47,7 +50,6 @@ def test_a_machine_with_nothing_gets_remedies_and_no_traceback(home, broken):
 
 
 def test_only_what_would_stop_umpi_stops_the_installer(home):
-    home.folder.mkdir()
     home.kit.write_text("{")
     with fake_camera_module(), stub_pin_library("lgpio"):
         assert list(obstacles(home)) == []
@@ -60,3 +62,10 @@ def test_a_library_that_does_not_load_stops_the_installer(home):
     with mismatched_numpy(), stub_pin_library("lgpio"):
         [obstacle] = obstacles(home)
     assert obstacle.startswith("picamera2 does not load: ValueError")
+
+
+def test_before_the_first_start_the_doctor_makes_no_folder(tmp_path):
+    machine = machine_at(Home(tmp_path / "new"))
+    for part in ("settings", "kit", "journal", "disk"):
+        assert examine(machine, part)
+    assert not machine.home.folder.exists()
