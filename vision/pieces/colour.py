@@ -7,6 +7,7 @@ lamp multiplies the light, so here it merely adds to a colour, and mostly to the
 import cv2
 import numpy as np
 
+from vision.pieces.masks import bands
 from vision.types import Array, Picture
 
 BLACK_LEVEL = 32.0  # added before the logarithm, so that noise in the dark is not magnified
@@ -17,7 +18,10 @@ _LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
 def to_colours(picture: Picture, gain: Array | float = 1.0) -> Array:
     """`gain` scales blue, green and red first, to undo a change of exposure or of lamp."""
     logarithms = np.log(_LEVELS * gain * np.ones(3) + BLACK_LEVEL).astype(np.float32)
-    return cv2.transform(cv2.LUT(picture, logarithms), _FROM_LOG_BGR)
+    colours = np.empty(picture.shape, np.float32)
+    for rows in bands(picture):
+        cv2.transform(cv2.LUT(picture[rows], logarithms), _FROM_LOG_BGR, colours[rows])
+    return colours
 
 
 def to_picture(colours: Array) -> Picture:
@@ -31,10 +35,14 @@ def veiled(colours: Array, levels: float) -> Array:
     return np.asarray(np.log(np.maximum(light, BLACK_LEVEL)) @ _FROM_LOG_BGR.T, np.float32)
 
 
-def distance2(difference: Array, brightness: float, hue: float) -> Array:
-    """The squared size of each difference in an image, in units of the two tolerances."""
+def distance2(image: Array, brightness: float, hue: float, origin: Array | None = None) -> Array:
+    """Each pixel's squared distance from zero, or from `origin`'s, in the two tolerances."""
     weights = np.array([[brightness**-2, hue**-2, hue**-2]], np.float32)
-    return cv2.transform(cv2.multiply(difference, difference), weights)
+    distances = np.empty(image.shape[:2], image.dtype)
+    for rows in bands(image):
+        difference = image[rows] if origin is None else image[rows] - origin[rows]
+        cv2.transform(cv2.multiply(difference, difference), weights, distances[rows])
+    return distances
 
 
 def nearest_distance2(colours: Array, palette: Array, brightness: float, hue: float) -> Array:

@@ -81,7 +81,7 @@ class Explainer:
         return area_of(flags) / max(showed, SLIVER * layer.placement.face.area)
 
     def _vacated_share(self, layer: Layer) -> float:
-        beneath = self._before.without(layer.piece).costs[layer.box]
+        beneath = self._before.without(layer.piece).costs_within(layer.box)
         return self._share(layer, layer.changed & (beneath < np.minimum(layer.cost, 0.5)))
 
     def _relit(self, scene: Scene, piece: int) -> Scene:

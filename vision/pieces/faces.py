@@ -1,7 +1,10 @@
 """What is known of a piece: the outline and the look of each side."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -15,6 +18,8 @@ FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely n
 PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
 MARGIN_PX = 3
 _OUTLINE_ZOOM = 4
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -133,7 +138,7 @@ class Face:
         rows, columns = np.concatenate(places).T
         points = (np.column_stack([columns, rows]) - self.centre).astype(np.float32)
         look = self.look[rows, columns]
-        return Samples(points, look[:, :3], look[:, 3], np.concatenate(areas))
+        return Samples(points, look[:, :3].copy(), look[:, 3].copy(), np.concatenate(areas))
 
     def drawn(self, image: Array, pose: Array, size: tuple[int, int]) -> Array:
         """One of this face's images, placed by a pose on a canvas of that width and height."""
@@ -183,6 +188,19 @@ class Face:
         return next((n for n in orders if fits(360 / n) and fits(360 / n * (n // 2))), 1)
 
 
+def once_a_face(work: Callable[[Face], T]) -> Callable[[Face], T]:
+    """Keeps each result for as long as its face lives, so that a game leaves nothing behind."""
+    results: WeakKeyDictionary[Face, T] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(face: Face) -> T:
+        if face not in results:
+            results[face] = work(face)
+        return results[face]
+
+    return remembered
+
+
 def alike(one: Face, other: Face, tolerance: tuple[float, float] = FACE_TOLERANCE) -> bool:
     """In their mean colours."""
     return bool(distance2((one.mean_colour - other.mean_colour)[None, None], *tolerance).item() < 1)
@@ -193,9 +211,10 @@ def print_contrast(colours: Array, mask: Array) -> float:
     if not mask.any():
         return 0.0
     weight = mask.astype(np.float32)
-    total, count = (cv2.blur(image, (11, 11)) for image in (colours * weight[..., None], weight))
-    detail = colours[mask] - total[mask] / count[mask][:, None]
-    strengths = distance2(detail[None], *FACE_TOLERANCE).ravel()
+    inside = cv2.bitwise_and(colours, colours, mask=mask.view(np.uint8))
+    total, count = (cv2.blur(image, (11, 11)) for image in (inside, weight))
+    usual = total / cv2.merge([np.maximum(count, 1e-6)] * 3)
+    strengths = distance2(inside, *FACE_TOLERANCE, origin=usual)[mask]
     rank = int(0.7 * len(strengths))
     return float(np.sqrt(np.partition(strengths, rank)[rank]))
 

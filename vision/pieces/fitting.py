@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import ClassVar
 
 import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
-from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
-from vision.pieces.masks import area_of, median, shrunk
+from vision.pieces.faces import FACE_TOLERANCE, Face, Samples, once_a_face
+from vision.pieces.masks import area_of, capped, median, shrunk
 from vision.pieces.placement import Tone
 from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
 from vision.types import Array
@@ -46,7 +46,8 @@ class Backdrop:
         for layer in self.scene.layers:
             edges = self.scene.view.edges[layer.box]
             np.copyto(costs[layer.box], rim_cost(edges, layer.footprint.plain), where=layer.mask)
-        return np.asarray(costs * self.exposed)
+        costs *= self.exposed
+        return costs
 
 
 @dataclass(frozen=True)
@@ -117,9 +118,9 @@ class PrintFitter(Fitter):
     def _saved(self, places: Array, samples: Samples) -> Array:
         scene = self.backdrop.scene
         difference = _sampled(scene.view.colours, places)
-        difference -= self.tone.applied(samples.colours, self.face)
+        difference -= self.tone.applied(samples.colours[None], self.face)
         mismatch = distance2(difference, *self.tolerance) * samples.steadiness
-        saved = _sampled(scene.costs, places) - np.minimum(mismatch + PIECE_COST, CONTRADICTION)
+        saved = _sampled(scene.costs, places) - capped(mismatch + PIECE_COST, CONTRADICTION)
         return np.asarray(saved * _sampled(self.backdrop.exposed, places))
 
 
@@ -137,7 +138,7 @@ def strain_cost(poses: Array) -> Array:
     return np.asarray(STRAIN_COST * squared * (1 + squared))
 
 
-@lru_cache(maxsize=20)
+@once_a_face
 def _freedoms(face: Face) -> Array:
     """Two shifts, a turn, two stretches and a shear, each moving the rim by about a pixel.
 
@@ -170,8 +171,9 @@ def toned(layer: Layer, usable: Array) -> Layer:
     usable = usable & shrunk(layer.mask, 1)
     if face.colours is None or area_of(usable) < 0.08 * face.area:
         return layer
-    seen = layer.view.colours[layer.box][usable][::2]
-    expected = layer.footprint.look[usable][::2, :3] - face.mean_colour
+    chosen = np.flatnonzero(usable)[::2]
+    seen = layer.view.colours[layer.box].reshape(-1, 3).take(chosen, axis=0)
+    expected = layer.footprint.look[0].reshape(-1, 3).take(chosen, axis=0) - face.mean_colour
     contrast = 1.0
     if face.patterned:
         own, shown = expected - expected.mean(axis=0), seen - seen.mean(axis=0)

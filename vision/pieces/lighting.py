@@ -56,8 +56,7 @@ def still_lit_by(field: Array, difference: Array, covered: Array) -> bool:
 
 def faded_contrast(excess: Array, table_print: Array) -> Array:
     """By what share sheen or shade has changed the contrast of a cloth's print, at each pixel."""
-    sample = np.s_[::2, ::2]
-    shown, printed = excess[sample], table_print[sample]
+    shown, printed = _alternate_pixels(excess), _alternate_pixels(table_print)
     both, own = (
         halved(halved(cv2.transform(p * printed, np.ones((1, 3))))) for p in (shown, printed)
     )
@@ -65,3 +64,8 @@ def faded_contrast(excess: Array, table_print: Array) -> Array:
     # The median looks past the pieces, which hide the print altogether.
     levels = cv2.medianBlur((128.5 + 200 * shares).astype(np.uint8), 13)
     return enlarged((levels.astype(np.float32) - 128) / 200, excess)
+
+
+def _alternate_pixels(colours: Array) -> Array:
+    """A copy, since numpy is slow over a strided view of short rows."""
+    return cv2.resize(colours, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)

@@ -9,6 +9,7 @@ import numpy as np
 from vision.types import Array
 
 Box = tuple[slice, slice]  # rows, columns
+_BAND_PIXELS = 16_000  # a few such bands of colours fit in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Blob:
 
 def area_of(mask: Array) -> int:
     return int(np.count_nonzero(mask))
+
+
+def bands(image: Array) -> list[slice]:
+    """Runs of rows. Working on one at a time needs no scratch image of the whole size."""
+    rows = max(1, _BAND_PIXELS // max(1, image.shape[1]))
+    return [slice(top, top + rows) for top in range(0, len(image), rows)]
 
 
 def blobs(mask: Array, least_area: float = 1) -> list[Blob]:
@@ -79,7 +86,16 @@ def _disc(radius: int) -> Array:
 
 def halved(image: Array) -> Array:
     size = ((image.shape[1] + 1) // 2, (image.shape[0] + 1) // 2)
+    if image.dtype == np.float32 and image.shape[:2] == (2 * size[1], 2 * size[0]):
+        # The same means, in a third of the time that OpenCV takes over three channels of floats.
+        rows = cv2.addWeighted(image[::2], 0.5, image[1::2], 0.5, 0)
+        return cv2.resize(rows, size, interpolation=cv2.INTER_LINEAR)
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+
+def capped(image: Array, most: float) -> Array:
+    """In place, and several times quicker than numpy's `minimum`."""
+    return cv2.threshold(image, most, most, cv2.THRESH_TRUNC, image)[1]
 
 
 def enlarged(image: Array, like: Array) -> Array:

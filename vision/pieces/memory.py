@@ -23,6 +23,7 @@ class Memory:
 
     table: Table
     view: View  # the last picture that had no problem
+    view_relief: Array
     camera: Array  # the homography from the table's pixels to that picture's
     placements: tuple[Placement, ...]  # lowest first
     absent: tuple[Placement, ...] = ()  # as they were last seen
@@ -32,8 +33,9 @@ class Memory:
     @classmethod
     def of_picture(cls, table: Table, picture: Picture, in_frame: Array, **rest: Any) -> "Memory":
         """Two passes, since the light is measured around the pieces."""
+        rest["view_relief"] = relief(picture)
         covered = cls(table, table.view(picture, in_frame, ~in_frame), **rest).covered
-        return cls(table, table.view(picture, in_frame, covered), **rest)
+        return cls(table, table.view(picture, in_frame, covered).lean(), **rest)
 
     @cached_property
     def last_seen(self) -> dict[int, Placement]:
@@ -52,7 +54,7 @@ class Memory:
     def relief(self) -> Array:
         """Drawn from the table wherever that shows, so that small bumps cannot add up unseen."""
         things = grown(self.view.things | self.covered[::2, ::2], 2)
-        return np.where(things, relief(self.view.picture), self.table.relief)
+        return np.where(things, self.view_relief, self.table.relief)
 
 
 def on_the_table(picture: Picture, camera: Array) -> tuple[Picture, Array]:

@@ -1,8 +1,9 @@
 """Where a piece lies, and the pixels that it covers there."""
 
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+import cv2
 import numpy as np
 
 from vision.pieces.faces import Face
@@ -22,8 +23,10 @@ class Tone:
     contrast: float = 1.0
 
     def applied(self, colours: Array, face: Face) -> Array:
-        offset = face.mean_colour * (1 - self.contrast) + self.shift
-        return np.asarray(colours * self.contrast + offset, np.float32)
+        """To an image."""
+        matrix = np.eye(3, 4, dtype=np.float32) * self.contrast
+        matrix[:, -1] = face.mean_colour * (1 - self.contrast) + self.shift
+        return cv2.transform(colours, matrix)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Placement:
     flipped: bool
     pose: Array
     tone: Tone = field(default_factory=Tone)
+    _footprints: dict[tuple[int, int], "Footprint"] = field(default_factory=dict, init=False)
 
     @property
     def centre(self) -> Array:
@@ -54,7 +58,14 @@ class Placement:
 
     def footprint(self, size: tuple[int, int]) -> "Footprint":
         """On a table of that width and height."""
-        return _footprint(self.face, tuple(self.pose.ravel().tolist()), size)
+        if size not in self._footprints:
+            self._footprints[size] = Footprint(self.face, self.pose.astype(float), size)
+        return self._footprints[size]
+
+    def in_tone(self, tone: Tone) -> "Placement":
+        toned = replace(self, tone=tone)
+        toned._footprints.update(self._footprints)
+        return toned
 
 
 class Footprint:
@@ -70,8 +81,10 @@ class Footprint:
         self.mask: Array = face.drawn(face.mask.astype(np.float32), *self._within_box) > 0.5
 
     @cached_property
-    def look(self) -> Array:
-        return self._face.drawn(self._face.look, *self._within_box)
+    def look(self) -> tuple[Array, Array]:
+        """Colours, and how much a difference from them counts."""
+        look = self._face.drawn(self._face.look, *self._within_box)
+        return cv2.cvtColor(look, cv2.COLOR_BGRA2BGR), cv2.extractChannel(look, 3)
 
     @cached_property
     def plain(self) -> Array:
@@ -79,20 +92,14 @@ class Footprint:
         return shrunk(self.mask, 2) & (not self._face.patterned)
 
     @cached_property
-    def rim(self) -> tuple[Array, Array]:
+    def rim(self) -> Array:
         return self._pixels(self._face.rim)
 
     @cached_property
-    def surround(self) -> tuple[Array, Array]:
+    def surround(self) -> Array:
         return self._pixels(self._face.surround)
 
-    def _pixels(self, points: Array) -> tuple[Array, Array]:
-        """Rows and columns of the whole table."""
+    def _pixels(self, points: Array) -> Array:
+        """Their places in the whole table, counted row by row, as `take` wants them."""
         columns, rows = np.clip(placed(points, self._pose) + 0.5, 0, self._size - 1).astype(int).T
-        return rows, columns
-
-
-@lru_cache(maxsize=32)
-def _footprint(face: Face, pose: tuple[float, ...], size: tuple[int, int]) -> Footprint:
-    """Most pieces lie where they did in the last picture."""
-    return Footprint(face, np.reshape(pose, (2, 3)), size)
+        return np.asarray(rows * self._size[0] + columns)

@@ -167,5 +167,5 @@ def _remembered(sighting: Sighting, scene: Scene, lost: set[int], strange: Array
     if not all_lost:  # or the piece itself might be learnt as table
         table = table.completed(sighting.view, (scene.levels >= 0) | (strange & ~memory.covered))
     absent = tuple(last for piece, last in memory.last_seen.items() if piece not in found)
-    view, camera = sighting.view, sighting.camera
-    return Memory(table, view, camera, tuple(placements), absent, all_lost, other_sides)
+    view, relief, camera = sighting.view.lean(), sighting.view_relief, sighting.camera
+    return Memory(table, view, relief, camera, tuple(placements), absent, all_lost, other_sides)

@@ -4,15 +4,17 @@ Every pixel costs from 0, if it looks like whatever the guess puts on top there,
 with a few penalties, is the scene's cost: its unit is one unexplained pixel.
 """
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
 
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
-from vision.pieces.masks import Box, area_of, blobs, closed, opened, shrunk
+from vision.pieces.masks import Box, area_of, blobs, capped, closed, opened, shrunk
 from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.table import CHANGED, View
 from vision.types import Array
@@ -23,6 +25,8 @@ UNCHANGED_COST = 0.3
 LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
 SLIVER = 0.1  # of a piece's area
 MISFIT = 0.65  # a pixel that costs more is unexplained
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +59,10 @@ class Layer:
         face = self.placement.face
         if face.colours is None:
             return np.full(self.mask.shape, UNSEEN_FACE_COST, np.float32)
-        expected = self.placement.tone.applied(self.footprint.look[..., :3], face)
-        difference = self.view.colours[self.box] - expected
-        mismatch = distance2(difference, *FACE_TOLERANCE) * self.footprint.look[..., 3]
-        cost = np.minimum(mismatch + PIECE_COST, 1)
+        colours, steadiness = self.footprint.look
+        expected = self.placement.tone.applied(colours, face)
+        mismatch = distance2(self.view.colours[self.box], *FACE_TOLERANCE, origin=expected)
+        cost = capped(mismatch * steadiness + PIECE_COST, 1)
         if self.change is not None:  # what has not changed is as well explained as it was
             cost = np.fmin(cost, self.change + UNCHANGED_COST)
         return np.asarray(cost * self.view.in_frame[self.box])
@@ -71,7 +75,20 @@ class Layer:
         return Layer(replace(self.placement, pose=pose), self.view)
 
     def in_tone(self, tone: Tone) -> "Layer":
-        return replace(self, placement=replace(self.placement, tone=tone))
+        return replace(self, placement=self.placement.in_tone(tone))
+
+
+def _once_a_layer(question: Callable[["Scene", Layer], T]) -> Callable[["Scene", Layer], T]:
+    """A search asks the same few things of a scene again and again."""
+
+    @wraps(question)
+    def remembered(scene: "Scene", layer: Layer) -> T:
+        if (question, layer) not in scene._answers:
+            scene._answers[question, layer] = question(scene, layer)
+        answer: T = scene._answers[question, layer]
+        return answer
+
+    return remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,20 +96,27 @@ class Scene:
     view: View
     bare_cost: Array  # of each pixel with no piece on it
     layers: tuple[Layer, ...]  # lowest first
+    _answers: dict[tuple[object, Layer], Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def levels(self) -> Array:
         """The index of the top layer at each pixel, or -1."""
         levels = np.full(self.bare_cost.shape, -1, np.int8)
         for level, layer in enumerate(self.layers):
-            levels[layer.box][layer.mask] = level
+            np.copyto(levels[layer.box], level, where=layer.mask)
         return levels
 
     @cached_property
     def costs(self) -> Array:
-        costs = self.bare_cost.copy()
+        height, width = self.bare_cost.shape
+        return self.costs_within(np.s_[0:height, 0:width])
+
+    def costs_within(self, box: Box) -> Array:
+        costs = self.bare_cost[box].copy()
         for layer in self.layers:
-            np.copyto(costs[layer.box], layer.cost, where=layer.mask)
+            if shared := _shared(box, layer.box):
+                mine, theirs = shared
+                np.copyto(costs[mine], layer.cost[theirs], where=layer.mask[theirs])
         return costs
 
     @cached_property
@@ -101,7 +125,8 @@ class Scene:
         plain = np.zeros(self.bare_cost.shape, bool)
         for level, layer in enumerate(self.layers):
             rim = layer.footprint.rim
-            total += rim_cost(self.view.edges[rim], plain[rim]) @ (self.levels[rim] <= level)
+            exposed = self.levels.take(rim) <= level
+            total += rim_cost(self.view.edges.take(rim), plain.take(rim)) @ exposed
             np.copyto(plain[layer.box], layer.footprint.plain, where=layer.mask)
         return float(total)
 
@@ -110,15 +135,17 @@ class Scene:
         """Whether anything thicker than a shadow is unexplained."""
         return bool(blobs(opened(closed(self.costs > MISFIT, 1), 2), LEAST_LEFTOVER_PX))
 
+    @_once_a_layer
     def unshown_rim(self, layer: Layer) -> float:
         """The share of a layer's rim that should show and does not."""
         rim = layer.footprint.rim
-        exposed = self.levels[rim] <= self.layers.index(layer)
-        return float(np.mean((1 - self.view.edges[rim]) * exposed))
+        exposed = self.levels.take(rim) <= self.layers.index(layer)
+        return float(np.mean((1 - self.view.edges.take(rim)) * exposed))
 
     def layer(self, piece: int) -> Layer | None:
         return next((layer for layer in self.layers if layer.piece == piece), None)
 
+    @_once_a_layer
     def on_top(self, layer: Layer) -> Array:
         """Within the layer's box."""
         return np.asarray(self.levels[layer.box] == self.layers.index(layer))
@@ -127,6 +154,7 @@ class Scene:
         """The share of a layer that nothing covers."""
         return area_of(self.on_top(layer)) / max(1, area_of(layer.mask))
 
+    @_once_a_layer
     def visible(self, layer: Layer) -> Array:
         """On top, in the picture, and clear of every rim."""
         return shrunk(self.on_top(layer) & self.view.in_frame[layer.box], 1)
@@ -136,13 +164,15 @@ class Scene:
         visible = self.visible(layer)
         return area_of(flags & visible) / max(area_of(visible), SLIVER * layer.placement.face.area)
 
+    @_once_a_layer
     def misfit(self, layer: Layer) -> float:
         return self.share(layer, layer.cost > MISFIT)
 
     def spill(self, layer: Layer) -> float:
         """The share of a layer's surroundings that is unexplained."""
-        return float(np.mean(self.costs[layer.footprint.surround] > MISFIT))
+        return float(np.mean(self.costs.take(layer.footprint.surround) > MISFIT))
 
+    @_once_a_layer
     def wrong_print(self, layer: Layer) -> bool:
         """Whether a plain face shows a print, or the reverse: colours alone may well agree."""
         face, inner = layer.placement.face, shrunk(self.visible(layer), 1)
@@ -151,7 +181,7 @@ class Scene:
         seen = print_contrast(self.view.colours[layer.box], inner)
         if not unlike_prints(seen, face.contrast):
             return False
-        return unlike_prints(seen, print_contrast(layer.footprint.look[..., :3], inner))
+        return unlike_prints(seen, print_contrast(layer.footprint.look[0], inner))
 
     def without(self, *pieces: int) -> "Scene":
         kept = tuple(layer for layer in self.layers if layer.piece not in pieces)
@@ -172,18 +202,28 @@ def rim_cost(edges: Array, on_plain: Array) -> Array:
 
     That line is all there is to see of one piece on another of its colour.
     """
-    return np.asarray(np.where(on_plain, 0.5 - 1.5 * edges, 1 - edges), np.float32)
+    costs = 1 - edges
+    if on_plain.any():
+        np.copyto(costs, 0.5 - 1.5 * edges, where=on_plain)
+    return costs
 
 
 def overlap(one: Layer, other: Layer) -> Array:
     """The pixels that two layers share, within the first one's box."""
-    shared = np.zeros_like(one.mask)
+    shared = np.zeros(one.mask.shape, bool)
+    if boxes := _shared(one.box, other.box):
+        mine, theirs = boxes
+        shared[mine] = one.mask[mine] & other.mask[theirs]
+    return shared
+
+
+def _shared(one: Box, other: Box) -> tuple[Box, Box] | None:
+    """What two boxes have in common, measured within each."""
     mine, theirs = [], []
-    for a, b in zip(one.box, other.box, strict=True):
+    for a, b in zip(one, other, strict=True):
         start, stop = max(a.start, b.start), min(a.stop, b.stop)
         if start >= stop:
-            return shared
+            return None
         mine.append(slice(start - a.start, stop - a.start))
         theirs.append(slice(start - b.start, stop - b.start))
-    shared[*mine] = one.mask[*mine] & other.mask[*theirs]
-    return shared
+    return (mine[0], mine[1]), (theirs[0], theirs[1])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.pieces.colour import nearest_distance2, veiled
-from vision.pieces.faces import Face
+from vision.pieces.faces import Face, once_a_face
 from vision.pieces.fitting import (
     CONTRADICTION,
     LOOSE_TOLERANCE,
@@ -79,13 +79,14 @@ def _on_the_print(fitter: PrintFitter, poses: Array) -> Array:
 def _savings(face: Face, backdrop: Backdrop) -> Array:
     """What each pixel would save if the face covered it with whichever of its colours suits."""
     scene = backdrop.scene
-    costs = scene.costs.copy()
+    savings = scene.costs.copy()
     for layer in scene.layers:  # where an unmoved piece has changed, its like may lie on it
-        costs[layer.box][layer.changed & scene.on_top(layer)] = 1
+        if layer.changed.any():
+            savings[layer.box][layer.changed & scene.on_top(layer)] = 1
     if face.colours is None:
-        savings: Array = costs - UNSEEN_FACE_COST
+        savings -= UNSEEN_FACE_COST
     else:
-        palette = np.vstack([veiled(face.palette, sheen) for sheen in SHEEN_LEVELS])
+        palette = _in_any_sheen(face)
 
         def cost(colours: Array) -> Array:
             mismatch = nearest_distance2(colours.reshape(-1, 3), palette, *LOOSE_TOLERANCE)
@@ -96,16 +97,24 @@ def _savings(face: Face, backdrop: Backdrop) -> Array:
             cost(scene.view.colours[::23, ::23]).mean(),
             PRINT_ON_TABLE_COST if face.patterned else 1,
         )
-        savings = np.full(costs.shape, -on_table, np.float32)
-        busy = np.flatnonzero(grown(costs > MISFIT, 1) | (scene.levels >= 0))
+        busy = np.flatnonzero(grown(savings > MISFIT, 1) | (scene.levels >= 0))
         colours = scene.view.colours.reshape(-1, 3).take(busy, axis=0)
-        savings.ravel()[busy] = costs.take(busy) - cost(colours)
+        saved = savings.take(busy) - cost(colours)
+        savings.fill(-on_table)
+        savings.ravel()[busy] = saved
     if face.colours is None or face.patterned:  # part of a print may look like the table
-        savings = cv2.morphologyEx(savings, cv2.MORPH_CLOSE, PRINT_GAP)
-    return np.asarray(savings * backdrop.exposed)
+        cv2.morphologyEx(savings, cv2.MORPH_CLOSE, PRINT_GAP, savings)
+    savings *= backdrop.exposed
+    return savings
+
+
+@once_a_face
+def _in_any_sheen(face: Face) -> Array:
+    return np.vstack([veiled(face.palette, sheen) for sheen in SHEEN_LEVELS])
 
 
 def prepare(face: Face) -> None:
     """Does at set-up, when nobody is waiting, what a piece's first move would have to."""
     stencils(face)
-    _ = face.handed, face.symmetry, face.palette, face.few_samples, face.many_samples
+    _in_any_sheen(face)
+    _ = face.handed, face.symmetry, face.few_samples, face.many_samples

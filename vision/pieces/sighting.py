@@ -22,6 +22,7 @@ DETAIL_OVER_NOISE = 2.2
 class Sighting:
     memory: Memory
     view: View
+    view_relief: Array
     camera: Array
 
     @classmethod
@@ -29,11 +30,13 @@ class Sighting:
         camera = memory.camera
         aligned, in_frame = on_the_table(picture, camera)
         landmarks = [placement.centre for placement in memory.placements]
-        if (bump := find_bump(memory.relief, relief(aligned), landmarks)) is not None:
+        detail = relief(aligned)
+        if (bump := find_bump(memory.relief, detail, landmarks)) is not None:
             camera = camera @ bump
             aligned, in_frame = on_the_table(picture, camera)
+            detail = relief(aligned)
         view = memory.table.view(aligned, in_frame, memory.covered, memory.view)
-        return cls(memory, view, camera)
+        return cls(memory, view, detail, camera)
 
     @cached_property
     def change(self) -> Array:
@@ -45,9 +48,7 @@ class Sighting:
 
     def new_detail(self) -> Array:
         """Where lines have appeared or the grain has gone, whatever the light."""
-        before, now = (
-            cv2.blur(relief(view.picture), (2, 2)) for view in (self.memory.view, self.view)
-        )
+        before, now = (cv2.blur(each.view_relief, (2, 2)) for each in (self.memory, self))
         difference = cv2.blur(cv2.absdiff(before, now), (5, 5))
         stands_out = difference > max(LEAST_DETAIL, DETAIL_OVER_NOISE * np.median(difference))
         return (enlarged(stands_out.view(np.uint8), self.changed) > 0) & self.view.in_frame

@@ -9,9 +9,9 @@ SURE_OVERLAP = 0.05  # to accuse anybody, with room for our own error
 
 def lying_on(scene: Scene, lower: Layer, least: float = LISTED_OVERLAP) -> tuple[int, ...]:
     """Touching pieces seem to share a sliver, so an overlap must also have some depth."""
-    found = []
+    found, area = [], area_of(lower.mask)
     for upper in scene.layers[scene.layers.index(lower) + 1 :]:
         shared = overlap(lower, upper)
-        if area_of(shared) >= least * area_of(lower.mask) and shrunk(shared, 1).any():
+        if area_of(shared) >= least * area and shrunk(shared, 1).any():
             found.append(upper.piece)
     return tuple(sorted(found))

@@ -8,7 +8,6 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,7 +16,7 @@ import numpy as np
 from PIL import Image
 
 from vision.pieces.colour import to_colours, to_picture
-from vision.pieces.faces import Face
+from vision.pieces.faces import Face, once_a_face
 from vision.pieces.learning import MOST_PIECES
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.placement import Placement, Tone
@@ -112,7 +111,7 @@ def _table_files(table: Table) -> tuple[bytes, bytes]:
     return _ENCODED_TABLES[table]
 
 
-@lru_cache(maxsize=2 * MOST_PIECES)
+@once_a_face
 def _face_file(face: Face) -> bytes:
     colours = to_picture(face.look[..., :3] - _FACE_EXPOSURE)
     return cv2.imencode(".png", np.dstack([colours, face.mask * np.uint8(255)]))[1].tobytes()

@@ -1,15 +1,14 @@
 """Slides a face's silhouette over the table, at low resolution and at every angle."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.pieces.faces import Face
+from vision.pieces.faces import Face, once_a_face
 from vision.pieces.masks import Box, blobs, grown
 from vision.pieces.poses import rigid_pose
-from vision.types import Array
+from vision.types import Array, Point
 
 SHRINK = 3  # the thinnest piece is then four pixels wide
 TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
@@ -25,7 +24,7 @@ RUNNER_UP = 0.7  # of the best pose's saving
 class _Peak(NamedTuple):
     saving: float
     angle: float
-    centre: Array
+    centre: Point
 
 
 def rough_poses(face: Face, savings: Array, partly_hidden: bool) -> Array:
@@ -42,12 +41,14 @@ def rough_poses(face: Face, savings: Array, partly_hidden: bool) -> Array:
         window = padded[
             rows.start : rows.stop + 2 * margin, columns.start : columns.stop + 2 * margin
         ]
-        first_centre = np.array([columns.start, rows.start]) - slack
         for angle, silhouette in zip(angles, silhouettes, strict=True):
-            _, saving, _, place = cv2.minMaxLoc(cv2.matchTemplate(window, silhouette, cv2.TM_CCORR))
-            peaks.append(_Peak(saving, angle, (first_centre + place + 0.5) * SHRINK - 0.5))
+            savings_at = cv2.matchTemplate(window, silhouette, cv2.TM_CCORR)
+            _, saving, _, (x, y) = cv2.minMaxLoc(savings_at)
+            across, down = columns.start - slack + x, rows.start - slack + y
+            centre = ((across + 0.5) * SHRINK - 0.5, (down + 0.5) * SHRINK - 0.5)
+            peaks.append(_Peak(saving, angle, centre))
     best = _distinct(sorted(peaks, key=lambda peak: -peak.saving), _period(face))
-    return np.array([rigid_pose(peak.angle, peak.centre) for peak in best]).reshape(-1, 2, 3)
+    return np.array([rigid_pose(p.angle, np.array(p.centre)) for p in best]).reshape(-1, 2, 3)
 
 
 def _regions(savings: Array, face: Face) -> list[Box]:
@@ -69,7 +70,7 @@ def _period(face: Face) -> float:
     return 360 / face.outline_symmetry if face.outline_symmetry else TURN_DEGREES
 
 
-@lru_cache(maxsize=20)
+@once_a_face
 def stencils(face: Face) -> tuple[Array, list[Array]]:
     """Each distinct angle, and the face's shrunk silhouette at it."""
     period = _period(face)
@@ -86,7 +87,7 @@ def _distinct(peaks: list[_Peak], period: float) -> list[_Peak]:
 
     def adjacent(one: _Peak, other: _Peak) -> bool:
         turn = abs(one.angle - other.angle)
-        near = np.abs(one.centre - other.centre).max() <= 2 * SHRINK
+        near = all(abs(a - b) <= 2 * SHRINK for a, b in zip(one.centre, other.centre, strict=True))
         return bool(near and min(turn, period - turn) < 1.5 * TURN_DEGREES)
 
     kept: list[_Peak] = []

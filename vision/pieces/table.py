@@ -1,6 +1,6 @@
 """The bare table, and a picture as seen against it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 from vision.pieces.alignment import relief
 from vision.pieces.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
 from vision.pieces.lighting import faded_contrast, light_field, still_lit_by
-from vision.pieces.masks import area_of, enlarged, grown, halved, median, shrunk
+from vision.pieces.masks import area_of, bands, capped, enlarged, grown, halved, median, shrunk
 from vision.types import Array, Picture
 
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px
@@ -25,7 +25,6 @@ EDGE_NOISE = 3  # of 255
 EDGE_CONTRAST = 0.115  # the step in brightness that the rim of a piece shows even on its like
 
 
-_ABOVE_NOISE = np.arange(256, dtype=np.float32) - EDGE_NOISE
 _PER_STEP = 1 / (EDGE_CONTRAST * (np.arange(256, dtype=np.float32) + BLACK_LEVEL))
 
 
@@ -48,11 +47,24 @@ class View:
 
     picture: Picture
     in_frame: Array  # false where a bumped camera no longer looks
-    colours: Array  # as if evenly lit
+    gain: Array  # of blue, green and red, which undoes a change of exposure or of lamp
+    shading: Array  # how much brighter than usual a piece looks, at a quarter of the size
     table_colours: Array
     light: Array  # what light adds to them, at a quarter of the size
     excess: Array  # the picture less the table in the same light
     table_cost: Array  # 0 where the table shows, up to 1 where it surely does not
+    colours_at_hand: Array | None = None
+
+    def lean(self) -> "View":
+        """For keeping: without the large images that the next picture seldom needs."""
+        return replace(self, colours_at_hand=None)
+
+    @cached_property
+    def colours(self) -> Array:
+        """As if evenly lit."""
+        if self.colours_at_hand is not None:
+            return self.colours_at_hand
+        return _unshaded(to_colours(self.picture, self.gain), self.shading)
 
     @cached_property
     def things(self) -> Array:
@@ -64,7 +76,9 @@ class View:
         """0 on a flat colour, up to 1 on any rim or line."""
         step = cv2.cvtColor(local_range(self.picture), cv2.COLOR_BGR2GRAY)
         grey = cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY)
-        return np.asarray(np.clip(cv2.LUT(step, _ABOVE_NOISE) * cv2.LUT(grey, _PER_STEP), 0, 1))
+        edges: Array = cv2.LUT(grey, _PER_STEP)
+        edges *= cv2.subtract(step, np.full_like(step, EDGE_NOISE))
+        return capped(edges, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +122,8 @@ class Table:
         """`covered` is where pieces are expected, which tells nothing about the light."""
         sample = np.s_[::11, ::11]
         ratios = (self.picture[sample] + 1.0) / (picture[sample] + 1.0)
-        colours = to_colours(picture, gain=median(ratios.reshape(-1, 3)))  # exposure and lamp
+        gain = median(ratios.reshape(-1, 3))
+        colours = to_colours(picture, gain)
         excess = colours - self.colours
         unusable = (covered | ~in_frame)[::2, ::2]
         difference = halved(excess)
@@ -118,17 +133,19 @@ class Table:
             field = light_field(difference, self._half_steadiness, unusable)
         excess -= enlarged(field, excess)
         if self.bold_print is not None:
-            excess -= self.bold_print * faded_contrast(excess, self.bold_print)[..., None]
+            faded = faded_contrast(excess, self.bold_print)
+            for rows in bands(excess):
+                excess[rows] -= self.bold_print[rows] * cv2.merge([faded[rows]] * 3)
 
         cost = distance2(excess, *TABLE_TOLERANCE)
         cost *= self.steadiness
         cost /= _room(cost[sample].ravel())
         np.minimum(cost, in_frame, out=cost)  # at most 1, and 0 out of the frame
-        colours[..., 0] -= enlarged(self._shading(field), colours)
-        return View(picture, in_frame, colours, self.colours, field, excess, cost)
+        shading = self._shading(field)
+        colours = _unshaded(colours, shading)
+        return View(picture, in_frame, gain, shading, self.colours, field, excess, cost, colours)
 
     def _shading(self, field: Array) -> Array:
-        """How much brighter than usual a piece looks at each spot."""
         shading = self._broad_brightness + field[..., 0]
         shading -= median(shading[::4, ::4].ravel())
         # A bright patch is partly the table's own sheen, which does not light the pieces.
@@ -146,6 +163,12 @@ class Table:
         return Table(picture, self.seen | revealed)
 
 
+def _unshaded(colours: Array, shading: Array) -> Array:
+    """In place."""
+    colours[..., 0] -= enlarged(shading, colours)
+    return colours
+
+
 def _room(costs: Array) -> float:
     """Pieces and hands cover under 30% of a picture, so the other 70% show its noise."""
     return max(LEAST_ROOM, ROOM_OVER_NOISE * float(np.sort(costs)[int(0.7 * len(costs))]))
@@ -153,6 +176,6 @@ def _room(costs: Array) -> float:
 
 def change_between(excess_before: Array, now: View, table: Table) -> Array:
     """0 where two views agree, up to 1 where they surely differ."""
-    change = distance2(now.excess - excess_before, *CHANGE_TOLERANCE)
+    change = distance2(now.excess, *CHANGE_TOLERANCE, origin=excess_before)
     change *= table.steadiness
     return np.asarray(np.minimum(change, now.in_frame, out=change))
