@@ -41,12 +41,13 @@ class ShapeItEye:
 
     def _see_empty_table(self, picture: Picture) -> Sight:
         self._empty = picture
-        self._set_up, self._tracker = "", None  # it is large, and on disk should UNDO return to it
+        self._put_the_tracker_away()
         _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 95])
         self._keep(_EMPTY_TABLE, encoded.tobytes())
         return Sight({})
 
     def _learn(self, picture: Picture, set_up: str) -> Sight:
+        self._put_the_tracker_away()
         empty = self._empty_table_like(picture)
         tracker = PieceTracker(picture, empty)
         if tracker.layout.problem and empty is not None:
@@ -55,6 +56,7 @@ class ShapeItEye:
         if layout.problem:
             return Sight(trouble=tracker.setup_problem or layout.problem, reading=layout)
         self._set_up, self._tracker, self._has_gap = set_up, tracker, False
+        self._empty = None  # the tracker has what it needs, and a frame is large
         self._keep(self._tracker_file, tracker.to_bytes())
         facts = self._facts(layout, picture, None, Strictness.OFF)
         return Sight({**facts, "outlines": _outlines(layout)}, reading=layout)
@@ -64,7 +66,7 @@ class ShapeItEye:
             self._restore(brief["set_up"])
         if self._tracker is None:
             return Sight({"set_up": self._set_up, "lost": True}, Problem.LOST_TRACK)
-        self._empty = None  # the tracker has what it needs, and a frame is large
+        self._empty = None  # UNDO may have come back from a new set-up
         layout = self._tracker.follow(picture)
         if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE):
             self._has_gap = True
@@ -116,6 +118,10 @@ class ShapeItEye:
         except PhotoError:
             return None
         return empty if empty.shape == picture.shape else None
+
+    def _put_the_tracker_away(self) -> None:
+        """It is large, and on disk should UNDO return to it."""
+        self._set_up, self._tracker = "", None
 
     def _restore(self, set_up: str) -> None:
         self._set_up, self._tracker, self._has_gap = set_up, None, True
