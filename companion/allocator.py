@@ -8,6 +8,7 @@ _M_TRIM_THRESHOLD = -1
 _M_MMAP_THRESHOLD = -3
 _M_ARENA_MAX = -8
 _LARGE_BYTES = 2_000_000  # whole frames are larger; vision's working pictures mostly smaller
+_PR_SET_THP_DISABLE = 41  # from Linux's prctl.h
 
 
 @cache
@@ -24,6 +25,9 @@ def return_frames_to_the_system() -> None:
         mallopt(_M_ARENA_MAX, 1)
         mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BYTES)
+    # numpy asks for huge pages, with which the kernel fills the heap's returned gaps again.
+    if prctl := getattr(_c_library(), "prctl", None):
+        prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
 
 def return_gaps_to_the_system() -> None:
