@@ -49,7 +49,7 @@ def _against(table: Table, setup: Picture, guessed: bool) -> Lesson:
     """On a guessed table, its own edge may look like an arm: a full circle overrules that."""
     everywhere = np.ones(setup.shape[:2], bool)
     first_guess = _things(table.view(setup, everywhere, ~everywhere))
-    view = table.view(setup, everywhere, grown(first_guess, 1)).lean()  # lit by the table alone
+    view = table.view(setup, everywhere, grown(first_guess, 1))  # now lit by the table alone
     things = _things(view)
 
     inside = shrunk(np.pad(everywhere[1:-1, 1:-1], 1), 1)

@@ -79,7 +79,9 @@ def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
 
 def _hand(sighting: Sighting, scene: Scene, strange: Array, any_gone: bool) -> Array | None:
     view = scene.view
-    pieces = (scene.levels >= 0) | (sighting.memory.covered & any_gone)
+    pieces = scene.levels >= 0
+    if any_gone:
+        pieces |= sighting.memory.covered
     hand = hands_among(strangers(view, strange), view.in_frame, pieces)
     if hand is not None:
         return hand

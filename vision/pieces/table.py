@@ -140,7 +140,7 @@ class Table:
         cost = distance2(excess, *TABLE_TOLERANCE)
         cost *= self.steadiness
         cost /= _room(cost[sample].ravel())
-        np.minimum(cost, in_frame, out=cost)  # at most 1, and 0 out of the frame
+        cost = _within(in_frame, cost)
         shading = self._shading(field)
         colours = _unshaded(colours, shading)
         return View(picture, in_frame, gain, shading, self.colours, field, excess, cost, colours)
@@ -178,4 +178,11 @@ def change_between(excess_before: Array, now: View, table: Table) -> Array:
     """0 where two views agree, up to 1 where they surely differ."""
     change = distance2(now.excess, *CHANGE_TOLERANCE, origin=excess_before)
     change *= table.steadiness
-    return np.asarray(np.minimum(change, now.in_frame, out=change))
+    return _within(now.in_frame, change)
+
+
+def _within(in_frame: Array, costs: Array) -> Array:
+    """In place: at most 1, and 0 out of the frame."""
+    if not in_frame.all():
+        costs *= in_frame
+    return capped(costs, 1)

@@ -45,7 +45,7 @@ class PieceTracker:
         self._size, self.setup_problem, self._memory = saved.size, saved.setup_problem, saved.memory
         self._patience = Patience()
         self.layout = (
-            Layout(_pieces(self._memory, self._size))
+            Layout(_pieces(self._memory, self._size, unmoved={}))
             if self._memory
             else Layout(problem=Problem.NO_SET_UP)
         )
@@ -77,7 +77,13 @@ class PieceTracker:
         if isinstance(reading, Problem):
             return Layout(self.layout.pieces, problem=reading)
         self._memory, self._patience = reading.memory, Patience()
-        return Layout(_pieces(reading.memory, self._size), reading.moved, reading.fouls)
+        unmoved = {
+            piece.id: piece
+            for piece in self.layout.pieces
+            if reading.memory.last_seen[piece.id] is memory.last_seen[piece.id]
+            and reading.memory.camera is memory.camera
+        }
+        return Layout(_pieces(reading.memory, self._size, unmoved), reading.moved, reading.fouls)
 
     def _read(self, sighting: Sighting) -> Reading | Problem:
         if (arm := sighting.arm()) is not None:
@@ -91,11 +97,16 @@ class PieceTracker:
         return reading
 
 
-def _pieces(memory: Memory, size: tuple[int, int]) -> tuple[Piece, ...]:
+def _pieces(memory: Memory, size: tuple[int, int], unmoved: dict[int, Piece]) -> tuple[Piece, ...]:
     """A lost piece is listed where it was last seen."""
     lost = [placement for placement in memory.absent if placement.piece in memory.lost]
     placements = sorted((*memory.placements, *lost), key=lambda placement: placement.piece)
-    return tuple(_piece(placement, memory, size) for placement in placements)
+    pieces = []
+    for placement in placements:
+        piece = unmoved.get(placement.piece) or _piece(placement, memory, size)
+        layer = memory.scene.layer(placement.piece)
+        pieces.append(replace(piece, under=lying_on(memory.scene, layer) if layer else ()))
+    return tuple(pieces)
 
 
 def _piece(placement: Placement, memory: Memory, size: tuple[int, int]) -> Piece:
@@ -105,7 +116,7 @@ def _piece(placement: Placement, memory: Memory, size: tuple[int, int]) -> Piece
         seen = cv2.perspectiveTransform(placed(points, placement.pose)[None], memory.camera)[0]
         return tuple(map(tuple, ((seen + 0.5) * scale - 0.5).tolist()))
 
-    face, layer = placement.face, memory.scene.layer(placement.piece)
+    face = placement.face
     ((x, y),) = in_picture(np.zeros((1, 2)))
     table_x, table_y = ((placement.centre + 0.5) * scale - 0.5).tolist()
     outline, *holes = map(in_picture, face.outlines)
@@ -118,7 +129,7 @@ def _piece(placement: Placement, memory: Memory, size: tuple[int, int]) -> Piece
         angle=angle_of(placement.pose),
         symmetry=face.symmetry,
         flipped=placement.flipped,
-        under=lying_on(memory.scene, layer) if layer else (),
+        under=(),
         outline=outline,
         holes=tuple(holes),
     )
