@@ -24,8 +24,11 @@ _STAMP_PX, _LINE_PX = 22, 2.2  # the sizes at which stamps are fitted; at 14, ov
 # Edge support. Real impressions nearly all have over 0.85, and fingerprints under 0.7.
 _LEAST_BOLD_EDGE, _LEAST_EDGE, _SURE_EDGE, CRISP_EDGE = 0.6, 0.76, 0.84, 0.9
 _NEAR_MISS = 0.04  # short of the least edge by this much, a mark still makes the count unsure
-_SURE_WORTH = 2.0  # times its price
-_BOLD = 0.65  # of the ink's strength. A second impression or a fingerprint has under 0.5
+_SURE_WORTH, _PLAIN_WORTH = 2.0, 10.0  # times its price
+_PRESSED, _BOLD = (
+    0.55,
+    0.65,
+)  # of the ink's strength. A second impression or a fingerprint has under 0.5
 _LEAST_TINT = 0.035  # absorbance: less colour than this is a shadow or a pencil
 _TRUE_HUE_DEGREES = 25  # the inks' hues are 60 degrees or more apart
 # Degrees off an ink's shade that a mark at the paper's edge may be. Wood is 27 off yellow.
@@ -115,6 +118,10 @@ def _visible_share(mark: Mark) -> float:
     return float(mark.cover.sum()) / mark.shape.inked_area
 
 
+def _strength(mark: Mark, palette: Palette) -> float:
+    return float(mark.colour.sum() / palette.colours[palette.name(mark.colour)].sum())
+
+
 def _is_ink(mark: Mark, palette: Palette) -> bool:
     if np.linalg.norm(tint(mark.colour)) < max(_LEAST_TINT, 0.08 * mark.colour.mean()):
         return False
@@ -137,7 +144,7 @@ def _reaches_the_rim(mark: Mark) -> bool:
 def _least_edge(mark: Mark, palette: Palette) -> float:
     """Less proof is asked of what is likely: a stamp in its own ink, too bold for a fingerprint."""
     ink = INK_OF[mark.stamp]
-    bold = mark.colour.sum() > _BOLD * palette.colours[palette.name(mark.colour)].sum()
+    bold = _strength(mark, palette) > _BOLD
     # The less of a pale mark is on the paper, the more easily a fingerprint passes for it.
     unseen = 0.0 if bold else 0.3 * max(0.0, 1 - _visible_share(mark))
     if palette.name(mark.colour) is not ink:
@@ -158,7 +165,9 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
     off_lawful, off_nearest = (palette.degrees_from(each, mark.colour) for each in (lawful, ink))
     if exposed < _HIDDEN and off_lawful < 3 * _TRUE_HUE_DEGREES:
         ink = lawful  # under other inks a colour cannot be judged
-    certain = edges[mark] >= _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH
+    # Neighbours spoil the edge of a bold mark that the ink plainly needs.
+    is_needed = _strength(mark, palette) > _PRESSED and worth(fit, mark)[0] > _PLAIN_WORTH
+    certain = is_needed or (edges[mark] >= _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH)
     plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > _EXPOSED
     # Makeshifts come in clusters, where the stamps do not fit the ink.
     makeshifts = sum(0 < edges[fit.marks[index]] < _SURE_EDGE for index in fit.touching(mark))

@@ -1,7 +1,7 @@
 """The sharp edges of a thumbnail, and the straight stretches that border something calm."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -15,12 +15,13 @@ _LEAST_NOISE = 0.0017  # log brightness a pixel: what rounding to 8 bits leaves 
 _FAINT_EDGE, _CLEAR_EDGE = 1.9, 3.2  # times the gradient of the calmest place nearby
 _SHARP_EDGE = 1.3  # times the mean gradient around. A shadow's edge is wide, so it falls short
 _SPECK_PX = 8
-_BRIDGE_PX = 4  # edges are thickened by this, which bridges gaps and swallows a cloth's pattern
+BRIDGE_PX = 4  # edges are thickened by this, which bridges gaps and swallows a cloth's pattern
 _SHORTEST_SEGMENT_PX = 14
 _MOST_SEGMENTS = 160
-_MOST_BOXES, _SMALLEST_BOX_PX = 16, 50
 _DIRECTIONS = 8
 _TABLE_STEP = 0.25  # log brightness
+_QUARTER_TURN = np.array([[0, -1], [1, 0]], np.float32)
+_NO_MAP: Any = None  # for `cv2.remap`, whose first map then holds both x and y
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class EdgeMap:
         edges = _trace(dx / noise, dy / noise)
         edges[gradient < _SHARP_EDGE * around] = 0
         edges = _without_specks(edges)
-        bridge = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * _BRIDGE_PX + 1,) * 2)
+        bridge = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * BRIDGE_PX + 1,) * 2)
         calm = cv2.bitwise_not(cv2.dilate(edges, bridge))
         return cls(colour, brightness, noise, _direction_bits(edges, dx, dy), calm)
 
@@ -81,25 +82,8 @@ class EdgeMap:
         inwards = segments.mean(axis=1)[:, None] - left[:, None] * np.arange(2, 22, 2)[:, None]
         depth = (look_up(self.calm, inwards) > 0).mean(axis=1)
         best = np.argsort(-lengths * (0.05 + depth**2))[:_MOST_SEGMENTS]
-        on_the_edge = segments[best] + (_BRIDGE_PX + 1) * left[best, None]
+        on_the_edge = segments[best] + (BRIDGE_PX + 1) * left[best, None]
         return self._facing_the_light(on_the_edge, left[best])
-
-    def boxes(self) -> list[Array]:
-        """Quads for sheets whose sides give no segments.
-
-        On a cloth as white as the paper, only a sheet is a calm place wider than the pattern.
-        On a plain table, a sheet full of ink is an island in the calm.
-        """
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))
-        broad = cv2.morphologyEx(self.calm[::2, ::2], cv2.MORPH_OPEN, disc)
-        boxes = []
-        for mask, outwards in ((broad, 1), (cv2.bitwise_not(broad), -1)):
-            for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-                centre, sides, angle = cv2.minAreaRect(2 * outline)
-                if min(sides) > _SMALLEST_BOX_PX and max(sides) < 0.6 * max(self.size):
-                    sides = [side + 2 * outwards * (_BRIDGE_PX + 1) for side in sides]
-                    boxes.append(cv2.boxPoints((centre, sides, angle)))
-        return boxes[:_MOST_BOXES]
 
     def _facing_the_light(self, segments: Array, left: Array) -> Array:
         """Turns round those that border a dark table, for a sheet too busy to have a calm side."""
@@ -111,7 +95,8 @@ class EdgeMap:
 
 def to_the_left(direction: Array) -> Array:
     """Outwards, for a side of an outline that runs clockwise on the screen."""
-    return np.stack([direction[..., 1], -direction[..., 0]], axis=-1)
+    turned: Array = direction @ _QUARTER_TURN
+    return turned
 
 
 def look_up(image: Array, points: Array) -> Array:
@@ -124,8 +109,8 @@ def interpolate(image: Array, points: Array) -> Array:
 
 
 def _sample(image: Array, points: Array, method: int) -> Array:
-    x, y = (points[..., axis].astype(np.float32).reshape(len(points), -1) for axis in (0, 1))
-    values = cv2.remap(image, x, y, method, borderMode=cv2.BORDER_REPLICATE)
+    rows = np.ascontiguousarray(points, np.float32).reshape(len(points), -1, 2)
+    values = cv2.remap(image, rows, _NO_MAP, method, borderMode=cv2.BORDER_REPLICATE)
     return np.reshape(values, points.shape[:-1] + image.shape[2:])
 
 

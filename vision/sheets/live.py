@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.problems import Problem
 from vision.sheets import quads
+from vision.sheets.changes import Changes, glimpse_of
 from vision.sheets.colour import chroma, length
 from vision.sheets.distance import is_too_far
 from vision.sheets.edges import EdgeMap
@@ -16,13 +17,14 @@ from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
 from vision.sheets.masks import grown
 from vision.sheets.measuring import Sample
-from vision.sheets.paper import TRUSTED_SCORE, Paper
+from vision.sheets.paper import TRUSTED_SCORE, Paper, papers_at, usual_size
 from vision.sheets.rating import outlined
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Sheet, SheetsReading, Stamp
 from vision.sheets.scan import Scan
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.sheets.verdict import to_sheet
+from vision.stillness import Glimpse
 from vision.types import Array, Picture
 
 _LOOK_PX = 96
@@ -51,16 +53,21 @@ class LiveSheetReader:
         self._kit = kit
         self._known: list[_Known] = []
         self._frame_shape: tuple[int, ...] = ()
+        self._glimpse: Glimpse | None = None
+        self._paper_size: float | None = None
         self._samples = {stamp: deque[Sample](maxlen=_SAMPLES_KEPT) for stamp in Stamp}
         self._pad: Pad | None = None
 
     def read(self, picture: Picture) -> SheetsReading:
         """A frame with a problem changes nothing that is remembered."""
         try:
-            known = self._read(picture)
+            survey = Survey.begin(picture, self._kit or self._settled_kit())
+            glimpse = glimpse_of(survey.small)
+            known = self._read(survey, glimpse)
         except UnfitPictureError as error:
             return SheetsReading(problem=error.problem)
-        self._known, self._frame_shape = known, picture.shape
+        self._known, self._frame_shape, self._glimpse = known, picture.shape, glimpse
+        self._paper_size = usual_size([each.paper for each in known]) or self._paper_size
         return SheetsReading(tuple(each.sheet for each in known))
 
     def worked_out_kit(self) -> Kit | None:
@@ -69,20 +76,36 @@ class LiveSheetReader:
             return None
         return kit_from(self._pad, self._all_samples())
 
-    def _read(self, picture: Picture) -> list[_Known]:
-        before = self._known if picture.shape == self._frame_shape else []
-        survey = Survey.begin(picture, self._kit or self._settled_kit())
+    def _read(self, survey: Survey, glimpse: Glimpse) -> list[_Known]:
+        before = self._known if survey.picture.shape == self._frame_shape else []
         kept = [known for known in before if _looks_unchanged(survey.edges, known)]
-        survey = survey.searched([known.paper for known in kept])
+        survey = self._with_papers(
+            survey, glimpse, [k.paper for k in before], [k.paper for k in kept]
+        )
         if _hand_is_in_the_way(survey, before):
             raise UnfitPictureError(Problem.HAND)
 
         fresh = survey.papers[len(kept) :]
         for paper, ink in read_papers(survey, fresh, self._all_samples()).items():
             kept.append(self._remember(survey, paper, ink, before))
-        if is_too_far(picture, [known.sheet for known in kept], survey.kit):
+        if is_too_far(survey.picture, [known.sheet for known in kept], survey.kit):
             raise UnfitPictureError(Problem.TOO_FAR)
         return kept
+
+    def _with_papers(
+        self, survey: Survey, glimpse: Glimpse, before: list[Paper], kept: list[Paper]
+    ) -> Survey:
+        """Looks first where the table changed. If sheets explain all of that, nothing else came."""
+        if self._glimpse is None:
+            return survey.searched(kept)
+        changes = Changes(glimpse, self._glimpse)
+        disturbed = [paper.corners for paper in before if paper not in kept]
+        guesses = [*disturbed, *changes.boxes()]
+        size = self._paper_size
+        found = papers_at(survey.edges, guesses, survey.pad, kept, size) if size else []
+        if found and changes.lie_within([paper.corners for paper in found]):
+            return survey.holding([*kept, *found])
+        return survey.searched([*kept, *found], guesses)
 
     def _remember(
         self, survey: Survey, paper: Paper, ink: InkReading, before: list[_Known]

@@ -1,6 +1,6 @@
 """Works out the stamps from their impressions, when nobody has said what they look like."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -157,15 +157,22 @@ def _largest_hole(mask: Array) -> float:
     return max(cv2.contourArea(outline, oriented=True) for outline in outlines)
 
 
+def _triangle_round(hull: Array, stroke: float) -> Iterator[Shape]:
+    """Its base is the side least like the other two. OpenCV finds none for a few hulls."""
+    area, corners = cv2.minEnclosingTriangle(hull.astype(np.float32))
+    if np.size(corners) == 6:
+        corners = corners.reshape(3, 2)
+        short, middling, long = np.sort(length(corners - np.roll(corners, 1, axis=0))).tolist()
+        base = long if long - middling > middling - short else short
+        yield Shape(Stamp.TRIANGLE, base, 2 * area / base, stroke)
+
+
 def _hugging(hull: Array, stroke: float, paper_size: float) -> list[Shape]:
     """The face that fits snugly round a convex hull, if one does: right for a lone impression."""
     if cv2.contourArea(hull) < (_SMALLEST_LONE * paper_size) ** 2:
         return []
     breadth, span = (side + 1 for side in sorted(cv2.minAreaRect(hull)[1]))
-    area, corners = cv2.minEnclosingTriangle(hull.astype(np.float32))
-    lengths = np.sort(length(corners.reshape(3, 2) - np.roll(corners.reshape(3, 2), 1, axis=0)))
-    base = float(lengths[2 if lengths[2] - lengths[1] > lengths[1] - lengths[0] else 0])
-    faces = [Shape(Stamp.TRIANGLE, base, 2 * area / base, stroke)]
+    faces = list(_triangle_round(hull, stroke))
     if span < 1.3 * breadth:
         side = (span + breadth) / 2
         faces += [Shape(stamp, side, side, stroke) for stamp in (Stamp.CIRCLE, Stamp.SQUARE)]

@@ -1,13 +1,14 @@
 """Finds the sheets of paper: guesses quads, settles the best on to the edges, and picks a set."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from vision.sheets import quads
+from vision.sheets.boxes import calm_boxes, frame_boxes, pale_boxes
 from vision.sheets.cloth import is_bare_cloth
 from vision.sheets.colour import length
 from vision.sheets.edges import EdgeMap, to_the_left
@@ -23,6 +24,9 @@ LARGE_SHEET_PX = 200  # no game's sheet fills as much of the view
 _MOST_RATED, _MOST_TRIALS = 300, 36
 # Scores. A sheet in plain view has over 0.85, and one with two invisible sides about 0.5.
 _WORTH_A_TRIAL, _LEAST_SCORE, TRUSTED_SCORE, _CLEAR_SCORE = 0.3, 0.42, 0.72, 0.8
+_WHOLE_SIDE = 0.82  # support
+_ROUGH_BOX_SCORE = -0.3  # the least of a box round a sheet, whose sides may all be off the edges
+_ROUGHLY = 0.7  # log ratio of areas
 _PERSPECTIVE = 0.12  # log ratio by which the sizes of like sheets may differ in one picture
 
 
@@ -37,10 +41,14 @@ class Paper:
         return math.sqrt(quads.area(self.corners))
 
 
-def find_papers(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = ()) -> list[Paper]:
-    """Those already `known`, then the others, best first."""
-    trials = _trials(edges, pad, known)
-    trials += _box_trials(edges, pad, [*known, *trials])
+def find_papers(
+    edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = (), hints: Sequence[Array] = ()
+) -> list[Paper]:
+    """Those already `known`, then the others, best first. `hints` are quads worth a try."""
+    trials = _box_trials(edges, [*hints, *pale_boxes(edges)], pad, known, _ROUGH_BOX_SCORE)
+    trials = _trials(edges, pad, known, trials)
+    settled = [*known, *(trial for trial in trials if trial.support.min() > _WHOLE_SIDE)]
+    trials += _box_trials(edges, [*frame_boxes(edges), *calm_boxes(edges)], pad, settled, 0.0)
     trials = [t for t in trials if t.score > _LEAST_SCORE and not _is_several(t, trials)]
     usual = usual_size(_chosen(edges, trials, known, None))
     papers = _chosen(edges, trials, known, usual)
@@ -50,6 +58,20 @@ def find_papers(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = ()) ->
     return papers[:MOST_SHEETS]
 
 
+def papers_at(
+    edges: EdgeMap, boxes: Iterable[Array], pad: Pad | None, known: Sequence[Paper], size: float
+) -> list[Paper]:
+    """The clear sheets of about that size among some good guesses, with no search."""
+    likely = [
+        box for box in boxes if abs(math.log(max(float(quads.area(box)), 1) / size**2)) < _ROUGHLY
+    ]
+    return [
+        trial
+        for trial in _box_trials(edges, likely, pad, known, _ROUGH_BOX_SCORE)
+        if trial.score > _CLEAR_SCORE and abs(math.log(trial.size / size)) < _PERSPECTIVE
+    ]
+
+
 def usual_size(papers: Sequence[Paper]) -> float | None:
     """Of the papers that are clearly sheets, if any is."""
     clear = sorted(p.size for p in papers if p.score > _CLEAR_SCORE and p.size > SMALLEST_SHEET_PX)
@@ -57,15 +79,17 @@ def usual_size(papers: Sequence[Paper]) -> float | None:
     return clear[len(clear) // 2] if clear else None
 
 
-def _trials(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> list[Paper]:
+def _trials(
+    edges: EdgeMap, pad: Pad | None, known: Sequence[Paper], so_far: Sequence[Paper]
+) -> list[Paper]:
     """Settles the best guesses on to the edges, passing over those that a better one rules out."""
     guesses = _guesses(edges, pad, known)
     if not len(guesses):
-        return []
+        return list(so_far)
     scores, supports = rate(edges, guesses, pad)
     centres, sizes = guesses.mean(axis=1), np.sqrt(quads.area(guesses))
     ranks = np.where(scores > _WORTH_A_TRIAL, scores + _size_bonus(sizes), -np.inf)
-    trials: list[Paper] = []
+    trials = list(so_far)
     while len(trials) < _MOST_TRIALS and np.isfinite(ranks.max()):
         best = int(ranks.argmax())
         twins = length(centres - centres[best]) < 0.03 * sizes[best]
@@ -79,10 +103,27 @@ def _trials(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> list[Pap
     return trials
 
 
-def _box_trials(edges: EdgeMap, pad: Pad | None, found: Sequence[Paper]) -> list[Paper]:
+def _box_trials(
+    edges: EdgeMap, boxes: Iterable[Array], pad: Pad | None, found: Sequence[Paper], least: float
+) -> list[Paper]:
+    """Settles the boxes that score at least `least` as they are, unless a clear sheet is there."""
     clear = [paper for paper in found if paper.score > _CLEAR_SCORE]
-    guesses = [Paper(box, np.zeros(4), 0.0) for box in edges.boxes() if quads.plausible(box)]
-    return [_settle(edges, g, pad) for g in guesses if not any(_clash(g, p) for p in clear)]
+    guesses: list[Paper] = []
+    for box in boxes:
+        guess = Paper(box, np.zeros(4), 0.0)
+        is_new = not any(_is_twin(guess, other) for other in guesses)
+        if is_new and quads.plausible(box) and not any(_clash(guess, paper) for paper in clear):
+            guesses.append(guess)
+    if not guesses:
+        return []
+    scores, supports = rate(edges, np.stack([guess.corners for guess in guesses]), pad)
+    trials = []
+    for best in np.argsort(-scores)[: np.count_nonzero(scores >= least)]:
+        if not any(_clash(guesses[best], paper) for paper in clear):
+            trials.append(_settle(edges, replace(guesses[best], support=supports[best]), pad))
+            if trials[-1].score > _CLEAR_SCORE:
+                clear.append(trials[-1])
+    return trials
 
 
 def _guesses(edges: EdgeMap, pad: Pad | None, known: Sequence[Paper]) -> Array:
@@ -152,6 +193,10 @@ def _clash(paper: Paper, other: Paper) -> bool:
     if larger.size > max(2.2 * smaller.size, LARGE_SHEET_PX) and larger.support.min() > 0.3:
         return shared > 0.5 * smaller.size**2 and smaller.score < _CLEAR_SCORE
     return shared > (0.3 if paper.score > 0.6 else 0.12) * smaller.size**2
+
+
+def _is_twin(one: Paper, other: Paper) -> bool:
+    return quads.shared_area(one.corners, other.corners) > 0.93 * max(one.size, other.size) ** 2
 
 
 def _is_part_of(part: Paper, whole: Paper, least_score: float) -> bool:

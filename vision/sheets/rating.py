@@ -10,6 +10,10 @@ from vision.types import Array
 
 ALONG = np.linspace(0.04, 0.96, 20, dtype=np.float32)  # where a side is sampled
 _BOLD = 3 * SAME_PAPER
+_PATTERN = 1.3 * SAME_PAPER
+_DEEPEST_SHADOW = 0.5  # log brightness
+_BARE_RIM = 0.9  # of an outline
+_LEAST_PATTERNED = 0.28  # of an outline. Stripes cover about half of a cloth
 _MOST_TINT = 0.7  # chroma. White paper under the warmest lamp has 0.5
 _ASPECT_TOLERANCE = 0.05  # log ratio: what an unknown lens and curled corners leave
 _LEAST_PLAIN, _LEAST_CALM = 0.55, 0.35  # shares of a sheet that the busiest drawing leaves
@@ -31,10 +35,15 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
     is_paper = off_white(rim_tints) < SAME_PAPER + 0.12 * shade
     is_paper &= light > look_up(edges.brightness, beside + outwards) - 0.12
     # The edge of a row of impressions has ink beside it, and the same paper again beyond that.
-    is_ink = off_white(chroma(look_up(edges.colour, beside))) > _BOLD
+    outer_tints = chroma(look_up(edges.colour, beside))
+    is_ink = off_white(outer_tints) > _BOLD
     is_ink &= (look_up(edges.calm, beyond) | look_up(edges.calm, beyond + 11 * outwards)) > 0
     is_ink &= off_white(chroma(look_up(edges.colour, beyond))) < SAME_PAPER
-    support = (edges.runs_along(points, to_the_left(outwards)) & is_paper & ~is_ink).mean(axis=2)
+    is_edge = edges.runs_along(points, to_the_left(outwards)) & ~is_ink
+    is_cut_off = is_paper & (shade < _DEEPEST_SHADOW) & (length(outer_tints - rim_tints) > _PATTERN)
+    has_a_bare_rim = is_paper.mean(axis=(1, 2)) > _BARE_RIM
+    is_edge |= _where_a_pattern_ends(is_cut_off) & has_a_bare_rim[:, None, None]
+    support = (is_edge & is_paper).mean(axis=2)
 
     plain = (off_white(inner_tints) < 1.3 * SAME_PAPER).mean(axis=1)
     calm = (look_up(edges.calm, inside) > 0).mean(axis=1)
@@ -42,11 +51,22 @@ def rate(edges: EdgeMap, guesses: Array, pad: Pad | None) -> tuple[Array, Array]
     busy = np.maximum(_LEAST_PLAIN - plain, 0) + np.maximum(_LEAST_CALM - calm, 0)
     faults = (
         0.5 * (1 - is_paper.mean(axis=(1, 2))),
-        np.minimum(busy, np.where(is_paper.mean(axis=(1, 2)) > 0.9, 0.2, 1)),  # it may all be ink
+        np.minimum(busy, np.where(has_a_bare_rim, 0.2, 1)),  # it may all be ink
         (darker > 0.25) | (length(tint) > _MOST_TINT),  # an ink pad, or a coloured card
         misshapen(guesses, edges.size, pad),
     )
     return support.mean(axis=1) - sum(faults), support
+
+
+def _where_a_pattern_ends(is_cut_off: Array) -> Array:
+    """By quad, side and place. Between two stripes that a side cuts off, it runs on unseen."""
+    stripes = (is_cut_off[..., 1:] > is_cut_off[..., :-1]).sum(axis=2) + is_cut_off[..., 0]
+    is_on_cloth = (stripes >= 2).sum(axis=1) >= 2
+    is_on_cloth &= is_cut_off.mean(axis=(1, 2)) > _LEAST_PATTERNED
+    after_first = np.logical_or.accumulate(is_cut_off, axis=2)
+    before_last = np.logical_or.accumulate(is_cut_off[..., ::-1], axis=2)[..., ::-1]
+    ends: Array = after_first & before_last & is_on_cloth[:, None, None]
+    return ends
 
 
 def promise(edges: EdgeMap, guesses: Array) -> Array:

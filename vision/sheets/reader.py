@@ -11,6 +11,7 @@ from vision.sheets.colour import SAME_PAPER, chroma, length, log_colour
 from vision.sheets.distance import is_too_far
 from vision.sheets.ink_reading import InkReading, read_taught, read_untaught
 from vision.sheets.kit import Kit
+from vision.sheets.masks import grown, opened
 from vision.sheets.measuring import Sample
 from vision.sheets.paper import LARGE_SHEET_PX, TRUSTED_SCORE, Paper
 from vision.sheets.results import SheetsReading
@@ -23,6 +24,7 @@ from vision.types import Picture
 _LARGEST_BLOCK_PX, _LARGEST_CARD_PX = 72, 95  # of the thumbnail, under the lowest likely camera
 _FAIRLY_EXPLAINED, _WELL_EXPLAINED = 0.8, 0.85  # shares of the ink. Real sheets have over 0.9
 _LEAST_TEXT = 0.004  # of a card's middle
+_BOLDEST_TEXT_PX = 8  # half the breadth of a stroke, in a scan
 _COLOURED = 0.13  # chroma of an absorbance. Navy ink has 0.15, black print under 0.08
 
 
@@ -62,8 +64,10 @@ def _is_card(survey: Survey, paper: Paper, scan: Scan) -> bool:
     height, width = scan.inked.shape
     middle = cv2.blur(scan.absorbed[height // 8 : -height // 8, width // 8 : -width // 8], (3, 3))
     coloured = length(chroma(middle)) > _COLOURED
-    black = (middle[..., 1] > 0.3) & ~coloured
-    return bool(black.mean() > _LEAST_TEXT and black.sum() > 2 * coloured.sum())
+    dark = middle[..., 1] > 0.3
+    broad = grown(opened(dark.view(np.uint8), _BOLDEST_TEXT_PX), _BOLDEST_TEXT_PX) > 0
+    text = dark & ~coloured & ~broad  # red ink upon blue is black too
+    return bool(text.mean() > _LEAST_TEXT and text.sum() > 2 * coloured.sum())
 
 
 def _is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:

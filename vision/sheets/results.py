@@ -45,6 +45,7 @@ class Sheet:
     inked_area: float  # square pixels that bear ink: it grows with new ink, however it is counted
     fouls: tuple[SheetFoul, ...] = ()
     too_many: bool = False
+    maybe_dragged: int = 0  # impressions left out of `least_count` only because a drag looks so
 
     @property
     def count(self) -> int:

@@ -3,15 +3,18 @@
 Adding up the gradient along a whole side finds edges too faint to see at any one pixel.
 """
 
+from functools import cache
+
 import numpy as np
 
 from vision.sheets import quads
-from vision.sheets.colour import SAME_PAPER, chroma, length
+from vision.sheets.colour import SAME_PAPER, chroma
 from vision.sheets.edges import EdgeMap, interpolate, look_up
 from vision.types import Array
 
 _ALONG = np.linspace(0.05, 0.95, 48, dtype=np.float32)
 _STEPS = np.arange(-8, 9)  # the places tried for each end of a side
+_ENDS, _STARTS = np.divmod(np.arange(len(_STEPS) ** 2), len(_STEPS))  # of each line tried
 _FRAME_DARKNESS = 0.035  # log brightness, once the thumbnail has thinned a printed line
 _GAP_DARKNESS = 0.8  # of the table between two sheets, at least
 _USUAL_MARGIN = 0.07  # for a frame round which no edge can be seen
@@ -21,18 +24,18 @@ _WIDEST_MARGIN = 0.2  # between a frame and the paper's edge, as a share of the 
 def snap(edges: EdgeMap, quad: Array, reach_px: Array) -> Array:
     """Tries every line whose ends are within reach of each side's, and keeps the best."""
     offsets = reach_px[:, None] * _STEPS / _STEPS[-1]
-    fall = _fall(edges, quad, offsets)
+    points, outwards = quads.along_sides(quad, _ALONG)
+    inner, outer = (_moved(points, outwards, offsets + px) for px in (-0.7, 0.7))
+    fall = interpolate(edges.brightness, inner) - interpolate(edges.brightness, outer)
     # Each place along the side gets one vote, so that a patch of ink cannot outweigh the rest.
     noise = look_up(edges.noise, quad[None]).mean()
     votes = fall / (abs(fall).max(axis=2, keepdims=True) + 3 * noise)
-    votes *= _paper_inside(edges, quad, offsets)
-    start, end = (steps.ravel() for steps in np.meshgrid(*[np.arange(len(_STEPS))] * 2))
-    path = np.rint(start[:, None] + (end - start)[:, None] * _ALONG).astype(np.intp)
-    support = votes[:, np.arange(len(_ALONG)), path].mean(axis=2)
+    votes[~_has_paper_inside(edges, points, outwards, offsets)] *= 0.2
+    support = votes.reshape(4, -1) @ _lines()
     # Paper is nearly always brighter than the table, or than its own thin shadow.
     best = np.maximum(support, -0.5 * support).argmax(axis=1)
     each = np.arange(4)
-    snapped = quads.moved_sides(quad, offsets[each, start[best]], offsets[each, end[best]])
+    snapped = quads.moved_sides(quad, offsets[each, _STARTS[best]], offsets[each, _ENDS[best]])
     if reach_px.max() > 5 and quads.plausible(snapped):
         return snap(edges, snapped, np.full(4, 3.0))
     return snapped
@@ -96,21 +99,31 @@ def _profile(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
     return np.sort(_across(edges, quad, np.tile(offsets, (4, 1))), axis=1)[:, len(_ALONG) // 2]
 
 
-def _paper_inside(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
-    """1 where the paper's own colour lies just inside an offset, and less where it does not."""
-    points, outwards = quads.along_sides(quad, _ALONG)
-    places = points[:, :, None] + outwards[:, :, None] * (offsets[:, None, :, None] - 2)
-    tint = np.median(chroma(look_up(edges.colour, points - 12 * outwards)).reshape(-1, 2), axis=0)
-    return np.where(length(chroma(look_up(edges.colour, places)) - tint) < SAME_PAPER, 1, 0.2)
+@cache
+def _lines() -> Array:
+    """A column for each line, with a 1 for each place and offset that it passes through."""
+    path = np.rint(_STARTS + (_ENDS - _STARTS) * _ALONG[:, None])
+    passes = path[:, None] == np.arange(len(_STEPS))[:, None]
+    lines: Array = passes.reshape(-1, len(_STARTS)).astype(np.float32)
+    return lines
 
 
-def _fall(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
-    """How much darker it gets outwards, by side, place along it and offset from it."""
-    fall: Array = _across(edges, quad, offsets - 0.7) - _across(edges, quad, offsets + 0.7)
-    return fall
+def _has_paper_inside(edges: EdgeMap, points: Array, outwards: Array, offsets: Array) -> Array:
+    """Whether the paper's own colour lies just inside each offset."""
+    deep_inside = chroma(look_up(edges.colour, points - 12 * outwards)).reshape(-1, 2)
+    tint = np.sort(deep_inside, axis=0)[len(deep_inside) // 2]
+    tints = chroma(look_up(edges.colour, _moved(points, outwards, offsets - 2)))
+    same: Array = np.hypot(tints[..., 0] - tint[0], tints[..., 1] - tint[1]) < SAME_PAPER
+    return same
 
 
 def _across(edges: EdgeMap, quad: Array, offsets: Array) -> Array:
-    points, outwards = quads.along_sides(quad, _ALONG)
-    places = points[:, :, None] + outwards[:, :, None] * offsets[:, None, :, None]
-    return interpolate(edges.brightness, places)
+    """The brightness by side, place along it and offset from it."""
+    return interpolate(edges.brightness, _moved(*quads.along_sides(quad, _ALONG), offsets))
+
+
+def _moved(points: Array, outwards: Array, offsets: Array) -> Array:
+    """Each side's points, at each of its offsets."""
+    steps = (outwards * offsets[..., None]).astype(np.float32).reshape(4, 1, -1)
+    places: Array = np.tile(points, offsets.shape[1]) + steps  # long rows add far quicker
+    return places.reshape(*points.shape[:2], -1, 2)

@@ -12,7 +12,7 @@ from vision.quality import glare_mask, picture_problem, thumbnail
 from vision.sheets import quads
 from vision.sheets.edges import EdgeMap
 from vision.sheets.hands import Hand, find_hand
-from vision.sheets.kit import Kit
+from vision.sheets.kit import Kit, Pad
 from vision.sheets.masks import filled
 from vision.sheets.paper import SMALLEST_SHEET_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
 from vision.sheets.scan import Scan
@@ -48,12 +48,20 @@ class Survey:
             raise UnfitPictureError(problem)
         return cls(picture, small, EdgeMap.of(small), kit)
 
-    def searched(self, known: Sequence[Paper] = ()) -> Self:
+    def searched(self, known: Sequence[Paper] = (), hints: Sequence[Array] = ()) -> Self:
         """With its papers, those already `known` first. Raises where glare hides one."""
-        papers = find_papers(self.edges, self.kit.pad if self.kit else None, known)
+        survey = self.holding(find_papers(self.edges, self.pad, known, hints))
+        return replace(survey, hand=find_hand(self.edges, survey.papers))
+
+    def holding(self, papers: Sequence[Paper]) -> Self:
+        """With just these papers. Raises where glare hides one."""
         if _glare_hides_paper(self.small, papers):
             raise UnfitPictureError(Problem.GLARE)
-        return replace(self, papers=tuple(papers), hand=find_hand(self.edges, papers))
+        return replace(self, papers=tuple(papers))
+
+    @property
+    def pad(self) -> Pad | None:
+        return self.kit.pad if self.kit else None
 
     @classmethod
     def of(cls, picture: Picture, kit: Kit | None) -> Self:

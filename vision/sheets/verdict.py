@@ -48,6 +48,7 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
         inked_area=float(scan.inked.mean()) * cv2.contourArea(corners),
         fouls=tuple(foul for foul, seen in fouls.items() if seen),
         too_many=too_many,
+        maybe_dragged=sum(p.certain and p.may_be_a_trail for b in trusted for p in b.prints),
     )
 
 

@@ -143,3 +143,21 @@ def test_bare_gingham_is_no_sheet_and_a_sheet_on_it_teaches(seed):
     kit = learn_kit(renderer.render(replace(room, sheets=[sheet(*EACH_ONCE)])))
     bare = renderer.render(room)
     assert read_sheets(bare, kit) == read_sheets(bare, None) == SheetsReading()
+
+
+@pytest.mark.parametrize("surface", ["stripes", "gingham", "wood"])
+@pytest.mark.parametrize("angle", [0, 20, 90])
+def test_a_pattern_does_not_hide_a_sheet(surface, angle):
+    pale = (120, 160, 200) if surface == "wood" else (228, 234, 237)
+    table = Table(surface=surface, dark=(60, 70, 160), pale=pale, angle=angle)
+    assert counts(read_sheets(photo(*ROW, table=table), taught())) == [2, 0, 3]
+
+
+def test_red_upon_blue_is_no_word_card():
+    eye = sheet(press("square", 0, 0), press("circle", 1, 0, angle=45))
+    assert counts(read_sheets(photo(eye, camera=Camera(height_mm=560)), taught())) == [2]
+
+
+def test_a_blob_that_opencv_finds_no_triangle_round_is_still_read(monkeypatch):
+    monkeypatch.setattr(cv2, "minEnclosingTriangle", lambda _: (0.0, np.empty((0, 2))))
+    assert counts(read_sheets(photo(sheet(press("circle", 0, 0))), None)) == [1]

@@ -65,3 +65,14 @@ def test_the_stamps_are_worked_out_once_all_four_have_been_seen():
 def test_a_taught_reader_offers_no_kit(reader):
     reader.read(photo(sheet(*EACH_ONCE)))
     assert reader.worked_out_kit() is None
+
+
+def test_a_new_sheet_is_found_by_the_change_alone(reader, monkeypatch):
+    reader.read(photo(LEFT))
+    monkeypatch.setattr("vision.sheets.survey.find_papers", None)
+    assert counts(reader.read(photo(LEFT, RIGHT, moment=1))) == [2, 1]
+
+
+def test_a_hand_that_comes_with_a_new_sheet_is_still_seen(reader):
+    reader.read(photo(RIGHT))
+    assert reader.read(photo(LEFT, RIGHT, hands=[Hand(Pose(0, -80))])).problem is Problem.HAND
