@@ -11,6 +11,7 @@ from companion.referee.match import Facts
 
 _SAME_MARK_SIDES = 0.04  # 4 mm on a 10 cm sheet: perspective, but not a second attempt by hand
 _VERY_SAME_MARK_SIDES = 0.018  # one impression, read twice
+_SAME_SPOT_SIDES = 0.025  # the same, with the error of the paper's outline
 _MOST_ZOOM = 0.15  # from one side of the view to the other, under a tilted camera
 _SAME_PLACE_SIDES = 0.15
 _NEW_INK = 1.04  # growth of the inked area: a small stamp added to five large ones
@@ -45,6 +46,9 @@ class Drawing:
     @property
     def side(self) -> float:
         return sum(abs(corner - self.centre) for corner in self.corners) / 8**0.5
+
+    def lies_at(self, other: "Drawing") -> bool:
+        return abs(self.centre - other.centre) < _SAME_PLACE_SIDES * other.side
 
 
 @dataclass(frozen=True)
@@ -83,9 +87,11 @@ def recognise(
 def _is_very_same(old: Drawing, new: Drawing, shared: int, is_gone: bool) -> bool:
     """By the marks alone, since on a pile the paper's edges are those of several sheets."""
     count = len(new.marks)
+    if is_gone and count < _UNMISTAKABLE_MARKS and not _is_placed_alike(old, new):
+        return False
     is_whole = sorted(stamp for stamp, _ in old.marks) == sorted(stamp for stamp, _ in new.marks)
     if count < 2:
-        return is_whole and shared == count and _is_in_place(old, new)
+        return is_whole and shared == count and new.lies_at(old)
     if count == 2 and not (is_whole and (shared == 2 or not is_gone)):
         return False  # two marks fit any two that are as far apart
     if not is_whole and shared < count:
@@ -94,17 +100,23 @@ def _is_very_same(old: Drawing, new: Drawing, shared: int, is_gone: bool) -> boo
     return any(_count_shared(old, new, *move, _VERY_SAME_MARK_SIDES) == count for move in moves)
 
 
+def _is_placed_alike(old: Drawing, new: Drawing) -> bool:
+    moves = _moves_by_paper(old, new)
+    return any(_count_shared(old, new, *m, _SAME_SPOT_SIDES) == len(new.marks) for m in moves)
+
+
 def _growth(old: Drawing, new: Drawing) -> float:
-    return (new.ink / old.ink) ** 2 if old.ink else 1.0
-
-
-def _is_in_place(old: Drawing, new: Drawing) -> bool:
-    return abs(new.centre - old.centre) < _SAME_PLACE_SIDES * old.side
+    """Of the inked area. Where the paper has grown or shrunk too, that may be perspective."""
+    if not old.ink:
+        return 1.0
+    growth, zoom = new.ink / old.ink, new.side / old.side
+    zooms = (1, zoom) if abs(zoom - 1) < _MOST_ZOOM else (1,)
+    return min(((growth / each) ** 2 for each in zooms), key=lambda ratio: abs(ratio - 1))
 
 
 def _compare(old: Drawing, new: Drawing, shared: int) -> bool | None:
     """Whether `new` is `old` with more ink, or None if it is another drawing."""
-    growth, is_in_place = _growth(old, new), _is_in_place(old, new)
+    growth, is_in_place = _growth(old, new), new.lies_at(old)
     if not old.marks or not new.marks:  # pen marks alone
         return None if old.marks or new.marks else False
     if shared == len(new.marks):  # all of it, or the part that still shows

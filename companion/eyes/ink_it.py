@@ -41,13 +41,15 @@ class InkItEye:
         sheets = [_believed(sheet) for sheet in reading.sheets]
         drawings = [_drawing_facts(sheet, picture) for sheet in sheets]
         inked = [place for place, sheet in enumerate(sheets) if sheet.count or sheet.fouls]
-        likenesses = old.recognise(
+        likenesses, tidied = old.recognise(
             [Drawing.from_facts(drawings[place]) for place in inked],
             [Drawing.from_facts(drawing) for drawing in task.brief["known"]],
-            is_whole_table=is_drawing,  # in discovery, cards hide sheets
+            is_drawing,
         )
         known = {inked[number]: likeness for number, likeness in likenesses.items()}
         left_over = old.left_over(sheets, turn, picture) if is_drawing else [False] * len(sheets)
+        for number in tidied:  # the top of a pile, half out of view, is seldom read cleanly
+            left_over[inked[number]] |= not sheets[inked[number]].sure
         letters = Strictness(preferences.letters)
         facts = {
             "turn": turn,
@@ -85,8 +87,8 @@ def _believed(sheet: Sheet) -> Sheet:
         return sheet
     is_smeared = SheetFoul.SMEAR in sheet.fouls
     question = SheetFoul.SMEAR if is_smeared else SheetFoul.FOREIGN_MARK
-    fouls = (question,) if is_smeared or sheet.sure else ()
-    return replace(sheet, fouls=fouls, least_count=0, sure=False)
+    fouls = (question,) if is_smeared or sheet.least_count == sheet.count else ()
+    return replace(sheet, fouls=fouls, least_count=0, maybe_dragged=0, sure=False)
 
 
 def _drawing_facts(sheet: Sheet, picture: Picture) -> Facts:
@@ -101,6 +103,7 @@ def _sheet_facts(sheet: Sheet, drawing: Facts, letters: Strictness) -> dict[str,
     return {
         "drawing": drawing,
         "least_count": int(sheet.least_count),
+        "maybe_dragged": int(sheet.maybe_dragged),
         "sure": bool(sheet.sure),
         "fouls": [str(foul) for foul in SheetFoul if foul in sheet.fouls],
         "letter": _looks_like_letter(sheet.impressions, letters),

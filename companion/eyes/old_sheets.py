@@ -20,18 +20,31 @@ class OldSheets:
 
     def __init__(self) -> None:
         self._gone: set[Drawing] = set()
+        self._retired: set[Drawing] = set()
+        self._last_seen: Sequence[Drawing] = ()
         self._turn_drawn: int | None = None
         self._discovery: tuple[int, Glimpse] | None = None  # a turn, and its table as it was left
         self._is_disturbed = False
 
     def recognise(
-        self, seen: Sequence[Drawing], known: Sequence[Drawing], is_whole_table: bool
-    ) -> dict[int, Likeness]:
-        """A known drawing that is missing from the whole table is taken to be cleared away."""
+        self, seen: Sequence[Drawing], known: Sequence[Drawing], is_drawing: bool
+    ) -> tuple[dict[int, Likeness], list[int]]:
+        """Also lists the strangers that came just as earlier turns' sheets were tidied away.
+
+        A missing drawing is taken to be cleared away, except in discovery, when cards hide some.
+        """
         found = recognise(seen, known, self._gone)
         missing = set(known) - {known[likeness.known] for likeness in found.values()}
-        self._gone = missing if is_whole_table else self._gone & missing
-        return found
+        was_tidied = is_drawing and bool((missing - self._gone) & self._retired)
+        strangers = [
+            place
+            for place, drawing in enumerate(seen)
+            if place not in found and not any(drawing.lies_at(other) for other in self._last_seen)
+        ]
+        self._gone, self._last_seen = missing if is_drawing else self._gone & missing, seen
+        if not is_drawing:
+            self._retired = set(known)
+        return found, strangers if was_tidied else []
 
     def is_as_left(self, turn: int, picture: Picture) -> bool:
         """Whether the table has lain untouched from the last turn's discovery until now."""

@@ -7,6 +7,7 @@ from companion.referee.match import Facts, Spot
 
 OVER_LIMIT = "over-limit"
 LETTER = "letter"
+SMEAR = "smear"
 
 
 class Standing(StrEnum):
@@ -19,6 +20,7 @@ class Standing(StrEnum):
 class SeenSheet:
     drawing: Facts  # corners, marks and inked area, by which the eye knows it again
     least_count: int
+    maybe_dragged: int  # further impressions, unless they are the trail of a drag
     sure: bool
     fouls: tuple[str, ...]
     looks_like_letter: bool
@@ -32,6 +34,7 @@ class SeenSheet:
         return cls(
             facts["drawing"],
             int(facts["least_count"]),
+            int(facts.get("maybe_dragged", 0)),
             facts["sure"],
             tuple(facts["fouls"]),
             facts["letter"],
@@ -94,10 +97,16 @@ class Sheets:
             if self.ruling_on(sheet).standing is Standing.IN_PLAY
         }
 
+    def proven_count(self, sheet: SeenSheet) -> int:
+        is_undragged = SMEAR in self.ruling_on(sheet).overruled
+        return sheet.least_count + is_undragged * sheet.maybe_dragged
+
     def open_fouls(self, sheet: SeenSheet, limit: int) -> list[str]:
         """The gravest first."""
         ruling = self.ruling_on(sheet)
-        fouls = [OVER_LIMIT] if sheet.least_count > limit else []
+        fouls = [OVER_LIMIT] if self.proven_count(sheet) > limit else []
+        if sheet.least_count <= limit < sheet.least_count + sheet.maybe_dragged:
+            fouls.append(SMEAR)  # it is one foul or the other, and the players know which
         fouls += [*sheet.fouls, LETTER] if sheet.looks_like_letter else sheet.fouls
         return [foul for foul in fouls if foul not in ruling.overruled | ruling.charged]
 

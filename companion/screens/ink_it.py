@@ -104,7 +104,7 @@ def _discovery(game: InkIt, say: Words) -> View:
 def _call(match: InkItMatch, call: Call, say: Words) -> View:
     sheet = match.sheets.seen[call.subject]
     headlines: dict[str, str] = {
-        OVER_LIMIT: f"{sheet.least_count} > {match.game.limit}",
+        OVER_LIMIT: f"{match.sheets.proven_count(sheet)} > {match.game.limit}",
         SheetFoul.WRONG_INK: say("Wrong ink"),
         SheetFoul.SMEAR: say("Was it dragged?"),
         SheetFoul.FOREIGN_MARK: say("A pen mark?"),

@@ -90,3 +90,16 @@ def test_a_drawing_that_was_cleared_away_can_come_back():
 
 def test_a_drawing_elsewhere_with_another_stamp_is_no_recount():
     assert recognise([drawing([*CAR[:3], ("triangle", 0.5j)], at=4)], [drawing(CAR)]) == {}
+
+
+def test_a_small_drawing_comes_back_only_at_its_own_spot_on_the_paper():
+    known = [drawing(CAR[:3])]
+    copy = drawing([(stamp, place + 0.3j) for stamp, place in CAR[:3]], at=5)
+    assert not recognise([copy], known, gone=known)
+    assert recognise([drawing(CAR[:3], at=5, turn=2)], known, gone=known)
+
+
+def test_ink_that_perspective_shrinks_with_its_paper_is_the_same_ink():
+    marks, paper = [(stamp, 0.92 * place) for stamp, place in CAR], [0.92 * c for c in PAPER]
+    recounted = drawing(marks, at=5, paper=paper, inked=4 * 0.92**2)
+    assert recognise([recounted], [drawing(CAR[:3], inked=4)]) == {0: Likeness(0, False)}

@@ -84,16 +84,16 @@ def test_a_sheet_is_forgotten_once_cleared_away_but_not_while_cards_hide_it(tabl
 
 
 @pytest.mark.parametrize(
-    ("read", "sure", "fouls", "least_count"),
+    ("read", "certain", "fouls", "least_count"),
     [
-        ((WRONG_INK,), True, ["wrong-ink"], 4),
-        ((WRONG_INK, SMEAR), True, ["smear"], 0),
-        ((SheetFoul.FOREIGN_MARK,), True, ["foreign-mark"], 0),
-        ((SheetFoul.FOREIGN_MARK,), False, [], 0),
+        ((WRONG_INK,), 4, ["wrong-ink"], 4),
+        ((WRONG_INK, SMEAR), 4, ["smear"], 0),
+        ((SheetFoul.FOREIGN_MARK,), 4, ["foreign-mark"], 0),
+        ((SheetFoul.FOREIGN_MARK,), 3, [], 0),
     ],
 )
-def test_unexplained_ink_is_a_question_and_no_accusation(table, read, sure, fouls, least_count):
-    (facts,) = table.look(sheet(4, fouls=read, sure=sure), turn=1)
+def test_unexplained_ink_is_a_question_and_no_accusation(table, read, certain, fouls, least_count):
+    (facts,) = table.look(sheet(4, fouls=read, sure=False, least_count=certain), turn=1)
     assert (facts["fouls"], facts["least_count"]) == (fouls, least_count)
 
 
@@ -106,3 +106,21 @@ def test_retired_sheets_are_not_read_again_until_the_next_turn_disturbs_the_tabl
     assert counts(sheet(3, x=400), turn=1, drawing=False) == [3]
     assert counts(sheet(3, x=400), turn=2) == [3]
     assert counts(sheet(3, x=400), sheet(1), turn=2) == [1]
+
+
+@pytest.mark.parametrize(
+    ("table_now", "left_over"),
+    [
+        ([sheet(5, x=400, sure=False)], [True]),
+        ([sheet(5, x=400)], [False]),
+        ([sheet(2), sheet(5, x=400, sure=False)], [True, False]),
+    ],
+    ids=["misread on a pile", "cleanly read", "beside the old one"],
+)
+def test_a_doubtful_sheet_that_comes_as_old_ones_go_is_one_of_them(table, table_now, left_over):
+    table.retire(sheet(2))
+    table.look(sheet(2), turn=1, drawing=False)
+    *others, last = table_now
+    marks = tuple(replace(mark, stamp=Stamp.CIRCLE) for mark in last.impressions)
+    seen = table.look(*others, replace(last, impressions=marks), turn=2)
+    assert [facts["left_over"] for facts in seen] == left_over

@@ -19,6 +19,13 @@ def test_an_unsure_count_is_called_only_if_its_lowest_reading_is_over(least, exp
     assert call(sheets_seen(ink_play(), sheet(7, sure=False, least_count=least))) == expected
 
 
+def test_one_too_many_that_may_be_a_drag_is_asked_about_first():
+    play = sheets_seen(ink_play(), sheet(6, sure=False, least_count=5, maybe_dragged=1))
+    assert [call(play), call(no(play)), call(no(no(play)))] == ["smear", "over-limit", None]
+    assert call(ok(play)) is None
+    assert call(sheets_seen(ink_play(), sheet(5, least_count=4, maybe_dragged=1))) is None
+
+
 def test_drawing_cannot_end_under_a_call():
     play = sheets_seen(ink_play(), sheet(6)).after(Event("drawing-done", {"checked": True}))
     assert play.match.game.phase == "drawing"
