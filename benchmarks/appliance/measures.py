@@ -8,10 +8,12 @@ import time
 from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 from benchmarks.appliance.rig import Rig, running
+from companion.allocator import return_gaps_to_the_system
 from companion.eyes.preparation import AIM
 from companion.eyes.sight import Sight
 from companion.games.catalogue import GAMES, new_play
@@ -47,10 +49,18 @@ def time_presses(photos: Path) -> list[float]:
 
 
 def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event]]:
-    """Resident megabytes after each turn, their peak, and the events of one Ink It game."""
+    """Megabytes at rest after each turn, their peak in play, and the events of one Ink It game."""
     resident: list[float] = []
     events: list[Event] = []
-    with running(photos) as rig:
+    at_rest_mb = 0.0
+
+    def tidy() -> None:
+        """A turn may end in the middle of a reading, whose passing needs would hide any growth."""
+        nonlocal at_rest_mb
+        return_gaps_to_the_system()
+        at_rest_mb = _megabytes("VmRSS")
+
+    with mock.patch("companion.appliance.return_gaps_to_the_system", tidy), running(photos) as rig:
         for game in itertools.cycle(GAMES):
             rig.record(Event(CHOSE, {"game": game, "players": 8}))
             rig.press(Button.OK)
@@ -60,7 +70,7 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
                     rig.press(Button.OK)
             for turn in range(1, 6):
                 _play_turn(rig, f"pieces-{turn}" if game == "shape-it" else f"sheets-{6 - turn}")
-                resident.append(_megabytes("VmRSS"))
+                resident.append(at_rest_mb)
             events = events or list(rig.shown.play.events[:-1])
             rig.record(Event(CLOSED))
             if len(resident) >= turns:

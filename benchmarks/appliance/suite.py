@@ -42,14 +42,12 @@ def run(options: Options) -> bool:
         with fresh_processes(1) as pool:
             one_ms, thousand_ms = pool.submit(time_start_up, journal).result()
     fifth = max(1, len(resident_mb) // 5)
-    early, late = (
-        statistics.median(part) for part in (resident_mb[fifth:][:fifth], resident_mb[-fifth:])
-    )
+    # Half the turns are of each game, so a median would jump between their two sizes.
+    early, late = map(statistics.fmean, (resident_mb[fifth:][:fifth], resident_mb[-fifth:]))
     median_ms, tail_ms = statistics.median(delays_ms), statistics.quantiles(delays_ms, n=20)[-1]
     rows = {
         f"Peak memory over {turns} turns: {peak_mb:.0f} MB": peak_mb <= PEAK_MB,
-        f"Resident, second and last fifth: {early:.0f} and {late:.0f} MB": late - early
-        <= GROWTH_MB,
+        f"At rest, second and last fifth: {early:.0f} and {late:.0f} MB": late - early <= GROWTH_MB,
         f"Press to bus, vision busy: median {median_ms:.0f} ms, p95 {tail_ms:.0f} ms": (
             tail_ms <= PRESS_MS
         ),
