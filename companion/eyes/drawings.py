@@ -12,6 +12,7 @@ from companion.referee.match import Facts
 _SAME_MARK_SIDES = 0.04  # 4 mm on a 10 cm sheet: perspective, but not a second attempt by hand
 _VERY_SAME_MARK_SIDES = 0.018  # one impression, read twice
 _SAME_SPOT_SIDES = 0.025  # the same, with the error of the paper's outline
+_SAME_SPOT_ON_A_PILE_SIDES = 0.07
 _MOST_ZOOM = 0.15  # from one side of the view to the other, under a tilted camera
 _SAME_PLACE_SIDES = 0.15
 _NEW_INK = 1.04  # growth of the inked area: a small stamp added to five large ones
@@ -46,6 +47,11 @@ class Drawing:
     @property
     def side(self) -> float:
         return sum(abs(corner - self.centre) for corner in self.corners) / 8**0.5
+
+    def may_be_a_recount_of(self, other: "Drawing") -> bool:
+        """As much ink of the same stamps in the same place, wherever the marks were put in it."""
+        is_as_much = abs(_growth(other, self) - 1) < _SAME_INK
+        return self.lies_at(other) and self.stamps == other.stamps and is_as_much
 
     def lies_at(self, other: "Drawing") -> bool:
         return abs(self.centre - other.centre) < _SAME_PLACE_SIDES * other.side
@@ -87,7 +93,7 @@ def recognise(
 def _is_very_same(old: Drawing, new: Drawing, shared: int, is_gone: bool) -> bool:
     """By the marks alone, since on a pile the paper's edges are those of several sheets."""
     count = len(new.marks)
-    if is_gone and count < _UNMISTAKABLE_MARKS and not _is_placed_alike(old, new):
+    if is_gone and not _is_placed_alike(old, new):
         return False
     is_whole = sorted(stamp for stamp, _ in old.marks) == sorted(stamp for stamp, _ in new.marks)
     if count < 2:
@@ -101,8 +107,12 @@ def _is_very_same(old: Drawing, new: Drawing, shared: int, is_gone: bool) -> boo
 
 
 def _is_placed_alike(old: Drawing, new: Drawing) -> bool:
-    moves = _moves_by_paper(old, new)
-    return any(_count_shared(old, new, *m, _SAME_SPOT_SIDES) == len(new.marks) for m in moves)
+    """On the paper. The more marks agree, the more a pile's edges are allowed to mislead."""
+    count = len(new.marks)
+    if count >= _UNMISTAKABLE_MARKS and abs(new.side / old.side - 1) > _SAME_PAPER:
+        return True
+    reach = _SAME_SPOT_SIDES if count < _UNMISTAKABLE_MARKS else _SAME_SPOT_ON_A_PILE_SIDES
+    return any(_count_shared(old, new, *move, reach) == count for move in _moves_by_paper(old, new))
 
 
 def _growth(old: Drawing, new: Drawing) -> float:

@@ -21,7 +21,7 @@ class OldSheets:
     def __init__(self) -> None:
         self._gone: set[Drawing] = set()
         self._retired: set[Drawing] = set()
-        self._last_seen: Sequence[Drawing] = ()
+        self._last_seen: dict[Drawing, Drawing | None] = {}  # each with the known one that it was
         self._turn_drawn: int | None = None
         self._discovery: tuple[int, Glimpse] | None = None  # a turn, and its table as it was left
         self._is_disturbed = False
@@ -34,6 +34,7 @@ class OldSheets:
         A missing drawing is taken to be cleared away, except in discovery, when cards hide some.
         """
         found = recognise(seen, known, self._gone)
+        self._add_recounted(found, seen, known)
         missing = set(known) - {known[likeness.known] for likeness in found.values()}
         was_tidied = is_drawing and bool((missing - self._gone) & self._retired)
         strangers = [
@@ -41,10 +42,29 @@ class OldSheets:
             for place, drawing in enumerate(seen)
             if place not in found and not any(drawing.lies_at(other) for other in self._last_seen)
         ]
-        self._gone, self._last_seen = missing if is_drawing else self._gone & missing, seen
+        self._gone = missing if is_drawing else self._gone & missing
+        self._last_seen = {
+            drawing: known[found[place].known] if place in found else None
+            for place, drawing in enumerate(seen)
+        }
         if not is_drawing:
             self._retired = set(known)
         return found, strangers if was_tidied else []
+
+    def _add_recounted(
+        self, found: dict[int, Likeness], seen: Sequence[Drawing], known: Sequence[Drawing]
+    ) -> None:
+        """A tangle on an old sheet may be read another way after a bump, or in another light."""
+        for last, original in self._last_seen.items():
+            if original not in self._retired or original not in known:
+                continue
+            number = known.index(original)
+            if all(likeness.known != number for likeness in found.values()):
+                recounts = (
+                    p for p, drawing in enumerate(seen) if drawing.may_be_a_recount_of(last)
+                )
+                if (place := next((p for p in recounts if p not in found), None)) is not None:
+                    found[place] = Likeness(number, has_new_ink=False)
 
     def is_as_left(self, turn: int, picture: Picture) -> bool:
         """Whether the table has lain untouched from the last turn's discovery until now."""

@@ -107,7 +107,7 @@ def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, home):
 
 
 def test_buttons_that_cannot_be_opened_are_named_on_the_screen(box, monkeypatch):
-    monkeypatch.setattr("companion.cli.run.GpioButtons", Mock(side_effect=PinError("busy")))
+    monkeypatch.setattr("companion.wiring.GpioButtons", Mock(side_effect=PinError("busy")))
     box.switch_on()
     box.sees("notice", "No buttons")
 

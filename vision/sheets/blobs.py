@@ -88,7 +88,8 @@ def read_with(scan: Scan, mask: Array, known: KnownStamps, effort: Effort) -> Bl
 def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Effort) -> Blob:
     fit, palette = explain(patch, stamps, effort, MOST_IMPRESSIONS), stamps.palette
     edges = {m: edge_support(fit, m) if _is_ink(m, palette) else 0.0 for m in fit.marks}
-    trails = find_trails(fit, edges, palette) if len(fit.marks) < 25 else []
+    drags = find_trails(fit, edges, palette) if len(fit.marks) < 25 else []
+    trails = [trail for trail in drags if trail.is_plain]
     edges |= {mark: 0.0 for trail in trails for mark in trail.followers}
     edges |= {trail.leader: max(edges[trail.leader], _LEAST_EDGE) for trail in trails}
 
@@ -100,6 +101,7 @@ def read_blob(scan: Scan, mask: Array, patch: Patch, stamps: Stamps, effort: Eff
     left_over = not trails and _bold_left_over(real) > _UNEXPLAINED_SHARE * smallest
     prints = {mark: _print(fit, real, mark, edges, palette) for mark in real.marks}
     doubted = [m for m in real.marks if may_stand_in(fit, m, edges, trails, palette)]
+    doubted += [mark for trail in drags for mark in trail.followers]
     return Blob(
         mask,
         prints=tuple(replace(p, may_be_a_trail=m in doubted) for m, p in prints.items()),

@@ -12,12 +12,12 @@ from vision.sheets.changes import Changes, glimpse_of
 from vision.sheets.colour import chroma, length
 from vision.sheets.distance import is_too_far
 from vision.sheets.edges import EdgeMap
+from vision.sheets.following import Past, follow_papers, is_newly_covered
 from vision.sheets.ink_reading import InkReading
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
-from vision.sheets.masks import grown
 from vision.sheets.measuring import Sample
-from vision.sheets.paper import TRUSTED_SCORE, Paper, papers_at, usual_size
+from vision.sheets.paper import TRUSTED_SCORE, Paper, usual_size
 from vision.sheets.rating import outlined
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Sheet, SheetsReading, Stamp
@@ -34,10 +34,9 @@ _NEW_INK = 0.12  # absorbance: the faintest second impression on bare paper is t
 _NEW_INK_PX = 25  # of a scan at half size
 _SAMPLES_KEPT = 8  # of each stamp
 _SAMPLES_TO_SETTLE = 3
-_HAND_CLEARANCE_PX = 6  # of the thumbnail
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Known:
     """A sheet as it was last seen."""
 
@@ -79,33 +78,21 @@ class LiveSheetReader:
     def _read(self, survey: Survey, glimpse: Glimpse) -> list[_Known]:
         before = self._known if survey.picture.shape == self._frame_shape else []
         kept = [known for known in before if _looks_unchanged(survey.edges, known)]
-        survey = self._with_papers(
-            survey, glimpse, [k.paper for k in before], [k.paper for k in kept]
+        past = Past(
+            kept=[known.paper for known in kept],
+            disturbed=[known.paper for known in before if known not in kept],
+            changes=Changes(glimpse, self._glimpse) if self._glimpse else None,
+            paper_size=self._paper_size,
         )
-        if _hand_is_in_the_way(survey, before):
-            raise UnfitPictureError(Problem.HAND)
+        survey = follow_papers(survey, past)
 
         fresh = survey.papers[len(kept) :]
         for paper, ink in read_papers(survey, fresh, self._all_samples()).items():
-            kept.append(self._remember(survey, paper, ink, before))
+            known = self._remember(survey, paper, ink, before)
+            kept.append(_without_blame(known) if is_newly_covered(paper, past) else known)
         if is_too_far(survey.picture, [known.sheet for known in kept], survey.kit):
             raise UnfitPictureError(Problem.TOO_FAR)
         return kept
-
-    def _with_papers(
-        self, survey: Survey, glimpse: Glimpse, before: list[Paper], kept: list[Paper]
-    ) -> Survey:
-        """Looks first where the table changed. If sheets explain all of that, nothing else came."""
-        if self._glimpse is None:
-            return survey.searched(kept)
-        changes = Changes(glimpse, self._glimpse)
-        disturbed = [paper.corners for paper in before if paper not in kept]
-        guesses = [*disturbed, *changes.boxes()]
-        size = self._paper_size
-        found = papers_at(survey.edges, guesses, survey.pad, kept, size) if size else []
-        if found and changes.lie_within([paper.corners for paper in found]):
-            return survey.holding([*kept, *found])
-        return survey.searched([*kept, *found], guesses)
 
     def _remember(
         self, survey: Survey, paper: Paper, ink: InkReading, before: list[_Known]
@@ -134,16 +121,12 @@ class LiveSheetReader:
         return self.worked_out_kit() if settled else None
 
 
-def _hand_is_in_the_way(survey: Survey, before: list[_Known]) -> bool:
-    """A hand that rests clear of the sheets, and of where they were, holds nothing up."""
-    if not survey.hand:
-        return False
-    papers = [p for p in survey.papers if survey.is_usual(p)] + [known.paper for known in before]
-    reach = grown(survey.hand.mask, _HAND_CLEARANCE_PX)
-    x, y = np.nonzero(reach[::3, ::3])[::-1]
-    points = 3 * np.stack([x, y], axis=1)
-    touches = any(quads.contains(paper.corners, points).any() for paper in papers)
-    return survey.hand.on_paper or touches or not papers
+def _without_blame(known: _Known) -> _Known:
+    """What lies on a sheet passes for pen, smears and more impressions."""
+    if not known.sheet.fouls:
+        return known
+    sheet = replace(known.sheet, fouls=(), least_count=0, maybe_dragged=0, sure=False)
+    return replace(known, sheet=sheet)
 
 
 def _outline_seen(edges: EdgeMap, paper: Paper) -> float:

@@ -24,7 +24,7 @@ LARGE_SHEET_PX = 200  # no game's sheet fills as much of the view
 _MOST_RATED, _MOST_TRIALS = 300, 36
 # Scores. A sheet in plain view has over 0.85, and one with two invisible sides about 0.5.
 _WORTH_A_TRIAL, _LEAST_SCORE, TRUSTED_SCORE, _CLEAR_SCORE = 0.3, 0.42, 0.72, 0.8
-_WHOLE_SIDE = 0.82  # support
+_FLAWLESS_SCORE, _WHOLE_SIDE = 0.91, 0.78  # and the support of each side
 _ROUGH_BOX_SCORE = -0.3  # the least of a box round a sheet, whose sides may all be off the edges
 _ROUGHLY = 0.7  # log ratio of areas
 _PERSPECTIVE = 0.12  # log ratio by which the sizes of like sheets may differ in one picture
@@ -40,14 +40,19 @@ class Paper:
     def size(self) -> float:
         return math.sqrt(quads.area(self.corners))
 
+    @property
+    def is_flawless(self) -> bool:
+        """So that no other outline need be tried."""
+        return self.score > _FLAWLESS_SCORE and bool(self.support.min() > _WHOLE_SIDE)
+
 
 def find_papers(
     edges: EdgeMap, pad: Pad | None, known: Sequence[Paper] = (), hints: Sequence[Array] = ()
 ) -> list[Paper]:
     """Those already `known`, then the others, best first. `hints` are quads worth a try."""
     trials = _box_trials(edges, [*hints, *pale_boxes(edges)], pad, known, _ROUGH_BOX_SCORE)
-    trials = _trials(edges, pad, known, trials)
-    settled = [*known, *(trial for trial in trials if trial.support.min() > _WHOLE_SIDE)]
+    trials += _trials(edges, pad, known, [trial for trial in trials if trial.is_flawless])
+    settled = [*known, *(trial for trial in trials if trial.is_flawless)]
     trials += _box_trials(edges, [*frame_boxes(edges), *calm_boxes(edges)], pad, settled, 0.0)
     trials = [t for t in trials if t.score > _LEAST_SCORE and not _is_several(t, trials)]
     usual = usual_size(_chosen(edges, trials, known, None))
@@ -61,14 +66,14 @@ def find_papers(
 def papers_at(
     edges: EdgeMap, boxes: Iterable[Array], pad: Pad | None, known: Sequence[Paper], size: float
 ) -> list[Paper]:
-    """The clear sheets of about that size among some good guesses, with no search."""
+    """The flawless sheets of about that size among some good guesses, with no search."""
     likely = [
         box for box in boxes if abs(math.log(max(float(quads.area(box)), 1) / size**2)) < _ROUGHLY
     ]
     return [
         trial
         for trial in _box_trials(edges, likely, pad, known, _ROUGH_BOX_SCORE)
-        if trial.score > _CLEAR_SCORE and abs(math.log(trial.size / size)) < _PERSPECTIVE
+        if trial.is_flawless and abs(math.log(trial.size / size)) < _PERSPECTIVE
     ]
 
 
@@ -80,22 +85,22 @@ def usual_size(papers: Sequence[Paper]) -> float | None:
 
 
 def _trials(
-    edges: EdgeMap, pad: Pad | None, known: Sequence[Paper], so_far: Sequence[Paper]
+    edges: EdgeMap, pad: Pad | None, known: Sequence[Paper], flawless: Sequence[Paper]
 ) -> list[Paper]:
     """Settles the best guesses on to the edges, passing over those that a better one rules out."""
     guesses = _guesses(edges, pad, known)
     if not len(guesses):
-        return list(so_far)
+        return []
     scores, supports = rate(edges, guesses, pad)
     centres, sizes = guesses.mean(axis=1), np.sqrt(quads.area(guesses))
     ranks = np.where(scores > _WORTH_A_TRIAL, scores + _size_bonus(sizes), -np.inf)
-    trials = list(so_far)
+    trials: list[Paper] = []
     while len(trials) < _MOST_TRIALS and np.isfinite(ranks.max()):
         best = int(ranks.argmax())
         twins = length(centres - centres[best]) < 0.03 * sizes[best]
         ranks[twins & (abs(np.log(sizes / sizes[best])) < 0.06)] = -np.inf
         guess = Paper(guesses[best], supports[best], float(scores[best]))
-        better = [t for t in trials if t.score > min(_CLEAR_SCORE, guess.score + 0.2)]
+        better = [t for t in (*flawless, *trials) if t.score > min(_CLEAR_SCORE, guess.score + 0.2)]
         if guess.score > 0.6:
             better = [t for t in better if not 1.15 < guess.size / t.size < 1.5]
         if not any(_clash(guess, p) and not _is_part_of(guess, p, 0.7) for p in (*known, *better)):
@@ -121,7 +126,7 @@ def _box_trials(
     for best in np.argsort(-scores)[: np.count_nonzero(scores >= least)]:
         if not any(_clash(guesses[best], paper) for paper in clear):
             trials.append(_settle(edges, replace(guesses[best], support=supports[best]), pad))
-            if trials[-1].score > _CLEAR_SCORE:
+            if trials[-1].is_flawless:
                 clear.append(trials[-1])
     return trials
 

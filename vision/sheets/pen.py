@@ -16,6 +16,7 @@ from vision.types import Array
 _FAINTEST_LINE = 0.05  # absorbance, above the noise
 _SHORTEST_PIECE_PX, _SHORTEST_DRAWING_PX = 11, 24  # a scan is about 256 across
 _FAINTEST_PEN = 0.12  # absorbance. A crease stays under 0.1
+_SHADOW_STEP = 0.25  # log brightness, within a few pixels
 _RIM_PX = 10
 _UNKNOWN_MARGIN = 0.13  # of an untaught pad, where anything may be printed
 
@@ -72,6 +73,7 @@ def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
     ridges = _ridges(scan)
     lines: Array = _plain(ridges) & scan.on_paper & (ridges > 0.4 * grown(ridges, 2))
     excused = _stamped_area(scan, blobs) | grown(ruled_lines(lines, 0.5).view(np.uint8), 3)
+    excused |= _shadow_edges(scan)
     if kit:
         excused |= printed_area(scan, kit, PLAIN_PRINT + COLOURED_PRINT)
     rim = _RIM_PX if kit else round(_UNKNOWN_MARGIN * scan.size)
@@ -83,6 +85,13 @@ def has_pen_mark(scan: Scan, blobs: Sequence[Blob], kit: Kit | None) -> bool:
     long = [label for label in range(1, count) if spans[label] > _SHORTEST_PIECE_PX][:30]
     drawn = sum(spans[label] for label in long if _is_stroke(scan, ridges, labels == label, blobs))
     return bool(drawn > _SHORTEST_DRAWING_PX)
+
+
+def _shadow_edges(scan: Scan) -> Array:
+    """The paper's white cannot follow a sharp shadow exactly, which leaves a dark line along it."""
+    white = np.log(scan.white[..., 1])
+    steps = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))
+    return cv2.resize((steps > _SHADOW_STEP).view(np.uint8), scan.inked.shape[::-1])
 
 
 def _stamped_area(scan: Scan, blobs: Sequence[Blob]) -> Array:

@@ -20,7 +20,7 @@ _ANGLE_STEP_PX = 1.3  # how far a corner moves between two templates, at half si
 _EDGE_EMPHASIS = 0.75  # without it, the middle of a cluster matches better than any real stamp
 _GREY_DISCOUNT = 0.6  # how much of mere darkness is ignored
 _LEAST_SEEN = 0.12  # of a template: a smaller glimpse could be anything
-_MOST_PLACES = 400
+_MOST_PLACES = 200
 _WRONG_INK_ODDS = 0.8  # a stamp in its own ink is tried first
 _LEAST_LEFT_OVER = 0.45  # squared absorbance: half the price of the smallest mark
 

@@ -4,8 +4,11 @@ Every mark has a price, and stays only if it lowers the misfit by more than that
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -23,6 +26,8 @@ _GRAIN_PX = 9  # pixels' worth of the ink's own mottling that a free mark can so
 _FIRM_EDGE = 0.85  # see `edge_support`
 _SAME_SPOT = 0.84  # share of a stamp's area, less the slack in its size
 _MOST_REPAIRS = 4
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -56,7 +61,21 @@ def price(fit: Fit, mark: Mark) -> float:
     return pliancy * (_PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness)
 
 
-@lru_cache(maxsize=16)
+def _once_a_mark(question: Callable[[Fit, Mark], T]) -> Callable[[Fit, Mark], T]:
+    """Answers go when their fit does: each one holds a whole scan."""
+    answers: WeakKeyDictionary[Fit, dict[Mark, T]] = WeakKeyDictionary()
+
+    @wraps(question)
+    def remembered(fit: Fit, mark: Mark) -> T:
+        known = answers.setdefault(fit, {})
+        if mark not in known:
+            known[mark] = question(fit, mark)
+        return known[mark]
+
+    return remembered
+
+
+@_once_a_mark
 def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
     """How many times its price a mark is worth, once its neighbours have done their best to
     stand in for it; and the fit without it."""
@@ -67,7 +86,7 @@ def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
     return (rest.cost - fit.cost) / cost, rest
 
 
-@lru_cache(maxsize=16)
+@_once_a_mark
 def edge_support(fit: Fit, mark: Mark) -> float:
     """The share of a mark's outline along which the ink really steps up as the mark says.
 

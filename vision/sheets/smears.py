@@ -4,7 +4,7 @@ So each likely drag is drawn as a trail, and kept if it explains the ink better 
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,10 +20,14 @@ _SHORTEST_DRAG, _LONGEST_DRAG = 0.28, 3.0  # in sizes of the stamp
 CRISP_ENOUGH = 0.96  # a mark as well outlined as this is an impression of its own
 _FAINTEST_TRAIL = 0.05  # absorbance
 _LEAST_LEFT_OVER = 0.15  # of the stamp's area
-_LEAST_EXPLAINED = 0.6  # of the ink around the trail: a fingerprint beside a stamp fits worse
-_HOPELESS, _DOUBTFUL, _PLAIN, _OVERWHELMING = -8, -1.5, 3.5, 10  # a trail's advantage
-_LEAST_STREAKINESS = 1.9  # change across the drag over change along it. Most smears show 3 to 6
-_MOST_MOTTLING = 0.15  # Sobel response along the drag, for ink of strength 1. Most smears: 0.06
+_LEAST_EXPLAINED = 0.5  # of the ink around the trail: a fingerprint beside a stamp fits worse
+_HOPELESS = -8  # a trail's advantage
+_SUSPECT, _PLAIN = (
+    0.4,
+    1.8,
+)  # evidence. Of crowded fair drawings, about 1 in 40 and 1 in 150 reach it
+_USUAL_BOLDNESS = 0.7  # of a trail, beside its impression
+_MOST_MOTTLING = 0.2  # Sobel response along the drag, for ink of strength 1. Most smears: 0.06
 _MOST_LEADERS = 5
 _NUDGES = (1 + 0.12j, 1 - 0.12j, 1.2, 0.85)  # turn and stretch a drag, as complex factors
 
@@ -36,17 +40,23 @@ class Trail:
     followers: tuple[Mark, ...]  # marks that only stood in for the trail
     advantage: float  # over the fit without a trail, in prices of a mark
     explained: float
+    evidence: float = 0.0
+
+    @property
+    def is_plain(self) -> bool:
+        return self.evidence > _PLAIN
 
 
 def find_trails(fit: Fit, edges: Mapping[Mark, float], palette: Palette) -> list[Trail]:
+    """Those that are plain, and those that are only suspected."""
     boldest = sorted(fit.marks, key=lambda mark: -edges[mark] * float(mark.colour.sum()))
     tried = [
         trail
         for leader in [mark for mark in boldest if edges[mark] > 0.7][:_MOST_LEADERS]
-        if (trail := _best_trail(fit, leader, edges, palette))
+        if (trail := _best_trail(fit, leader, edges, palette)) and trail.evidence > _SUSPECT
     ]
     trails: list[Trail] = []
-    for trail in sorted(tried, key=lambda each: -each.advantage):
+    for trail in sorted(tried, key=lambda each: (not each.is_plain, -each.advantage)):
         taken = {mark for other in trails for mark in (other.leader, *other.followers)}
         same_ink = any(share_within(t.outline, trail.outline) > 0.5 for t in trails)
         if not same_ink and taken.isdisjoint((trail.leader, *trail.followers)):
@@ -74,12 +84,27 @@ def _best_trail(
         best = nudged
     if abs(best.drag) < _SHORTEST_DRAG * leader.shape.size or best.explained < _LEAST_EXPLAINED:
         return None
-    if best.advantage > _OVERWHELMING and len(best.followers) > 2:
-        return best
-    # Bars laid end to end are smooth and straight-sided too, so they need more proof.
-    lengthwise = min(cv2.minAreaRect(best.outline)[1]) < 0.45 * leader.shape.width + 2
-    needed = _PLAIN if lengthwise else _DOUBTFUL
-    return best if best.advantage > needed and _is_streaked(fit, best) else None
+    return replace(best, evidence=_evidence(fit, best))
+
+
+def _evidence(fit: Fit, trail: Trail) -> float:
+    """The log odds of a drag, against a row of impressions.
+
+    The weights are a logistic fit to 2,800 rendered drawings of two to six impressions.
+    """
+    leader = trail.leader
+    shares = [float(mark.colour.sum() / leader.colour.sum()) for mark in trail.followers]
+    boldness = min(max(*shares, 0.5), 1.1) if shares else _USUAL_BOLDNESS
+    is_lengthwise = min(cv2.minAreaRect(trail.outline)[1]) < 0.45 * leader.shape.width + 2
+    return (
+        2.5
+        + 0.08 * min(max(trail.advantage, -4), 10)
+        + 4.2 * trail.explained
+        + 0.9 * min(len(trail.followers), 4)  # a trail takes many marks to stand in for it
+        - 6.4 * boldness  # a dragged stamp runs dry
+        - 13.2 * _mottling(fit, trail)
+        - 1.3 * is_lengthwise  # bars laid end to end are smooth and straight-sided too
+    )
 
 
 def _likely_drags(
@@ -149,7 +174,7 @@ def _draw_trail(
     return Trail(leader, drag, outline, followers, advantage, explained)
 
 
-def _is_streaked(fit: Fit, trail: Trail) -> bool:
+def _mottling(fit: Fit, trail: Trail) -> float:
     """Pressed ink is mottled in all directions; dragged ink is smooth along the drag."""
     patch, leader, scan = fit.patch, trail.leader, fit.patch.scan
     core = filled(patch.to_scan(trail.outline), scan.inked.shape)
@@ -160,11 +185,10 @@ def _is_streaked(fit: Fit, trail: Trail) -> bool:
             cv2.fillConvexPoly(core, outline, [0])
     core = cv2.erode(core * scan.on_paper, np.ones((5, 5), np.uint8)) > 0
     if core.sum() < 20:
-        return False
+        return _MOST_MOTTLING / 2
     slope = ink_slopes(leader, core)
     slope *= abs(trail.drag) / trail.drag
-    along, across = abs(slope.real - np.median(slope.real)).mean(), abs(slope.imag).mean()
-    return bool(across > _LEAST_STREAKINESS * along and along < _MOST_MOTTLING)
+    return min(float(abs(slope.real - np.median(slope.real)).mean()), _MOST_MOTTLING)
 
 
 def ink_slopes(mark: Mark, where: Array) -> Array:

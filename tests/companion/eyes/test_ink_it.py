@@ -124,3 +124,12 @@ def test_a_doubtful_sheet_that_comes_as_old_ones_go_is_one_of_them(table, table_
     marks = tuple(replace(mark, stamp=Stamp.CIRCLE) for mark in last.impressions)
     seen = table.look(*others, replace(last, impressions=marks), turn=2)
     assert [facts["left_over"] for facts in seen] == left_over
+
+
+def test_an_old_tangle_that_is_read_another_way_is_still_old(table):
+    table.retire(sheet(4))
+    table.look(sheet(4), turn=1, drawing=False)
+    table.look(sheet(4), turn=2)
+    marks = tuple(replace(mark, x=mark.x + 12, y=300 - mark.y) for mark in sheet(3).impressions)
+    (facts,) = table.look(sheet(3, impressions=marks, inked_area=576 * 4), turn=2)
+    assert (facts["ruling"], facts["new_ink"]) == (0, False)

@@ -4,7 +4,7 @@ import pytest
 
 from companion.scenes.geometry import Pose
 from companion.scenes.hands import Hand
-from companion.scenes.light import Light
+from companion.scenes.light import Light, Shadow
 from tests.vision.sheets.tables import EACH_ONCE, counts, photo, press, sheet, taught
 from vision.problems import Problem
 from vision.sheets.live import LiveSheetReader
@@ -76,3 +76,13 @@ def test_a_new_sheet_is_found_by_the_change_alone(reader, monkeypatch):
 def test_a_hand_that_comes_with_a_new_sheet_is_still_seen(reader):
     reader.read(photo(RIGHT))
     assert reader.read(photo(LEFT, RIGHT, hands=[Hand(Pose(0, -80))])).problem is Problem.HAND
+
+
+def test_the_shadow_of_a_hand_holds_nothing_and_is_no_pen(reader):
+    reader.read(photo(LEFT, RIGHT))
+    hand = Pose(0, -70)
+    fingers = tuple((*map(tuple, hand.apply([a, b])), wide) for a, b, wide in Hand().capsules())
+    shaded = Light(shadows=(Shadow(fingers, depth=0.5, softness_mm=0.7, blueness=0.2),))
+    reading = reader.read(photo(LEFT, RIGHT, moment=1, light=shaded))
+    assert counts(reading) == [2, 1]
+    assert not any(each.fouls for each in reading.sheets)
