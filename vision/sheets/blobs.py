@@ -30,6 +30,7 @@ _PRESSED, _BOLD = (
     0.65,
 )  # of the ink's strength. A second impression or a fingerprint has under 0.5
 _LEAST_TINT = 0.035  # absorbance: less colour than this is a shadow or a pencil
+_LEAST_PURITY = 0.62  # tint for its darkness, as a share of the ink's
 _TRUE_HUE_DEGREES = 25  # the inks' hues are 60 degrees or more apart
 # Degrees off an ink's shade that a mark at the paper's edge may be. Wood is 27 off yellow.
 _OWN_SHADE, _OWN_SHADE_IN_SHADOW, _OTHER_SHADE = 22, 32, 14
@@ -124,6 +125,13 @@ def _strength(mark: Mark, palette: Palette) -> float:
     return float(mark.colour.sum() / palette.colours[palette.name(mark.colour)].sum())
 
 
+def _may_be_a_shadow(mark: Mark, palette: Palette) -> bool:
+    """Daylight makes a shadow blue, but far greyer than blue ink, however faint that is."""
+    ink = palette.colours[palette.name(mark.colour)]
+    own, usual = (np.linalg.norm(tint(colour)) / colour.sum() for colour in (mark.colour, ink))
+    return bool(own < _LEAST_PURITY * usual)
+
+
 def _is_ink(mark: Mark, palette: Palette) -> bool:
     if np.linalg.norm(tint(mark.colour)) < max(_LEAST_TINT, 0.08 * mark.colour.mean()):
         return False
@@ -170,6 +178,7 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
     # Neighbours spoil the edge of a bold mark that the ink plainly needs.
     is_needed = _strength(mark, palette) > _PRESSED and worth(fit, mark)[0] > _PLAIN_WORTH
     certain = is_needed or (edges[mark] >= _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH)
+    certain &= exposed < _EXPOSED or not _may_be_a_shadow(mark, palette)
     plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > _EXPOSED
     # Makeshifts come in clusters, where the stamps do not fit the ink.
     makeshifts = sum(0 < edges[fit.marks[index]] < _SURE_EDGE for index in fit.touching(mark))

@@ -47,7 +47,7 @@ def follow_papers(survey: Survey, past: Past) -> Survey:
 def is_newly_covered(paper: Paper, past: Past) -> bool:
     """Whether something has come to lie across its edge: an arm, or a hand that was not known."""
     return any(
-        is_in_place(paper, old) and paper.support.min() < old.support.min() - _BROKEN_SIDE
+        _is_in_place(paper, old) and paper.support.min() < old.support.min() - _BROKEN_SIDE
         for old in past.disturbed
     )
 
@@ -56,7 +56,7 @@ def _is_in_the_way(hand: Hand, survey: Survey, past: Past) -> bool:
     """A hand holds nothing up if it hides nothing. It may be only a shadow, or wood."""
     sheets = [paper for paper in survey.papers if survey.is_usual(paper) and paper.score > _LIKELY]
     whole = [paper for paper in sheets if paper.is_flawless or paper in past.kept]
-    hidden = [old for old in past.disturbed if not any(is_in_place(p, old) for p in whole)]
+    hidden = [old for old in past.disturbed if not any(_is_in_place(p, old) for p in whole)]
     if past.changes and not hidden and past.changes.lie_within([p.corners for p in whole]):
         return False
     x, y = np.nonzero(grown(hand.mask, _HAND_CLEARANCE_PX)[::3, ::3])[::-1]
@@ -66,5 +66,5 @@ def _is_in_the_way(hand: Hand, survey: Survey, past: Past) -> bool:
     return hand.on_paper or touches or not (sheets or hidden)
 
 
-def is_in_place(paper: Paper, old: Paper) -> bool:
+def _is_in_place(paper: Paper, old: Paper) -> bool:
     return quads.shared_area(paper.corners, old.corners) > _SAME_PLACE * old.size**2

@@ -1,6 +1,5 @@
 """Reads the successive still frames of a fixed camera, and only what has changed in them."""
 
-import math
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,7 @@ from vision.sheets.changes import Changes, glimpse_of
 from vision.sheets.colour import chroma, length
 from vision.sheets.distance import is_too_far
 from vision.sheets.edges import EdgeMap
-from vision.sheets.following import Past, follow_papers, is_in_place, is_newly_covered
+from vision.sheets.following import Past, follow_papers, is_newly_covered
 from vision.sheets.ink_reading import InkReading
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
@@ -21,7 +20,7 @@ from vision.sheets.measuring import Sample
 from vision.sheets.paper import TRUSTED_SCORE, Paper, usual_size
 from vision.sheets.rating import outlined
 from vision.sheets.reader import read_papers
-from vision.sheets.results import Sheet, SheetFoul, SheetsReading, Stamp
+from vision.sheets.results import Sheet, SheetsReading, Stamp
 from vision.sheets.scan import Scan
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.sheets.verdict import to_sheet
@@ -33,7 +32,6 @@ _CHANGED_PX = 6  # of a look: a short stroke of a pen
 _COLOUR_CHANGE, _LINE_CHANGE = 0.07, 0.06  # log units, above the noise
 _NEW_INK = 0.12  # absorbance: the faintest second impression on bare paper is twice this
 _NEW_INK_PX = 25  # of a scan at half size
-_SAME_SPOT = 0.04  # of a sheet's side
 _SAMPLES_KEPT = 8  # of each stamp
 _SAMPLES_TO_SETTLE = 3
 
@@ -103,9 +101,6 @@ class LiveSheetReader:
         same = next((known for known in before if _has_the_same_ink(known, paper, ink.scan)), None)
         if same and same.sheet.sure:  # only the light has changed, so the confident reading stands
             sheet = replace(same.sheet, corners=sheet.corners)
-        elif any(_had_the_same_in_their_own_inks(known, paper, sheet) for known in before):
-            fouls = tuple(foul for foul in sheet.fouls if foul is not SheetFoul.WRONG_INK)
-            sheet = replace(sheet, fouls=fouls)  # a shadow can tint an ink, but cannot change it
         elif not survey.kit and paper.score > TRUSTED_SCORE and sheet.sure and not sheet.fouls:
             self._take_samples(ink)
         seen = _outline_seen(survey.edges, paper)
@@ -124,17 +119,6 @@ class LiveSheetReader:
         """Reading with a kit is quicker and surer, so the worked-out one is used once firm."""
         settled = all(len(samples) >= _SAMPLES_TO_SETTLE for samples in self._samples.values())
         return self.worked_out_kit() if settled else None
-
-
-def _had_the_same_in_their_own_inks(known: _Known, paper: Paper, sheet: Sheet) -> bool:
-    old = known.sheet
-    if not old.sure or old.fouls or old.count != sheet.count or not is_in_place(paper, known.paper):
-        return False
-    reach_px = _SAME_SPOT * math.dist(*sheet.corners[:2])
-    return all(
-        any(math.dist((mark.x, mark.y), (was.x, was.y)) < reach_px for was in old.impressions)
-        for mark in sheet.impressions
-    )
 
 
 def _without_blame(known: _Known) -> _Known:
