@@ -30,7 +30,7 @@ _PRESSED, _BOLD = (
     0.65,
 )  # of the ink's strength. A second impression or a fingerprint has under 0.5
 _LEAST_TINT = 0.035  # absorbance: less colour than this is a shadow or a pencil
-_LEAST_PURITY = 0.62  # tint for its darkness, as a share of the ink's
+_LEAST_PURITY = 0.45  # tint for its darkness, as a share of the ink's. The bluest shadow: 0.38
 _TRUE_HUE_DEGREES = 25  # the inks' hues are 60 degrees or more apart
 # Degrees off an ink's shade that a mark at the paper's edge may be. Wood is 27 off yellow.
 _OWN_SHADE, _OWN_SHADE_IN_SHADOW, _OTHER_SHADE = 22, 32, 14
@@ -176,8 +176,8 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
     if exposed < _HIDDEN and off_lawful < 3 * _TRUE_HUE_DEGREES:
         ink = lawful  # under other inks a colour cannot be judged
     # Neighbours spoil the edge of a bold mark that the ink plainly needs.
-    is_needed = _strength(mark, palette) > _PRESSED and worth(fit, mark)[0] > _PLAIN_WORTH
-    certain = is_needed or (edges[mark] >= _SURE_EDGE and worth(fit, mark)[0] > _SURE_WORTH)
+    is_needed = _strength(mark, palette) > _PRESSED and worth(fit, mark) > _PLAIN_WORTH
+    certain = is_needed or (edges[mark] >= _SURE_EDGE and worth(fit, mark) > _SURE_WORTH)
     certain &= exposed < _EXPOSED or not _may_be_a_shadow(mark, palette)
     plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > _EXPOSED
     # Makeshifts come in clusters, where the stamps do not fit the ink.

@@ -123,7 +123,7 @@ def _halved(plane: Array, border: int) -> Array:
     return cv2.copyMakeBorder(half, border, border, border, border, cv2.BORDER_REPLICATE)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _templates(shapes: tuple[Shape, ...]) -> _Templates:
     radius = math.ceil(max(shape.reach for shape in shapes) / 2) + 2
     side = 2 * radius + 1

@@ -23,6 +23,7 @@ from vision.types import Picture
 
 _LARGEST_BLOCK_PX, _LARGEST_CARD_PX = 72, 95  # of the thumbnail, under the lowest likely camera
 _FAIRLY_EXPLAINED, _WELL_EXPLAINED = 0.8, 0.85  # shares of the ink. Real sheets have over 0.9
+_FAINT_OUTLINE, _PATTERNED = 0.55, 0.16  # a score, and the share of the paper that is coloured
 _LEAST_TEXT = 0.004  # of a card's middle
 _BOLDEST_TEXT_PX = 8  # half the breadth of a stroke, in a scan
 _COLOURED = 0.13  # chroma of an absorbance. Navy ink has 0.15, black print under 0.08
@@ -49,7 +50,11 @@ def read_papers(
 ) -> dict[Paper, InkReading]:
     """The ink on each of the papers that turns out to be a sheet."""
     scans = {paper: survey.scan(paper) for paper in papers}
-    scans = {paper: scan for paper, scan in scans.items() if not _is_card(survey, paper, scan)}
+    scans = {
+        paper: scan
+        for paper, scan in scans.items()
+        if not _is_card(survey, paper, scan) and not _is_cloth(survey, paper, scan)
+    }
     if survey.kit:
         inks = [read_taught(scan, survey.kit) for scan in scans.values()]
     else:
@@ -68,6 +73,13 @@ def _is_card(survey: Survey, paper: Paper, scan: Scan) -> bool:
     broad = grown(opened(dark.view(np.uint8), _BOLDEST_TEXT_PX), _BOLDEST_TEXT_PX) > 0
     text = dark & ~coloured & ~broad  # red ink upon blue is black too
     return bool(text.mean() > _LEAST_TEXT and text.sum() > 2 * coloured.sum())
+
+
+def _is_cloth(survey: Survey, paper: Paper, scan: Scan) -> bool:
+    """A faint outline full of colour, on a table where the pad's sheets stand out plainly."""
+    if not survey.kit or paper.score > _FAINT_OUTLINE or scan.inked.mean() < _PATTERNED:
+        return False
+    return any(other.is_flawless for other in survey.papers)
 
 
 def _is_sheet(survey: Survey, paper: Paper, ink: InkReading) -> bool:

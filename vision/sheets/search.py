@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -26,8 +25,7 @@ _GRAIN_PX = 9  # pixels' worth of the ink's own mottling that a free mark can so
 _FIRM_EDGE = 0.85  # see `edge_support`
 _SAME_SPOT = 0.84  # share of a stamp's area, less the slack in its size
 _MOST_REPAIRS = 4
-
-T = TypeVar("T")
+_MOST_MARK_PIXELS = 200_000  # each mark keeps 50 bytes for every pixel of its patch
 
 
 @dataclass
@@ -61,12 +59,12 @@ def price(fit: Fit, mark: Mark) -> float:
     return pliancy * (_PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness)
 
 
-def _once_a_mark(question: Callable[[Fit, Mark], T]) -> Callable[[Fit, Mark], T]:
-    """Answers go when their fit does: each one holds a whole scan."""
-    answers: WeakKeyDictionary[Fit, dict[Mark, T]] = WeakKeyDictionary()
+def _once_a_mark(question: Callable[[Fit, Mark], float]) -> Callable[[Fit, Mark], float]:
+    """Unlike `lru_cache`, it lets go of a fit, which holds a whole scan."""
+    answers: WeakKeyDictionary[Fit, dict[Mark, float]] = WeakKeyDictionary()
 
     @wraps(question)
-    def remembered(fit: Fit, mark: Mark) -> T:
+    def remembered(fit: Fit, mark: Mark) -> float:
         known = answers.setdefault(fit, {})
         if mark not in known:
             known[mark] = question(fit, mark)
@@ -76,14 +74,17 @@ def _once_a_mark(question: Callable[[Fit, Mark], T]) -> Callable[[Fit, Mark], T]
 
 
 @_once_a_mark
-def worth(fit: Fit, mark: Mark) -> tuple[float, Fit]:
-    """How many times its price a mark is worth, once its neighbours have done their best to
-    stand in for it; and the fit without it."""
-    cost = price(fit, mark)
+def worth(fit: Fit, mark: Mark) -> float:
+    """How many times its price a mark is worth."""
+    return (_doing_without(fit, mark).cost - fit.cost) / price(fit, mark)
+
+
+def _doing_without(fit: Fit, mark: Mark) -> Fit:
+    """The fit without a mark, once its neighbours have done their best to stand in for it."""
     rest = fit.without(mark)
     if rest.touching(mark, least_share=0.3):
-        rest = rest.refined(rest.touching(mark), steps=5, enough=0.1 * cost)
-    return (rest.cost - fit.cost) / cost, rest
+        return rest.refined(rest.touching(mark), steps=5, enough=0.1 * price(fit, mark))
+    return rest
 
 
 @_once_a_mark
@@ -128,6 +129,8 @@ def _grow(fit: Fit, stamps: Stamps, effort: Effort, most_marks: int) -> Fit:
         if fit.cost - larger.cost < price(larger, larger.marks[-1]):
             break
         fit = larger
+        if len(fit.marks) * len(fit.patch.used) > _MOST_MARK_PIXELS:
+            effort.trials = 0
     return fit
 
 
@@ -178,9 +181,9 @@ def _turned(rest: Fit, mark: Mark, enough: float) -> list[Fit]:
 
 def _prune(fit: Fit) -> Fit:
     for index in reversed(range(len(fit.marks))):
-        value, rest = worth(fit, fit.marks[index])
-        if value < 1 or _has_twin(fit, fit.marks[index]):
-            fit = rest
+        mark = fit.marks[index]
+        if worth(fit, mark) < 1 or _has_twin(fit, mark):
+            fit = _doing_without(fit, mark)
     return fit
 
 
