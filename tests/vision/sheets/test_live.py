@@ -78,11 +78,11 @@ def test_a_hand_that_comes_with_a_new_sheet_is_still_seen(reader):
     assert reader.read(photo(LEFT, RIGHT, hands=[Hand(Pose(0, -80))])).problem is Problem.HAND
 
 
-@pytest.mark.parametrize("hand", [Pose(0, -70), Pose(40, -40)])
+@pytest.mark.parametrize("hand", [Pose(-70, -60), Pose(40, -40)])
 def test_the_shadow_of_a_hand_holds_nothing_and_is_no_foul(reader, hand):
     reader.read(photo(LEFT, RIGHT))
     fingers = tuple((*map(tuple, hand.apply([a, b])), wide) for a, b, wide in Hand().capsules())
     shaded = Light(shadows=(Shadow(fingers, depth=0.5, softness_mm=0.7, blueness=0.2),))
     reading = reader.read(photo(LEFT, RIGHT, moment=1, light=shaded))
-    assert sorted(each.least_count for each in reading.sheets) in ([0, 2], [1, 2])
+    assert sorted(each.least_count for each in reading.sheets) == [1, 2]
     assert not any(each.fouls for each in reading.sheets)
