@@ -1,10 +1,7 @@
 """What is known of a piece: the outline and the look of each side."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -18,8 +15,6 @@ FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely n
 PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
 MARGIN_PX = 3
 _OUTLINE_ZOOM = 4
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -186,19 +181,6 @@ class Face:
             return 0
         orders = (8, 6, 5, 4, 3, 2)
         return next((n for n in orders if fits(360 / n) and fits(360 / n * (n // 2))), 1)
-
-
-def once_a_face(work: Callable[[Face], T]) -> Callable[[Face], T]:
-    """Keeps each result for as long as its face lives, so that a game leaves nothing behind."""
-    results: WeakKeyDictionary[Face, T] = WeakKeyDictionary()
-
-    @wraps(work)
-    def remembered(face: Face) -> T:
-        if face not in results:
-            results[face] = work(face)
-        return results[face]
-
-    return remembered
 
 
 def alike(one: Face, other: Face, tolerance: tuple[float, float] = FACE_TOLERANCE) -> bool:

@@ -8,8 +8,9 @@ from typing import ClassVar
 import cv2
 import numpy as np
 
+from vision.caching import once_while_alive
 from vision.pieces.colour import distance2
-from vision.pieces.faces import FACE_TOLERANCE, Face, Samples, once_a_face
+from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
 from vision.pieces.masks import area_of, capped, median, shrunk
 from vision.pieces.placement import Tone
 from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
@@ -138,7 +139,7 @@ def strain_cost(poses: Array) -> Array:
     return np.asarray(STRAIN_COST * squared * (1 + squared))
 
 
-@once_a_face
+@once_while_alive
 def _freedoms(face: Face) -> Array:
     """Two shifts, a turn, two stretches and a shear, each moving the rim by about a pixel.
 

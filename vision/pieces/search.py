@@ -6,8 +6,9 @@ Steps are in pixels. Each `ranked` drops the poses that have fallen too far behi
 import cv2
 import numpy as np
 
+from vision.caching import once_while_alive
 from vision.pieces.colour import nearest_distance2, veiled
-from vision.pieces.faces import Face, once_a_face
+from vision.pieces.faces import Face
 from vision.pieces.fitting import (
     CONTRADICTION,
     LOOSE_TOLERANCE,
@@ -108,7 +109,7 @@ def _savings(face: Face, backdrop: Backdrop) -> Array:
     return savings
 
 
-@once_a_face
+@once_while_alive
 def _in_any_sheen(face: Face) -> Array:
     return np.vstack([veiled(face.palette, sheen) for sheen in SHEEN_LEVELS])
 

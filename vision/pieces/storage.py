@@ -15,8 +15,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from vision.caching import once_while_alive
 from vision.pieces.colour import to_colours, to_picture
-from vision.pieces.faces import Face, once_a_face
+from vision.pieces.faces import Face
 from vision.pieces.learning import MOST_PIECES
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.placement import Placement, Tone
@@ -111,7 +112,7 @@ def _table_files(table: Table) -> tuple[bytes, bytes]:
     return _ENCODED_TABLES[table]
 
 
-@once_a_face
+@once_while_alive
 def _face_file(face: Face) -> bytes:
     colours = to_picture(face.look[..., :3] - _FACE_EXPOSURE)
     return cv2.imencode(".png", np.dstack([colours, face.mask * np.uint8(255)]))[1].tobytes()

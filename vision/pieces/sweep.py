@@ -5,7 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.pieces.faces import Face, once_a_face
+from vision.caching import once_while_alive
+from vision.pieces.faces import Face
 from vision.pieces.masks import Box, blobs, grown
 from vision.pieces.poses import rigid_pose
 from vision.types import Array, Point
@@ -70,7 +71,7 @@ def _period(face: Face) -> float:
     return 360 / face.outline_symmetry if face.outline_symmetry else TURN_DEGREES
 
 
-@once_a_face
+@once_while_alive
 def stencils(face: Face) -> tuple[Array, list[Array]]:
     """Each distinct angle, and the face's shrunk silhouette at it."""
     period = _period(face)

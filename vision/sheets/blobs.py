@@ -25,10 +25,8 @@ _STAMP_PX, _LINE_PX = 22, 2.2  # the sizes at which stamps are fitted; at 14, ov
 _LEAST_BOLD_EDGE, _LEAST_EDGE, _SURE_EDGE, CRISP_EDGE = 0.6, 0.76, 0.84, 0.9
 _NEAR_MISS = 0.04  # short of the least edge by this much, a mark still makes the count unsure
 _SURE_WORTH, _PLAIN_WORTH = 2.0, 10.0  # times its price
-_PRESSED, _BOLD = (
-    0.55,
-    0.65,
-)  # of the ink's strength. A second impression or a fingerprint has under 0.5
+_PRESSED = 0.55  # of the ink's strength
+_BOLD = 0.65  # of the ink's strength. A second impression or a fingerprint has under 0.5
 _LEAST_TINT = 0.035  # absorbance: less colour than this is a shadow or a pencil
 _LEAST_PURITY = 0.45  # tint for its darkness, as a share of the ink's. The bluest shadow: 0.38
 _TRUE_HUE_DEGREES = 25  # the inks' hues are 60 degrees or more apart
@@ -121,10 +119,6 @@ def _visible_share(mark: Mark) -> float:
     return float(mark.cover.sum()) / mark.shape.inked_area
 
 
-def _strength(mark: Mark, palette: Palette) -> float:
-    return float(mark.colour.sum() / palette.colours[palette.name(mark.colour)].sum())
-
-
 def _may_be_a_shadow(mark: Mark, palette: Palette) -> bool:
     """Daylight makes a shadow blue, but far greyer than blue ink, however faint that is."""
     ink = palette.colours[palette.name(mark.colour)]
@@ -154,7 +148,7 @@ def _reaches_the_rim(mark: Mark) -> bool:
 def _least_edge(mark: Mark, palette: Palette) -> float:
     """Less proof is asked of what is likely: a stamp in its own ink, too bold for a fingerprint."""
     ink = INK_OF[mark.stamp]
-    bold = _strength(mark, palette) > _BOLD
+    bold = palette.strength(mark.colour) > _BOLD
     # The less of a pale mark is on the paper, the more easily a fingerprint passes for it.
     unseen = 0.0 if bold else 0.3 * max(0.0, 1 - _visible_share(mark))
     if palette.name(mark.colour) is not ink:
@@ -176,7 +170,7 @@ def _print(fit: Fit, real: Fit, mark: Mark, edges: Mapping[Mark, float], palette
     if exposed < _HIDDEN and off_lawful < 3 * _TRUE_HUE_DEGREES:
         ink = lawful  # under other inks a colour cannot be judged
     # Neighbours spoil the edge of a bold mark that the ink plainly needs.
-    is_needed = _strength(mark, palette) > _PRESSED and worth(fit, mark) > _PLAIN_WORTH
+    is_needed = palette.strength(mark.colour) > _PRESSED and worth(fit, mark) > _PLAIN_WORTH
     certain = is_needed or (edges[mark] >= _SURE_EDGE and worth(fit, mark) > _SURE_WORTH)
     certain &= exposed < _EXPOSED or not _may_be_a_shadow(mark, palette)
     plainly_other = ink is not lawful and off_lawful > 15 + 1.5 * off_nearest and exposed > _EXPOSED

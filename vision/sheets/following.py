@@ -10,12 +10,11 @@ from vision.sheets import quads
 from vision.sheets.changes import Changes
 from vision.sheets.hands import Hand
 from vision.sheets.masks import grown
-from vision.sheets.paper import Paper, papers_at
+from vision.sheets.paper import GUESS_SCORE, Paper, papers_at
 from vision.sheets.survey import Survey, UnfitPictureError
 
 _HAND_CLEARANCE_PX = 6  # of the thumbnail
 _SAME_PLACE = 0.8  # share of a sheet's area
-_LIKELY = 0.55  # an outline's score. Shadows make many a weaker one
 _BROKEN_SIDE = 0.35  # fall in a side's support
 
 
@@ -23,10 +22,10 @@ _BROKEN_SIDE = 0.35  # fall in a side's support
 class Past:
     """The papers of the last frame that was read, and what has become of them."""
 
-    kept: Sequence[Paper] = ()
-    disturbed: Sequence[Paper] = ()
-    changes: Changes | None = None  # None where there was no such frame
-    paper_size: float | None = None
+    kept: Sequence[Paper]
+    disturbed: Sequence[Paper]
+    changes: Changes | None  # None where there was no such frame
+    paper_size: float | None
 
 
 def follow_papers(survey: Survey, past: Past) -> Survey:
@@ -54,7 +53,9 @@ def is_newly_covered(paper: Paper, past: Past) -> bool:
 
 def _is_in_the_way(hand: Hand, survey: Survey, past: Past) -> bool:
     """A hand holds nothing up if it hides nothing. It may be only a shadow, or wood."""
-    sheets = [paper for paper in survey.papers if survey.is_usual(paper) and paper.score > _LIKELY]
+    sheets = [
+        paper for paper in survey.papers if survey.is_usual(paper) and paper.score > GUESS_SCORE
+    ]
     whole = [paper for paper in sheets if paper.is_flawless or paper in past.kept]
     hidden = [old for old in past.disturbed if not any(_is_in_place(p, old) for p in whole)]
     if past.changes and not hidden and past.changes.lie_within([p.corners for p in whole]):

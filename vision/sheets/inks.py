@@ -45,6 +45,10 @@ class Palette:
         positions: Array = (self._hues @ absorbances).argmax(axis=0)
         return positions
 
+    def strength(self, colour: Array) -> float:
+        """How much of its ink a colour holds: 1 for a firm impression."""
+        return float(colour.sum() / self.colours[self.name(colour)].sum())
+
     def name(self, absorbance: Array) -> Ink:
         return list(Ink)[int(self.nearest(absorbance))]
 

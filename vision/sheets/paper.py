@@ -24,6 +24,7 @@ LARGE_SHEET_PX = 200  # no game's sheet fills as much of the view
 _MOST_RATED, _MOST_TRIALS = 300, 36
 # Scores. A sheet in plain view has over 0.85, and one with two invisible sides about 0.5.
 _WORTH_A_TRIAL, _LEAST_SCORE, TRUSTED_SCORE, _CLEAR_SCORE = 0.3, 0.42, 0.72, 0.8
+GUESS_SCORE = 0.55  # under it, an outline may be a shadow, or only part of a sheet
 _FLAWLESS_SCORE, _WHOLE_SIDE = 0.91, 0.78  # and the support of each side
 _ROUGH_BOX_SCORE = -0.3  # the least of a box round a sheet, whose sides may all be off the edges
 _ROUGHLY = 0.7  # log ratio of areas

@@ -13,7 +13,7 @@ from vision.sheets.ink_reading import InkReading, read_taught, read_untaught
 from vision.sheets.kit import Kit
 from vision.sheets.masks import grown, opened
 from vision.sheets.measuring import Sample
-from vision.sheets.paper import LARGE_SHEET_PX, TRUSTED_SCORE, Paper
+from vision.sheets.paper import GUESS_SCORE, LARGE_SHEET_PX, TRUSTED_SCORE, Paper
 from vision.sheets.results import SheetsReading
 from vision.sheets.scan import Scan
 from vision.sheets.strays import around_stray_ink
@@ -23,7 +23,7 @@ from vision.types import Picture
 
 _LARGEST_BLOCK_PX, _LARGEST_CARD_PX = 72, 95  # of the thumbnail, under the lowest likely camera
 _FAIRLY_EXPLAINED, _WELL_EXPLAINED = 0.8, 0.85  # shares of the ink. Real sheets have over 0.9
-_FAINT_OUTLINE, _PATTERNED = 0.55, 0.16  # a score, and the share of the paper that is coloured
+_PATTERNED = 0.16  # the share of a paper that is coloured
 _LEAST_TEXT = 0.004  # of a card's middle
 _BOLDEST_TEXT_PX = 8  # half the breadth of a stroke, in a scan
 _COLOURED = 0.13  # chroma of an absorbance. Navy ink has 0.15, black print under 0.08
@@ -77,7 +77,7 @@ def _is_card(survey: Survey, paper: Paper, scan: Scan) -> bool:
 
 def _is_cloth(survey: Survey, paper: Paper, scan: Scan) -> bool:
     """A faint outline full of colour, on a table where the pad's sheets stand out plainly."""
-    if not survey.kit or paper.score > _FAINT_OUTLINE or scan.inked.mean() < _PATTERNED:
+    if not survey.kit or paper.score > GUESS_SCORE or scan.inked.mean() < _PATTERNED:
         return False
     return any(other.is_flawless for other in survey.papers)
 

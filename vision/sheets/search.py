@@ -4,14 +4,12 @@ Every mark has a price, and stays only if it lowers the misfit by more than that
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 
+from vision.caching import once_while_alive
 from vision.sheets.edges import look_up
 from vision.sheets.inks import INK_OF, tint
 from vision.sheets.marks import ANGLE, Fit, Mark
@@ -59,21 +57,7 @@ def price(fit: Fit, mark: Mark) -> float:
     return pliancy * (_PRICE_PER_PX * max(float(mark.cover.sum()), 100) + _GRAIN_PX * roughness)
 
 
-def _once_a_mark(question: Callable[[Fit, Mark], float]) -> Callable[[Fit, Mark], float]:
-    """Unlike `lru_cache`, it lets go of a fit, which holds a whole scan."""
-    answers: WeakKeyDictionary[Fit, dict[Mark, float]] = WeakKeyDictionary()
-
-    @wraps(question)
-    def remembered(fit: Fit, mark: Mark) -> float:
-        known = answers.setdefault(fit, {})
-        if mark not in known:
-            known[mark] = question(fit, mark)
-        return known[mark]
-
-    return remembered
-
-
-@_once_a_mark
+@once_while_alive
 def worth(fit: Fit, mark: Mark) -> float:
     """How many times its price a mark is worth."""
     return (_doing_without(fit, mark).cost - fit.cost) / price(fit, mark)
@@ -87,7 +71,7 @@ def _doing_without(fit: Fit, mark: Mark) -> Fit:
     return rest
 
 
-@_once_a_mark
+@once_while_alive
 def edge_support(fit: Fit, mark: Mark) -> float:
     """The share of a mark's outline along which the ink really steps up as the mark says.
 

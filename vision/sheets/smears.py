@@ -22,10 +22,8 @@ _FAINTEST_TRAIL = 0.05  # absorbance
 _LEAST_LEFT_OVER = 0.15  # of the stamp's area
 _LEAST_EXPLAINED = 0.5  # of the ink around the trail: a fingerprint beside a stamp fits worse
 _HOPELESS = -8  # a trail's advantage
-_SUSPECT, _PLAIN = (
-    0.4,
-    1.8,
-)  # evidence. Of crowded fair drawings, about 1 in 40 and 1 in 150 reach it
+_SUSPECT = 0.4  # evidence, which about 1 crowded fair drawing in 40 reaches
+_PLAIN = 1.8  # and about 1 in 150
 _USUAL_BOLDNESS = 0.7  # of a trail, beside its impression
 _MOST_MOTTLING = 0.2  # Sobel response along the drag, for ink of strength 1. Most smears: 0.06
 _MOST_LEADERS = 5

@@ -35,7 +35,7 @@ def may_stand_in(
     ]
     if not kin or any(mark is trail.leader for trail in trails):
         return False
-    strength = mark.colour.sum() / palette.colours[ink].sum()
+    strength = palette.strength(mark.colour)
     if strength < _PALE and any(share_within(mark.outline, t.outline) > _MOSTLY for t in trails):
         return True
     if ink is not INK_OF[mark.stamp] and edges[mark] < CRISP_ENOUGH:

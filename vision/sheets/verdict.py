@@ -5,14 +5,13 @@ import cv2
 from vision.sheets.blobs import MOST_IMPRESSIONS, Blob, Print
 from vision.sheets.ink_reading import InkReading
 from vision.sheets.masks import grown, transform
-from vision.sheets.paper import TRUSTED_SCORE, Paper
+from vision.sheets.paper import GUESS_SCORE, TRUSTED_SCORE, Paper
 from vision.sheets.pen import has_pen_mark
 from vision.sheets.results import Impression, Sheet, SheetFoul
 from vision.sheets.scan import Scan
 from vision.sheets.survey import Survey
 from vision.types import Array, Outline
 
-_MERE_GUESS = 0.55  # an outline's score: part of the sheet may lie outside it
 _WHOLLY_IN_VIEW = 0.9  # share of a scan. Its untrusted rim takes 0.05
 _UNBROKEN_SIDE = 0.85  # the support of a side that nothing crosses
 _FINGER_FIT = 0.92  # the most of a fingertip that stamps explain
@@ -32,7 +31,7 @@ def to_sheet(survey: Survey, paper: Paper, ink: InkReading) -> Sheet:
     least_count = min(len(prints), sum(bool(b.prints) for b in ink.blobs) if misfit else certain)
 
     too_many = len(prints) == MOST_IMPRESSIONS or not ink.finished
-    may_be_more = 0 < paper.score < _MERE_GUESS or any(blob.may_hide_more for blob in ink.blobs)
+    may_be_more = 0 < paper.score < GUESS_SCORE or any(blob.may_hide_more for blob in ink.blobs)
     # What lies on a sheet has edges and casts shadows, which look like drawn lines.
     in_view = len(trusted) == len(ink.blobs) and scan.on_paper.mean() > _WHOLLY_IN_VIEW
     fouls = {
