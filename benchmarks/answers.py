@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from benchmarks.tally import Note
-from companion.scenes.geometry import Point
-from companion.scenes.piece_labels import PieceLabel
-from companion.scenes.sheet_labels import ImpressionLabel
+from companion.simulator.scenes.geometry import Point
+from companion.simulator.scenes.piece_labels import PieceLabel
+from companion.simulator.scenes.sheet_labels import ImpressionLabel
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from companion.scenes.chance.albums import game_album, sheets_album
+from companion.simulator.scenes.generate.albums import game_album, sheets_album
 
 
 def main(words: list[str] | None = None) -> None:

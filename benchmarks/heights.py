@@ -16,15 +16,15 @@ import numpy as np
 from tqdm import tqdm
 
 from benchmarks.running import Options, fresh_processes
-from companion.scenes.camera import Camera
-from companion.scenes.chance.drawings import random_drawing, teaching_sheet
-from companion.scenes.chance.sheet_photos import lay_sheets, sheet_set
-from companion.scenes.chance.surroundings import random_light
-from companion.scenes.geometry import depth_inside
-from companion.scenes.kit import StampKit
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
-from companion.scenes.sheet_labels import SheetLabel, label_sheets
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.generate.drawings import random_drawing, teaching_sheet
+from companion.simulator.scenes.generate.sheet_photos import lay_sheets, sheet_set
+from companion.simulator.scenes.generate.surroundings import random_light
+from companion.simulator.scenes.geometry import depth_inside
+from companion.simulator.scenes.kit import StampKit
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sheet_labels import SheetLabel, label_sheets
 from vision.sheets.kit import Kit
 from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.reader import read_sheets

@@ -6,11 +6,11 @@ from io import BytesIO
 from benchmarks import layout_scores, textbook
 from benchmarks.answers import Answer, SeenPiece
 from benchmarks.photo_suite import PhotoSuite
-from companion.scenes.chance.albums import game_album
+from companion.simulator.scenes.generate.albums import game_album
 from vision.glyphs.recogniser import glyph_in_layout
-from vision.photo import load_photo
 from vision.pieces.results import Layout
 from vision.pieces.tracker import PieceTracker
+from vision.table.photo import load_photo
 
 
 def taught(empty: bytes | None, photos: Sequence[bytes]) -> Iterator[Answer]:

@@ -27,10 +27,10 @@ from companion.eyes.shape_it import ShapeItEye
 from companion.eyes.sight import Preferences
 from companion.referee import ink_it, shape_it
 from companion.referee.match import Task
-from companion.scenes.chance import drawings, moves
-from companion.scenes.chance.cutouts import random_cutouts
-from companion.scenes.chance.kits import random_kit
-from companion.scenes.chance.sheet_photos import lay_sheets
+from companion.simulator.scenes.generate import drawings, moves
+from companion.simulator.scenes.generate.cutouts import random_cutouts
+from companion.simulator.scenes.generate.kits import random_kit
+from companion.simulator.scenes.generate.sheet_photos import lay_sheets
 from vision.sheets.learning import LearnError, learn_kit
 from vision.types import Picture
 

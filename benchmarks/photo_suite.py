@@ -16,7 +16,7 @@ from benchmarks import misses
 from benchmarks.answers import Answer
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
-from companion.scenes.chance.albums import Album, Truth
+from companion.simulator.scenes.generate.albums import Album, Truth
 
 # Given the teaching photo and then the others, a reader answers each as it is asked for.
 Reader: TypeAlias = Callable[[bytes, Sequence[bytes]], Iterator[Answer]]

@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.answers import Answer, SeenSheet, glyph_notes, pair
 from benchmarks.tally import Note, Target
-from companion.scenes.chance.sheet_photos import SheetsTruth
-from companion.scenes.sheet_labels import SheetLabel
+from companion.simulator.scenes.generate.sheet_photos import SheetsTruth
+from companion.simulator.scenes.sheet_labels import SheetLabel
 
 TARGETS = {
     "taught": {

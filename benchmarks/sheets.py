@@ -9,13 +9,13 @@ import numpy as np
 from benchmarks import sheet_scores, textbook
 from benchmarks.answers import Answer, SeenImpression, SeenSheet
 from benchmarks.photo_suite import PhotoSuite
-from companion.scenes.chance.albums import sheets_album
+from companion.simulator.scenes.generate.albums import sheets_album
 from vision.glyphs.recogniser import glyph_on_sheet
-from vision.photo import load_photo
 from vision.sheets.kit import Kit
 from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import Sheet
+from vision.table.photo import load_photo
 
 
 def taught(teaching: bytes, photos: Sequence[bytes]) -> Iterator[Answer]:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from benchmarks.answers import Answer, SeenImpression, SeenPiece, SeenSheet
-from companion.scenes.geometry import Array, Point
+from companion.simulator.scenes.geometry import Array, Point
 
 _HUES = {
     ("circle", "red"): [(0, 10), (160, 180)],

@@ -27,8 +27,8 @@ from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble, preview_of
 from firmware.camera.virtual import VirtualCamera
 from tests.facts import ShapeTable, ink_play, no, ok, sheet, sheets_seen
-from vision.problems import Problem
 from vision.sheets.learning import LearnFailure
+from vision.table.problems import Problem
 
 OK, NO, UNDO, MENU = Button
 TROUBLES = [*CameraTrouble, *Problem, *Failure, *LearnFailure, NOT_SAVED]

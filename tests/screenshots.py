@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from companion.examples import example
 from companion.home import Home
 from companion.settings import save_settings
-from companion.virtual_table.demo import virtual_demo
+from companion.simulator.virtual_table.demo import virtual_demo
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 from tests.browser import PHONE, chromium, visiting

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from vision.pieces.results import Layout
-from vision.problems import Problem
 from vision.sheets.results import SheetsReading
+from vision.table.problems import Problem
 from vision.types import Outline, Picture, Point
 
 Colour = tuple[int, int, int]

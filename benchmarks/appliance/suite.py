@@ -11,12 +11,12 @@ import numpy as np
 
 from benchmarks.appliance.measures import play_turns, time_presses, time_start_up
 from benchmarks.running import Options, fresh_processes
-from companion.scenes.camera import Camera
-from companion.scenes.chance import cutouts, drawings, moves
-from companion.scenes.chance.sheet_photos import lay_sheets
-from companion.scenes.kit import StampKit
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.generate import cutouts, drawings, moves
+from companion.simulator.scenes.generate.sheet_photos import lay_sheets
+from companion.simulator.scenes.kit import StampKit
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
 from firmware.camera.base import preview_of
 
 USUAL_TURNS = 500

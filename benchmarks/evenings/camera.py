@@ -3,9 +3,9 @@
 import time
 from dataclasses import replace
 
-from companion.scenes.geometry import Array
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
+from companion.simulator.scenes.geometry import Array
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
 from firmware.camera.base import PREVIEW_WIDTH_PX, Shot
 
 _METERED_BRIGHTNESS = 0.9  # white paper stays just short of clipping

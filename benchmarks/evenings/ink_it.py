@@ -15,15 +15,15 @@ from companion.referee.ink_it import GAME
 from companion.referee.match import Call
 from companion.referee.sheets import LETTER, OVER_LIMIT
 from companion.rules.ink_it import TURNS, InkIt
-from companion.scenes.chance import drawings
-from companion.scenes.chance import surroundings as around
-from companion.scenes.chance.kits import random_kit
-from companion.scenes.chance.sheet_photos import ink_it_props
-from companion.scenes.geometry import Pose, polygon
-from companion.scenes.props import Prop
-from companion.scenes.scene import Scene
-from companion.scenes.sheet_labels import fouls_on, label_sheets
-from companion.scenes.sheets import Sheet
+from companion.simulator.scenes.generate import drawings
+from companion.simulator.scenes.generate import surroundings as around
+from companion.simulator.scenes.generate.kits import random_kit
+from companion.simulator.scenes.generate.sheet_photos import ink_it_props
+from companion.simulator.scenes.geometry import Pose, polygon
+from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sheet_labels import fouls_on, label_sheets
+from companion.simulator.scenes.sheets import Sheet
 from firmware.buttons import Button
 from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.results import SheetFoul

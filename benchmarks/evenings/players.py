@@ -16,10 +16,10 @@ from companion.panels.brief import CHECK_TIMEOUT_S, GRACE_S
 from companion.referee.match import Call, Event
 from companion.referee.play import CHOSE
 from companion.rehearsal import Rehearsal
-from companion.scenes.chance.surroundings import random_hand
-from companion.scenes.geometry import Point, Pose, polar
-from companion.scenes.hands import Hand
-from companion.scenes.scene import Scene
+from companion.simulator.scenes.generate.surroundings import random_hand
+from companion.simulator.scenes.geometry import Point, Pose, polar
+from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.scene import Scene
 from firmware.buttons import Button
 
 _THINKING_S = (1.6, 2.6)  # between two gestures: short, since idle frames teach nothing

@@ -6,11 +6,11 @@ from random import Random
 from benchmarks.evenings.players import Players
 from benchmarks.heights import MODULES
 from companion.eyes.lookout import FRAME_PERIOD_S
-from companion.scenes.chance import moves
-from companion.scenes.chance import surroundings as around
-from companion.scenes.geometry import polar
-from companion.scenes.props import Prop
-from companion.scenes.scene import Scene
+from companion.simulator.scenes.generate import moves
+from companion.simulator.scenes.generate import surroundings as around
+from companion.simulator.scenes.geometry import polar
+from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.scene import Scene
 
 _MODULES = {"v1": 25, "v2": 50, "v3": 25}  # each at the height that the assembly guide gives
 _FLICKER_ODDS, _FLICKER = 0.2, (0.04, 0.14)

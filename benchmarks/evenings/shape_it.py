@@ -13,13 +13,13 @@ from companion.referee.match import Call
 from companion.referee.pieces import COVERED, FLIPPED, MISSING
 from companion.referee.shape_it import EXTRA_MOVE, GAME, LETTER, MOVE_TOO_MANY, PUT_BACK
 from companion.rules.shape_it import PIECES
-from companion.scenes.chance import moves
-from companion.scenes.chance import surroundings as around
-from companion.scenes.chance.cutouts import random_cutouts
-from companion.scenes.chance.games import deal_cards
-from companion.scenes.geometry import polar, polygon
-from companion.scenes.piece_labels import covers
-from companion.scenes.pieces import Piece
+from companion.simulator.scenes.generate import moves
+from companion.simulator.scenes.generate import surroundings as around
+from companion.simulator.scenes.generate.cutouts import random_cutouts
+from companion.simulator.scenes.generate.games import deal_cards
+from companion.simulator.scenes.geometry import polar, polygon
+from companion.simulator.scenes.piece_labels import covers
+from companion.simulator.scenes.pieces import Piece
 from firmware.buttons import Button
 
 _PLAYERS = {2: 2, 3: 3, 4: 4, 5: 2, 6: 1, 7: 1}

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from benchmarks.glyphs.samples import Game, Sample, Sampler
-from companion.scenes.figures import doodles
-from companion.scenes.figures.pictures import Split, designs
-from companion.scenes.figures.skeletons import Skeleton, skeletons
+from companion.simulator.scenes.figures import doodles
+from companion.simulator.scenes.figures.pictures import Split, designs
+from companion.simulator.scenes.figures.skeletons import Skeleton, skeletons
 from vision.glyphs.features import PER_SECTOR, SECTORS, SUMMARY_SIZE, measure
 from vision.glyphs.network import CHARACTERS, PICTURE
 from vision.glyphs.shapes import JOINED_GAP, describe, gaps_between, links

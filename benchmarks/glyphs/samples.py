@@ -7,14 +7,14 @@ from random import Random
 
 import numpy as np
 
-from companion.scenes.figures import doodles
-from companion.scenes.figures.forms import Kind, turn_of
-from companion.scenes.figures.imagined import imagined_pieces, imagined_stamps
-from companion.scenes.figures.kits import Kit, Placement, unsteady
-from companion.scenes.figures.lettering import Material, letter
-from companion.scenes.figures.pictures import Design, depict
-from companion.scenes.figures.rows import side_by_side
-from companion.scenes.figures.skeletons import Skeleton
+from companion.simulator.scenes.figures import doodles
+from companion.simulator.scenes.figures.forms import Kind, turn_of
+from companion.simulator.scenes.figures.imagined import imagined_pieces, imagined_stamps
+from companion.simulator.scenes.figures.kits import Kit, Placement, unsteady
+from companion.simulator.scenes.figures.lettering import Material, letter
+from companion.simulator.scenes.figures.pictures import Design, depict
+from companion.simulator.scenes.figures.rows import side_by_side
+from companion.simulator.scenes.figures.skeletons import Skeleton
 from vision.pieces.results import Piece
 from vision.sheets.results import Impression, Ink, Stamp
 from vision.types import Array, Outline

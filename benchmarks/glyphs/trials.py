@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import partial
 
 from benchmarks.glyphs.samples import Game, Sample, Sampler
-from companion.scenes.figures import doodles
-from companion.scenes.figures.pictures import Split, designs
-from companion.scenes.figures.skeletons import skeletons
+from companion.simulator.scenes.figures import doodles
+from companion.simulator.scenes.figures.pictures import Split, designs
+from companion.simulator.scenes.figures.skeletons import skeletons
 from vision.glyphs import network
 from vision.glyphs.recogniser import best_in_layout, best_on_sheet
 from vision.types import Outline

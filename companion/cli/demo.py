@@ -13,8 +13,8 @@ from random import Random
 from companion.appliance import Appliance
 from companion.cli.status import FAIR
 from companion.home import Home, UmpiError
-from companion.terminal.demo import play_in_terminal
-from companion.virtual_table.demo import LOOPBACK, camera_demo, virtual_demo
+from companion.simulator.terminal.demo import play_in_terminal
+from companion.simulator.virtual_table.demo import LOOPBACK, camera_demo, virtual_demo
 from firmware.camera.webcam import Webcam
 
 

@@ -9,10 +9,10 @@ from companion.cli.output import Answer, Output, answer_for, in_photo
 from companion.cli.status import FAIR, FLAGGED, UNUSABLE
 from vision.glyphs.recogniser import glyph_in_layout
 from vision.overlays import draw_layout
-from vision.photo import Photo, PhotoError, load_photo
 from vision.pieces.results import Layout
 from vision.pieces.tracker import PieceTracker
-from vision.problems import Problem
+from vision.table.photo import Photo, PhotoError, load_photo
+from vision.table.problems import Problem
 
 
 def run(args: Namespace) -> int:

@@ -6,8 +6,8 @@ from pathlib import Path
 from companion.cli.status import FAIR
 from companion.home import UmpiError
 from companion.kit_file import save_kit
-from vision.photo import PhotoError, load_photo
 from vision.sheets.learning import LearnError, learn_kit
+from vision.table.photo import PhotoError, load_photo
 
 
 def run(args: Namespace) -> int:

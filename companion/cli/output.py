@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from vision.problems import Problem
+from vision.table.problems import Problem
 from vision.types import Picture
 
 Answer = dict[str, Any]

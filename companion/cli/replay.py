@@ -14,8 +14,8 @@ from companion.games.catalogue import GAMES, Eyes, new_play
 from companion.home import Home
 from companion.referee.match import Event, Facts, Task
 from companion.report import Report, open_report
-from vision.photo import PhotoError, load_photo
 from vision.sheets.kit import Kit, KitError
+from vision.table.photo import PhotoError, load_photo
 
 _MAX_FRAME_MEGAPIXELS = 20
 

@@ -27,7 +27,7 @@ from firmware.display.base import Brightness, DisplayError
 from firmware.display.oled import Oled, OledDriver
 from firmware.power import power_off
 from firmware.watchdog import Watchdog
-from vision.photo import load_photo
+from vision.table.photo import load_photo
 
 log = logging.getLogger(__name__)
 

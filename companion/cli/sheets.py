@@ -10,10 +10,10 @@ from companion.home import Home
 from companion.kit_file import load_kit
 from vision.glyphs.recogniser import glyph_on_sheet
 from vision.overlays import draw_sheets
-from vision.photo import PhotoError, load_photo
 from vision.sheets.kit import Kit
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import Sheet
+from vision.table.photo import PhotoError, load_photo
 
 
 def run(args: Namespace) -> int:

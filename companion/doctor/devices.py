@@ -27,8 +27,8 @@ def check_camera(machine: Machine) -> Iterator[Finding]:
     from firmware.camera.base import CameraError
     from firmware.camera.choice import camera_named
     from firmware.camera.picamera import PiCamera, find_module
-    from vision.photo import load_photo
-    from vision.quality import picture_problem
+    from vision.table.photo import load_photo
+    from vision.table.quality import picture_problem
 
     settings = machine.settings
     camera = camera_named(

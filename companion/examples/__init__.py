@@ -3,7 +3,7 @@
 import io
 from importlib.resources import files
 
-from vision.photo import load_photo
+from vision.table.photo import load_photo
 from vision.types import Picture
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from companion.scenes.camera import Camera
-from companion.scenes.chance.cutouts import random_cutouts
-from companion.scenes.chance.drawings import pressed
-from companion.scenes.chance.moves import opening_circle
-from companion.scenes.geometry import Pose
-from companion.scenes.kit import StampKit, StampName
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
-from companion.scenes.sheets import Sheet
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.generate.cutouts import random_cutouts
+from companion.simulator.scenes.generate.drawings import pressed
+from companion.simulator.scenes.generate.moves import opening_circle
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.kit import StampKit, StampName
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sheets import Sheet
 
 _CAMERA = Camera(size=(1280, 960), tilt=(2, -1), jpeg_quality=80)
 _STAMPS: dict[str, StampName] = {"o": "circle", "s": "square", "t": "triangle", "r": "rectangle"}

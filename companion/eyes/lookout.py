@@ -10,7 +10,7 @@ from companion.eyes.sight import Eye, Failure, Preferences, Sight
 from companion.referee.match import Task
 from companion.workers import Worker
 from firmware.camera.base import Camera, CameraError, CameraTrouble
-from vision.problems import Problem
+from vision.table.problems import Problem
 from vision.types import Picture
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.eyes.drawings import Drawing, Likeness, recognise
 from vision.sheets.results import Sheet
-from vision.stillness import Glimpse
+from vision.table.stillness import Glimpse
 from vision.types import Outline, Picture
 
 _WIDTH_PX = 320  # about 2 mm a pixel, which still shows the line of an outline stamp

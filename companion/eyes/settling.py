@@ -1,6 +1,6 @@
 """Decides, from previews alone, when the table is worth reading."""
 
-from vision.stillness import Glimpse
+from vision.table.stillness import Glimpse
 from vision.types import Picture
 
 SETTLE_S = 0.5  # longer than a hand's pause between two gestures

@@ -12,10 +12,10 @@ from companion.home import write_whole
 from companion.referee.match import Facts, Task
 from companion.referee.shape_it import LEARN_PIECES, SEE_EMPTY_TABLE
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout
-from vision.photo import PhotoError, load_photo
 from vision.pieces.results import Layout
 from vision.pieces.tracker import PieceTracker, TrackerError
-from vision.problems import Problem
+from vision.table.photo import PhotoError, load_photo
+from vision.table.problems import Problem
 from vision.types import Picture
 
 log = logging.getLogger(__name__)

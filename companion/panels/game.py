@@ -17,8 +17,8 @@ from companion.screens.common import Moment
 from companion.screens.troubles import NOT_SAVED, failure_view
 from companion.screens.view import View
 from firmware.buttons import Button
-from vision.problems import Problem
 from vision.sheets.kit import Kit
+from vision.table.problems import Problem
 
 
 class GamePanel(Panel):

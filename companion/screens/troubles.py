@@ -5,8 +5,8 @@ from companion.screens.view import View
 from companion.screens.words import Words
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble
-from vision.problems import Problem
 from vision.sheets.learning import LearnFailure
+from vision.table.problems import Problem
 
 NOT_SAVED = "not-saved"
 

@@ -5,8 +5,8 @@ import numpy as np
 
 from companion.eyes.sight import Sight
 from companion.panels.preparation import AimStep
-from vision.problems import Problem
 from vision.sheets.results import SheetsReading
+from vision.table.problems import Problem
 
 GOOD = "good"
 UNKNOWN = "unknown"

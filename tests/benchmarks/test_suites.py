@@ -9,15 +9,15 @@ import pytest
 from benchmarks import export, layouts, sheets, textbook
 from benchmarks.__main__ import SUITES, main
 from benchmarks.running import Options
-from companion.scenes.chance.albums import game_album, sheets_album
-from companion.scenes.chance.seeds import HELD_OUT, TUNING
-from companion.scenes.geometry import Pose
-from companion.scenes.inking import Impression
-from companion.scenes.kit import StampKit
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
-from companion.scenes.sheets import Sheet
-from companion.scenes.table import Table
+from companion.simulator.scenes.generate.albums import game_album, sheets_album
+from companion.simulator.scenes.generate.seeds import HELD_OUT, TUNING
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.inking import Impression
+from companion.simulator.scenes.kit import StampKit
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.table import Table
 
 
 def lines_of(path):

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import heights
 from benchmarks.heights import MODULES, Trial
-from companion.scenes.sheet_labels import label_sheets
+from companion.simulator.scenes.sheet_labels import label_sheets
 from tests.hardware.documents import HARDWARE, tables
 
 each_module = pytest.mark.parametrize("module", MODULES, ids=lambda module: module.name)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from vision.problems import Problem
+from vision.table.problems import Problem
 from vision.types import Outline, Point
 
 

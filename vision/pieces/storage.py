@@ -22,7 +22,7 @@ from vision.pieces.learning import MOST_PIECES
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.table import Table, working_size
-from vision.problems import Problem
+from vision.table.problems import Problem
 from vision.types import Array
 
 VERSION = 1

@@ -17,7 +17,7 @@ from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
 from vision.pieces.table import at_working_size
 from vision.pieces.vetting import Vetting
-from vision.problems import Problem
+from vision.table.problems import Problem
 from vision.types import Array, Outline, Picture
 
 __all__ = ["PieceTracker", "TrackerError"]

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.problems import Problem
-from vision.quality import picture_problem
+from vision.table.problems import Problem
+from vision.table.quality import picture_problem
 from vision.types import Array, Picture
 
 CRISP_STEP = 24  # of 255, between neighbouring pixels: well above noise

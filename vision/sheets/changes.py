@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.sheets.masks import closed, filled, grown, opened
-from vision.stillness import Glimpse
+from vision.table.stillness import Glimpse
 from vision.types import Array, Picture
 
 _SHRINK = 2  # lengths and areas below are in pixels of the thumbnail shrunk by this

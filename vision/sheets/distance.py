@@ -6,14 +6,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.quality import thumbnail
 from vision.sheets import quads
 from vision.sheets.colour import chroma, length, log_colour
 from vision.sheets.edges import EdgeMap
+from vision.sheets.ink.scan import Scan
 from vision.sheets.kit import Kit
-from vision.sheets.paper import Paper, find_papers
+from vision.sheets.old_paper import Paper, find_papers
+from vision.sheets.paper import found
 from vision.sheets.results import Sheet
-from vision.sheets.scan import Scan
+from vision.table.quality import thumbnail
 from vision.types import Picture
 
 _SMALLEST_STAMP_PX = 14  # the root of its area. Overlapping impressions are lost below this
@@ -50,7 +51,7 @@ def _shows_tiny_sheets(picture: Picture, kit: Kit | None) -> bool:
 def _is_tiny_sheet(close_up: Picture, paper: Paper) -> bool:
     if paper.score < 0.7 or paper.size > 0.8 * _ZOOM * quads.SHORTEST_SIDE_PX:
         return False
-    scan = Scan.of(close_up, paper.corners, aspect=1, cover=())
+    scan = Scan.of(close_up, found.Paper(paper.corners, aspect=1))
     is_white = length(chroma(np.log(scan.white.mean(axis=(0, 1))))) < 0.35
     middle = scan.inked[32:-32, 32:-32].sum() > 0.7 * scan.inked.sum()  # unlike a cloth's checks
     return bool(is_white and middle and _INKED_SHARES[0] < scan.inked.mean() < _INKED_SHARES[1])

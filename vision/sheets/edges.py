@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.sheets.colour import log_colour
+from vision.sheets.masks import look_up as look_up
 from vision.types import Array, Picture
 
 # Blue and green tell paper from wood, cloth and yellow ink better than red does.
@@ -97,11 +98,6 @@ def to_the_left(direction: Array) -> Array:
     """Outwards, for a side of an outline that runs clockwise on the screen."""
     turned: Array = direction @ _QUARTER_TURN
     return turned
-
-
-def look_up(image: Array, points: Array) -> Array:
-    """The pixels nearest to an array of points of any shape."""
-    return _sample(image, points, cv2.INTER_NEAREST)
 
 
 def interpolate(image: Array, points: Array) -> Array:

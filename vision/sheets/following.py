@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.problems import Problem
 from vision.sheets import quads
 from vision.sheets.changes import Changes
 from vision.sheets.hands import Hand
 from vision.sheets.masks import grown
-from vision.sheets.paper import GUESS_SCORE, Paper, papers_at
+from vision.sheets.old_paper import GUESS_SCORE, Paper, papers_at
 from vision.sheets.survey import Survey, UnfitPictureError
+from vision.table.problems import Problem
 
 _HAND_CLEARANCE_PX = 6  # of the thumbnail
 _SAME_PLACE = 0.8  # share of a sheet's area

@@ -15,7 +15,7 @@ import numpy as np
 from vision.sheets.colour import chroma, length
 from vision.sheets.edges import EdgeMap
 from vision.sheets.masks import closed, filled, grown, opened
-from vision.sheets.paper import Paper
+from vision.sheets.old_paper import Paper
 from vision.types import Array
 
 _SHRINK = 2  # areas and lengths below are in pixels of the thumbnail shrunk by this

@@ -8,9 +8,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from vision.sheets.inks import INK_OF, Absorbance, tint
+from vision.sheets.ink.inks import INK_OF, Absorbance, tint
+from vision.sheets.ink.shapes import Shape
 from vision.sheets.results import Ink, Stamp
-from vision.sheets.shapes import Shape
 
 FORMAT_VERSION = 1
 PRINT_CELLS = 24  # the printed parts of the pad are kept on a grid of this many cells a side

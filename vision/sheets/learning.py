@@ -7,18 +7,18 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from vision.problems import Problem
-from vision.sheets.ink_reading import InkReading
-from vision.sheets.inks import INK_OF, Absorbance
+from vision.sheets.ink.inks import INK_OF, Absorbance
+from vision.sheets.ink.measuring import Sample, typical_shapes
+from vision.sheets.ink.pen import print_cells, thin_lines, without_dots
+from vision.sheets.ink.reading import InkReading
+from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.masks import ruled_lines
-from vision.sheets.measuring import Sample, typical_shapes
-from vision.sheets.paper import TRUSTED_SCORE
-from vision.sheets.pen import print_cells, thin_lines, without_dots
+from vision.sheets.old_paper import TRUSTED_SCORE
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
-from vision.sheets.shapes import Shape
 from vision.sheets.survey import Survey, UnfitPictureError
+from vision.table.problems import Problem
 from vision.types import Array, Picture
 
 _RIM_PX = 6  # of a scan: the paper's own edge is no print

@@ -1,30 +1,31 @@
 """Reads the successive still frames of a fixed camera, and only what has changed in them."""
 
 from collections import deque
+from copy import copy
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision.problems import Problem
 from vision.sheets import quads
 from vision.sheets.changes import Changes, glimpse_of
 from vision.sheets.colour import chroma, length
 from vision.sheets.distance import is_too_far
 from vision.sheets.edges import EdgeMap
 from vision.sheets.following import Past, follow_papers, is_newly_covered
-from vision.sheets.ink_reading import InkReading
+from vision.sheets.ink.measuring import Sample
+from vision.sheets.ink.reading import InkReading
+from vision.sheets.ink.scan import Scan
+from vision.sheets.ink.verdict import to_sheet
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
-from vision.sheets.measuring import Sample
-from vision.sheets.paper import TRUSTED_SCORE, Paper, usual_size
+from vision.sheets.old_paper import TRUSTED_SCORE, Paper, usual_size
 from vision.sheets.rating import outlined
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Sheet, SheetsReading, Stamp
-from vision.sheets.scan import Scan
 from vision.sheets.survey import Survey, UnfitPictureError
-from vision.sheets.verdict import to_sheet
-from vision.stillness import Glimpse
+from vision.table.problems import Problem
+from vision.table.stillness import Glimpse
 from vision.types import Array, Picture
 
 _LOOK_PX = 96
@@ -69,6 +70,12 @@ class LiveSheetReader:
         self._paper_size = usual_size([each.paper for each in known]) or self._paper_size
         return SheetsReading(tuple(each.sheet for each in known))
 
+    def fork(self) -> "LiveSheetReader":
+        """A reader that goes on from here and leaves this one as it is."""
+        twin = copy(self)
+        twin._samples = {stamp: samples.copy() for stamp, samples in self._samples.items()}
+        return twin
+
     def worked_out_kit(self) -> Kit | None:
         """With no kit taught, the stamps as they have been seen, once each has been seen well."""
         if self._pad is None or not all(self._samples.values()):
@@ -97,7 +104,7 @@ class LiveSheetReader:
     def _remember(
         self, survey: Survey, paper: Paper, ink: InkReading, before: list[_Known]
     ) -> _Known:
-        sheet = to_sheet(survey, paper, ink)
+        sheet = to_sheet(survey.found(paper), ink, survey.kit)
         same = next((known for known in before if _has_the_same_ink(known, paper, ink.scan)), None)
         if same and same.sheet.sure:  # only the light has changed, so the confident reading stands
             sheet = replace(same.sheet, corners=sheet.corners)

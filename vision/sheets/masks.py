@@ -1,11 +1,14 @@
 """Small operations on masks (arrays of 0 and 1) and polygons that several steps share."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
 from vision.types import Array
 
 _MARGIN = 0.2  # where a frame may be printed, as a share of the side
+_NO_MAP: Any = None  # for `cv2.remap`, whose first map then holds both x and y
 
 
 def transform(homography: Array, points: Array) -> Array:
@@ -39,3 +42,14 @@ def ruled_lines(mask: Array, least_share: float) -> Array:
         lines.append(grown(long[None], 2)[0] > 0)
     ruled: Array = lines[0][:, None] | lines[1][None]
     return ruled
+
+
+def look_up(image: Array, points: Array) -> Array:
+    """The pixels nearest to an array of points of any shape."""
+    return _sample(image, points, cv2.INTER_NEAREST)
+
+
+def _sample(image: Array, points: Array, method: int) -> Array:
+    rows = np.ascontiguousarray(points, np.float32).reshape(len(points), -1, 2)
+    values = cv2.remap(image, rows, _NO_MAP, method, borderMode=cv2.BORDER_REPLICATE)
+    return np.reshape(values, points.shape[:-1] + image.shape[2:])

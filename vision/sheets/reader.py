@@ -6,19 +6,19 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.problems import Problem
 from vision.sheets.colour import SAME_PAPER, chroma, length, log_colour
 from vision.sheets.distance import is_too_far
-from vision.sheets.ink_reading import InkReading, read_taught, read_untaught
+from vision.sheets.ink.measuring import Sample
+from vision.sheets.ink.reading import InkReading, read_taught, read_untaught
+from vision.sheets.ink.scan import Scan
+from vision.sheets.ink.verdict import to_sheet
 from vision.sheets.kit import Kit
 from vision.sheets.masks import grown, opened
-from vision.sheets.measuring import Sample
-from vision.sheets.paper import GUESS_SCORE, LARGE_SHEET_PX, TRUSTED_SCORE, Paper
+from vision.sheets.old_paper import GUESS_SCORE, LARGE_SHEET_PX, TRUSTED_SCORE, Paper
 from vision.sheets.results import SheetsReading
-from vision.sheets.scan import Scan
 from vision.sheets.strays import around_stray_ink
 from vision.sheets.survey import Survey, UnfitPictureError
-from vision.sheets.verdict import to_sheet
+from vision.table.problems import Problem
 from vision.types import Picture
 
 _LARGEST_BLOCK_PX, _LARGEST_CARD_PX = 72, 95  # of the thumbnail, under the lowest likely camera
@@ -39,7 +39,7 @@ def read_sheets(picture: Picture, kit: Kit | None) -> SheetsReading:
     if not kit and (strays := around_stray_ink(survey.edges, list(inks))):
         survey = replace(survey, papers=(*inks, *strays))
         inks |= read_papers(survey, strays)
-    sheets = tuple(to_sheet(survey, paper, ink) for paper, ink in inks.items())
+    sheets = tuple(to_sheet(survey.found(paper), ink, kit) for paper, ink in inks.items())
     if is_too_far(picture, sheets, kit):
         return SheetsReading(problem=Problem.TOO_FAR)
     return SheetsReading(sheets)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from vision.problems import Problem
+from vision.table.problems import Problem
 from vision.types import Outline
 
 
@@ -45,6 +45,7 @@ class Sheet:
     inked_area: float  # square pixels that bear ink: it grows with new ink, however it is counted
     fouls: tuple[SheetFoul, ...] = ()
     too_many: bool = False
+    whole: bool = True  # False where the frame cuts it: such a sheet is never sure
     maybe_dragged: int = 0  # impressions left out of `least_count` only because a drag looks so
 
     @property

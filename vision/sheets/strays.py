@@ -9,7 +9,7 @@ from vision.sheets import quads
 from vision.sheets.colour import SAME_PAPER, chroma, length
 from vision.sheets.edges import EdgeMap
 from vision.sheets.masks import filled, grown, opened
-from vision.sheets.paper import Paper
+from vision.sheets.old_paper import Paper
 from vision.types import Array
 
 _BOLD_INK = 0.3  # chroma against the paper's

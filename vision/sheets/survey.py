@@ -7,15 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from vision.problems import Problem
-from vision.quality import glare_mask, picture_problem, thumbnail
 from vision.sheets import quads
 from vision.sheets.edges import EdgeMap
 from vision.sheets.hands import Hand, find_hand
+from vision.sheets.ink.scan import Scan
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.masks import filled
-from vision.sheets.paper import SMALLEST_SHEET_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
-from vision.sheets.scan import Scan
+from vision.sheets.old_paper import SMALLEST_SHEET_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
+from vision.sheets.paper import found
+from vision.table.problems import Problem
+from vision.table.quality import glare_mask, picture_problem, thumbnail
 from vision.types import Array, Picture
 
 _SMALLEST_PICTURE_PX = 64
@@ -89,11 +90,15 @@ class Survey:
         return sized and self.is_pad_shaped(paper)
 
     def scan(self, paper: Paper) -> Scan:
+        return Scan.of(self.picture, self.found(paper))
+
+    def found(self, paper: Paper) -> found.Paper:
         aspect = float(quads.aspect(paper.corners, self.edges.size))
         if self.kit and self.is_pad_shaped(paper):
             aspect = self.kit.pad.aspect ** (1 if aspect > 1 else -1)
         cover = [self.corners(other) for other in self.papers if _lies_on(other, paper)]
-        return Scan.of(self.picture, self.corners(paper), aspect, cover)
+        fits = paper.score >= TRUSTED_SCORE and self.is_pad_shaped(paper)
+        return found.Paper(self.corners(paper), aspect, tuple(cover), fits_pad=fits)
 
 
 def _glare_hides_paper(small: Picture, papers: Sequence[Paper]) -> bool:

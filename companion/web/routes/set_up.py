@@ -20,8 +20,8 @@ from companion.web.link import Link
 from companion.web.messages import choice, read_object
 from companion.web.refusal import RefusalError
 from companion.web.state import PHONE_SETTINGS, may_show_table, takes_photo
-from vision.photo import PhotoError, load_photo
-from vision.problems import Problem
+from vision.table.photo import PhotoError, load_photo
+from vision.table.problems import Problem
 
 MAX_PHOTO_BYTES = 4_000_000
 MAX_PHOTO_MEGAPIXELS = 4.2  # the page shrinks a photo to 2000 pixels a side

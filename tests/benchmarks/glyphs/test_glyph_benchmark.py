@@ -7,7 +7,7 @@ from benchmarks.glyphs import examples, suite, train
 from benchmarks.glyphs.samples import Sampler
 from benchmarks.glyphs.trials import Subject, run_trials
 from benchmarks.running import Options
-from companion.scenes.figures.pictures import Split
+from companion.simulator.scenes.figures.pictures import Split
 from vision.glyphs.features import INPUT_SIZE
 from vision.glyphs.network import PICTURE, Network
 

@@ -15,8 +15,8 @@ from companion.web.evidence import draw_evidence, has_picture
 from companion.web.recaps import Photographer, Recaps, lives_lost_by_round
 from tests.facts import ShapeTable, ink_play, no, ok, sheet, sheets_seen, undo
 from vision.pieces.results import Layout, Piece
-from vision.problems import Problem
 from vision.sheets.results import Sheet, SheetsReading
+from vision.table.problems import Problem
 
 RED, GREEN = (0, 0, 255), (0, 255, 0)
 

@@ -6,7 +6,7 @@ import pytest
 
 import companion
 from companion.games.catalogue import GAMES
-from companion.virtual_table import box
+from companion.simulator.virtual_table import box
 
 PACKAGE = Path(companion.__file__).parent
 

@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from companion.scenes.camera import Camera
-from companion.scenes.geometry import Pose, box, polar, regular
-from companion.scenes.pieces import Cutout, Face, Piece
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
-from companion.scenes.table import Table
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.geometry import Pose, box, polar, regular
+from companion.simulator.scenes.pieces import Cutout, Face, Piece
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.table import Table
 from vision.pieces.tracker import PieceTracker
 
 SQUARE, BAR, DISC, RING, TRIANGLE, PLANK, HEXAGON = range(7)

@@ -3,13 +3,13 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from companion.scenes.geometry import Pose
-from companion.scenes.hands import SKINS, Hand
-from companion.scenes.light import Light, Shadow
-from companion.scenes.props import Prop
-from companion.scenes.table import Table
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.hands import SKINS, Hand
+from companion.simulator.scenes.light import Light, Shadow
+from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.table import Table
 from tests.vision.pieces.table import BAR, DISC, PLANK, SQUARE, WOOD, WatchedTable, fair
-from vision.problems import Problem
+from vision.table.problems import Problem
 
 ARM = (((0, 300), (40, 0), 70),)
 LIGHTS = {

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.scenes.geometry import Pose
-from companion.scenes.hands import Hand
-from companion.scenes.props import Prop
-from companion.scenes.table import Table
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.table import Table
 from tests.vision.pieces.table import BAR, DISC, RING, SQUARE, TRIANGLE, WOOD, WatchedTable
 from vision.pieces.tracker import PieceTracker
-from vision.problems import Problem
+from vision.table.problems import Problem
 
 WHITE = Table("laminate", dark=(228, 230, 231), pale=(238, 240, 241))
 CHECKED = Table("gingham", dark=(150, 150, 60), pale=(230, 235, 235))

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.scenes.chance.games import random_game
-from companion.scenes.geometry import Pose
-from companion.scenes.renderer import Renderer
+from companion.simulator.scenes.generate.games import random_game
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.renderer import Renderer
 from tests.vision.pieces.table import (
     BAR,
     DISC,

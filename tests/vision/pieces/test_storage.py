@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.scenes.geometry import Pose
+from companion.simulator.scenes.geometry import Pose
 from tests.vision.pieces.table import BAR, DISC, PLANK, RING, TRIANGLE, WatchedTable, fair
 from vision.pieces.storage import MOST_BYTES
 from vision.pieces.tracker import PieceTracker, TrackerError
-from vision.problems import Problem
+from vision.table.problems import Problem
 
 
 @pytest.fixture(scope="module")

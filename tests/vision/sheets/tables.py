@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cache
 
-from companion.scenes.geometry import Pose
-from companion.scenes.inking import Impression
-from companion.scenes.kit import Paper, StampKit
-from companion.scenes.renderer import Renderer
-from companion.scenes.scene import Scene
-from companion.scenes.sheets import Sheet
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.inking import Impression
+from companion.simulator.scenes.kit import Paper, StampKit
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sheets import Sheet
 from vision.sheets.learning import learn_kit
 from vision.sheets.reader import read_sheets
 

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.scenes.camera import Camera
-from companion.scenes.geometry import Pose
-from companion.scenes.inking import Mark
-from companion.scenes.light import Light
-from companion.scenes.table import Table
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.inking import Mark
+from companion.simulator.scenes.light import Light
+from companion.simulator.scenes.table import Table
 from tests.vision.sheets.tables import OUTLINED, SOLID, photo, press, read_one, sheet, taught
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import SheetFoul

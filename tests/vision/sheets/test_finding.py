@@ -9,15 +9,15 @@ import numpy as np
 import pytest
 
 from benchmarks.evenings.room import random_room
-from companion.scenes.camera import Camera
-from companion.scenes.chance.sheet_photos import sheet_set
-from companion.scenes.geometry import Pose
-from companion.scenes.hands import SKINS, Hand
-from companion.scenes.kit import Paper
-from companion.scenes.light import Glare, Light
-from companion.scenes.props import Prop
-from companion.scenes.renderer import Renderer
-from companion.scenes.table import Table
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.generate.sheet_photos import sheet_set
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.hands import SKINS, Hand
+from companion.simulator.scenes.kit import Paper
+from companion.simulator.scenes.light import Glare, Light
+from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.table import Table
 from tests.vision.sheets.tables import (
     EACH_ONCE,
     SOLID,
@@ -28,10 +28,10 @@ from tests.vision.sheets.tables import (
     sheet,
     taught,
 )
-from vision.problems import Problem
 from vision.sheets.learning import learn_kit
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import SheetsReading
+from vision.table.problems import Problem
 
 WHITE_TABLE = Table(dark=(232, 234, 235), pale=(236, 238, 239))
 PAIR = (press("circle", -6, 0), press("circle", 6, 0))

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from companion.scenes.light import Light
+from companion.simulator.scenes.light import Light
 from tests.vision.sheets.tables import EACH_ONCE, OUTLINED, photo, press, sheet, taught
-from vision.problems import Problem
 from vision.sheets.kit import Kit, KitError, NewerKitError
 from vision.sheets.learning import LearnError, LearnFailure, learn_kit
 from vision.sheets.results import Stamp
+from vision.table.problems import Problem
 
 
 def test_sizes_are_learnt_as_shares_of_the_paper():

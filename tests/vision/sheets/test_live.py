@@ -2,13 +2,13 @@
 
 import pytest
 
-from companion.scenes.geometry import Pose
-from companion.scenes.hands import Hand
-from companion.scenes.light import Light, Shadow
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.light import Light, Shadow
 from tests.vision.sheets.tables import EACH_ONCE, counts, photo, press, sheet, taught
-from vision.problems import Problem
 from vision.sheets.live import LiveSheetReader
 from vision.sheets.results import Stamp
+from vision.table.problems import Problem
 
 LEFT = sheet(press("circle", -6, 0), press("circle", 6, 0), at=(-140, -60, 10))
 RIGHT = sheet(press("square", 0, 0), at=(0, -60, -15))

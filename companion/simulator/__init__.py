@@ -1,0 +1,1 @@
+"""Rendered scenes and the two demos. `umpi run` imports none of it."""

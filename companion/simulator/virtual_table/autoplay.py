@@ -1,0 +1,153 @@
+"""Plays a game for somebody to watch: with hands on the table and fingers on the buttons only."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from companion.loop import Loop, Shown
+from companion.referee.ink_it import InkItMatch
+from companion.referee.pieces import FLIPPED
+from companion.referee.shape_it import ShapeItMatch
+from companion.referee.sheets import OVER_LIMIT
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.virtual_table import box
+from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.shaping import plan_moves
+from companion.simulator.virtual_table.table import EditError, VirtualTable
+from firmware.buttons import Button, Press
+
+Script = Iterator[float]  # each value is a pause, in seconds
+
+_GLANCE_S = 0.2
+_STAMPING_S = 0.3
+_READING_A_SCREEN_S = 1.6
+_READING_A_CALL_S = 4.0
+_MOST_WAIT_FOR_READING_S = 12.0
+_ROUND_WITH_A_FOUL = 2
+_ROUND_WITH_A_MISTAKE = 3
+_ONE_STAMP_TOO_MANY = Pose(-33, -33)
+
+
+class Players:
+    """They act on whichever screen is shown, so an unforeseen call cannot derail them."""
+
+    def __init__(self, loop: Loop, table: VirtualTable, camera: TableCamera) -> None:
+        self._loop = loop
+        self._table = table
+        self._camera = camera
+        self._played_round = 0
+
+    def play(self) -> Script:
+        """Until the game in hand is over."""
+        yield _READING_A_SCREEN_S
+        while (match := self._shown.play.match) and not match.result:
+            name = self._shown.view.name
+            if name in ("checking", "countdown"):
+                yield _GLANCE_S
+            elif name in ("drawing", "moving") and match.round != self._played_round:
+                self._played_round = match.round
+                if isinstance(match, InkItMatch):
+                    yield from self._draw(match)
+                elif isinstance(match, ShapeItMatch):
+                    yield from self._move(match)
+            else:
+                yield from self._answer()
+
+    @property
+    def _shown(self) -> Shown:
+        assert self._loop.shown is not None
+        return self._loop.shown
+
+    def _answer(self) -> Script:
+        shown = self._shown
+        match, call = shown.play.match, shown.call
+        yield _READING_A_CALL_S if call else _READING_A_SCREEN_S
+        if shown.serial != self._shown.serial:
+            return
+        if call and call.kind == OVER_LIMIT and isinstance(match, InkItMatch):
+            yield from self._stamp_again(match)
+        elif call and call.kind == FLIPPED and self._table.things.pieces[-1].flipped:
+            yield from self._flip_top_piece()
+        else:
+            is_mistaken = match is not None and match.round == _ROUND_WITH_A_MISTAKE
+            is_swapped = shown.view.name == "reveal" and shown.view.numeral in ("0", "1")
+            says_no = call or (is_mistaken and (is_swapped or shown.view.name == "guess"))
+            self._loop.press(Press(Button.NO if says_no else Button.OK), shown.serial)
+            yield _GLANCE_S
+
+    def _draw(self, match: InkItMatch) -> Script:
+        for place in range(len(self._table.things.sheets)):
+            yield from self._stamp_word(place, match.game.limit)
+        if match.round == _ROUND_WITH_A_FOUL:
+            self._table.stamp(0, "circle", _ONE_STAMP_TOO_MANY)
+        yield from self._hands_off()
+
+    def _stamp_word(self, place: int, limit: int) -> Script:
+        word = self._table.things.sheets[place].subject
+        for stamp, pose in box.drawing_of(word, limit, self._table.rng):
+            self._table.stamp(place, stamp, pose)
+            yield _STAMPING_S
+
+    def _stamp_again(self, match: InkItMatch) -> Script:
+        sheets, limit = self._table.things.sheets, match.game.limit
+        over = [place for place, sheet in enumerate(sheets) if len(sheet.impressions) > limit]
+        if not over:
+            self._loop.press(Press(Button.NO), self._shown.serial)
+        for place in over:
+            self._table.renew_sheet(place)
+            yield from self._stamp_word(place, limit)
+        yield from self._hands_off()
+
+    def _move(self, match: ShapeItMatch) -> Script:
+        yield _READING_A_SCREEN_S  # and the round's cards
+        table, things = self._table, self._table.things
+        for piece in plan_moves(things.scene(), things.cards, match.game.moves_allowed, table.rng):
+            table.move_piece(piece.id, piece.pose, piece.flipped)
+            yield from self._hands_off()
+        if match.round == _ROUND_WITH_A_FOUL:
+            yield from self._flip_top_piece()
+
+    def _flip_top_piece(self) -> Script:
+        top = self._table.things.pieces[-1]
+        self._table.move_piece(top.id, top.pose, not top.flipped)
+        yield from self._hands_off()
+
+    def _hands_off(self) -> Script:
+        for _ in range(round(_MOST_WAIT_FOR_READING_S / _GLANCE_S)):
+            yield _GLANCE_S
+            sight = self._shown.evidence
+            if sight and self._camera.scene_if_current(sight.picture):
+                return
+
+
+class Show:
+    """Runs one script at a time, on a thread."""
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self._ended = threading.Event()
+        self._ended.set()
+
+    @property
+    def is_running(self) -> bool:
+        return not self._ended.is_set()
+
+    def start(self, script: Script) -> None:
+        self.stop()
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=(script, self._ended), daemon=True).start()
+        self._on_change()
+
+    def stop(self) -> None:
+        self._ended.set()
+        self._on_change()
+
+    def _run(self, script: Script, ended: threading.Event) -> None:
+        try:
+            with suppress(EditError, IndexError):  # an undo took the things from under its hands
+                for pause_s in script:
+                    if ended.wait(pause_s):
+                        break
+        finally:
+            ended.set()
+            self._on_change()

@@ -1,0 +1,43 @@
+"""The camera over the virtual table. Its frames are all that Umpi ever learns of it."""
+
+from functools import lru_cache
+
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.virtual_table.table import Things, VirtualTable
+from firmware.camera.base import PREVIEW_WIDTH_PX, Shot
+from vision.types import Picture
+
+
+class TableCamera:
+    def __init__(self, table: VirtualTable) -> None:
+        self._table = table
+        self._full = Renderer()
+        small = Renderer(PREVIEW_WIDTH_PX)
+        self._preview = lru_cache(maxsize=1)(lambda things: small.render(things.scene()))
+        self._frames = 0
+        self._taken: list[tuple[int, Things]] = []  # by the picture's id, so that none is held
+
+    def open(self) -> None:
+        """It is always ready."""
+
+    def capture(self, full: bool) -> Shot:
+        things = self._table.things
+        if not full:
+            return Shot(self._preview(things), None)
+        self._frames += 1
+        picture = self._full.render(things.scene(), moment=self._frames)
+        self._taken = [(id(picture), things), *self._taken[:7]]
+        return Shot(self._preview(things), picture)
+
+    def remeter(self) -> None:
+        """Its exposure is fixed, so that the dim light stays dim."""
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
+
+    def scene_if_current(self, picture: Picture | None) -> Scene | None:
+        """What a recent picture shows, unless the table has changed since."""
+        pictured = next((things for key, things in self._taken if key == id(picture)), None)
+        scene = pictured.scene() if pictured else None
+        return scene if scene == self._table.things.scene() else None

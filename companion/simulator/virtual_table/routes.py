@@ -1,0 +1,192 @@
+"""What the page asks of the virtual table: its pictures, its edits, and a new game."""
+
+from collections.abc import Callable
+from dataclasses import astuple, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from companion.desk import Desk
+from companion.games.catalogue import GAMES
+from companion.panels.start import StartPanel
+from companion.referee.ink_it import InkItMatch
+from companion.referee.match import Event
+from companion.referee.play import CHOSE, CLOSED
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.kit import INKS, STAMPS
+from companion.simulator.scenes.pieces import Piece
+from companion.simulator.virtual_table import box
+from companion.simulator.virtual_table.autoplay import Players, Show
+from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.overlay import overlay
+from companion.simulator.virtual_table.table import BUMP, HAND, EditError, Switch, VirtualTable
+from companion.web import cutouts
+from companion.web.link import Now
+from companion.web.messages import choice, field, read_object
+from companion.web.page import Page, static_files
+from companion.web.refusal import RefusalError, malformed
+from companion.web.state import Json
+from firmware.buttons import Button
+
+PLAYERS = tuple(range(2, 8))  # what both games allow; the menu offers Ink It's larger tables
+_MAX_DRAG_MM = 40
+_MAX_REACH_MM = 400
+_BACKGROUND_WIDTH_MM = 800  # wider than any window shows
+
+
+class TableRoutes:
+    def __init__(self, page: Page, table: VirtualTable, camera: TableCamera) -> None:
+        self.show = Show(page.audience.refresh)
+        self._link = page.link
+        self._table = table
+        self._camera = camera
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/table/static/{path:.+}", static_files(Path(__file__).with_name("static"))),
+            web.get("/table/box", self._box),
+            web.get("/table/wood.jpg", partial(self._picture, _wood)),
+            web.get("/table/hand.png", partial(self._picture, lambda: HAND.sprite().png())),
+            web.get("/table/sheets/{place:[0-9]}.jpg", self._sheet),
+            web.get("/table/pieces/{number:[0-9]{1,2}}-{side:front|back}.png", self._piece),
+            web.post("/table/edit", self._edit),
+            web.post("/table/game", self._new_game),
+        ]
+
+    def describe(self, now: Now) -> Json:
+        things = self._table.things
+        return {
+            "sheets": [
+                {
+                    "pose": astuple(sheet.pose),
+                    "word": sheet.subject,
+                    "impressions": len(sheet.impressions),
+                    "ink": f"{hash(sheet.impressions):x}",  # changes with its picture
+                    "by_others": place in things.by_others,
+                }
+                for place, sheet in enumerate(things.sheets)
+            ],
+            "pieces": [
+                {"id": piece.id, "pose": astuple(piece.pose), "flipped": piece.flipped}
+                for piece in things.pieces
+            ],
+            "cards": things.cards,
+            "chosen": things.chosen,
+            "switches": sorted(things.switches),
+            "seen": overlay(now.shown, self._camera),
+            "is_watching": self.show.is_running,
+        }
+
+    async def _box(self, request: web.Request) -> web.Response:
+        return web.json_response(await self._link.develop(_box))
+
+    async def _picture(self, draw: Callable[[], bytes], request: web.Request) -> web.Response:
+        kind = "image/png" if request.path.endswith(".png") else "image/jpeg"
+        return web.Response(body=await self._link.develop(draw), content_type=kind)
+
+    async def _sheet(self, request: web.Request) -> web.Response:
+        sheet = _at(self._table.things.sheets, request.match_info["place"])
+        return await self._picture(lambda: cutouts.jpeg(sheet.sprite().picture), request)
+
+    async def _piece(self, request: web.Request) -> web.Response:
+        cutout = _at(box.cutouts(), request.match_info["number"])
+        piece = Piece(0, cutout, flipped=request.match_info["side"] == "back")
+        return await self._picture(lambda: piece.sprite().png(), request)
+
+    async def _edit(self, request: web.Request) -> web.Response:
+        message = await read_object(request)
+        try:
+            self._apply(message)
+        except EditError as error:
+            raise RefusalError(409, "edit", str(error)) from None
+        return web.json_response({})
+
+    def _apply(self, edit: Json) -> None:
+        table, match = self._table, self._link.now.shown.play.match
+        kinds = ("stamp", "renew", "others", "choose", "move", "switch", "stop")
+        kind = choice(edit, "do", kinds)
+        if kind != "switch":  # whoever reaches in takes over
+            self.show.stop()
+        if kind == "stamp":
+            stamp, ink = choice(edit, "stamp", STAMPS), choice(edit, "ink", (None, *INKS))
+            x, y = _numbers(edit, "drag", 2, _MAX_DRAG_MM)
+            table.stamp(field(edit, "sheet", int), stamp, _pose(edit), ink, (x, y))
+        elif kind == "renew":
+            table.renew_sheet(field(edit, "sheet", int))
+        elif kind == "others" and isinstance(match, InkItMatch):
+            table.let_others_stamp(match.game.limit)
+        elif kind == "choose":
+            table.lay_circle([round(number) for number in _numbers(edit, "pieces", None, 99)])
+        elif kind == "move":
+            table.move_piece(field(edit, "piece", int), _pose(edit), field(edit, "flipped", bool))
+        elif kind == "switch":
+            table.switch(choice(edit, "switch", tuple(Switch)), field(edit, "on", bool))
+
+    async def _new_game(self, request: web.Request) -> web.Response:
+        """With no game, it leaves the one in hand for the start screen."""
+        message = await read_object(request)
+        game = choice(message, "game", (None, *GAMES))
+        choices = {"game": game, "players": choice(message, "players", PLAYERS)} if game else None
+        self.show.stop()
+        await self._link.write(partial(_begin, choices))
+        if game and message.get("watch") is True:
+            self._table.put(switches=frozenset())
+            self.show.start(Players(self._link.loop, self._table, self._camera).play())
+        return web.json_response({})
+
+
+def _begin(choices: Json | None, desk: Desk) -> None:
+    """A short cut through the menus, and no more."""
+    desk.panels.clear()
+    desk.record(Event(CLOSED))
+    if choices:
+        desk.record(Event(CHOSE, choices))
+        StartPanel(desk).press(Button.OK)
+
+
+def _at(things: tuple[Any, ...], place: str) -> Any:
+    if int(place) >= len(things):
+        raise web.HTTPNotFound
+    return things[int(place)]
+
+
+def _numbers(message: Json, name: str, count: int | None, most: float) -> list[float]:
+    numbers = field(message, name, list)
+    are_fit = all(type(number) in (int, float) and abs(number) <= most for number in numbers)
+    if not are_fit or count not in (None, len(numbers)):
+        raise malformed(f"'{name}' must be {count or 'some'} numbers, none beyond {most}.")
+    return numbers
+
+
+def _pose(message: Json) -> Pose:
+    return Pose(*_numbers(message, "pose", 3, _MAX_REACH_MM))
+
+
+@cache
+def _wood() -> bytes:
+    camera = replace(box.CAMERA, size=(1600, 1600)).covering(_BACKGROUND_WIDTH_MM)
+    return cutouts.jpeg(box.WOOD.seen_by(camera))
+
+
+@cache
+def _box() -> Json:
+    """Lengths are in millimetres."""
+    return {
+        "wood": _BACKGROUND_WIDTH_MM,
+        "view": box.CAMERA.view_mm,
+        "bump": astuple(BUMP),
+        "hand": {"pose": astuple(HAND.pose), "size": HAND.sprite().size_mm},
+        "paper": box.KIT.paper.size_mm,
+        "max_drag": _MAX_DRAG_MM,
+        "stamps": {stamp: box.KIT.outline(stamp) for stamp in STAMPS},
+        "pieces": [
+            {
+                "name": cutout.name,
+                "size": Piece(0, cutout).sprite().size_mm,
+                "outline": cutout.outline,
+            }
+            for cutout in box.cutouts()
+        ],
+    }

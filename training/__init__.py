@@ -1,0 +1,1 @@
+"""Seeded commands that rebuild each model from the project's own scenes."""

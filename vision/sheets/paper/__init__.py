@@ -1,0 +1,1 @@
+"""Finds the sheets of paper in a picture."""

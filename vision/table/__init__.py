@@ -1,0 +1,1 @@
+"""What both games share: photos, quality, stillness, the empty table and its light, hands."""
