@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from vision.pieces.masks import halved
+from vision.images import halved
 from vision.types import Array, Picture
 
 # Lengths are pixels of a relief, which is half the working size.

@@ -5,8 +5,9 @@ from itertools import product
 import cv2
 import numpy as np
 
+from vision.images import enlarged, halved, inpaint_push_pull, wide_median
+from vision.masks import blobs, grown, shrunk
 from vision.pieces.colour import distance2, to_colours, to_picture
-from vision.pieces.masks import blobs, enlarged, filled_in, grown, halved, shrunk, wide_median
 from vision.pieces.table import Table
 from vision.types import Array, Picture
 
@@ -31,8 +32,8 @@ def table_by_colour(picture: Picture) -> Table:
     for _ in range(SHADOW_STEPS):
         stray = _stray(sample - enlarged(light, sample), common)
         slight = shrunk(distance2(stray, *SLIGHT) < 1, 1)
-        light[..., 0] += halved(filled_in(stray, slight, 2.5))[..., 0]
-        light[..., 1:] += halved(filled_in(stray, slight, 12))[..., 1:]  # a tint is always broad
+        light[..., 0] += halved(inpaint_push_pull(stray, slight, 2.5))[..., 0]
+        light[..., 1:] += halved(inpaint_push_pull(stray, slight, 12))[..., 1:]
     unlit = colours - enlarged(light, colours)
     guess = colours - _stray(unlit, _widespread(unlit))
     return Table(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
@@ -92,7 +93,7 @@ def table_around(picture: Picture, covered: Array) -> Table:
     """The picture with each covered spot patched from a like part of the table nearby."""
     hidden = grown(covered, 4)
     colours = to_colours(picture)
-    broad = filled_in(halved(halved(colours)), ~grown(hidden, 2)[2::4, 2::4], 3)
+    broad = inpaint_push_pull(halved(halved(colours)), ~grown(hidden, 2)[2::4, 2::4], 3)
     broad = enlarged(broad, colours)
     grain = np.where(hidden[..., None], 0, colours - broad)
     patched = picture.copy()

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.pieces.masks import Blob
+from vision.masks import Blob
 from vision.types import Array
 
 PIECES = 7

@@ -7,7 +7,7 @@ lamp multiplies the light, so here it merely adds to a colour, and mostly to the
 import cv2
 import numpy as np
 
-from vision.pieces.masks import bands
+from vision.images import bands
 from vision.types import Array, Picture
 
 BLACK_LEVEL = 32.0  # added before the logarithm, so that noise in the dark is not magnified

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from vision.masks import Blob, area_of, blobs, closed, grown, largest_part, opened
 from vision.pieces.colour import distance2, main_colours, to_picture
 from vision.pieces.faces import MARGIN_PX, Face
-from vision.pieces.masks import Blob, area_of, blobs, closed, grown, largest_part, opened
 from vision.pieces.placement import Placement
 from vision.pieces.poses import rigid_pose
 from vision.pieces.search import prepare

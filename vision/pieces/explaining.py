@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.masks import area_of, grown
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
-from vision.pieces.masks import area_of, grown
 from vision.pieces.placement import Placement
 from vision.pieces.placing import MOST_SPILL, Option, Placer, cheapest
 from vision.pieces.scene import MISFIT, SLIVER, Layer, Scene, overlap

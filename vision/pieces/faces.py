@@ -6,8 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.images import inpaint_push_pull
+from vision.masks import area_of, grown, shrunk
 from vision.pieces.colour import distance2, local_range, main_colours
-from vision.pieces.masks import area_of, filled_in, grown, shrunk
 from vision.pieces.poses import rigid_pose
 from vision.types import Array
 
@@ -36,7 +37,7 @@ class Face:
     def cut_out(cls, mask: Array, colours: Array, visible: Array | None = None) -> "Face":
         """The rim's pixels are part table, so they take their colour from further in."""
         core = shrunk(mask, 1) if visible is None else shrunk(mask & visible, 1)
-        return cls(mask, np.where(core[..., None], colours, filled_in(colours, core, 0.6)))
+        return cls(mask, np.where(core[..., None], colours, inpaint_push_pull(colours, core, 0.6)))
 
     @cached_property
     def mirrored(self) -> "Face":

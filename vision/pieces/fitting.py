@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from vision.caching import once_while_alive
+from vision.images import capped, median
+from vision.masks import area_of, shrunk
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
-from vision.pieces.masks import area_of, capped, median, shrunk
 from vision.pieces.placement import Tone
 from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
 from vision.types import Array

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from vision.masks import Blob, area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.colour import distance2, local_range
-from vision.pieces.masks import Blob, area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.table import WORKING_PIXELS, View
 from vision.types import Array
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.masks import blobs, closed, grown, opened, shrunk
 from vision.pieces.alignment import find_bump, relief, undo_bump
 from vision.pieces.bare_table import table_around, table_by_colour, table_by_repeats
 from vision.pieces.circle import PIECES, in_the_circle, is_round
 from vision.pieces.cutting import NOT_TABLE, STRIPE_PX, cut_out
 from vision.pieces.hands import hands_among, strangers
-from vision.pieces.masks import blobs, closed, grown, opened, shrunk
 from vision.pieces.placement import Placement
 from vision.pieces.table import WORKING_PIXELS, Table, View
 from vision.types import Array, Picture

@@ -3,17 +3,9 @@
 import cv2
 import numpy as np
 
+from vision.images import enlarged, halved, inpaint_push_pull, median, wide_median
+from vision.masks import area_of, grown, largest_part
 from vision.pieces.colour import distance2
-from vision.pieces.masks import (
-    area_of,
-    enlarged,
-    filled_in,
-    grown,
-    halved,
-    largest_part,
-    median,
-    wide_median,
-)
 from vision.types import Array
 
 EDGE_STEP = 0.03  # what blurring takes off the faintest piece's edge; a soft shadow loses 0.01
@@ -41,11 +33,11 @@ def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
     open_table = largest_part(calm & untinted)
     if open_table.mean() < 0.2:  # this is not the table that was learnt
         return surroundings
-    field = filled_in(difference, open_table)
+    field = inpaint_push_pull(difference, open_table)
     enclosed = calm & (distance2(difference - field, *SAME_LIGHT) < 1)
     if np.mean(enclosed & ~open_table) < 0.005:
         return field
-    return filled_in(difference, open_table | enclosed)
+    return inpaint_push_pull(difference, open_table | enclosed)
 
 
 def still_lit_by(field: Array, difference: Array, covered: Array) -> bool:

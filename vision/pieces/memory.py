@@ -8,9 +8,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from vision.masks import grown
 from vision.pieces.alignment import relief, undo_bump
 from vision.pieces.faces import Face
-from vision.pieces.masks import grown
 from vision.pieces.placement import Placement
 from vision.pieces.scene import Layer, Scene
 from vision.pieces.table import Table, View

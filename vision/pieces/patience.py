@@ -1,6 +1,6 @@
 """Keeps something that stays on the table from blocking the reading for ever."""
 
-from vision.pieces.masks import area_of
+from vision.masks import area_of
 from vision.pieces.sighting import Sighting
 from vision.pieces.table import CHANGED, change_between
 from vision.types import Array

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.masks import Box, shrunk
 from vision.pieces.faces import Face
-from vision.pieces.masks import Box, shrunk
 from vision.pieces.poses import angle_of, placed
 from vision.types import Array
 

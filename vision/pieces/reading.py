@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vision.masks import area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.colour import distance2
 from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import alike, unlike_prints
 from vision.pieces.fitting import toned
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
-from vision.pieces.masks import area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face

@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 import cv2
 import numpy as np
 
+from vision.images import capped
+from vision.masks import Box, area_of, blobs, closed, opened, shrunk
 from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
-from vision.pieces.masks import Box, area_of, blobs, capped, closed, opened, shrunk
 from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.table import CHANGED, View
 from vision.types import Array

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.caching import once_while_alive
+from vision.masks import grown
 from vision.pieces.colour import nearest_distance2, veiled
 from vision.pieces.faces import Face
 from vision.pieces.fitting import (
@@ -17,7 +18,6 @@ from vision.pieces.fitting import (
     PrintFitter,
     scattered,
 )
-from vision.pieces.masks import grown
 from vision.pieces.placement import Tone
 from vision.pieces.poses import rigid_pose
 from vision.pieces.scene import MISFIT, UNSEEN_FACE_COST

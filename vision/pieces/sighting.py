@@ -6,9 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.images import enlarged
+from vision.masks import area_of
 from vision.pieces.alignment import find_bump, relief
 from vision.pieces.hands import HAND_AREA, hands_among, strangers
-from vision.pieces.masks import area_of, enlarged
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.table import CHANGED, View, change_between

@@ -1,6 +1,6 @@
 """Which pieces lie on which."""
 
-from vision.pieces.masks import area_of, shrunk
+from vision.masks import area_of, shrunk
 from vision.pieces.scene import Layer, Scene, overlap
 
 LISTED_OVERLAP = 0.03  # of the lower piece's area, as the `layout` command promises

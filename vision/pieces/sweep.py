@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.caching import once_while_alive
+from vision.masks import Box, blobs, grown
 from vision.pieces.faces import Face
-from vision.pieces.masks import Box, blobs, grown
 from vision.pieces.poses import rigid_pose
 from vision.types import Array, Point
 

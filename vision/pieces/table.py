@@ -6,10 +6,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.images import bands, capped, enlarged, halved, median
+from vision.masks import area_of, grown, shrunk
 from vision.pieces.alignment import relief
 from vision.pieces.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
 from vision.pieces.lighting import faded_contrast, light_field, still_lit_by
-from vision.pieces.masks import area_of, bands, capped, enlarged, grown, halved, median, shrunk
 from vision.types import Array, Picture
 
 WORKING_PIXELS = 250_000  # the thinnest piece is then about 12 px wide, and a stripe 3 px

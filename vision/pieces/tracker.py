@@ -1,5 +1,6 @@
 """Follows Shape it pieces from picture to picture. The way in to this package."""
 
+from copy import copy
 from dataclasses import replace
 
 import cv2
@@ -49,6 +50,12 @@ class PieceTracker:
             if self._memory
             else Layout(problem=Problem.NO_SET_UP)
         )
+
+    def fork(self) -> "PieceTracker":
+        """A tracker that goes on from here and leaves this one as it is. No picture is copied."""
+        fork = copy(self)
+        fork._vetting, fork._patience = copy(self._vetting), copy(self._patience)
+        return fork
 
     def to_bytes(self) -> bytes:
         return encode(Saved(self._size, self.setup_problem, self._memory))

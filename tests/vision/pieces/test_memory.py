@@ -31,3 +31,13 @@ def test_a_lean_view_works_out_the_same_colours_again():
     view = Table(empty, everywhere).view(picture, everywhere, ~everywhere)
     assert view.lean().colours is not view.colours
     assert np.array_equal(view.lean().colours, view.colours)
+
+
+def test_a_fork_leaves_the_original_as_it_was():
+    table = WatchedTable()
+    original, saved = table.tracker, table.tracker.to_bytes()
+    table.put(PLANK, 0, 0, flip=True)
+    for _ in range(2):
+        table.tracker = original.fork()
+        assert table.follow() == ({PLANK}, {("flipped", PLANK)})
+    assert original.to_bytes() == saved
