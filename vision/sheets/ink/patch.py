@@ -40,8 +40,13 @@ class Patch:
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             return cv2.warpAffine(image, to_scan, size, None, flags, border_mode)
 
-        inked = cut(blob)
-        on_paper = cut(scan.on_paper & (1 - grown(scan.inked - blob, 1)))
+        # Sampling every few pixels could step over a thin blob, so its own pixels are mapped.
+        inked = np.zeros(size[::-1], np.uint8)
+        columns, rows = (
+            np.rint((cv2.findNonZero(blob).reshape(-1, 2) - origin) / step).astype(int).T
+        )
+        inked[rows, columns] = 1
+        on_paper = inked | cut(scan.on_paper & (1 - grown(scan.inked - blob, 1)))
         used = np.flatnonzero(grown(inked, _BORDER_PX) & on_paper)
         points = np.stack([used % size[0], used // size[0]]).astype(np.float32)
         # Smoothing is for the paper only: it must not draw the table in over the edge.

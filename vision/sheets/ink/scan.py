@@ -36,6 +36,11 @@ class Scan:
         flat, to_picture = _rectify(picture, paper.corners, paper.aspect)
         on_paper = np.zeros(flat.shape[:2], np.uint8)
         on_paper[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX] = 1
+        if not paper.whole:
+            in_view = np.ones(picture.shape[:2], np.uint8)
+            flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+            in_view = cv2.warpPerspective(in_view, to_picture, flat.shape[1::-1], None, flags)
+            on_paper &= 1 - grown(1 - in_view, 1)
         for quad in paper.hidden:
             hidden = np.rint(transform(np.linalg.inv(to_picture), quad)).astype(np.int32)
             cv2.fillPoly(on_paper, [hidden], [0])
