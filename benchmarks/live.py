@@ -20,13 +20,14 @@ from benchmarks import textbook
 from benchmarks.evenings.camera import SceneCamera
 from benchmarks.evenings.room import random_room
 from benchmarks.running import Options
-from companion.eyes.ink_it import InkItEye
-from companion.eyes.lookout import FRAME_PERIOD_S
-from companion.eyes.settling import Settling
-from companion.eyes.shape_it import ShapeItEye
-from companion.eyes.sight import Preferences
-from companion.referee import ink_it, shape_it
-from companion.referee.match import Task
+from companion.app.camera_watcher import FRAME_PERIOD_S
+from companion.app.settling import Settling
+from companion.engine.observer import ReadOptions
+from companion.engine.referee import Task
+from companion.games.ink_it import referee as ink_it
+from companion.games.ink_it.observer import InkItObserver
+from companion.games.shape_it import referee as shape_it
+from companion.games.shape_it.observer import ShapeItObserver
 from companion.simulator.scenes.generate import drawings, moves
 from companion.simulator.scenes.generate.cutouts import random_cutouts
 from companion.simulator.scenes.generate.kits import random_kit
@@ -79,19 +80,21 @@ def time_sheets(seed: int) -> Iterator[Timing]:
     camera, teaching = SceneCamera(scene), drawings.teaching_sheet(rng, kit)
     scene.sheets = [teaching]
     with suppress(LearnError):
-        preferences = Preferences(learn_kit(camera.picture()))
+        options = ReadOptions(learn_kit(camera.picture()))
         scene.sheets, pictures = [], (drawings.random_figure(rng, kit, False) for _ in range(99))
         lay_sheets(rng, scene, list(islice(filter(None, pictures), _FULL_TABLE)))
         brief = {"turn": 1, "drawing": True, "saw_every_sheet": True, "known": []}
-        eye, task = InkItEye(), Task(ink_it.GAME, ink_it.READ_SHEETS, brief)
+        observer, task = InkItObserver(), Task(ink_it.GAME, ink_it.READ_SHEETS, brief)
         laid = scene.sheets
         for newcomer in laid[:3]:
             scene.sheets = [sheet for sheet in laid if sheet is not newcomer]
-            eye.look(_frame(camera), task, preferences)
+            observer.look(_frame(camera), task, options)
             scene.sheets = laid
             frame = _frame(camera)
             textbook_s = _cpu_s(partial(textbook.read_sheets, scene.camera.jpeg(frame)))
-            yield Timing(NEW_SHEET, _cpu_s(partial(eye.look, frame, task, preferences)), textbook_s)
+            yield Timing(
+                NEW_SHEET, _cpu_s(partial(observer.look, frame, task, options)), textbook_s
+            )
         yield Timing(WATCHING, _watching_s(camera), textbook_s)
 
 
@@ -101,7 +104,7 @@ def time_pieces(seed: int) -> Iterator[Timing]:
     scene = random_room(rng)
     camera = SceneCamera(scene)
     with TemporaryDirectory() as folder:
-        look = partial(ShapeItEye(Path(folder)).look, preferences=Preferences())
+        look = partial(ShapeItObserver(Path(folder)).look, options=ReadOptions())
         empty = _frame(camera)
         look(empty, Task(shape_it.GAME, shape_it.SEE_EMPTY_TABLE))
         follower = textbook.Follower(scene.camera.jpeg(empty))

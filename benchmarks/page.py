@@ -14,10 +14,10 @@ import aiohttp
 
 from benchmarks.appliance.suite import PRESS_MS
 from benchmarks.running import Options, fresh_processes
-from companion.appliance import Appliance
-from companion.home import Home
-from companion.settings import save_settings
-from companion.store import Store
+from companion.app.appliance import Appliance
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
+from companion.storage.storage import Storage
 from companion.web.page import Page
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
@@ -46,11 +46,11 @@ def _time_presses(phones: int) -> list[float]:
     frames: queue.SimpleQueue[float] = queue.SimpleQueue()
     with ExitStack() as stack:
         elsewhere = stack.enter_context(fresh_processes(1))
-        home = Home(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        save_settings(home.settings, {"first_start_done": True})
+        paths = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        save_settings(paths.settings, {"first_start_done": True})
         display = VirtualDisplay(lambda *_: frames.put(time.perf_counter()))
-        appliance = Appliance(Store(home), None, display)
-        page = Page(appliance.loop, home, phones=None)
+        appliance = Appliance(Storage(paths), None, display)
+        page = Page(appliance.loop, paths, phones=None)
         port = stack.enter_context(page.served(_LOOPBACK, 0))
         thread = threading.Thread(target=appliance.run)
         thread.start()
@@ -59,7 +59,7 @@ def _time_presses(phones: int) -> list[float]:
         frames.get()
         if phones:
             elsewhere.submit(_listen, port, phones)
-        while page.audience.count < phones:
+        while page.broadcaster.count < phones:
             time.sleep(0.05)
         delays_ms = []
         for button in (Button.OK, Button.UNDO) * (_PRESSES // 2):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from companion.panels.brief import GRACE_S
+from companion.ui.controls.dialogs import GRACE_S
 from tests.served import LOOPBACK
 
 PATIENCE_MS = 90_000
@@ -47,21 +47,21 @@ def visiting(browser, address, locale="en-GB", **device):
 class Visitor:
     def __init__(self, page):
         self.page = page
-        self.play = page.locator(".play")
+        self.history = page.locator(".play")
         self.words = page.locator(".screen")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
     def sees(self, view, *texts):
-        expect(self.play).to_have_attribute("data-view", view)
+        expect(self.history).to_have_attribute("data-view", view)
         for text in texts:
             expect(self.words).to_contain_text(text)
 
     def press(self, name, then=None):
-        screen = self.play.get_attribute("data-screen")
+        screen = self.history.get_attribute("data-screen")
         self.page.locator(f"[data-button={name}]").click()
-        expect(self.play).not_to_have_attribute("data-screen", screen)
+        expect(self.history).not_to_have_attribute("data-screen", screen)
         if then:
             self.sees(then)
 

@@ -2,8 +2,8 @@ import cv2
 import pytest
 from hypothesis import settings
 
-from companion.home import Home
-from companion.settings import save_settings
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -16,8 +16,8 @@ def _away_from_real_data(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def home():
+def paths():
     """As after the first start."""
-    home = Home.find()
-    save_settings(home.settings, {"first_start_done": True})
-    return home
+    paths = Paths.find()
+    save_settings(paths.settings, {"first_start_done": True})
+    return paths

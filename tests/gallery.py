@@ -8,25 +8,28 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from companion.app.stepped import SteppedApp
+from companion.engine.observer import Failure
+from companion.engine.referee import Event
+from companion.engine.words import words_for
 from companion.examples import example
-from companion.eyes.sight import Failure
 from companion.games.catalogue import GAMES
-from companion.home import Home
-from companion.journal import Record
-from companion.panels.pairing import phone_items
-from companion.referee.match import Event
-from companion.rehearsal import Rehearsal
-from companion.screens import common, faults, ink_it, oled, pairing, preparation, shape_it
-from companion.screens.common import Moment
-from companion.screens.troubles import NOT_SAVED, explain, failure_view
-from companion.screens.words import words_for
-from companion.settings import save_settings
-from companion.store import Mishap, Stored
+from companion.games.ink_it import screens as ink_it
+from companion.games.shape_it import screens as shape_it
+from companion.storage.journal import Record
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
+from companion.storage.storage import StorageFault, Stored
+from companion.ui.oled import drawing as oled
+from companion.ui.screens import common, faults, pairing, preparation
+from companion.ui.screens.common import ViewContext
+from companion.ui.screens.troubles import NOT_SAVED, explain, failure_view
+from companion.web.pairing_controller import phone_items
 from companion.web.phones import Phones
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble, preview_of
 from firmware.camera.virtual import VirtualCamera
-from tests.facts import ShapeTable, ink_play, no, ok, sheet, sheets_seen
+from tests.observations import ShapeTable, ink_game, no, ok, sheet, sheets_seen
 from vision.sheets.learning import LearnFailure
 from vision.table.problems import Problem
 
@@ -52,7 +55,7 @@ def _shared(say):
     yield from (faults.no_buttons_view(say), faults.cannot_power_off_view(say))
     for flag in (False, True):
         yield faults.refusal_view(flag, "journal.sqlite3" if flag else "display_address", say)
-        yield from (faults.mishap_view(Mishap(what, flag), say) for what in Stored)
+        yield from (faults.storage_fault_view(StorageFault(what, flag), say) for what in Stored)
     yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))
     yield from (preparation.aim_view(preview, None, sheets, say) for sheets in (0, 1, 12))
     yield from (preparation.blind_aim_view(trouble, say) for trouble in (None, *TROUBLES))
@@ -68,37 +71,37 @@ def _shared(say):
 
 
 def _ink_it(say):
-    def show(play, **moment):
-        return ink_it.view(play.match, Moment(say, play.match.call, **moment))
+    def show(history, **context):
+        return ink_it.view(history.referee, ViewContext(say, history.referee.call, **context))
 
     for decoys in (0, 1, 2):
         summary = GAMES["ink-it"].summary({"players": 16, "decoys": decoys}, say)
         yield common.start_view("Ink It!", summary, "", say)
-        yield show(ok(ink_play(16, decoys)))
+        yield show(ok(ink_game(16, decoys)))
     seven = [sheet(5, 0.05 + n * 0.13, 0.1 + n % 2 * 0.3) for n in range(7)]
     for players in (2, 7, 9, 16):
         for turn in range(5):
-            play = ok(ink_play(players, extra_life=True), 3 * turn)
-            yield show(play)
-        yield show(sheets_seen(ink_play(players), *seven, *seven), names=("W" * 12,) * 16)
-    yield from (show(ink_play(16), trouble=trouble) for trouble in TROUBLES)
+            history = ok(ink_game(players, extra_life=True), 3 * turn)
+            yield show(history)
+        yield show(sheets_seen(ink_game(players), *seven, *seven), names=("W" * 12,) * 16)
+    yield from (show(ink_game(16), trouble=trouble) for trouble in TROUBLES)
     for house_rule in (False, True):
-        play = ink_play(16, foul_costs_life=house_rule)
-        yield show(sheets_seen(play, *seven[:2], sheet(40, 0.6)))
+        history = ink_game(16, foul_costs_life=house_rule)
+        yield show(sheets_seen(history, *seven[:2], sheet(40, 0.6)))
         for foul in ("wrong-ink", "smear", "foreign-mark"):
-            yield show(sheets_seen(play, sheet(2, fouls=[foul])))
-        yield show(ok(sheets_seen(play, sheet(2, letter=True))))
-    reveal = ok(ink_play(16), 2)
+            yield show(sheets_seen(history, sheet(2, fouls=[foul])))
+        yield show(ok(sheets_seen(history, sheet(2, letter=True))))
+    reveal = ok(ink_game(16), 2)
     yield from (show(no(reveal, errors)) for errors in (0, 1, 7))
     yield show(ok(no(reveal)))
-    yield show(no(ok(ink_play(2), 2)))
-    yield show(ok(ink_play(), 15), record=LONG_RECORD)
+    yield show(no(ok(ink_game(2), 2)))
+    yield show(ok(ink_game(), 15), record=LONG_RECORD)
     yield show(no(ok(no(ok(no(reveal, 7), 3), 7), 3), 2), record=LONG_RECORD)
 
 
 def _shape_it(say):
-    def show(table, **moment):
-        return shape_it.view(table.match, Moment(say, table.match.call, **moment))
+    def show(table, **context):
+        return shape_it.view(table.referee, ViewContext(say, table.referee.call, **context))
 
     for mode in ("normal", "hard", "sudden-death"):
         summary = GAMES["shape-it"].summary({"players": 7, "mode": mode}, say)
@@ -110,7 +113,7 @@ def _shape_it(say):
             yield show(table)
             table.ok()
         table.ok(2 * 96 if mode == "sudden-death" else 4)
-        if not table.match.result:
+        if not table.referee.result:
             yield show(table)
             table.ok()
             table.no()
@@ -137,15 +140,15 @@ def _shape_it(say):
 def _menus(say):
     """Walks the real menus, so that a new line cannot be forgotten here."""
     with tempfile.TemporaryDirectory() as folder:
-        home = Home(Path(folder))
-        save_settings(home.settings, {"first_start_done": True, "language": say.language})
+        paths = Paths(Path(folder))
+        save_settings(paths.settings, {"first_start_done": True, "language": say.language})
         camera = VirtualCamera()
-        with closing(Rehearsal(home, camera)) as table:
-            desk, phones = table.loop.desk, Phones(home.phones)
+        with closing(SteppedApp(paths, camera)) as table:
+            app, phones = table.loop.app, Phones(paths.phones)
             phones.pair(phones.offer_code(), "")
-            desk.more_options.append(lambda: phone_items(desk, phones, lambda: None, 0))
+            app.more_options.append(lambda: phone_items(app, phones, lambda: None, 0))
             for game in GAMES:
-                desk.record(Event("chose", {"game": game}))
+                app.record(Event("chose", {"game": game}))
                 table.press(MENU)
                 for place in range(len(table.shown.view.items)):
                     table.press(NO, MENU, *[MENU] * place)
@@ -156,17 +159,17 @@ def _menus(say):
                 yield from _whole_list(table)
                 table.press(UNDO, OK)
             for change in ({"letters": "strict", "sound": False}, {"letters": "off"}):
-                desk.change_settings(change)
+                app.change_settings(change)
                 table.press(MENU, UNDO, OK)
                 yield from _whole_list(table)
                 table.press(NO)
             for game in GAMES:  # a check that fails
-                desk.record(Event("chose", {"game": game}))
+                app.record(Event("chose", {"game": game}))
                 table.press(OK, OK)
                 table.now += 60
                 table.loop.step()
                 yield table.shown.view
-                desk.record(Event("closed"))
+                app.record(Event("closed"))
             table.press(MENU, UNDO, OK, OK, OK)  # and one in teaching
             table.now += 60
             table.loop.step()
@@ -192,12 +195,15 @@ def contact_sheet(views, columns, zoom=2):
 def _headline_views():
     say = words_for("en")
     fair = [sheet(3, 0.1, 0.35), sheet(4, 0.7, 0.4)]
-    drawing = sheets_seen(ink_play(5), *fair, sheet(5, 0.4, 0.15))
+    drawing = sheets_seen(ink_game(5), *fair, sheet(5, 0.4, 0.15))
     called = sheets_seen(drawing, *fair, sheet(6, 0.4, 0.15))
     table = ShapeTable(4)
     table.move(1, 2)
-    yield from (ink_it.view(play.match, Moment(say, play.match.call)) for play in (drawing, called))
-    yield shape_it.view(table.match, Moment(say))
+    yield from (
+        ink_it.view(history.referee, ViewContext(say, history.referee.call))
+        for history in (drawing, called)
+    )
+    yield shape_it.view(table.referee, ViewContext(say))
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from companion.examples import example
-from companion.home import Home
-from companion.settings import save_settings
 from companion.simulator.virtual_table.demo import virtual_demo
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 from tests.browser import PHONE, chromium, visiting
@@ -34,10 +34,10 @@ def shoot(visitor):
     return Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
 
 
-def virtual_table(browser, home):
+def virtual_table(browser, paths):
     window = {"viewport": {"width": 1360, "height": 850}}
     with (
-        virtual_demo(home, 0, Random(SEED)) as (appliance, port),
+        virtual_demo(paths, 0, Random(SEED)) as (appliance, port),
         running(appliance),
         visiting(browser, f"http://{LOOPBACK}:{port}", **window) as visitor,
     ):
@@ -54,10 +54,10 @@ def virtual_table(browser, home):
         return shoot(visitor)
 
 
-def phones(browser, home):
-    save_settings(home.settings, {"first_start_done": True})
+def phones(browser, paths):
+    save_settings(paths.settings, {"first_start_done": True})
     with (
-        real_table(home, VirtualCamera(example("ink-turn-2"))) as table,
+        real_table(paths, VirtualCamera(example("ink-turn-2"))) as table,
         visiting(
             browser, f"{table.address}/{''.join(table.show_code().split())}", **PHONE
         ) as visitor,
@@ -87,6 +87,6 @@ if __name__ == "__main__":
     with chromium() as browser:
         for name, take in (("table", virtual_table), ("phones", phones)):
             with tempfile.TemporaryDirectory() as folder:
-                picture = take(browser, Home(Path(folder)))
+                picture = take(browser, Paths(Path(folder)))
             palette = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
             palette.save(Path(sys.argv[1]) / f"page-{name}.png", optimize=True)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from email.message import Message
 from unittest.mock import patch
 
-from companion.appliance import Appliance
+from companion.app.appliance import Appliance
 from companion.examples import example
-from companion.store import Store
+from companion.storage.storage import Storage
 from companion.web.appliance import serving_phones
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
@@ -113,8 +113,8 @@ def running(appliance):
     thread = threading.Thread(target=appliance.run)
     # On a busy machine a reading may be late; these tests are not about that.
     with (
-        patch("companion.panels.brief.CHECK_TIMEOUT_S", 2 * PATIENCE_S),
-        patch("companion.eyes.lookout._STALE_S", 2 * PATIENCE_S),
+        patch("companion.ui.controls.dialogs.CHECK_TIMEOUT_S", 2 * PATIENCE_S),
+        patch("companion.app.camera_watcher._STALE_S", 2 * PATIENCE_S),
     ):
         thread.start()
         try:
@@ -126,7 +126,7 @@ def running(appliance):
 
 
 @contextmanager
-def real_table(home, camera=None, port=0):
-    appliance = Appliance(Store(home), camera, VirtualDisplay())
-    with serving_phones(appliance.loop, home, port, LOOPBACK) as port, running(appliance):
+def real_table(paths, camera=None, port=0):
+    appliance = Appliance(Storage(paths), camera, VirtualDisplay())
+    with serving_phones(appliance.loop, paths, port, LOOPBACK) as port, running(appliance):
         yield Table(appliance.loop, port, camera)

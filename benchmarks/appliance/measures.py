@@ -13,16 +13,16 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.appliance.rig import Rig, running
-from companion.allocator import return_gaps_to_the_system
-from companion.eyes.preparation import AIM
-from companion.eyes.sight import Sight
-from companion.games.catalogue import GAMES, new_play
-from companion.home import Home
-from companion.journal import Journal
-from companion.referee.match import Event
-from companion.referee.play import CHOSE, CLOSED
-from companion.rehearsal import Rehearsal
-from companion.settings import save_settings
+from companion.app.allocator import return_gaps_to_the_system
+from companion.app.preparation import AIM
+from companion.app.stepped import SteppedApp
+from companion.engine.history import CHOSE, CLOSED
+from companion.engine.observer import Reading
+from companion.engine.referee import Event
+from companion.games.catalogue import GAMES, new_history
+from companion.storage.journal import Journal
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
 from firmware.buttons import Button, Press
 
 _PRESSES = 200
@@ -35,10 +35,10 @@ def time_presses(photos: Path) -> list[float]:
     with running(photos) as rig:
         rig.press(Button.OK, Button.OK, Button.OK)
         delays = []
-        readings: list[Future[Sight | None]] = []
+        readings: list[Future[Reading | None]] = []
         for button in (Button.NO, Button.UNDO) * (_PRESSES // 2):
-            readings = [reading for reading in readings if not reading.done()]
-            readings += [rig.loop.hand_in(picture, AIM) for _ in range(3 - len(readings))]
+            readings = [result for result in readings if not result.done()]
+            readings += [rig.loop.read_upload(picture, AIM) for _ in range(3 - len(readings))]
             time.sleep(0.05)
             while not rig.bus.frames.empty():
                 rig.bus.frames.get()
@@ -60,7 +60,10 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
         return_gaps_to_the_system()
         at_rest_mb = _megabytes("VmRSS")
 
-    with mock.patch("companion.appliance.return_gaps_to_the_system", tidy), running(photos) as rig:
+    with (
+        mock.patch("companion.app.appliance.return_gaps_to_the_system", tidy),
+        running(photos) as rig,
+    ):
         for game in itertools.cycle(GAMES):
             rig.record(Event(CHOSE, {"game": game, "players": 8}))
             rig.press(Button.OK)
@@ -71,7 +74,7 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
             for turn in range(1, 6):
                 _play_turn(rig, f"pieces-{turn}" if game == "shape-it" else f"sheets-{6 - turn}")
                 resident.append(at_rest_mb)
-            events = events or list(rig.shown.play.events[:-1])
+            events = events or list(rig.shown.history.events[:-1])
             rig.record(Event(CLOSED))
             if len(resident) >= turns:
                 break
@@ -79,9 +82,14 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
 
 
 def _play_turn(rig: Rig, photo: str) -> None:
-    match = rig.shown.play.match
+    referee = rig.shown.history.referee
     rig.lay_and_wait(photo)
-    while match and (now := rig.shown.play.match) and now.round == match.round and not now.result:
+    while (
+        referee
+        and (now := rig.shown.history.referee)
+        and now.round == referee.round
+        and not now.result
+    ):
         rig.press(Button.NO if now.call else Button.OK)
 
 
@@ -93,21 +101,21 @@ def _megabytes(measure: str) -> float:
 def time_start_up(events: list[Event]) -> tuple[float, float]:
     """Milliseconds from the imported program to "Resume?", with 1 and with 1,000 stored games."""
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as thousand:
-        homes = {Home(Path(one)): 1, Home(Path(thousand)): 1000}
-        for home, games in homes.items():
-            save_settings(home.settings, {})
-            with closing(Journal(home.journal)) as journal:
+        homes = {Paths(Path(one)): 1, Paths(Path(thousand)): 1000}
+        for paths, games in homes.items():
+            save_settings(paths.settings, {})
+            with closing(Journal(paths.journal)) as journal:
                 for _ in range(games - 1):
-                    journal.save(new_play().after_all([*events, Event("revealed")]))
-                journal.save(new_play().after_all(events))
-        rounds = [[_start_up_ms(home) for home in homes] for _ in range(_START_UPS)]
+                    journal.save(new_history().after_all([*events, Event("revealed")]))
+                journal.save(new_history().after_all(events))
+        rounds = [[_start_up_ms(paths) for paths in homes] for _ in range(_START_UPS)]
     with_one, with_thousand = map(statistics.median, zip(*rounds, strict=True))
     return with_one, with_thousand
 
 
-def _start_up_ms(home: Home) -> float:
+def _start_up_ms(paths: Paths) -> float:
     began = time.perf_counter()
-    with closing(Rehearsal(home, None)) as table:
+    with closing(SteppedApp(paths, None)) as table:
         elapsed = time.perf_counter() - began
         if table.shown.view.name != "resume":
             raise RuntimeError(f"it started on {table.shown.view.name}")

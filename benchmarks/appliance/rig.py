@@ -14,12 +14,12 @@ from unittest import mock
 import numpy as np
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from companion.app.loop import Loop, Shown
 from companion.cli.run import build_appliance
-from companion.home import Home
-from companion.loop import Loop, Shown
-from companion.referee.match import Event
-from companion.settings import save_settings
-from companion.store import Store
+from companion.engine.referee import Event
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
+from companion.storage.storage import Storage
 from companion.web.appliance import serving_phones
 from firmware.buttons import Button, Press
 from firmware.camera.base import Shot
@@ -91,8 +91,8 @@ class Rig:
         self.wait(lambda: self.shown.view.name not in ("checking", "countdown"))
 
     def record(self, event: Event) -> None:
-        self.loop.ask(lambda desk: desk.record(event)).result()
-        self.wait(lambda: self.shown.play is self.loop.desk.play)
+        self.loop.ask(lambda app: app.record(event)).result()
+        self.wait(lambda: self.shown.history is self.loop.app.history)
 
     def wait(self, condition: Callable[[], object]) -> None:
         deadline = time.monotonic() + _PATIENCE_S
@@ -107,20 +107,20 @@ def running(photos: Path) -> Iterator[Rig]:
     """With the stamps taught, at the start screen. The waits that are for people are cut."""
     logging.disable(logging.WARNING)
     with ExitStack() as stack:
-        home, bus = Home(Path(stack.enter_context(tempfile.TemporaryDirectory()))), Bus()
+        paths, bus = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory()))), Bus()
         camera = RawCamera(photos)
-        save_settings(home.settings, {"first_start_done": True})
+        save_settings(paths.settings, {"first_start_done": True})
         for name, value in {
             "smbus2.SMBus": lambda port: bus,
             "companion.cli.run.camera_named": lambda *_: camera,
             "companion.cli.run.make_pin_factory": lambda _: MockFactory(pin_class=MockPWMPin),
-            "companion.appliance.FRAME_PERIOD_S": 0.04,
-            "companion.eyes.settling.SETTLE_S": 0.08,
-            "companion.panels.brief.COUNTDOWN_S": 0,
+            "companion.app.appliance.FRAME_PERIOD_S": 0.04,
+            "companion.app.settling.SETTLE_S": 0.08,
+            "companion.ui.controls.dialogs.COUNTDOWN_S": 0,
         }.items():
             stack.enter_context(mock.patch(name, value))
-        appliance = build_appliance(Store(home), stack)
-        stack.enter_context(serving_phones(appliance.loop, home, 0, "127.0.0.1"))
+        appliance = build_appliance(Storage(paths), stack)
+        stack.enter_context(serving_phones(appliance.loop, paths, 0, "127.0.0.1"))
         rig = Rig(appliance.loop, camera, bus)
         thread = threading.Thread(target=appliance.run)
         thread.start()

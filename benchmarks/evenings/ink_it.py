@@ -10,11 +10,10 @@ from benchmarks.evenings.players import Players
 from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
 from benchmarks.heights import TEACHING_TRIES
-from companion.home import Home
-from companion.referee.ink_it import GAME
-from companion.referee.match import Call
-from companion.referee.sheets import LETTER, OVER_LIMIT
-from companion.rules.ink_it import TURNS, InkIt
+from companion.engine.referee import Call
+from companion.games.ink_it.referee import GAME
+from companion.games.ink_it.rules import TURNS, InkIt
+from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.kits import random_kit
@@ -24,6 +23,7 @@ from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.sheet_labels import fouls_on, label_sheets
 from companion.simulator.scenes.sheets import Sheet
+from companion.storage.paths import Paths
 from firmware.buttons import Button
 from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.results import SheetFoul
@@ -41,9 +41,9 @@ _TRIES = 40
 class InkItPlayers(Players):
     """A sheet is known by its `subject`, which begins with its turn and its number."""
 
-    def __init__(self, rng: Random, home: Home, record: GameRecord, pictures: Path) -> None:
+    def __init__(self, rng: Random, paths: Paths, record: GameRecord, pictures: Path) -> None:
         self._kit = random_kit(rng)
-        super().__init__(rng, random_room(rng), home, record, pictures)
+        super().__init__(rng, random_room(rng), paths, record, pictures)
         self._rules = InkIt(around.pick(rng, _PLAYERS))
         self._drawn = 0
         self._in_play: set[str] = set()
@@ -108,7 +108,7 @@ class InkItPlayers(Players):
             )
             self.scene.sheets = [replace(drawings.teaching_sheet(self.rng, self._kit), pose=pose)]
             with suppress(LearnError):
-                self.umpi.loop.desk.keep_kit(learn_kit(self.camera.picture()))
+                self.umpi.loop.app.keep_kit(learn_kit(self.camera.picture()))
                 break
         else:
             self.record.is_set_up = False

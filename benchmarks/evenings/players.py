@@ -10,16 +10,16 @@ import cv2
 
 from benchmarks.evenings.camera import SceneCamera
 from benchmarks.evenings.record import Delay, GameRecord, Incident, Outcome
-from companion.eyes.lookout import FRAME_PERIOD_S
-from companion.home import Home
-from companion.panels.brief import CHECK_TIMEOUT_S, GRACE_S
-from companion.referee.match import Call, Event
-from companion.referee.play import CHOSE
-from companion.rehearsal import Rehearsal
+from companion.app.camera_watcher import FRAME_PERIOD_S
+from companion.app.stepped import SteppedApp
+from companion.engine.history import CHOSE
+from companion.engine.referee import Call, Event
 from companion.simulator.scenes.generate.surroundings import random_hand
 from companion.simulator.scenes.geometry import Point, Pose, polar
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.scene import Scene
+from companion.storage.paths import Paths
+from companion.ui.controls.dialogs import CHECK_TIMEOUT_S, GRACE_S
 from firmware.buttons import Button
 
 _THINKING_S = (1.6, 2.6)  # between two gestures: short, since idle frames teach nothing
@@ -36,12 +36,12 @@ class Players(ABC):
     """They know what is on the table, and of Umpi only what its screen shows."""
 
     def __init__(
-        self, rng: Random, scene: Scene, home: Home, record: GameRecord, pictures: Path
+        self, rng: Random, scene: Scene, paths: Paths, record: GameRecord, pictures: Path
     ) -> None:
         self.rng, self.scene, self.record = rng, scene, record
         self.doing = "set-up"
         self.camera = SceneCamera(scene)
-        self.umpi = Rehearsal(home, self.camera)
+        self.umpi = SteppedApp(paths, self.camera)
         self._pictures = pictures
         self._hands = [random_hand(rng, Pose(angle=rng.uniform(0, 360))) for _ in range(_HANDS)]
         self._reaching: Hand | None = None
@@ -69,7 +69,7 @@ class Players(ABC):
         return self.umpi.shown.view.name
 
     def start(self, game: str, players: int) -> None:
-        self.umpi.loop.desk.record(Event(CHOSE, {"game": game, "players": players}))
+        self.umpi.loop.app.record(Event(CHOSE, {"game": game, "players": players}))
         self.press(Button.OK)
 
     def press(self, button: Button) -> None:
@@ -143,7 +143,9 @@ class Players(ABC):
                 if self._awaits_reading and self.umpi.shown.evidence is not before.evidence:
                     self._awaits_reading = False
                     self.record.reading_delays.append(delay)
-            rules = [getattr(shown.play.match, "game", None) for shown in (before, self.umpi.shown)]
+            rules = [
+                getattr(shown.history.referee, "game", None) for shown in (before, self.umpi.shown)
+            ]
             if rules[0] != rules[1] and not was_pressed_for:
                 self.note(Outcome.UNPRESSED, self.screen)
             self._watch_for_calls()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from companion.referee.sheets import LETTER
+from companion.games.ink_it.sheets import LETTER
 from vision.sheets.results import SheetFoul
 
 QUESTIONS = (LETTER, SheetFoul.SMEAR, SheetFoul.FOREIGN_MARK)  # every other call is an accusation

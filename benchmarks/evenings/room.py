@@ -5,7 +5,7 @@ from random import Random
 
 from benchmarks.evenings.players import Players
 from benchmarks.heights import MODULES
-from companion.eyes.lookout import FRAME_PERIOD_S
+from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.geometry import polar
@@ -38,7 +38,10 @@ def life_goes_on(players: Players) -> None:
 def _hand_rests(players: Players) -> None:
     """On the bare table, or on a sheet or a piece."""
     rng, scene = players.rng, players.scene
-    spots = [*(thing.pose.point for thing in scene.things), around.spot_in_view(rng, scene.camera)]
+    spots = [
+        *(thing.pose.point for thing in scene.things),
+        around.spot_in_view(rng, scene.camera),
+    ]
     players.reach(rng.choice((rng.choice(spots), spots[-1])))
     players.wait(rng.uniform(1.5, 7))
     players.withdraw()

@@ -8,11 +8,10 @@ from random import Random
 from benchmarks.evenings.players import Players
 from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
-from companion.home import Home
-from companion.referee.match import Call
-from companion.referee.pieces import COVERED, FLIPPED, MISSING
-from companion.referee.shape_it import EXTRA_MOVE, GAME, LETTER, MOVE_TOO_MANY, PUT_BACK
-from companion.rules.shape_it import PIECES
+from companion.engine.referee import Call
+from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
+from companion.games.shape_it.referee import EXTRA_MOVE, GAME, LETTER, MOVE_TOO_MANY, PUT_BACK
+from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.cutouts import random_cutouts
@@ -20,6 +19,7 @@ from companion.simulator.scenes.generate.games import deal_cards
 from companion.simulator.scenes.geometry import polar, polygon
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.scenes.pieces import Piece
+from companion.storage.paths import Paths
 from firmware.buttons import Button
 
 _PLAYERS = {2: 2, 3: 3, 4: 4, 5: 2, 6: 1, 7: 1}
@@ -43,8 +43,8 @@ class _Planted:
 
 
 class ShapeItPlayers(Players):
-    def __init__(self, rng: Random, home: Home, record: GameRecord, pictures: Path) -> None:
-        super().__init__(rng, random_room(rng), home, record, pictures)
+    def __init__(self, rng: Random, paths: Paths, record: GameRecord, pictures: Path) -> None:
+        super().__init__(rng, random_room(rng), paths, record, pictures)
         self._count = around.pick(rng, _PLAYERS)
         self._cards_side = rng.choice((-1, 1))
         self._moved: list[int] = []  # this round

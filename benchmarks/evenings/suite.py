@@ -21,10 +21,11 @@ from benchmarks.evenings.record import QUESTIONS, Delay, GameRecord, Outcome
 from benchmarks.evenings.shape_it import ShapeItPlayers
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
-from companion.home import Home
-from companion.referee import ink_it, shape_it
-from companion.referee.sheets import OVER_LIMIT
-from companion.settings import save_settings
+from companion.games.ink_it import referee as ink_it
+from companion.games.ink_it.sheets import OVER_LIMIT
+from companion.games.shape_it import referee as shape_it
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
 
 USUAL_SEEDS = 100
 FOULS_EVERY = 4  # of the seeds, one in so many is also played with planted fouls
@@ -67,9 +68,9 @@ def run(options: Options) -> bool:
 def play(game: str, seed: int, is_fair: bool, pictures: Path) -> GameRecord:
     record, began = GameRecord(game, seed, is_fair), time.process_time()
     with TemporaryDirectory() as folder:
-        home = Home(Path(folder))
-        save_settings(home.settings, {"first_start_done": True, "keep_frames": False})
-        players = PLAYERS[game](Random(record.name), home, record, pictures)
+        paths = Paths(Path(folder))
+        save_settings(paths.settings, {"first_start_done": True, "keep_frames": False})
+        players = PLAYERS[game](Random(record.name), paths, record, pictures)
         with closing(players.umpi):
             try:
                 players.play()

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import cv2
 
+from companion.app.settling import Settling
+from companion.app.stepped import SteppedApp
 from companion.cli.status import FAIR
 from companion.examples import example
-from companion.eyes.settling import Settling
-from companion.home import Home
-from companion.rehearsal import Rehearsal
-from companion.settings import save_settings
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
 from firmware.buttons import Button
 from firmware.camera.base import preview_of
 from vision.pieces.tracker import PieceTracker
@@ -78,11 +78,11 @@ def _time_pieces() -> None:
 
 def _time_presses() -> None:
     """Beside Umpi's own folder if there is one, since the card's speed is what matters."""
-    folder = Home.find().folder
+    folder = Paths.find().folder
     with tempfile.TemporaryDirectory(dir=folder if folder.exists() else None) as scratch:
-        home = Home(Path(scratch))
-        save_settings(home.settings, {"first_start_done": True})
-        with closing(Rehearsal(home, None)) as table:
+        paths = Paths(Path(scratch))
+        save_settings(paths.settings, {"first_start_done": True})
+        with closing(SteppedApp(paths, None)) as table:
             table.press(Button.OK)
             presses = [partial(table.press, button) for button in (Button.OK, Button.UNDO)] * 10
             _report("A press, journalled and drawn", presses)

@@ -10,11 +10,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
-from companion.appliance import Appliance
+from companion.app.appliance import Appliance
 from companion.cli.status import FAIR
-from companion.home import Home, UmpiError
 from companion.simulator.terminal.demo import play_in_terminal
 from companion.simulator.virtual_table.demo import LOOPBACK, camera_demo, virtual_demo
+from companion.storage.paths import Paths, UmpiError
 from firmware.camera.webcam import Webcam
 
 
@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
 def _build(args: Namespace, stack: ExitStack) -> tuple[Appliance, int]:
     if args.webcam is None:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="umpi-demo-"))
-        return stack.enter_context(virtual_demo(Home(Path(folder)), args.port, Random()))
-    home = Home(Home.find().webcam_demo)
-    stack.enter_context(home.locked())
-    return stack.enter_context(camera_demo(home, args.port, Webcam(args.webcam)))
+        return stack.enter_context(virtual_demo(Paths(Path(folder)), args.port, Random()))
+    paths = Paths(Paths.find().webcam_demo)
+    stack.enter_context(paths.locked())
+    return stack.enter_context(camera_demo(paths, args.port, Webcam(args.webcam)))

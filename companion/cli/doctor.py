@@ -6,14 +6,14 @@ import os
 from companion.cli.status import FAIR, FLAGGED
 from companion.doctor.checkup import CHECKS, examine, machine_at
 from companion.doctor.findings import Verdict
-from companion.home import Home
+from companion.storage.paths import Paths
 
 
 def run(args: argparse.Namespace) -> int:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")  # it would chatter between the lines
-    machine = machine_at(Home.find())
+    machine = machine_at(Paths.find())
     state = "is running" if machine.is_running else "is not running"
-    print(f"Umpi {state} on {machine.home.folder}.\n")
+    print(f"Umpi {state} on {machine.paths.folder}.\n")
     failed = []
     for part in CHECKS:
         findings = examine(machine, part)

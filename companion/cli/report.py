@@ -3,16 +3,16 @@
 from argparse import Namespace
 
 from companion.cli.status import FAIR
-from companion.home import Home, UmpiError, whole_file
-from companion.report import CONTENTS, write_report
+from companion.storage.paths import Paths, UmpiError, whole_file
+from companion.storage.report import CONTENTS, write_report
 
 
 def run(args: Namespace) -> int:
-    home = Home.find()
-    if not home.journal.exists() and not home.settings.exists():
-        raise UmpiError(f"Umpi has kept nothing in {home.folder}. Is UMPI_HOME right?")
+    paths = Paths.find()
+    if not paths.journal.exists() and not paths.settings.exists():
+        raise UmpiError(f"Umpi has kept nothing in {paths.folder}. Is UMPI_HOME right?")
     with whole_file(args.out) as file:
-        pictures = write_report(home, file)
+        pictures = write_report(paths, file)
     print(f"Wrote {args.out}, with {pictures} picture{'' if pictures == 1 else 's'}.\n{CONTENTS}")
     print("Look at the pictures before you send it: they show all that the camera saw.")
     return FAIR

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from companion.cli.output import Answer, Output, answer_for, in_photo
 from companion.cli.status import FAIR, FLAGGED, UNUSABLE
-from companion.home import Home
-from companion.kit_file import load_kit
+from companion.storage.kit import load_kit
+from companion.storage.paths import Paths
 from vision.glyphs.recogniser import glyph_on_sheet
 from vision.overlays import draw_sheets
 from vision.sheets.kit import Kit
@@ -17,7 +17,7 @@ from vision.table.photo import PhotoError, load_photo
 
 
 def run(args: Namespace) -> int:
-    stored = Home.find().kit
+    stored = Paths.find().kit
     kit_path = args.kit or (stored if stored.exists() else None)
     kit = load_kit(kit_path) if kit_path else None
     output = Output(args.json, _describe, args.draw)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from companion.doctor import data, devices, page, system
 from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
-from companion.home import Home, UmpiError
-from companion.settings import salvage_settings
+from companion.storage.paths import Paths, UmpiError
+from companion.storage.settings import salvage_settings
 
 CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {
     "versions": system.check_versions,
@@ -23,15 +23,15 @@ CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {
 }
 
 
-def machine_at(home: Home) -> Machine:
+def machine_at(paths: Paths) -> Machine:
     """A wrong setting is one finding: the devices are still tried as the other lines name them."""
-    return Machine(home, salvage_settings(home.settings), _is_in_use(home))
+    return Machine(paths, salvage_settings(paths.settings), _is_in_use(paths))
 
 
-def _is_in_use(home: Home) -> bool:
+def _is_in_use(paths: Paths) -> bool:
     try:
-        if home.folder.is_dir():
-            with home.locked():
+        if paths.folder.is_dir():
+            with paths.locked():
                 return False
     except UmpiError:
         return True

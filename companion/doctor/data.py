@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from companion.doctor.findings import Finding, Machine, Verdict
-from companion.home import NewerDataError, UmpiError
-from companion.settings import SettingError, load_settings
+from companion.storage.paths import NewerDataError, UmpiError
+from companion.storage.settings import SettingError, load_settings
 
 MEGABYTE = 1_000_000
 FULL_BYTES = 10 * MEGABYTE  # a game's journal may no longer fit
@@ -14,19 +14,19 @@ LOW_BYTES = 500 * MEGABYTE  # an upgrade, with a game's pictures, may no longer 
 
 
 def check_settings(machine: Machine) -> Iterator[Finding]:
-    yield _examine(machine.home.settings, load_settings, "The defaults apply.")
+    yield _examine(machine.paths.settings, load_settings, "The defaults apply.")
 
 
 def check_kit(machine: Machine) -> Iterator[Finding]:
-    from companion.kit_file import load_kit
+    from companion.storage.kit import load_kit
 
-    yield _examine(machine.home.kit, load_kit, "No stamps are taught yet.")
+    yield _examine(machine.paths.kit, load_kit, "No stamps are taught yet.")
 
 
 def check_journal(machine: Machine) -> Iterator[Finding]:
-    from companion import journal
+    from companion.storage import journal
 
-    yield _examine(machine.home.journal, journal.check_journal, "No game is stored yet.")
+    yield _examine(machine.paths.journal, journal.check_journal, "No game is stored yet.")
 
 
 def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Finding:
@@ -52,7 +52,7 @@ def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Fin
 
 
 def check_disk(machine: Machine) -> Iterator[Finding]:
-    free = shutil.disk_usage(nearest_existing(machine.home.folder)).free
+    free = shutil.disk_usage(nearest_existing(machine.paths.folder)).free
     detail = f"{free // MEGABYTE:,} MB are free."
     if free >= LOW_BYTES:
         yield Finding(Verdict.OK, detail)

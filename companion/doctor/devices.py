@@ -34,7 +34,7 @@ def check_camera(machine: Machine) -> Iterator[Finding]:
     camera = camera_named(
         settings.camera,
         settings.mains_hz,
-        machine.home.folder,
+        machine.paths.folder,
         lambda path: load_photo(path).picture,
     )
     if camera is None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from companion.home import Home
-from companion.settings import Settings
+from companion.storage.paths import Paths
+from companion.storage.settings import Settings
 
 REINSTALL = "Run the installer again: sudo systemd/install.sh"
 TOOL_TIMEOUT_S = 10
@@ -42,7 +42,7 @@ def output_of(command: Sequence[str]) -> str | None:
 class Machine:
     """The machine under examination."""
 
-    home: Home
+    paths: Paths
     settings: Settings
     is_running: bool = False  # another Umpi holds the camera and the pins
     devices: Path = Path("/dev")

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 import firmware
 from companion.doctor.checkup import examine, machine_at
 from companion.doctor.system import LIBRARIES
-from companion.home import Home
+from companion.storage.paths import Paths
 
 PI_LIBRARIES = ("picamera2", "lgpio")
 
 
-def obstacles(home: Home) -> Iterator[str]:
+def obstacles(paths: Paths) -> Iterator[str]:
     drivers = [module.name for module in pkgutil.walk_packages(firmware.__path__, "firmware.")]
     # Importing lgpio leaves a pipe in the working directory.
     with TemporaryDirectory() as scratch, chdir(scratch):
@@ -27,10 +27,10 @@ def obstacles(home: Home) -> Iterator[str]:
                 import_module(module)
             except Exception as error:
                 yield f"{module} does not load: {error!r}"
-    machine = machine_at(home)
+    machine = machine_at(paths)
     for part in ("settings", "kit", "journal"):
         yield from (found.detail for found in examine(machine, part) if found.stops_umpi)
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(obstacles(Home.find())) or 0)
+    sys.exit("\n".join(obstacles(Paths.find())) or 0)

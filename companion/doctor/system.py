@@ -50,7 +50,7 @@ def check_rights(machine: Machine) -> Iterator[Finding]:
             remedy = "Raspberry Pi OS gives it a group: sudo apt-get install raspberrypi-sys-mods"
         yield Finding(Verdict.FAIL, f"{node} is closed to this user.", remedy)
 
-    folder = nearest_existing(machine.home.folder)
+    folder = nearest_existing(machine.paths.folder)
     if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
         remedy = "Give it to the user who runs Umpi. If the card has gone read-only, replace it."
         yield Finding(Verdict.FAIL, f"Nothing can be saved in {folder}.", remedy)

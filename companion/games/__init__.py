@@ -1,1 +1,1 @@
-"""Joins the parts of each game. A new game is a module here and a line in `catalogue`."""
+"""One folder for each game, and the catalogue that lists them."""

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from companion.eyes.sight import Sight
-from companion.panels.preparation import AimStep
+from companion.engine.observer import Reading
+from companion.ui.controls.preparation import AimStep
 from vision.sheets.results import SheetsReading
 from vision.table.problems import Problem
 
@@ -17,25 +17,27 @@ _LEAST_ROOM_SHEETS = 14
 class AdvisedAimStep(AimStep):
     advice: dict[str, str] | None = None
 
-    def see(self, sight: Sight) -> None:
-        super().see(sight)
-        self.advice = advise(sight)
+    def see(self, reading: Reading) -> None:
+        super().see(reading)
+        self.advice = advise(reading)
 
 
-def advise(sight: Sight) -> dict[str, str]:
+def advise(reading: Reading) -> dict[str, str]:
     """A reading names its first problem only, so what it did not get to is unknown."""
     advice = dict.fromkeys(("light", "focus", "height"), UNKNOWN)
-    if sight.trouble in (Problem.DARK, Problem.GLARE):
-        return advice | {"light": str(sight.trouble)}
-    if sight.trouble == Problem.BLUR:
+    if reading.trouble in (Problem.DARK, Problem.GLARE):
+        return advice | {"light": str(reading.trouble)}
+    if reading.trouble == Problem.BLUR:
         return advice | {"light": GOOD, "focus": "blur"}
-    if sight.trouble == Problem.TOO_FAR:
+    if reading.trouble == Problem.TOO_FAR:
         return {"light": GOOD, "focus": GOOD, "height": "too-high"}
-    if sight.trouble or sight.picture is None or not isinstance(sight.reading, SheetsReading):
+    if reading.trouble or reading.picture is None or not isinstance(reading.result, SheetsReading):
         return advice
-    if not sight.reading.sheets:  # a bare table has no edge to judge focus or size by
+    if not reading.result.sheets:  # a bare table has no edge to judge focus or size by
         return advice | {"light": GOOD}
-    areas = [cv2.contourArea(np.array(sheet.corners, np.float32)) for sheet in sight.reading.sheets]
-    room = sight.picture.shape[0] * sight.picture.shape[1] / np.median(areas)
+    areas = [
+        cv2.contourArea(np.array(sheet.corners, np.float32)) for sheet in reading.result.sheets
+    ]
+    room = reading.picture.shape[0] * reading.picture.shape[1] / np.median(areas)
     height = GOOD if room >= _LEAST_ROOM_SHEETS else "too-low"
     return {"light": GOOD, "focus": GOOD, "height": height}

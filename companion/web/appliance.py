@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
-from companion.home import Home, UmpiError
-from companion.loop import Loop
-from companion.panels.pairing import no_page_items, phone_items
+from companion.app.loop import Loop
+from companion.storage.paths import Paths, UmpiError
 from companion.web.page import Page
+from companion.web.pairing_controller import no_page_items, phone_items
 from companion.web.phones import Phones
 
 log = logging.getLogger(__name__)
@@ -22,21 +22,21 @@ _IFREQ_ADDRESS = slice(20, 24)  # after the name, the family and the port
 
 
 @contextmanager
-def serving_phones(loop: Loop, home: Home, port: int, host: str = EVERY_NETWORK) -> Iterator[int]:
+def serving_phones(loop: Loop, paths: Paths, port: int, host: str = EVERY_NETWORK) -> Iterator[int]:
     """Gives the port, or 0 if the page cannot be served: the game goes on without it."""
-    desk, outputs = loop.desk, list(loop.outputs)
+    app, outputs = loop.app, list(loop.outputs)
     with ExitStack() as stack:
         try:
-            phones = Phones(home.phones)
-            port = stack.enter_context(Page(loop, home, phones).served(host, port))
+            phones = Phones(paths.phones)
+            port = stack.enter_context(Page(loop, paths, phones).served(host, port))
         except (OSError, UmpiError) as error:
             log.error("The page cannot be served on port %s: %s", port, error)
             loop.outputs[:], port = outputs, 0
-            desk.more_options.append(partial(no_page_items, desk))
+            app.more_options.append(partial(no_page_items, app))
         else:
             log.info("The page is on port %s", port)
             address = own_address if host == EVERY_NETWORK else lambda: host
-            desk.more_options.append(partial(phone_items, desk, phones, address, port))
+            app.more_options.append(partial(phone_items, app, phones, address, port))
         yield port
 
 

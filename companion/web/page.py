@@ -7,14 +7,14 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from companion.home import Home
-from companion.loop import Loop
+from companion.app.loop import Loop
+from companion.storage.paths import Paths
 from companion.web import guard, server
-from companion.web.audience import Audience
-from companion.web.link import Link, Now
+from companion.web.bridge import LoopBridge, Snapshot
+from companion.web.broadcaster import Broadcaster
 from companion.web.phones import CODE_DIGITS, Phones
-from companion.web.recaps import Photographer, Recaps
-from companion.web.routes.history import History
+from companion.web.recaps import RecapRecorder, Recaps
+from companion.web.routes.history import PastGames
 from companion.web.routes.pairing import Pairing
 from companion.web.routes.playing import Playing
 from companion.web.routes.set_up import SetUp
@@ -24,18 +24,18 @@ _STATIC = Path(__file__).with_name("static")
 
 
 class Page:
-    def __init__(self, loop: Loop, home: Home, phones: Phones | None) -> None:
+    def __init__(self, loop: Loop, paths: Paths, phones: Phones | None) -> None:
         """With no `phones` nobody pairs, so serve it on loopback only."""
-        self.link = Link(loop)
-        self.audience = Audience(self._describe, phones)
-        self.extras: dict[str, Callable[[Now], object]] = {}  # more fields of the state
-        self._door = server.Door()
-        recaps = Recaps(home.recaps)
-        loop.outputs.append(Photographer(recaps, self.link.darkroom.submit).see)
-        self.link.listeners.append(self.audience.refresh)
+        self.bridge = LoopBridge(loop)
+        self.broadcaster = Broadcaster(self._describe, phones)
+        self.extras: dict[str, Callable[[Snapshot], object]] = {}  # more fields of the state
+        self._limiter = server.ConnectionLimiter()
+        recaps = Recaps(paths.recaps)
+        loop.outputs.append(RecapRecorder(recaps, self.bridge.picture_thread.submit).see)
+        self.bridge.listeners.append(self.broadcaster.refresh)
 
         self.app = web.Application(
-            middlewares=[guard.guard(phones, self._door.note_request)],
+            middlewares=[guard.guard(phones, self._limiter.note_request)],
             client_max_size=guard.MAX_MESSAGE_BYTES,
         )
         self.app.on_response_prepare.append(guard.add_headers)
@@ -45,24 +45,27 @@ class Page:
                 web.get(f"/{{code:[0-9]{{{CODE_DIGITS}}}}}", _index, name=f"{guard.OPEN}:code"),
                 web.get("/static/{path:.+}", static_files(_STATIC), name=f"{guard.OPEN}:static"),
                 web.get("/api/state", self._state),
-                web.get("/api/events", self.audience.serve, name=f"{guard.LASTING}:events"),
-                *Playing(self.link).routes(),
-                *SetUp(self.link).routes(),
-                *History(self.link, home, recaps).routes(),
+                web.get("/api/events", self.broadcaster.serve, name=f"{guard.LASTING}:events"),
+                *Playing(self.bridge).routes(),
+                *SetUp(self.bridge).routes(),
+                *PastGames(self.bridge, paths, recaps).routes(),
             ]
         )
         if phones:
-            phones.on_forgetting = self.audience.refresh
+            phones.on_forgetting = self.broadcaster.refresh
             self.app.add_routes(Pairing(phones).routes())
 
     @contextmanager
     def served(self, host: str, port: int) -> Iterator[int]:
         """Gives the port. Raises OSError if it is taken."""
-        with self.link.darkroom, server.serving(self.app, self._door, host, port) as port:
+        with (
+            self.bridge.picture_thread,
+            server.serving(self.app, self._limiter, host, port) as port,
+        ):
             yield port
 
     def _describe(self) -> Json:
-        now = self.link.now
+        now = self.bridge.now
         return describe(now) | {name: extra(now) for name, extra in self.extras.items()}
 
     async def _state(self, request: web.Request) -> web.Response:

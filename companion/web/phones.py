@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.home import NewerDataError, set_aside, write_whole
+from companion.storage.paths import NewerDataError, set_aside, write_whole
 from companion.web.refusal import RefusalError
 
 log = logging.getLogger(__name__)

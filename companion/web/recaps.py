@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from companion.eyes.sight import Sight
+from companion.app.loop import Shown
+from companion.app.workers import Job
+from companion.engine.history import GameHistory
+from companion.engine.observer import Reading
 from companion.games.catalogue import GAMES, progress_of
-from companion.home import write_whole
-from companion.loop import Shown
-from companion.referee.play import Play
-from companion.web import cutouts
-from companion.workers import Job
+from companion.storage.paths import write_whole
+from companion.ui import cutouts
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ class Recaps:
                 oldest.parent.rmdir()
 
 
-class Photographer:
+class RecapRecorder:
     """Follows the screens, on the loop's thread, and has `submit` do the work beside it."""
 
     def __init__(self, recaps: Recaps, submit: Callable[[Job], object]) -> None:
@@ -71,36 +71,38 @@ class Photographer:
 
     def see(self, shown: Shown) -> None:
         last, self._last = self._last, shown
-        if last is None or last.play.id != shown.play.id:
+        if last is None or last.history.id != shown.history.id:
             return
-        play, sight, progress = shown.play, shown.evidence, progress_of(shown.play)
-        done, were_done = _rounds_done(play), _rounds_done(last.play)
+        history, reading, progress = shown.history, shown.evidence, progress_of(shown.history)
+        done, were_done = _rounds_done(history), _rounds_done(last.history)
         for undone in range(done + 1, were_done + 1):
-            self._submit(partial(self._recaps.keep, play.id, undone, None))
-        if sight is None or progress is None:
+            self._submit(partial(self._recaps.keep, history.id, undone, None))
+        if reading is None or progress is None:
             return
         # A camera that has failed leaves an earlier round's picture as the last one.
-        is_of_round = GAMES[play.state.game].recap.round_of(sight.facts or {}) == done
-        is_newer = progress.awaits_picture and sight is not last.evidence
+        is_of_round = GAMES[history.state.game].recap.round_of(reading.facts or {}) == done
+        is_newer = progress.awaits_picture and reading is not last.evidence
         if (done > were_done and is_of_round) or (done == were_done and is_newer):
-            self._submit(partial(self._keep_picture, play, done, sight))
+            self._submit(partial(self._keep_picture, history, done, reading))
 
-    def _keep_picture(self, play: Play, round_: int, sight: Sight) -> None:
+    def _keep_picture(self, history: GameHistory, round_: int, reading: Reading) -> None:
         try:
-            self._recaps.keep(play.id, round_, GAMES[play.state.game].recap.picture(play, sight))
+            self._recaps.keep(
+                history.id, round_, GAMES[history.state.game].recap.picture(history, reading)
+            )
         except Exception:  # nobody waits for this job, so nobody else would tell
             log.exception("Round %s's recap picture could not be cut out", round_)
 
 
-def lives_lost_by_round(play: Play) -> list[int]:
-    states = (*(state for state, _ in play.earlier), play.state)
-    matches = [state.match for state in states if state.match]
-    at_start = {match.round: match.lives for match in reversed(matches)}
-    rounds = range(1, _rounds_done(play) + 1)
-    return [at_start[n] - at_start.get(n + 1, matches[-1].lives) for n in rounds]
+def lives_lost_by_round(history: GameHistory) -> list[int]:
+    states = (*(state for state, _ in history.earlier), history.state)
+    referees = [state.referee for state in states if state.referee]
+    at_start = {referee.round: referee.lives for referee in reversed(referees)}
+    rounds = range(1, _rounds_done(history) + 1)
+    return [at_start[n] - at_start.get(n + 1, referees[-1].lives) for n in rounds]
 
 
-def _rounds_done(play: Play) -> int:
+def _rounds_done(history: GameHistory) -> int:
     """Of its game, even one that was left."""
-    state = play.state
-    return GAMES[state.game].progress(state.match).rounds_done if state.match else 0
+    state = history.state
+    return GAMES[state.game].progress(state.referee).rounds_done if state.referee else 0

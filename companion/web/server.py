@@ -30,7 +30,7 @@ _CROWDED = (
 )
 
 
-class Door:
+class ConnectionLimiter:
     """aiohttp sets no limit on connections, nor on how long one may wait to ask anything."""
 
     def __init__(self) -> None:
@@ -57,12 +57,12 @@ class Door:
 
 
 class _Arrival(asyncio.Protocol):
-    def __init__(self, door: Door, server: web.Server) -> None:
-        self._door = door
+    def __init__(self, limiter: ConnectionLimiter, server: web.Server) -> None:
+        self._limiter = limiter
         self._server = server
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._door.admit(cast(asyncio.Transport, transport), self._server)
+        self._limiter.admit(cast(asyncio.Transport, transport), self._server)
 
 
 def _address(transport: asyncio.BaseTransport | None) -> str:
@@ -71,12 +71,16 @@ def _address(transport: asyncio.BaseTransport | None) -> str:
 
 
 @contextmanager
-def serving(app: web.Application, door: Door, host: str, port: int) -> Iterator[int]:
+def serving(
+    app: web.Application, limiter: ConnectionLimiter, host: str, port: int
+) -> Iterator[int]:
     """Gives the port, which is the system's choice for 0. Raises OSError if it is taken."""
     stop: Future[None] = Future()
     with socket.create_server((host, port)) as listener:
         thread = threading.Thread(
-            target=lambda: asyncio.run(_serve(app, door, listener, stop)), name="page", daemon=True
+            target=lambda: asyncio.run(_serve(app, limiter, listener, stop)),
+            name="page",
+            daemon=True,
         )
         thread.start()
         try:
@@ -87,7 +91,7 @@ def serving(app: web.Application, door: Door, host: str, port: int) -> Iterator[
 
 
 async def _serve(
-    app: web.Application, door: Door, listener: socket.socket, stop: Future[None]
+    app: web.Application, limiter: ConnectionLimiter, listener: socket.socket, stop: Future[None]
 ) -> None:
     runner = web.AppRunner(
         app,
@@ -100,7 +104,7 @@ async def _serve(
     await runner.setup()
     server = cast(web.Server, runner.server)
     listening = await asyncio.get_running_loop().create_server(
-        lambda: _Arrival(door, server), sock=listener
+        lambda: _Arrival(limiter, server), sock=listener
     )
     await asyncio.wrap_future(stop)
     listening.close()

@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
+from companion.engine.history import GameHistory
+from companion.engine.view import Shapes, TableMap, View
 from companion.games.catalogue import progress_of
-from companion.referee.play import Play
-from companion.screens.pairing import SECRET_VIEWS
-from companion.screens.view import Shapes, TableMap, View
+from companion.ui.screens.pairing import SECRET_VIEWS
+from companion.web.bridge import Snapshot
 from companion.web.evidence import has_picture
-from companion.web.link import Now
 from firmware.buttons import Button
 
 VERSION = 1
@@ -27,29 +27,29 @@ PHONE_SETTINGS = (
 Json = dict[str, Any]
 
 
-def describe(now: Now) -> Json:
+def describe(now: Snapshot) -> Json:
     shown, call = now.shown, now.shown.call
     picture = f"{now.screen}-{now.readings}" if has_picture(shown) else None
     return {
         "version": VERSION,
         "screen": now.screen,
         "view": _view(shown.view),
-        "game": _game(shown.play),
+        "game": _game(shown.history),
         "call": {"kind": call.kind, "picture": picture} if call else None,
         "camera_trouble": now.camera_trouble,
-        "may_show_table": may_show_table(shown.play),
-        "takes_photo": takes_photo(shown.play),
+        "may_show_table": may_show_table(shown.history),
+        "takes_photo": takes_photo(shown.history),
         "settings": {key: getattr(shown.settings, key) for key in PHONE_SETTINGS},
     }
 
 
-def may_show_table(play: Play) -> bool:
-    progress = progress_of(play)
+def may_show_table(history: GameHistory) -> bool:
+    progress = progress_of(history)
     return progress is None or progress.phones_see_table
 
 
-def takes_photo(play: Play) -> bool:
-    progress = progress_of(play)
+def takes_photo(history: GameHistory) -> bool:
+    progress = progress_of(history)
     return progress is not None and progress.takes_photo
 
 
@@ -73,17 +73,17 @@ def _view(view: View) -> Json:
     }
 
 
-def _game(play: Play) -> Json | None:
-    match, progress = play.match, progress_of(play)
-    if match is None or progress is None:
+def _game(history: GameHistory) -> Json | None:
+    referee, progress = history.referee, progress_of(history)
+    if referee is None or progress is None:
         return None
-    result = match.result
+    result = referee.result
     return {
-        "id": play.id,
-        "name": play.state.game,
+        "id": history.id,
+        "name": history.state.game,
         "players": progress.players,
-        "round": match.round,
+        "round": referee.round,
         "phase": progress.phase,
-        "lives": match.lives,
+        "lives": referee.lives,
         "result": {"won": result.won, "score": result.score} if result else None,
     }

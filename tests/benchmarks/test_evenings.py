@@ -3,11 +3,11 @@ import pytest
 from benchmarks import live
 from benchmarks.evenings import suite
 from benchmarks.evenings.record import GameRecord, Incident, Outcome
-from companion.eyes.ink_it import InkItEye
-from companion.eyes.sight import Sight
-from companion.panels.game import GamePanel
-from companion.referee.ink_it import InkItMatch
-from tests.facts import sheet
+from companion.app.game_controller import GameController
+from companion.engine.observer import Reading
+from companion.games.ink_it.observer import InkItObserver
+from companion.games.ink_it.referee import InkItReferee
+from tests.observations import sheet
 
 
 def record(*incidents, game="shape-it", is_fair=True, is_set_up=True):
@@ -18,12 +18,12 @@ def record(*incidents, game="shape-it", is_fair=True, is_set_up=True):
 def see(monkeypatch, *sheets):
     """Whatever is on the table."""
 
-    def look(eye, picture, task, preferences):
+    def look(observer, picture, task, options):
         facts = {"turn": task.brief["turn"], "handed_in": False, "height": 0.75}
         ruling = {"ruling": 0 if task.brief["known"] else None}
-        return Sight(facts | {"sheets": [each | ruling for each in sheets]})
+        return Reading(facts | {"sheets": [each | ruling for each in sheets]})
 
-    monkeypatch.setattr(InkItEye, "look", look)
+    monkeypatch.setattr(InkItObserver, "look", look)
 
 
 def test_planted_fouls_are_called_in_a_whole_game_of_shape_it(tmp_path):
@@ -43,9 +43,9 @@ def test_a_deluded_eye_leaves_its_false_call_and_misses_with_pictures(tmp_path, 
 
 def test_a_life_lost_without_a_press_and_a_dead_button_are_noticed(tmp_path, monkeypatch):
     see(monkeypatch)
-    monkeypatch.setattr(GamePanel, "press", lambda *_: None)
+    monkeypatch.setattr(GameController, "press", lambda *_: None)
     monkeypatch.setattr(
-        InkItMatch, "_see", lambda match, _: InkItMatch(type(match.game)(16, lives_lost=1))
+        InkItReferee, "_see", lambda referee, _: InkItReferee(type(referee.game)(16, lives_lost=1))
     )
     played = suite.play("ink-it", 1, True, tmp_path)
     assert played.kinds(Outcome.UNPRESSED)

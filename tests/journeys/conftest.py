@@ -8,11 +8,11 @@ import pytest
 
 from companion.cli.run import build_appliance
 from companion.examples import example_bytes
-from companion.home import write_whole
-from companion.panels.brief import GRACE_S
-from companion.screens import oled
-from companion.settings import save_settings
-from companion.store import Store
+from companion.storage.paths import write_whole
+from companion.storage.settings import save_settings
+from companion.storage.storage import Storage
+from companion.ui.controls.dialogs import GRACE_S
+from companion.ui.oled import drawing as oled
 from tests.fakes.gpio import mock_board
 from tests.fakes.i2c import fake_panel
 from tests.fakes.waiting import wait_until
@@ -21,20 +21,20 @@ PATIENCE_S = 60
 
 
 class Box:
-    def __init__(self, home, panel, monkeypatch):
-        self.home, self.panel, self._monkeypatch = home, panel, monkeypatch
+    def __init__(self, paths, panel, monkeypatch):
+        self.paths, self.panel, self._monkeypatch = paths, panel, monkeypatch
         self._running = ExitStack()
-        self._photos = home.folder / "photos"
+        self._photos = paths.folder / "photos"
         self._photos.mkdir()
         self.lay("shape-empty")
-        save_settings(home.settings, {"camera": "./photos"})
+        save_settings(paths.settings, {"camera": "./photos"})
 
     def switch_on(self):
         self.board = self._running.enter_context(mock_board())
         self._monkeypatch.setattr(
             "companion.cli.run.make_pin_factory", lambda _: self.board.factory
         )
-        self.appliance = build_appliance(Store(self.home), self._running)
+        self.appliance = build_appliance(Storage(self.paths), self._running)
         self.loop = self.appliance.loop
         thread = threading.Thread(target=self.appliance.run)
         thread.start()
@@ -79,10 +79,10 @@ class Box:
 
 
 @pytest.fixture
-def box(home, monkeypatch):
-    monkeypatch.setattr("companion.panels.brief.COUNTDOWN_S", 0.2)
-    monkeypatch.setattr("companion.panels.brief.CHECK_TIMEOUT_S", PATIENCE_S)
+def box(paths, monkeypatch):
+    monkeypatch.setattr("companion.ui.controls.dialogs.COUNTDOWN_S", 0.2)
+    monkeypatch.setattr("companion.ui.controls.dialogs.CHECK_TIMEOUT_S", PATIENCE_S)
     with fake_panel("ssd1309") as panel:
-        box = Box(home, panel, monkeypatch)
+        box = Box(paths, panel, monkeypatch)
         yield box
         box.switch_off()

@@ -3,21 +3,21 @@
 import random
 import sys
 
-from companion.appliance import Appliance
-from companion.home import Home
-from companion.panels import brief
-from companion.store import Store
+from companion.app.appliance import Appliance
+from companion.storage.paths import Paths
+from companion.storage.storage import Storage
+from companion.ui.controls import dialogs as brief
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
 
 brief.COUNTDOWN_S = 0
-chance = random.Random(sys.argv[1])
-appliance = Appliance(Store(Home.find()), None, VirtualDisplay())
+rng = random.Random(sys.argv[1])
+appliance = Appliance(Storage(Paths.find()), None, VirtualDisplay())
 
 
 def report_and_press(shown):
-    print(shown.play.id, len(shown.play.events), shown.view.name, flush=True)
-    appliance.loop.press(Press(*chance.choices(list(Button), (8, 3, 2, 1))))
+    print(shown.history.id, len(shown.history.events), shown.view.name, flush=True)
+    appliance.loop.press(Press(*rng.choices(list(Button), (8, 3, 2, 1))))
 
 
 appliance.loop.outputs.append(report_and_press)

@@ -12,13 +12,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.appliance import STUCK_AFTER_S, Appliance
+from companion.app.appliance import STUCK_AFTER_S, Appliance
 from companion.cli.main import main
-from companion.journal import Journal, check_journal
-from companion.screens import faults, oled
-from companion.screens.words import words_for
-from companion.settings import save_settings
-from companion.store import Store, load_last_play
+from companion.engine.words import words_for
+from companion.storage.journal import Journal, check_journal
+from companion.storage.settings import save_settings
+from companion.storage.storage import Storage, load_last_history
+from companion.ui.oled import drawing as oled
+from companion.ui.screens import faults
 from firmware.buttons import Button, Press
 from firmware.camera.virtual import VirtualCamera
 from firmware.display.virtual import VirtualDisplay
@@ -33,30 +34,30 @@ UMPI = [sys.executable, "-m", "companion"]
 
 
 @pytest.fixture
-def bare_home(home):
+def bare_home(paths):
     """So that `umpi run` reaches for no real device, even on a Pi."""
-    save_settings(home.settings, {"camera": "none", "web": False, "display_bus": 63})
-    return home
+    save_settings(paths.settings, {"camera": "none", "web": False, "display_bus": 63})
+    return paths
 
 
-def test_killed_at_any_moment_it_resumes_and_loses_no_press_that_was_shown(home):
-    chance, is_cut_off = random.Random(7), False
+def test_killed_at_any_moment_it_resumes_and_loses_no_press_that_was_shown(paths):
+    rng, is_cut_off = random.Random(7), False
     for life in range(KILLS):
         command = [sys.executable, Path(__file__).with_name("endless_player.py"), str(life)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as player:
             first = player.stdout.readline()
-            time.sleep(chance.uniform(0, 0.3))
+            time.sleep(rng.uniform(0, 0.3))
             player.kill()
             lines = [first, *player.stdout]
         shown = [line.split() for line in lines if line.endswith("\n")]
         assert (shown[0][2] == "resume") == is_cut_off
-        check_journal(home.journal)
-        with closing(Journal(home.journal)) as journal:
-            for play_id, events in {play_id: events for play_id, events, _ in shown}.items():
-                assert len(journal.events(play_id)) >= int(events)
-            play = load_last_play(journal)
-        is_cut_off = bool(play and play.match and not play.result)
-    assert list(home.folder.glob("*.damaged-*")) == []
+        check_journal(paths.journal)
+        with closing(Journal(paths.journal)) as journal:
+            for game_id, events in {game_id: events for game_id, events, _ in shown}.items():
+                assert len(journal.events(game_id)) >= int(events)
+            history = load_last_history(journal)
+        is_cut_off = bool(history and history.referee and not history.result)
+    assert list(paths.folder.glob("*.damaged-*")) == []
 
 
 def test_it_is_ready_with_no_device_refuses_a_second_copy_and_stops_cleanly(bare_home):
@@ -78,11 +79,11 @@ def test_it_is_ready_with_no_device_refuses_a_second_copy_and_stops_cleanly(bare
 @pytest.mark.parametrize(
     ("line", "named"), [("sound = 3", "'sound' must be"), ("version = 9", "newer Umpi")]
 )
-def test_it_refuses_to_run_on_settings_that_it_cannot_trust(home, line, named):
+def test_it_refuses_to_run_on_settings_that_it_cannot_trust(paths, line, named):
     line += "\ndisplay_bus = 63"  # so that no real panel is reached, even on a Pi
-    home.settings.write_text(line)
+    paths.settings.write_text(line)
     refusal = subprocess.run([*UMPI, "run"], capture_output=True, text=True, timeout=60)
-    assert (refusal.returncode, home.settings.read_text()) == (78, line)
+    assert (refusal.returncode, paths.settings.read_text()) == (78, line)
     assert named in refusal.stderr
 
 
@@ -96,9 +97,11 @@ def test_it_refuses_to_run_on_settings_that_it_cannot_trust(home, line, named):
     ],
 )
 def test_a_refusal_names_its_cause_on_the_owners_panel_in_their_language(
-    home, monkeypatch, line, is_newer, culprit
+    paths, monkeypatch, line, is_newer, culprit
 ):
-    home.settings.write_text(f'{line}\nlanguage = "fr"\ndisplay = "sh1106"\ndisplay_address = 0x3D')
+    paths.settings.write_text(
+        f'{line}\nlanguage = "fr"\ndisplay = "sh1106"\ndisplay_address = 0x3D'
+    )
     refusal, was_shown = oled.draw(faults.refusal_view(is_newer, culprit, words_for("fr"))), []
     with fake_panel("sh1106", address=0x3D) as panel:
         waiting = SimpleNamespace(sleep=lambda _: was_shown.append(panel.shows(refusal)))
@@ -108,13 +111,15 @@ def test_a_refusal_names_its_cause_on_the_owners_panel_in_their_language(
 
 
 def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons(
-    home, monkeypatch, caplog
+    paths, monkeypatch, caplog
 ):
     monkeypatch.setitem(STUCK_AFTER_S, "camera", 2.0)
     camera = VirtualCamera(timeout_s=0.1)
     with fake_systemd() as systemd:
         watchdog = Watchdog(systemd.environ | {"WATCHDOG_USEC": "400000"})
-        with running(Appliance(Store(home), camera, VirtualDisplay(), watchdog=watchdog)) as loop:
+        with running(
+            Appliance(Storage(paths), camera, VirtualDisplay(), watchdog=watchdog)
+        ) as loop:
             wait_until(lambda: "WATCHDOG=1" in systemd.heard())
             camera.hang_on_close()
             camera.stall()
@@ -127,16 +132,16 @@ def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons
             time.sleep(0.6)
             assert systemd.heard() == []
             camera.recover()
-    with running(Appliance(Store(home), None, VirtualDisplay())) as restarted:
-        assert (restarted.shown.view.name, restarted.shown.play.id) == (
+    with running(Appliance(Storage(paths), None, VirtualDisplay())) as restarted:
+        assert (restarted.shown.view.name, restarted.shown.history.id) == (
             "resume",
-            loop.shown.play.id,
+            loop.shown.history.id,
         )
 
 
 @pytest.mark.parametrize("jump_s", [-1e8, 1e8])
-def test_a_jump_of_the_wall_clock_upsets_no_timer(home, monkeypatch, jump_s):
-    with running(Appliance(Store(home), None, VirtualDisplay())) as loop:
+def test_a_jump_of_the_wall_clock_upsets_no_timer(paths, monkeypatch, jump_s):
+    with running(Appliance(Storage(paths), None, VirtualDisplay())) as loop:
         screens = []
         loop.outputs.append(lambda shown: screens.append((shown.view.numeral, shown.brightness)))
         for _ in range(3):

@@ -1,6 +1,6 @@
 from unittest.mock import Mock
 
-from companion.settings import load_settings, save_settings
+from companion.storage.settings import load_settings, save_settings
 from firmware.buttons import Button, PinError
 from tests.fakes.waiting import wait_until
 
@@ -40,7 +40,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
 
     box.sees("drawing", "Turn 2/5", "4", "Captain 2", "Sheets 0/3")
     to_reveal(box)  # with last turn's five stamps still in view, and never called
-    wait_until(lambda: not box.loop.shown.play.match.unseen_limit, 60)  # discovery was seen
+    wait_until(lambda: not box.loop.shown.history.referee.unseen_limit, 60)  # discovery was seen
     box.press(OK)
 
     box.lay("ink-turn-3")
@@ -64,8 +64,8 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.sees("start", "4 players, 2 decoys")
 
 
-def test_the_first_start_in_french(box, home):
-    save_settings(home.settings, {"first_start_done": False})
+def test_the_first_start_in_french(box, paths):
+    save_settings(paths.settings, {"first_start_done": False})
     box.switch_on()
     box.sees("language")
     box.press(MENU, OK)
@@ -77,23 +77,23 @@ def test_the_first_start_in_french(box, home):
     box.lay("ink-turn-2")
     box.press(OK)
     box.sees("failure")
-    assert not home.kit.exists()
+    assert not paths.kit.exists()
     box.lay("ink-stamps")
     box.press(OK)
     box.sees("notice", "Tampons appris")
     box.press(OK)
     box.sees("start", "4 joueurs, 0 intrus")
-    assert home.kit.exists()
-    assert load_settings(home.settings).first_start_done
+    assert paths.kit.exists()
+    assert load_settings(paths.settings).first_start_done
 
 
-def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, home):
+def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, paths):
     box.switch_on()
     box.press(OK)
     box.sees("drawing")
 
     def counts():  # not those on the screen: untaught, a right count may still be a "?"
-        return sorted(sheet.count for sheet in box.loop.shown.play.match.sheets.seen)
+        return sorted(sheet.count for sheet in box.loop.shown.history.referee.sheets.seen)
 
     for photo, expected in (("stamps", [4]), ("turn-2", [2, 3, 4]), ("turn-1-redone", [3, 4, 5])):
         box.lay(f"ink-{photo}")
@@ -103,11 +103,11 @@ def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, home):
     box.sees("keep-stamps")
     box.rule(OK)
     box.sees("drawing", "Turn 2/5")
-    assert home.kit.exists()
+    assert paths.kit.exists()
 
 
 def test_buttons_that_cannot_be_opened_are_named_on_the_screen(box, monkeypatch):
-    monkeypatch.setattr("companion.wiring.GpioButtons", Mock(side_effect=PinError("busy")))
+    monkeypatch.setattr("companion.app.wiring.GpioButtons", Mock(side_effect=PinError("busy")))
     box.switch_on()
     box.sees("notice", "No buttons")
 

@@ -62,7 +62,7 @@ def test_a_lost_game_can_be_undone(box):
     choose(box, mode_steps=1)
     set_up(box)
     guess(box, NO)
-    wait_until(lambda: box.loop.shown.play.match.seen_in_round == 2)
+    wait_until(lambda: box.loop.shown.history.referee.seen_in_round == 2)
     box.lay("shape-move-1")
     box.sees("moving", "Round 2 pink", "1/2", lives=1)
     guess(box, NO)

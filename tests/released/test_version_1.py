@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from companion.app.stepped import SteppedApp
 from companion.cli.main import main
 from companion.examples import example
-from companion.games.catalogue import new_play
-from companion.home import Home
-from companion.journal import Record
-from companion.rehearsal import Rehearsal
+from companion.games.catalogue import new_history
+from companion.storage.journal import Record
+from companion.storage.paths import Paths
 from companion.web.phones import Phones
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
@@ -20,25 +20,25 @@ SAMPLES = Path(__file__).with_name("v1")
 
 
 @pytest.fixture
-def home(tmp_path):
-    return Home(shutil.copytree(SAMPLES, tmp_path / "home"))
+def paths(tmp_path):
+    return Paths(shutil.copytree(SAMPLES, tmp_path / "home"))
 
 
-def test_the_settings_kit_phones_and_finished_game_open_whole(home):
-    with closing(Rehearsal(home, None)) as table:
-        store = table.store
-        finished = store.journal.games(9)[-1]
-        play = new_play().after_all(store.journal.events(finished.id))
-    assert (store.settings.player_names[0], store.settings.letters) == ("Zoé", "strict")
-    assert store.kit is not None
-    assert store.records == {"ink-it": Record(played=1, won=1, best_merit=-2)}
-    assert (play.result.won, play.result.score) == (True, 2)
-    assert Phones(home.phones).knows("sample")
+def test_the_settings_kit_phones_and_finished_game_open_whole(paths):
+    with closing(SteppedApp(paths, None)) as table:
+        storage = table.storage
+        finished = storage.journal.games(9)[-1]
+        history = new_history().after_all(storage.journal.events(finished.id))
+    assert (storage.settings.player_names[0], storage.settings.letters) == ("Zoé", "strict")
+    assert storage.kit is not None
+    assert storage.records == {"ink-it": Record(played=1, won=1, best_merit=-2)}
+    assert (history.result.won, history.result.score) == (True, 2)
+    assert Phones(paths.phones).knows("sample")
 
 
-def test_a_game_of_shape_it_resumes_with_its_pieces_known(home):
+def test_a_game_of_shape_it_resumes_with_its_pieces_known(paths):
     camera = VirtualCamera(example("shape-move-1"))
-    with closing(Rehearsal(home, camera)) as table:
+    with closing(SteppedApp(paths, camera)) as table:
         table.press(Button.OK)
         table.wait(2)
         assert table.shown.view.numeral == "1/2"

@@ -11,24 +11,24 @@ from contextlib import closing
 from pathlib import Path
 from select import select
 
-from companion.appliance import Appliance
+from companion.app.appliance import Appliance
+from companion.app.loop import TICK_S, Shown
+from companion.app.stepped import SteppedApp
 from companion.cli.status import FAIR, FLAGGED
 from companion.examples import example
-from companion.home import Home
-from companion.kit_file import save_kit
-from companion.loop import TICK_S, Shown
-from companion.rehearsal import Rehearsal
-from companion.settings import save_settings
 from companion.simulator.terminal.drawing import as_text
-from companion.simulator.terminal.stories import STORIES, Beat
-from companion.store import Store
+from companion.simulator.terminal.stories import STORIES, StoryStep
+from companion.storage.kit import save_kit
+from companion.storage.paths import Paths
+from companion.storage.settings import save_settings
+from companion.storage.storage import Storage
 from firmware.buttons import Button, Press
 from firmware.camera.virtual import VirtualCamera
 from firmware.display.virtual import VirtualDisplay
 from vision.sheets.learning import learn_kit
 
 _BARE_TABLE = "shape-empty"
-_BEAT_S = 3.4  # long enough for a countdown
+_STEP_S = 3.4  # long enough for a countdown
 _BUTTONS = {"\n": Button.OK, "o": Button.OK, "n": Button.NO, "u": Button.UNDO, "m": Button.MENU}
 _KEYS = "Enter OK   N no   U undo   M menu   Space next photo   B back   Q quit"
 _ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
@@ -36,27 +36,27 @@ _ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
 
 def play_in_terminal() -> int:
     with tempfile.TemporaryDirectory(prefix="umpi-demo-") as folder:
-        home = Home(Path(folder))
-        save_settings(home.settings, {"first_start_done": True, "keep_frames": False})
-        save_kit(home.kit, learn_kit(example("ink-stamps")))
+        paths = Paths(Path(folder))
+        save_settings(paths.settings, {"first_start_done": True, "keep_frames": False})
+        save_kit(paths.kit, learn_kit(example("ink-stamps")))
         camera = VirtualCamera(example(_BARE_TABLE))
         if sys.stdin.isatty() and sys.stdout.isatty():
-            _Keyboard(home, camera).run()
+            _Keyboard(paths, camera).run()
             return FAIR
-        return _play_itself(home, camera)
+        return _play_itself(paths, camera)
 
 
-def _play_itself(home: Home, camera: VirtualCamera) -> int:
-    with closing(Rehearsal(home, camera)) as table:
+def _play_itself(paths: Paths, camera: VirtualCamera) -> int:
+    with closing(SteppedApp(paths, camera)) as table:
         for story in STORIES.values():
-            for beat in story:
-                if beat.photo:
-                    camera.show(example(beat.photo))
-                    table.wait(_BEAT_S)
-                for button in beat.presses:
+            for step in story:
+                if step.photo:
+                    camera.show(example(step.photo))
+                    table.wait(_STEP_S)
+                for button in step.presses:
                     table.press(button)
-                    table.wait(_BEAT_S)
-                print(beat.caption, *as_text(table.shown.image), sep="\n", flush=True)
+                    table.wait(_STEP_S)
+                print(step.caption, *as_text(table.shown.image), sep="\n", flush=True)
             if table.shown.view.name != "end":
                 print("The game did not go as its story does.", file=sys.stderr)
                 return FLAGGED
@@ -64,11 +64,11 @@ def _play_itself(home: Home, camera: VirtualCamera) -> int:
 
 
 class _Keyboard:
-    def __init__(self, home: Home, camera: VirtualCamera) -> None:
+    def __init__(self, paths: Paths, camera: VirtualCamera) -> None:
         self._camera = camera
-        self._appliance = Appliance(Store(home), camera, VirtualDisplay())
-        self._play_id = ""
-        self._photos: list[Beat] = []
+        self._appliance = Appliance(Storage(paths), camera, VirtualDisplay())
+        self._game_id = ""
+        self._photos: list[StoryStep] = []
         self._place = 0
         self._drawn = ""
 
@@ -101,11 +101,11 @@ class _Keyboard:
             self._appliance.stop()
 
     def _follow_game(self, shown: Shown) -> None:
-        if shown.play.match and shown.play.id != self._play_id:
-            self._play_id = shown.play.id
-            self._photos = [beat for beat in STORIES[shown.play.state.game] if beat.photo]
+        if shown.history.referee and shown.history.id != self._game_id:
+            self._game_id = shown.history.id
+            self._photos = [step for step in STORIES[shown.history.state.game] if step.photo]
             if self._photos[0].photo != _BARE_TABLE:
-                self._photos.insert(0, Beat("Nothing yet.", _BARE_TABLE))
+                self._photos.insert(0, StoryStep("Nothing yet.", _BARE_TABLE))
             self._turn_to(0)
 
     def _turn_to(self, place: int) -> None:
@@ -113,7 +113,7 @@ class _Keyboard:
         self._camera.show(example(self._photos[self._place].photo))
 
     def _draw(self, shown: Shown) -> None:
-        captions = [beat.caption for beat in self._photos[self._place : self._place + 2]]
+        captions = [step.caption for step in self._photos[self._place : self._place + 2]]
         labelled = zip(("On the table", "Next photo"), captions, strict=False)
         notes = [f"{label:>12}: {caption}" for label, caption in labelled]
         lines = [*as_text(shown.image, *shutil.get_terminal_size()), _KEYS, "", *notes]

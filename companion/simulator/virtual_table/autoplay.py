@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from companion.loop import Loop, Shown
-from companion.referee.ink_it import InkItMatch
-from companion.referee.pieces import FLIPPED
-from companion.referee.shape_it import ShapeItMatch
-from companion.referee.sheets import OVER_LIMIT
+from companion.app.loop import Loop, Shown
+from companion.games.ink_it.referee import InkItReferee
+from companion.games.ink_it.sheets import OVER_LIMIT
+from companion.games.shape_it.moves import FLIPPED
+from companion.games.shape_it.referee import ShapeItReferee
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.camera import TableCamera
@@ -40,16 +40,16 @@ class Players:
     def play(self) -> Script:
         """Until the game in hand is over."""
         yield _READING_A_SCREEN_S
-        while (match := self._shown.play.match) and not match.result:
+        while (referee := self._shown.history.referee) and not referee.result:
             name = self._shown.view.name
             if name in ("checking", "countdown"):
                 yield _GLANCE_S
-            elif name in ("drawing", "moving") and match.round != self._played_round:
-                self._played_round = match.round
-                if isinstance(match, InkItMatch):
-                    yield from self._draw(match)
-                elif isinstance(match, ShapeItMatch):
-                    yield from self._move(match)
+            elif name in ("drawing", "moving") and referee.round != self._played_round:
+                self._played_round = referee.round
+                if isinstance(referee, InkItReferee):
+                    yield from self._draw(referee)
+                elif isinstance(referee, ShapeItReferee):
+                    yield from self._move(referee)
             else:
                 yield from self._answer()
 
@@ -60,36 +60,36 @@ class Players:
 
     def _answer(self) -> Script:
         shown = self._shown
-        match, call = shown.play.match, shown.call
+        referee, call = shown.history.referee, shown.call
         yield _READING_A_CALL_S if call else _READING_A_SCREEN_S
         if shown.serial != self._shown.serial:
             return
-        if call and call.kind == OVER_LIMIT and isinstance(match, InkItMatch):
-            yield from self._stamp_again(match)
-        elif call and call.kind == FLIPPED and self._table.things.pieces[-1].flipped:
+        if call and call.kind == OVER_LIMIT and isinstance(referee, InkItReferee):
+            yield from self._stamp_again(referee)
+        elif call and call.kind == FLIPPED and self._table.contents.pieces[-1].flipped:
             yield from self._flip_top_piece()
         else:
-            is_mistaken = match is not None and match.round == _ROUND_WITH_A_MISTAKE
+            is_mistaken = referee is not None and referee.round == _ROUND_WITH_A_MISTAKE
             is_swapped = shown.view.name == "reveal" and shown.view.numeral in ("0", "1")
             says_no = call or (is_mistaken and (is_swapped or shown.view.name == "guess"))
             self._loop.press(Press(Button.NO if says_no else Button.OK), shown.serial)
             yield _GLANCE_S
 
-    def _draw(self, match: InkItMatch) -> Script:
-        for place in range(len(self._table.things.sheets)):
-            yield from self._stamp_word(place, match.game.limit)
-        if match.round == _ROUND_WITH_A_FOUL:
+    def _draw(self, referee: InkItReferee) -> Script:
+        for place in range(len(self._table.contents.sheets)):
+            yield from self._stamp_word(place, referee.game.limit)
+        if referee.round == _ROUND_WITH_A_FOUL:
             self._table.stamp(0, "circle", _ONE_STAMP_TOO_MANY)
         yield from self._hands_off()
 
     def _stamp_word(self, place: int, limit: int) -> Script:
-        word = self._table.things.sheets[place].subject
+        word = self._table.contents.sheets[place].subject
         for stamp, pose in box.drawing_of(word, limit, self._table.rng):
             self._table.stamp(place, stamp, pose)
             yield _STAMPING_S
 
-    def _stamp_again(self, match: InkItMatch) -> Script:
-        sheets, limit = self._table.things.sheets, match.game.limit
+    def _stamp_again(self, referee: InkItReferee) -> Script:
+        sheets, limit = self._table.contents.sheets, referee.game.limit
         over = [place for place, sheet in enumerate(sheets) if len(sheet.impressions) > limit]
         if not over:
             self._loop.press(Press(Button.NO), self._shown.serial)
@@ -98,29 +98,31 @@ class Players:
             yield from self._stamp_word(place, limit)
         yield from self._hands_off()
 
-    def _move(self, match: ShapeItMatch) -> Script:
+    def _move(self, referee: ShapeItReferee) -> Script:
         yield _READING_A_SCREEN_S  # and the round's cards
-        table, things = self._table, self._table.things
-        for piece in plan_moves(things.scene(), things.cards, match.game.moves_allowed, table.rng):
+        table, contents = self._table, self._table.contents
+        for piece in plan_moves(
+            contents.scene(), contents.cards, referee.game.moves_allowed, table.rng
+        ):
             table.move_piece(piece.id, piece.pose, piece.flipped)
             yield from self._hands_off()
-        if match.round == _ROUND_WITH_A_FOUL:
+        if referee.round == _ROUND_WITH_A_FOUL:
             yield from self._flip_top_piece()
 
     def _flip_top_piece(self) -> Script:
-        top = self._table.things.pieces[-1]
+        top = self._table.contents.pieces[-1]
         self._table.move_piece(top.id, top.pose, not top.flipped)
         yield from self._hands_off()
 
     def _hands_off(self) -> Script:
         for _ in range(round(_MOST_WAIT_FOR_READING_S / _GLANCE_S)):
             yield _GLANCE_S
-            sight = self._shown.evidence
-            if sight and self._camera.scene_if_current(sight.picture):
+            reading = self._shown.evidence
+            if reading and self._camera.scene_if_current(reading.picture):
                 return
 
 
-class Show:
+class ScriptRunner:
     """Runs one script at a time, on a thread."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.virtual_table.table import Things, VirtualTable
+from companion.simulator.virtual_table.table import TableContents, VirtualTable
 from firmware.camera.base import PREVIEW_WIDTH_PX, Shot
 from vision.types import Picture
 
@@ -14,21 +14,23 @@ class TableCamera:
         self._table = table
         self._full = Renderer()
         small = Renderer(PREVIEW_WIDTH_PX)
-        self._preview = lru_cache(maxsize=1)(lambda things: small.render(things.scene()))
+        self._preview = lru_cache(maxsize=1)(lambda contents: small.render(contents.scene()))
         self._frames = 0
-        self._taken: list[tuple[int, Things]] = []  # by the picture's id, so that none is held
+        self._taken: list[
+            tuple[int, TableContents]
+        ] = []  # by the picture's id, so that none is held
 
     def open(self) -> None:
         """It is always ready."""
 
     def capture(self, full: bool) -> Shot:
-        things = self._table.things
+        contents = self._table.contents
         if not full:
-            return Shot(self._preview(things), None)
+            return Shot(self._preview(contents), None)
         self._frames += 1
-        picture = self._full.render(things.scene(), moment=self._frames)
-        self._taken = [(id(picture), things), *self._taken[:7]]
-        return Shot(self._preview(things), picture)
+        picture = self._full.render(contents.scene(), moment=self._frames)
+        self._taken = [(id(picture), contents), *self._taken[:7]]
+        return Shot(self._preview(contents), picture)
 
     def remeter(self) -> None:
         """Its exposure is fixed, so that the dim light stays dim."""
@@ -38,6 +40,6 @@ class TableCamera:
 
     def scene_if_current(self, picture: Picture | None) -> Scene | None:
         """What a recent picture shows, unless the table has changed since."""
-        pictured = next((things for key, things in self._taken if key == id(picture)), None)
+        pictured = next((contents for key, contents in self._taken if key == id(picture)), None)
         scene = pictured.scene() if pictured else None
-        return scene if scene == self._table.things.scene() else None
+        return scene if scene == self._table.contents.scene() else None

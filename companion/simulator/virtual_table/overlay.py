@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.loop import Shown
+from companion.app.loop import Shown
 from companion.simulator.scenes.camera import Camera
 from companion.simulator.virtual_table.camera import TableCamera
 from companion.web.state import Json
@@ -16,14 +16,14 @@ _OUTLINE_ERROR_PX = 0.7
 
 def overlay(shown: Shown, table_camera: TableCamera) -> Json | None:
     """None while the last reading is of a table that has changed since."""
-    sight = shown.evidence
-    scene = table_camera.scene_if_current(sight.picture) if sight else None
-    if sight is None or scene is None:
+    reading = shown.evidence
+    scene = table_camera.scene_if_current(reading.picture) if reading else None
+    if reading is None or scene is None:
         return None
-    camera, reading = scene.camera, sight.reading
+    camera, result = scene.camera, reading.result
     called = shown.call.subject if shown.call else None
-    sheets = reading.sheets if isinstance(reading, SheetsReading) else ()
-    pieces = reading.pieces if isinstance(reading, Layout) else ()
+    sheets = result.sheets if isinstance(result, SheetsReading) else ()
+    pieces = result.pieces if isinstance(result, Layout) else ()
     return {
         "sheets": [
             {

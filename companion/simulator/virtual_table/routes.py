@@ -8,22 +8,22 @@ from typing import Any
 
 from aiohttp import web
 
-from companion.desk import Desk
+from companion.app.state import AppState
+from companion.engine.history import CHOSE, CLOSED
+from companion.engine.referee import Event
 from companion.games.catalogue import GAMES
-from companion.panels.start import StartPanel
-from companion.referee.ink_it import InkItMatch
-from companion.referee.match import Event
-from companion.referee.play import CHOSE, CLOSED
+from companion.games.ink_it.referee import InkItReferee
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.kit import INKS, STAMPS
 from companion.simulator.scenes.pieces import Piece
 from companion.simulator.virtual_table import box
-from companion.simulator.virtual_table.autoplay import Players, Show
+from companion.simulator.virtual_table.autoplay import Players, ScriptRunner
 from companion.simulator.virtual_table.camera import TableCamera
 from companion.simulator.virtual_table.overlay import overlay
 from companion.simulator.virtual_table.table import BUMP, HAND, EditError, Switch, VirtualTable
-from companion.web import cutouts
-from companion.web.link import Now
+from companion.ui import cutouts
+from companion.ui.controls.start import StartController
+from companion.web.bridge import Snapshot
 from companion.web.messages import choice, field, read_object
 from companion.web.page import Page, static_files
 from companion.web.refusal import RefusalError, malformed
@@ -38,8 +38,8 @@ _BACKGROUND_WIDTH_MM = 800  # wider than any window shows
 
 class TableRoutes:
     def __init__(self, page: Page, table: VirtualTable, camera: TableCamera) -> None:
-        self.show = Show(page.audience.refresh)
-        self._link = page.link
+        self.show = ScriptRunner(page.broadcaster.refresh)
+        self._bridge = page.bridge
         self._table = table
         self._camera = camera
 
@@ -55,8 +55,8 @@ class TableRoutes:
             web.post("/table/game", self._new_game),
         ]
 
-    def describe(self, now: Now) -> Json:
-        things = self._table.things
+    def describe(self, now: Snapshot) -> Json:
+        contents = self._table.contents
         return {
             "sheets": [
                 {
@@ -64,30 +64,30 @@ class TableRoutes:
                     "word": sheet.subject,
                     "impressions": len(sheet.impressions),
                     "ink": f"{hash(sheet.impressions):x}",  # changes with its picture
-                    "by_others": place in things.by_others,
+                    "by_others": place in contents.by_others,
                 }
-                for place, sheet in enumerate(things.sheets)
+                for place, sheet in enumerate(contents.sheets)
             ],
             "pieces": [
                 {"id": piece.id, "pose": astuple(piece.pose), "flipped": piece.flipped}
-                for piece in things.pieces
+                for piece in contents.pieces
             ],
-            "cards": things.cards,
-            "chosen": things.chosen,
-            "switches": sorted(things.switches),
+            "cards": contents.cards,
+            "chosen": contents.chosen,
+            "switches": sorted(contents.switches),
             "seen": overlay(now.shown, self._camera),
             "is_watching": self.show.is_running,
         }
 
     async def _box(self, request: web.Request) -> web.Response:
-        return web.json_response(await self._link.develop(_box))
+        return web.json_response(await self._bridge.in_picture_thread(_box))
 
     async def _picture(self, draw: Callable[[], bytes], request: web.Request) -> web.Response:
         kind = "image/png" if request.path.endswith(".png") else "image/jpeg"
-        return web.Response(body=await self._link.develop(draw), content_type=kind)
+        return web.Response(body=await self._bridge.in_picture_thread(draw), content_type=kind)
 
     async def _sheet(self, request: web.Request) -> web.Response:
-        sheet = _at(self._table.things.sheets, request.match_info["place"])
+        sheet = _at(self._table.contents.sheets, request.match_info["place"])
         return await self._picture(lambda: cutouts.jpeg(sheet.sprite().picture), request)
 
     async def _piece(self, request: web.Request) -> web.Response:
@@ -104,7 +104,7 @@ class TableRoutes:
         return web.json_response({})
 
     def _apply(self, edit: Json) -> None:
-        table, match = self._table, self._link.now.shown.play.match
+        table, referee = self._table, self._bridge.now.shown.history.referee
         kinds = ("stamp", "renew", "others", "choose", "move", "switch", "stop")
         kind = choice(edit, "do", kinds)
         if kind != "switch":  # whoever reaches in takes over
@@ -115,8 +115,8 @@ class TableRoutes:
             table.stamp(field(edit, "sheet", int), stamp, _pose(edit), ink, (x, y))
         elif kind == "renew":
             table.renew_sheet(field(edit, "sheet", int))
-        elif kind == "others" and isinstance(match, InkItMatch):
-            table.let_others_stamp(match.game.limit)
+        elif kind == "others" and isinstance(referee, InkItReferee):
+            table.let_others_stamp(referee.game.limit)
         elif kind == "choose":
             table.lay_circle([round(number) for number in _numbers(edit, "pieces", None, 99)])
         elif kind == "move":
@@ -130,26 +130,26 @@ class TableRoutes:
         game = choice(message, "game", (None, *GAMES))
         choices = {"game": game, "players": choice(message, "players", PLAYERS)} if game else None
         self.show.stop()
-        await self._link.write(partial(_begin, choices))
+        await self._bridge.write(partial(_begin, choices))
         if game and message.get("watch") is True:
             self._table.put(switches=frozenset())
-            self.show.start(Players(self._link.loop, self._table, self._camera).play())
+            self.show.start(Players(self._bridge.loop, self._table, self._camera).play())
         return web.json_response({})
 
 
-def _begin(choices: Json | None, desk: Desk) -> None:
+def _begin(choices: Json | None, app: AppState) -> None:
     """A short cut through the menus, and no more."""
-    desk.panels.clear()
-    desk.record(Event(CLOSED))
+    app.controllers.clear()
+    app.record(Event(CLOSED))
     if choices:
-        desk.record(Event(CHOSE, choices))
-        StartPanel(desk).press(Button.OK)
+        app.record(Event(CHOSE, choices))
+        StartController(app).press(Button.OK)
 
 
-def _at(things: tuple[Any, ...], place: str) -> Any:
-    if int(place) >= len(things):
+def _at(contents: tuple[Any, ...], place: str) -> Any:
+    if int(place) >= len(contents):
         raise web.HTTPNotFound
-    return things[int(place)]
+    return contents[int(place)]
 
 
 def _numbers(message: Json, name: str, count: int | None, most: float) -> list[float]:

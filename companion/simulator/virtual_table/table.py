@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
 
-from companion.rules.shape_it import PIECES
+from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.geometry import Point, Pose, polar
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.inking import Impression
@@ -39,7 +39,7 @@ class EditError(Exception):
 
 
 @dataclass(frozen=True)
-class Things:
+class TableContents:
     """One moment of the table. A sheet's `subject` is its secret word."""
 
     sheets: tuple[Sheet, ...] = ()
@@ -67,14 +67,14 @@ class VirtualTable:
     """Safe from any thread. Edits only change the model: drawing it is the camera's work."""
 
     def __init__(self, rng: Random) -> None:
-        self.things = Things()
+        self.contents = TableContents()
         self.on_change: Callable[[], None] = lambda: None
         self.rng = rng
         self._lock = threading.RLock()
 
     def put(self, **changes: object) -> None:
         with self._lock:
-            self.things = replace(self.things, edits=self.things.edits + 1, **changes)  # type: ignore[arg-type]
+            self.contents = replace(self.contents, edits=self.contents.edits + 1, **changes)  # type: ignore[arg-type]
         self.on_change()
 
     def deal_sheets(self, count: int, decoys: int, limit: int) -> None:
@@ -104,13 +104,13 @@ class VirtualTable:
     def renew_sheet(self, place: int) -> None:
         with self._sheet(place) as sheet:
             self._lay_sheet(place, replace(sheet, impressions=()))
-            self.put(by_others=self.things.by_others - {place})
+            self.put(by_others=self.contents.by_others - {place})
 
     def let_others_stamp(self, limit: int) -> None:
         with self._lock:
-            for place, sheet in enumerate(self.things.sheets):
+            for place, sheet in enumerate(self.contents.sheets):
                 if not sheet.impressions:
-                    self.put(by_others=self.things.by_others | {place})
+                    self.put(by_others=self.contents.by_others | {place})
                     for stamp, pose in box.drawing_of(sheet.subject, limit, self.rng):
                         self.stamp(place, stamp, pose)
 
@@ -129,25 +129,25 @@ class VirtualTable:
     def move_piece(self, number: int, pose: Pose, flipped: bool) -> None:
         """It is picked up, so it lands on top."""
         with self._lock:
-            others = [piece for piece in self.things.pieces if piece.id != number]
-            if len(others) == len(self.things.pieces):
+            others = [piece for piece in self.contents.pieces if piece.id != number]
+            if len(others) == len(self.contents.pieces):
                 raise EditError("That piece is not on the table.")
             self.put(pieces=(*others, Piece(number, box.cutouts()[number], pose, flipped)))
 
     def switch(self, switch: Switch, is_on: bool) -> None:
         with self._lock:
-            switches = self.things.switches
+            switches = self.contents.switches
             self.put(switches=switches | {switch} if is_on else switches - {switch})
 
     @contextmanager
     def _sheet(self, place: int) -> Iterator[Sheet]:
         with self._lock:
-            if place not in range(len(self.things.sheets)):
+            if place not in range(len(self.contents.sheets)):
                 raise EditError("That sheet is not on the table.")
-            yield self.things.sheets[place]
+            yield self.contents.sheets[place]
 
     def _lay_sheet(self, place: int, sheet: Sheet) -> None:
-        sheets = self.things.sheets
+        sheets = self.contents.sheets
         self.put(sheets=(*sheets[:place], sheet, *sheets[place + 1 :]))
 
     def _askew(self, place: Point) -> Pose:

@@ -9,12 +9,12 @@ from typing import IO, Any, cast
 
 from aiohttp import web
 
-from companion.games.catalogue import GAMES, new_play
-from companion.home import Home
-from companion.report import write_report
-from companion.web.audience import SEND_TIMEOUT_S
+from companion.games.catalogue import GAMES, new_history
+from companion.storage.paths import Paths
+from companion.storage.report import write_report
+from companion.web.bridge import LoopBridge
+from companion.web.broadcaster import SEND_TIMEOUT_S
 from companion.web.guard import LASTING
-from companion.web.link import Link
 from companion.web.recaps import Recaps, lives_lost_by_round
 from companion.web.refusal import RefusalError, malformed
 
@@ -22,10 +22,10 @@ GAMES_A_PAGE = 20
 _GAME = "/api/games/{id:[0-9a-f]{32}}"
 
 
-class History:
-    def __init__(self, link: Link, home: Home, recaps: Recaps) -> None:
-        self._link = link
-        self._home = home
+class PastGames:
+    def __init__(self, bridge: LoopBridge, paths: Paths, recaps: Recaps) -> None:
+        self._bridge = bridge
+        self._paths = paths
         self._recaps = recaps
         self._reporting = asyncio.Lock()
 
@@ -42,25 +42,29 @@ class History:
         offset = request.query.get("offset", "0")
         if not (offset.isdecimal() and len(offset) < 10):
             raise malformed("'offset' must be a whole number, under a billion.")
-        games = await self._link.read(lambda s: s.journal.games(GAMES_A_PAGE + 1, int(offset)))
+        games = await self._bridge.read(lambda s: s.journal.games(GAMES_A_PAGE + 1, int(offset)))
         listed = [asdict(game) for game in games[:GAMES_A_PAGE]]
         return web.json_response({"games": listed, "has_more": len(games) > GAMES_A_PAGE})
 
     async def _recap(self, request: web.Request) -> web.Response:
         game_id = self._past_game(request)
-        events = await self._link.read(lambda store: store.journal.events(game_id))
+        events = await self._bridge.read(lambda storage: storage.journal.events(game_id))
         try:
-            play = await self._link.develop(partial(new_play(game_id).after_all, events))
+            history = await self._bridge.in_picture_thread(
+                partial(new_history(game_id).after_all, events)
+            )
         except (LookupError, ValueError, TypeError):
             raise RefusalError(422, "damaged-game", "This game's record is damaged.") from None
-        if play.state.match is None:
+        if history.state.referee is None:
             raise RefusalError(404, "no-game", "There is no such game.")
         rounds = [
             {"lives_lost": lost, "has_picture": self._recaps.path(game_id, number).exists()}
-            for number, lost in enumerate(lives_lost_by_round(play), 1)
+            for number, lost in enumerate(lives_lost_by_round(history), 1)
         ]
-        result = {"won": play.result.won, "score": play.result.score} if play.result else None
-        game = GAMES[play.state.game]
+        result = (
+            {"won": history.result.won, "score": history.result.score} if history.result else None
+        )
+        game = GAMES[history.state.game]
         story = {"game": game.name, "layout": game.recap.layout, "result": result, "rounds": rounds}
         return web.json_response(story)
 
@@ -70,18 +74,18 @@ class History:
 
     async def _delete(self, request: web.Request) -> web.Response:
         game_id = self._past_game(request)
-        await self._link.write(lambda desk: desk.delete_game(game_id))
-        await self._link.develop(partial(self._delete_pictures, game_id))
+        await self._bridge.write(lambda app: app.delete_game(game_id))
+        await self._bridge.in_picture_thread(partial(self._delete_pictures, game_id))
         return web.json_response({})
 
     def _delete_pictures(self, game_id: str) -> None:
         self._recaps.forget(game_id)
-        shutil.rmtree(self._home.frames / game_id, ignore_errors=True)
+        shutil.rmtree(self._paths.frames / game_id, ignore_errors=True)
 
     def _past_game(self, request: web.Request) -> str:
         """The last round's picture of a game in play would be the figure that must have no "up"."""
-        game_id, play = request.match_info["id"], self._link.now.shown.play
-        if game_id == play.id and play.match and not play.result:
+        game_id, history = request.match_info["id"], self._bridge.now.shown.history
+        if game_id == history.id and history.referee and not history.result:
             raise RefusalError(409, "in-play", "This game is still being played.")
         return game_id
 
@@ -95,7 +99,7 @@ class History:
             await response.prepare(request)
             download = cast(IO[bytes], _Download(response, asyncio.get_running_loop()))
             try:
-                await asyncio.to_thread(write_report, self._home, download)
+                await asyncio.to_thread(write_report, self._paths, download)
             except (OSError, RuntimeError):  # cut the line, so that half an archive is no download
                 if request.transport:
                     request.transport.abort()

@@ -5,16 +5,16 @@ from concurrent.futures import Future
 
 from aiohttp import web
 
+from companion.web.bridge import LoopBridge
 from companion.web.evidence import draw_evidence, has_picture
-from companion.web.link import Link
 from companion.web.messages import choice, field, read_object
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button
 
 
 class Playing:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, bridge: LoopBridge) -> None:
+        self._bridge = bridge
         self._drawn: tuple[object, Future[bytes]] | None = None  # once, for every phone
 
     def routes(self) -> list[web.RouteDef]:
@@ -23,16 +23,16 @@ class Playing:
     async def _press(self, request: web.Request) -> web.Response:
         message = await read_object(request)
         button, screen = choice(message, "button", tuple(Button)), field(message, "screen", str)
-        if not await self._link.press(button, screen):
+        if not await self._bridge.press(button, screen):
             raise RefusalError(409, "outdated", "The screen has changed since. Look, then press.")
         return web.json_response({})
 
     async def _evidence(self, request: web.Request) -> web.Response:
-        now = self._link.now
+        now = self._bridge.now
         if not has_picture(now.shown):
             raise RefusalError(404, "no-picture", "No call has a picture just now.")
         key = (now.shown.call, now.readings)
         if self._drawn is None or self._drawn[0] != key:
-            self._drawn = key, self._link.darkroom.submit(draw_evidence, now.shown)
+            self._drawn = key, self._bridge.picture_thread.submit(draw_evidence, now.shown)
         picture = await asyncio.shield(asyncio.wrap_future(self._drawn[1]))
         return web.Response(body=picture, content_type="image/jpeg")

@@ -6,17 +6,17 @@ from functools import partial
 
 from aiohttp import web
 
-from companion.desk import Desk
-from companion.eyes.preparation import TEACH
-from companion.eyes.sight import Sight
-from companion.panels.preparation import Step, TeachStep, run_steps
-from companion.referee.match import Task
-from companion.screens.troubles import explain
-from companion.screens.words import words_for
-from companion.settings import SettingError
-from companion.web import cutouts
+from companion.app.preparation import TEACH
+from companion.app.state import AppState
+from companion.engine.observer import Reading
+from companion.engine.referee import Task
+from companion.engine.words import words_for
+from companion.storage.settings import SettingError
+from companion.ui import cutouts
+from companion.ui.controls.preparation import Step, TeachStep, run_steps
+from companion.ui.screens.troubles import explain
 from companion.web.aiming import AdvisedAimStep
-from companion.web.link import Link
+from companion.web.bridge import LoopBridge
 from companion.web.messages import choice, read_object
 from companion.web.refusal import RefusalError
 from companion.web.state import PHONE_SETTINGS, may_show_table, takes_photo
@@ -29,8 +29,8 @@ _STEPS: dict[str, type[Step]] = {"aim": AdvisedAimStep, "teach": TeachStep}
 
 
 class SetUp:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, bridge: LoopBridge) -> None:
+        self._bridge = bridge
         self._reading_a_photo = asyncio.Lock()
 
     def routes(self) -> list[web.RouteDef]:
@@ -45,30 +45,32 @@ class SetUp:
 
     async def _live(self, request: web.Request) -> web.Response:
         # Asked together, so that no picture slips out as a round begins.
-        play, preview = await self._link.ask(
-            lambda desk: (desk.play, None if desk.camera_trouble else desk.preview)
+        history, preview = await self._bridge.ask(
+            lambda app: (app.history, None if app.camera_trouble else app.preview)
         )
-        if not may_show_table(play):
+        if not may_show_table(history):
             raise RefusalError(409, "in-play", "The table is not shown during play.")
         if preview is None:
             raise RefusalError(404, "no-picture", "The camera gives no picture.")
         return web.Response(body=cutouts.jpeg(preview), content_type="image/jpeg")
 
     async def _advice(self, request: web.Request) -> web.Response:
-        def advice(desk: Desk) -> dict[str, str] | None:
-            return next((p.advice for p in desk.panels if isinstance(p, AdvisedAimStep)), None)
+        def advice(app: AppState) -> dict[str, str] | None:
+            return next((p.advice for p in app.controllers if isinstance(p, AdvisedAimStep)), None)
 
-        return web.json_response(await self._link.ask(advice))
+        return web.json_response(await self._bridge.ask(advice))
 
     async def _open_step(self, request: web.Request) -> web.Response:
         step = _STEPS[choice(await read_object(request), "step", tuple(_STEPS))]
 
-        def open_alone(desk: Desk) -> None:
-            for earlier in [panel for panel in desk.panels if type(panel) in _STEPS.values()]:
-                desk.close(earlier)
-            run_steps(desk, [step])
+        def open_alone(app: AppState) -> None:
+            for earlier in [
+                controller for controller in app.controllers if type(controller) in _STEPS.values()
+            ]:
+                app.close(earlier)
+            run_steps(app, [step])
 
-        await self._link.ask(open_alone)
+        await self._bridge.ask(open_alone)
         return web.json_response({})
 
     async def _change_settings(self, request: web.Request) -> web.Response:
@@ -77,21 +79,21 @@ class SetUp:
             advice = f"The page can change only: {', '.join(PHONE_SETTINGS)}."
             raise RefusalError(403, "setting", advice)
         try:
-            await self._link.write(lambda desk: desk.change_settings(values))
+            await self._bridge.write(lambda app: app.change_settings(values))
         except SettingError as error:
             raise RefusalError(400, "setting", str(error)) from None
         return web.json_response({})
 
     async def _stand_in(self, request: web.Request) -> web.Response:
-        sight = await self._read_photo(request, None)
-        return web.json_response({"sheets": len(sight.facts["sheets"]) if sight.facts else 0})
+        reading = await self._read_photo(request, None)
+        return web.json_response({"sheets": len(reading.facts["sheets"]) if reading.facts else 0})
 
     async def _teach(self, request: web.Request) -> web.Response:
         if kit := (await self._read_photo(request, TEACH)).kit_on_offer:
-            await self._link.write(lambda desk: desk.keep_kit(kit))
+            await self._bridge.write(lambda app: app.keep_kit(kit))
         return web.json_response({})
 
-    async def _read_photo(self, request: web.Request, task: Task | None) -> Sight:
+    async def _read_photo(self, request: web.Request, task: Task | None) -> Reading:
         if (request.content_length or 0) > MAX_PHOTO_BYTES:
             raise RefusalError(413, "too-large", f"A photo may have {MAX_PHOTO_BYTES:,} bytes.")
         if self._reading_a_photo.locked():
@@ -99,16 +101,20 @@ class SetUp:
         async with self._reading_a_photo:
             content = io.BytesIO(await request.clone(client_max_size=MAX_PHOTO_BYTES).read())
             try:
-                photo = await self._link.develop(partial(load_photo, content, MAX_PHOTO_MEGAPIXELS))
+                photo = await self._bridge.in_picture_thread(
+                    partial(load_photo, content, MAX_PHOTO_MEGAPIXELS)
+                )
             except PhotoError as error:
                 status = 413 if error.problem is Problem.TOO_LARGE else 400
                 raise RefusalError(status, error.problem, error.advice) from None
-            sight = None
-            if task or takes_photo(self._link.now.shown.play):
-                sight = await asyncio.wrap_future(self._link.loop.hand_in(photo.picture, task))
-        if sight is None:
+            reading = None
+            if task or takes_photo(self._bridge.now.shown.history):
+                reading = await asyncio.wrap_future(
+                    self._bridge.loop.read_upload(photo.picture, task)
+                )
+        if reading is None:
             raise RefusalError(409, "not-drawing", "A photo counts only while sheets are drawn.")
-        if sight.trouble:
-            say = words_for(self._link.now.shown.settings.language)
-            raise RefusalError(422, "unread", ". ".join(explain(sight.trouble, say)) + ".")
-        return sight
+        if reading.trouble:
+            say = words_for(self._bridge.now.shown.settings.language)
+            raise RefusalError(422, "unread", ". ".join(explain(reading.trouble, say)) + ".")
+        return reading

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from companion.examples import example, example_bytes
-from companion.eyes import frame_log
-from companion.report import MAX_ENTRIES, MAX_ENTRY_BYTES
+from companion.storage import frames as frame_log
+from companion.storage.report import MAX_ENTRIES, MAX_ENTRY_BYTES
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 
@@ -19,9 +19,9 @@ def camera():
 
 
 @pytest.fixture
-def table(rehearse, camera):
+def table(start_app, camera):
     """Two moves into a game of Shape it."""
-    table = rehearse(camera)
+    table = start_app(camera)
     table.press(MENU, OK, MENU, OK, OK)
     for photo in ("shape-empty", "shape-circle"):
         camera.show(example(photo))
@@ -43,8 +43,8 @@ def rewrite(changes):
     return "changed.zip"
 
 
-def test_a_report_replays_to_the_same_verdicts_and_shows_a_difference(umpi, table, home):
-    (home.folder / "phones.json").write_text("a secret")
+def test_a_report_replays_to_the_same_verdicts_and_shows_a_difference(umpi, table, paths):
+    (paths.folder / "phones.json").write_text("a secret")
     assert "with 4 pictures" in umpi("report").out
     with zipfile.ZipFile("umpi-report.zip") as archive:
         others = {name for name in archive.namelist() if not name.startswith("frames/")}
@@ -56,8 +56,8 @@ def test_a_report_replays_to_the_same_verdicts_and_shows_a_difference(umpi, tabl
     assert "DIFFERS  frames/00004.jpg" in other.out
 
 
-def test_an_ink_it_game_replays_too(umpi, rehearse, camera):
-    table = rehearse(camera)
+def test_an_ink_it_game_replays_too(umpi, start_app, camera):
+    table = start_app(camera)
     camera.show(example("ink-turn-5"))
     table.press(OK)
     table.wait(2)
@@ -88,10 +88,10 @@ def test_damaged_oversized_and_newer_archives_are_refused(umpi, table):
 
 
 def test_frames_are_capped_kept_for_one_game_and_can_be_turned_off(
-    table, camera, home, monkeypatch
+    table, camera, paths, monkeypatch
 ):
     def kept():
-        return sorted(int(path.stem) for path in home.frames.rglob("*.jpg"))
+        return sorted(int(path.stem) for path in paths.frames.rglob("*.jpg"))
 
     monkeypatch.setattr(frame_log, "MAX_FRAMES", 4)
     camera.show(example("shape-move-3"))
@@ -100,7 +100,7 @@ def test_frames_are_capped_kept_for_one_game_and_can_be_turned_off(
     table.press(MENU, UNDO, OK, OK, OK)
     table.wait(2)
     assert kept() == [1]
-    table.loop.desk.change_settings({"keep_frames": False})
+    table.loop.app.change_settings({"keep_frames": False})
     table.press(OK)
     table.wait(2)
     assert kept() == []

@@ -66,12 +66,12 @@ def test_an_unusable_kit_is_named(umpi, content):
     assert "bad.json is no usable kit" in outcome.err
 
 
-def test_the_stored_kit_is_used_even_as_notepad_saves_it(umpi, kit, home):
-    shutil.copy(kit, home.kit)
+def test_the_stored_kit_is_used_even_as_notepad_saves_it(umpi, kit, paths):
+    shutil.copy(kit, paths.kit)
     clean = umpi("sheets", "ink-turn-2.jpg", "--json")
-    home.kit.write_text(kit.read_text(), encoding="utf-8-sig", newline="\r\n")
+    paths.kit.write_text(kit.read_text(), encoding="utf-8-sig", newline="\r\n")
     assert umpi("sheets", "ink-turn-2.jpg", "--json") == clean
-    home.kit.write_text("{")
+    paths.kit.write_text("{")
     assert umpi("sheets", "ink-turn-2.jpg").status == 2
 
 

@@ -13,8 +13,8 @@ import pytest
 
 from companion.doctor.checkup import examine, machine_at
 from companion.doctor.findings import Machine, output_of
-from companion.home import Home
-from companion.settings import Settings
+from companion.storage.paths import Paths
+from companion.storage.settings import Settings
 from tests.fakes.gpio import stub_pin_library
 from tests.fakes.i2c import fake_panel
 from tests.fakes.libcamera import fake_camera_module, mismatched_numpy
@@ -29,7 +29,7 @@ def pi(tmp_path):
     for folder in ("home", "dev"):
         (tmp_path / folder).mkdir()
     (tmp_path / "dev/i2c-1").touch()
-    return Machine(Home(tmp_path / "home"), Settings(), False, tmp_path / "dev", lambda _: None)
+    return Machine(Paths(tmp_path / "home"), Settings(), False, tmp_path / "dev", lambda _: None)
 
 
 def said(machine, part):
@@ -66,21 +66,21 @@ def test_other_cameras_are_tried_as_the_settings_name_them(pi):
     assert_says(replace(pi, settings=Settings(camera="none")), "camera", "skip")
     folder = replace(pi, settings=Settings(camera="photos"))
     assert_says(folder, "camera", "FAIL", "photos", "`camera` setting")
-    (pi.home.folder / "photos").mkdir()
-    cv2.imwrite(str(pi.home.folder / "photos/1.png"), np.full((480, 640, 3), 128, np.uint8))
+    (pi.paths.folder / "photos").mkdir()
+    cv2.imwrite(str(pi.paths.folder / "photos/1.png"), np.full((480, 640, 3), 128, np.uint8))
     assert_says(folder, "camera", "ok", "640x480")
 
 
 def test_what_a_running_umpi_holds_is_no_failure_but_a_missing_camera_still_is(pi):
-    with pi.home.locked(), fake_camera_module() as module, stub_pin_library("lgpio") as wires:
-        running = machine_at(pi.home)
+    with pi.paths.locked(), fake_camera_module() as module, stub_pin_library("lgpio") as wires:
+        running = machine_at(pi.paths)
         module.busy = True
         wires.busy |= {12, 17}
         assert_says(running, "camera", "skip", "imx708", "systemctl stop umpi")
         assert_says(running, "pins", "skip", "systemctl stop umpi")
         module.unplug()
         assert_says(running, "camera", "FAIL")
-    assert not machine_at(pi.home).is_running
+    assert not machine_at(pi.paths).is_running
 
 
 def test_the_display_is_probed_without_touching_its_picture(pi):
@@ -114,8 +114,8 @@ def on_port(machine, port, is_running):
     return replace(machine, settings=Settings(web_port=port), is_running=is_running)
 
 
-def test_the_port_is_umpis_own_and_then_free(pi, home):
-    with real_table(home) as table:
+def test_the_port_is_umpis_own_and_then_free(pi, paths):
+    with real_table(paths) as table:
         assert_says(on_port(pi, table.port, True), "page", "ok", "Umpi serves it")
         assert_says(on_port(pi, table.port, False), "page", "FAIL", "Another program")
     assert_says(on_port(pi, table.port, False), "page", "ok", f"{table.port} is free")
@@ -131,9 +131,9 @@ def test_another_server_on_the_port_is_not_taken_for_umpi(pi):
 
 
 def test_a_wrong_setting_does_not_send_the_doctor_to_the_wrong_device(pi):
-    pi.home.settings.write_text("sound = 3\ndisplay_address = 0x3D")
+    pi.paths.settings.write_text("sound = 3\ndisplay_address = 0x3D")
     with fake_panel(address=0x3D):
-        assert_says(machine_at(pi.home), "display", "ok", "0x3D")
+        assert_says(machine_at(pi.paths), "display", "ok", "0x3D")
 
 
 @pytest.mark.parametrize(
@@ -196,15 +196,15 @@ def test_a_library_that_does_not_load_is_named(pi):
 )
 def test_a_bad_file_is_named_and_left_alone(pi, part, content, words):
     assert_says(pi, part, "ok")
-    path = getattr(pi.home, part)
+    path = getattr(pi.paths, part)
     path.write_text(content)
-    assert_says(machine_at(pi.home), part, "FAIL", path.name, *words)
-    assert list(pi.home.folder.iterdir()) == [path]
+    assert_says(machine_at(pi.paths), part, "FAIL", path.name, *words)
+    assert list(pi.paths.folder.iterdir()) == [path]
     assert path.read_text() == content
 
 
 def test_a_newer_journal_is_named(pi):
-    with closing(sqlite3.connect(pi.home.journal)) as database:
+    with closing(sqlite3.connect(pi.paths.journal)) as database:
         database.execute("PRAGMA user_version = 99")
     assert_says(pi, "journal", "FAIL", "newer Umpi")
 

@@ -7,34 +7,34 @@ import pytest
 from companion.cli.main import main
 from companion.doctor.checkup import CHECKS, examine, machine_at
 from companion.doctor.preflight import obstacles
-from companion.home import Home
+from companion.storage.paths import Paths
 from tests.fakes.gpio import stub_pin_library
 from tests.fakes.i2c import fake_panel
 from tests.fakes.libcamera import fake_camera_module, mismatched_numpy
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
+def paths(tmp_path, monkeypatch):
     monkeypatch.setenv("UMPI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PATH", str(tmp_path))  # so that none of this machine's tools is asked
     monkeypatch.setenv("LIBCAMERA_LOG_LEVELS", "*:ERROR")
-    home = Home.find()
-    home.folder.mkdir()
-    home.settings.write_text("web = false")  # nor any of its ports
-    return home
+    paths = Paths.find()
+    paths.folder.mkdir()
+    paths.settings.write_text("web = false")  # nor any of its ports
+    return paths
 
 
 @pytest.mark.filterwarnings("ignore:setDaemon")
-def test_a_sound_appliance_passes_and_nothing_is_written(home, capsys, monkeypatch):
+def test_a_sound_appliance_passes_and_nothing_is_written(paths, capsys, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: True)  # whatever devices this machine has
     with fake_camera_module("ov5647"), fake_panel(), stub_pin_library("lgpio"):
         assert main(["doctor"]) == 0
     assert "Nothing has failed" in capsys.readouterr().out
-    assert list(home.folder.iterdir()) == [home.settings]
+    assert list(paths.folder.iterdir()) == [paths.settings]
 
 
 @pytest.mark.parametrize("broken", [[], ["cv2"], ["numpy", "PIL"]])
-def test_a_machine_with_nothing_gets_remedies_and_no_traceback(home, broken):
+def test_a_machine_with_nothing_gets_remedies_and_no_traceback(paths, broken):
     absent = dict.fromkeys(["picamera2", "lgpio", "smbus2", *broken])
     program = (
         f"import sys; sys.modules.update({absent}); from companion.cli.main import main;"
@@ -49,23 +49,23 @@ def test_a_machine_with_nothing_gets_remedies_and_no_traceback(home, broken):
         assert not line.startswith("FAIL") or "->" in following
 
 
-def test_only_what_would_stop_umpi_stops_the_installer(home):
-    home.kit.write_text("{")
+def test_only_what_would_stop_umpi_stops_the_installer(paths):
+    paths.kit.write_text("{")
     with fake_camera_module(), stub_pin_library("lgpio"):
-        assert list(obstacles(home)) == []
-        home.settings.write_text("version = 99")
-        [obstacle] = obstacles(home)
+        assert list(obstacles(paths)) == []
+        paths.settings.write_text("version = 99")
+        [obstacle] = obstacles(paths)
     assert "newer Umpi" in obstacle
 
 
-def test_a_library_that_does_not_load_stops_the_installer(home):
+def test_a_library_that_does_not_load_stops_the_installer(paths):
     with mismatched_numpy(), stub_pin_library("lgpio"):
-        [obstacle] = obstacles(home)
+        [obstacle] = obstacles(paths)
     assert obstacle.startswith("picamera2 does not load: ValueError")
 
 
 def test_before_the_first_start_the_doctor_makes_no_folder(tmp_path):
-    machine = machine_at(Home(tmp_path / "new"))
+    machine = machine_at(Paths(tmp_path / "new"))
     for part in ("settings", "kit", "journal", "disk"):
         assert examine(machine, part)
-    assert not machine.home.folder.exists()
+    assert not machine.paths.folder.exists()

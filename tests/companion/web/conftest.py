@@ -5,9 +5,9 @@ from tests.served import real_table
 
 
 @pytest.fixture
-def table(home):
+def table(paths):
     """With no camera."""
-    with real_table(home) as table:
+    with real_table(paths) as table:
         yield table
 
 
@@ -17,6 +17,6 @@ def phone(table):
 
 
 @pytest.fixture
-def watched_table(home):
-    with real_table(home, VirtualCamera()) as table:
+def watched_table(paths):
+    with real_table(paths, VirtualCamera()) as table:
         yield table

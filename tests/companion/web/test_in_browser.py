@@ -68,11 +68,11 @@ def test_a_phone_pairs_by_code_stands_in_for_the_camera_and_is_forgotten(browser
         expect(page.get_by_role("heading", name="Pair this phone")).to_be_visible()
 
 
-def test_a_phone_pairs_by_qr_code_aims_and_finds_umpi_again_after_a_restart(browser, home):
+def test_a_phone_pairs_by_qr_code_aims_and_finds_umpi_again_after_a_restart(browser, paths):
     camera = VirtualCamera(example("ink-turn-2"))
     with visiting(browser, "about:blank", **PHONE) as visitor:
         page = visitor.page
-        with real_table(home, camera) as table:
+        with real_table(paths, camera) as table:
             page.goto(f"{table.address}/{''.join(table.show_code().split())}")
             visitor.sees("pairing-code")
             assert page.url == f"{table.address}/"
@@ -87,7 +87,7 @@ def test_a_phone_pairs_by_qr_code_aims_and_finds_umpi_again_after_a_restart(brow
             expect(page.locator(".live")).to_be_hidden()
             page.get_by_role("link", name="Play").tap()
         expect(page.locator("#offline")).to_contain_text("cannot be reached")
-        with real_table(home, camera, table.port):
+        with real_table(paths, camera, table.port):
             visitor.sees("resume", "Resume?")
             visitor.press("ok", "drawing")
             visitor.button("Français").tap()

@@ -2,13 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.home import NewerDataError
-from companion.panels.pairing import CODE_LIFE_S, phone_items
-from companion.screens import pairing
-from companion.screens.oled import draw
-from companion.screens.words import words_for
+from companion.engine.words import words_for
+from companion.storage.paths import NewerDataError
+from companion.ui.oled.drawing import draw
+from companion.ui.screens import pairing
 from companion.web import phones as limits
 from companion.web.appliance import own_address
+from companion.web.pairing_controller import CODE_LIFE_S, phone_items
 from companion.web.phones import Phones
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button
@@ -23,20 +23,20 @@ def refusal(phones, guess, address="phone"):
 
 
 @pytest.mark.parametrize("gap", ["", " ", "\N{NO-BREAK SPACE}", "-"])
-def test_a_code_pairs_however_it_is_spaced(home, gap):
-    phones = Phones(home.phones)
+def test_a_code_pairs_however_it_is_spaced(paths, gap):
+    phones = Phones(paths.phones)
     code = phones.offer_code()
     assert phones.knows(phones.pair(f" {code[:3]}{gap}{code[3:]}\n", "phone"))
 
 
 @pytest.mark.parametrize("guess", ["", "None", "é\ud800"])
-def test_nothing_pairs_while_no_code_is_shown(home, guess):
-    assert refusal(Phones(home.phones), guess) == "wrong-code"
+def test_nothing_pairs_while_no_code_is_shown(paths, guess):
+    assert refusal(Phones(paths.phones), guess) == "wrong-code"
 
 
-def test_a_guesser_is_shut_out_for_a_minute_and_others_are_not(home):
+def test_a_guesser_is_shut_out_for_a_minute_and_others_are_not(paths):
     clock = FakeClock()
-    phones = Phones(home.phones, clock)
+    phones = Phones(paths.phones, clock)
     code = phones.offer_code()
     assert {refusal(phones, "wrong") for _ in range(limits.MAX_GUESSES_EACH)} == {"wrong-code"}
     assert refusal(phones, code) == "many-guesses"
@@ -45,48 +45,48 @@ def test_a_guesser_is_shut_out_for_a_minute_and_others_are_not(home):
     assert phones.pair(code, "phone")
 
 
-def test_changing_address_buys_few_guesses(home):
-    phones = Phones(home.phones, FakeClock())
+def test_changing_address_buys_few_guesses(paths):
+    phones = Phones(paths.phones, FakeClock())
     reasons = [refusal(phones, "wrong", address) for address in map(str, range(100))]
     assert reasons.count("wrong-code") == limits.MAX_GUESSES_IN_ALL
 
 
-def test_the_oldest_phone_makes_room(home):
-    phones = Phones(home.phones)
+def test_the_oldest_phone_makes_room(paths):
+    phones = Phones(paths.phones)
     code = phones.offer_code()
     tokens = [phones.pair(code, "phone") for _ in range(limits.MAX_PHONES + 1)]
     assert [token for token in tokens if not phones.knows(token)] == tokens[:1]
 
 
 @pytest.mark.parametrize("content", ["", "[" * 9999, '{"version": 1, "phones": "all"}'])
-def test_a_damaged_list_is_set_aside(home, content):
-    home.phones.write_text(content)
-    assert Phones(home.phones).count == 0
-    assert (home.folder / "phones.json.damaged-1").read_text() == content
+def test_a_damaged_list_is_set_aside(paths, content):
+    paths.phones.write_text(content)
+    assert Phones(paths.phones).count == 0
+    assert (paths.folder / "phones.json.damaged-1").read_text() == content
 
 
-def test_a_newer_list_is_left_alone_and_the_game_goes_on_without_the_page(home):
-    home.phones.write_text('{"version": 2}')
+def test_a_newer_list_is_left_alone_and_the_game_goes_on_without_the_page(paths):
+    paths.phones.write_text('{"version": 2}')
     with pytest.raises(NewerDataError):
-        Phones(home.phones)
-    with real_table(home) as table:
+        Phones(paths.phones)
+    with real_table(paths) as table:
         assert table.port == 0
         assert table.show_code() == "No page"
-    assert home.phones.read_text() == '{"version": 2}'
+    assert paths.phones.read_text() == '{"version": 2}'
 
 
-def test_a_phone_stays_paired_over_a_restart_until_all_are_forgotten(home):
-    with real_table(home) as table:
+def test_a_phone_stays_paired_over_a_restart_until_all_are_forgotten(paths):
+    with real_table(paths) as table:
         phone = table.paired_phone()
-    assert home.phones.stat().st_mode & 0o777 == 0o600
-    assert phone.headers["Cookie"].partition("=")[2] not in home.phones.read_text()
-    with real_table(home) as table:
+    assert paths.phones.stat().st_mode & 0o777 == 0o600
+    assert phone.headers["Cookie"].partition("=")[2] not in paths.phones.read_text()
+    with real_table(paths) as table:
         phone.port = table.port
         assert phone.state["view"]["name"] == "start"
         table.pick("Options", "Forget the phones")
         table.press(Button.OK)
         assert phone.get("/api/state").refusal == (401, "unpaired")
-    assert not home.phones.exists()
+    assert not paths.phones.exists()
 
 
 def test_the_code_works_only_while_it_is_shown_and_no_page_repeats_it(table, phone):
@@ -102,9 +102,9 @@ def test_the_code_works_only_while_it_is_shown_and_no_page_repeats_it(table, pho
     assert Phone(table.port).pair(code).refusal == (403, "wrong-code")
 
 
-def test_a_code_left_on_the_screen_runs_out(home, rehearse):
-    game, phones = rehearse(), Phones(home.phones)
-    phone_items(game.loop.desk, phones, lambda: "192.168.1.2", 8080)[0].pick()
+def test_a_code_left_on_the_screen_runs_out(paths, start_app):
+    game, phones = start_app(), Phones(paths.phones)
+    phone_items(game.loop.app, phones, lambda: "192.168.1.2", 8080)[0].pick()
     game.wait(1)
     code = game.shown.view.headline
     assert phones.pair(code, "early")
@@ -113,10 +113,10 @@ def test_a_code_left_on_the_screen_runs_out(home, rehearse):
     assert refusal(phones, code) == "wrong-code"
 
 
-def test_with_no_network_the_screen_says_so(home, rehearse, monkeypatch):
+def test_with_no_network_the_screen_says_so(paths, start_app, monkeypatch):
     monkeypatch.setattr("socket.if_nameindex", lambda: [(1, "lo"), (2, "wlan-is-down")])
-    game = rehearse()
-    phone_items(game.loop.desk, Phones(home.phones), own_address, 8080)[0].pick()
+    game = start_app()
+    phone_items(game.loop.app, Phones(paths.phones), own_address, 8080)[0].pick()
     game.wait(1)
     assert game.shown.view.headline == "No network"
 

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.eyes.sight import Sight
-from companion.web import cutouts
+from companion.engine.observer import Reading
+from companion.ui import cutouts
 from companion.web.aiming import advise
 from companion.web.evidence import draw_evidence, has_picture
-from companion.web.recaps import Photographer, Recaps, lives_lost_by_round
-from tests.facts import ShapeTable, ink_play, no, ok, sheet, sheets_seen, undo
+from companion.web.recaps import RecapRecorder, Recaps, lives_lost_by_round
+from tests.observations import ShapeTable, ink_game, no, ok, sheet, sheets_seen, undo
 from vision.pieces.results import Layout, Piece
 from vision.sheets.results import Sheet, SheetsReading
 from vision.table.problems import Problem
@@ -33,14 +33,14 @@ def piece(number, outline):
     return Piece(number, *outline[0], outline[0], 40, 0, 1, False, (), outline)
 
 
-def shown(play, sight=None):
-    return SimpleNamespace(play=play, call=play.match.call, evidence=sight)
+def shown(history, reading=None):
+    return SimpleNamespace(history=history, call=history.referee.call, evidence=reading)
 
 
 def sheets_sight(turn, *facts):
-    reading = SheetsReading(tuple(paper(square(60 * n, 0, 50)) for n in range(len(facts))))
+    result = SheetsReading(tuple(paper(square(60 * n, 0, 50)) for n in range(len(facts))))
     picture = np.full((200, 300, 3), 200, np.uint8)
-    return Sight({"turn": turn, "sheets": list(facts)}, None, reading, picture)
+    return Reading({"turn": turn, "sheets": list(facts)}, None, result, picture)
 
 
 def share_of(colour, picture):
@@ -66,7 +66,7 @@ def test_a_call_shows_its_own_piece_and_neither_its_neighbour_nor_the_table():
     game = ShapeTable()
     game.move(3, foul="flipped", flipped=True)
     layout = Layout((piece(2, neighbour), piece(3, triangle)))
-    jpeg = draw_evidence(shown(game.play, Sight({}, None, layout, table)))
+    jpeg = draw_evidence(shown(game.history, Reading({}, None, layout, table)))
     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert share_of(RED, picture) > 0.3
     assert share_of(GREEN, picture) + share_of((0, 0, 0), picture) < 0.005
@@ -75,21 +75,21 @@ def test_a_call_shows_its_own_piece_and_neither_its_neighbour_nor_the_table():
 def test_a_missing_piece_is_shown_as_it_was_learnt():
     game = ShapeTable()
     game.take_away(2)
-    assert has_picture(shown(game.play))
-    assert draw_evidence(shown(game.play)).startswith(b"\xff\xd8")
+    assert has_picture(shown(game.history))
+    assert draw_evidence(shown(game.history)).startswith(b"\xff\xd8")
 
 
 def test_a_sheet_that_may_be_a_letter_is_never_pictured_whatever_the_call():
     for is_letter in (False, True):
         facts = sheet(6, letter=is_letter)
-        play = sheets_seen(ink_play(), facts)
-        assert has_picture(shown(play, sheets_sight(1, facts))) is not is_letter
+        history = sheets_seen(ink_game(), facts)
+        assert has_picture(shown(history, sheets_sight(1, facts))) is not is_letter
 
 
 def test_a_call_is_never_explained_by_a_picture_of_something_else():
-    play = sheets_seen(ink_play(), sheet(6))
-    assert not has_picture(shown(play, None))  # as after a restart
-    assert not has_picture(shown(play, sheets_sight(2, sheet(3))))
+    history = sheets_seen(ink_game(), sheet(6))
+    assert not has_picture(shown(history, None))  # as after a restart
+    assert not has_picture(shown(history, sheets_sight(2, sheet(3))))
 
 
 def test_pieces_that_may_be_a_letter_are_never_pictured():
@@ -97,18 +97,18 @@ def test_pieces_that_may_be_a_letter_are_never_pictured():
     game.move(1, letter=(1, 2))
     for call in ("letter", "put-back"):
         assert game.call == call
-        assert not has_picture(shown(game.play))
+        assert not has_picture(shown(game.history))
         game.ok()
 
 
 @pytest.fixture
 def album(tmp_path):
     recaps = Recaps(tmp_path)
-    photographer = Photographer(recaps, lambda job: job())
+    photographer = RecapRecorder(recaps, lambda job: job())
 
-    def see(play, sight):
+    def see(history, reading):
         """How many squares wide each kept picture is."""
-        photographer.see(shown(play, sight))
+        photographer.see(shown(history, reading))
         pictures = {int(path.stem): cv2.imread(str(path)) for path in tmp_path.rglob("*.jpg")}
         return {number: p.shape[1] // p.shape[0] for number, p in pictures.items()}
 
@@ -116,34 +116,34 @@ def album(tmp_path):
 
 
 def test_a_recap_holds_the_sheets_in_play_and_follows_an_undo(album):
-    play = ok(sheets_seen(ink_play(), sheet(6)))  # upheld, and so void
+    history = ok(sheets_seen(ink_game(), sheet(6)))  # upheld, and so void
     facts = (sheet(6, ruling=0), sheet(2, x=0.4), sheet(3, x=0.6), sheet(0, x=0.8))
-    play, sight = sheets_seen(play, *facts), sheets_sight(1, *facts)
-    assert album(play, sight) == {}
-    assert album(ok(play), sight) == {1: 2}
-    assert album(undo(ok(play)), sight) == {}
-    assert album(ok(play), sight) == {1: 2}
-    assert album(ok(play, 3), sight) == {1: 2}
-    assert album(ok(play, 4), sight) == {1: 2}  # the camera saw nothing of turn 2
+    history, reading = sheets_seen(history, *facts), sheets_sight(1, *facts)
+    assert album(history, reading) == {}
+    assert album(ok(history), reading) == {1: 2}
+    assert album(undo(ok(history)), reading) == {}
+    assert album(ok(history), reading) == {1: 2}
+    assert album(ok(history, 3), reading) == {1: 2}
+    assert album(ok(history, 4), reading) == {1: 2}  # the camera saw nothing of turn 2
 
 
 def test_a_figure_that_is_read_during_the_count_is_kept(album):
     game = ShapeTable()
     layout, picture = Layout((piece(0, square(5, 5, 40)),)), np.zeros((99, 99, 3), np.uint8)
-    stale = Sight({"counts_in_round": None}, None, layout, picture)
-    album(game.play, stale)
+    stale = Reading({"counts_in_round": None}, None, layout, picture)
+    album(game.history, stale)
     game.ok()
-    assert album(game.play, stale) == {}
-    assert album(game.play, replace(stale)) == {1: 1}
+    assert album(game.history, stale) == {}
+    assert album(game.history, replace(stale)) == {1: 1}
 
 
 def test_a_picture_that_cannot_be_cut_out_is_logged(album, caplog):
     game = ShapeTable()
     no_outline = Layout((replace(piece(0, square(5, 5, 40)), outline=()),))
-    sight = Sight({"counts_in_round": 1}, None, no_outline, np.zeros((99, 99, 3), np.uint8))
-    album(game.play, sight)
+    reading = Reading({"counts_in_round": 1}, None, no_outline, np.zeros((99, 99, 3), np.uint8))
+    album(game.history, reading)
     game.ok()
-    assert album(game.play, sight) == {}
+    assert album(game.history, reading) == {}
     [line] = caplog.records
     assert (line.levelname, line.exc_info[0]) == ("ERROR", ValueError)
 
@@ -158,9 +158,9 @@ def test_the_oldest_pictures_give_way_to_the_cap(tmp_path):
 
 
 def test_lives_lost_are_told_by_round():
-    play = ok(no(ok(ink_play(players=5, decoys=2), 2), 2))
-    play = undo(no(ok(play, 5), 2))
-    assert lives_lost_by_round(play) == [2, 0, 1]
+    history = ok(no(ok(ink_game(players=5, decoys=2), 2), 2))
+    history = undo(no(ok(history, 5), 2))
+    assert lives_lost_by_round(history) == [2, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -177,6 +177,6 @@ def test_lives_lost_are_told_by_round():
     ],
 )
 def test_advice_on_light_focus_and_height(trouble, sides, advice):
-    reading = SheetsReading(tuple(paper(square(0, 0, side)) for side in sides), trouble)
-    sight = Sight(None, trouble, reading, np.zeros((300, 400, 3), np.uint8))
-    assert " ".join(advise(sight).values()) == advice
+    result = SheetsReading(tuple(paper(square(0, 0, side)) for side in sides), trouble)
+    reading = Reading(None, trouble, result, np.zeros((300, 400, 3), np.uint8))
+    assert " ".join(advise(reading).values()) == advice

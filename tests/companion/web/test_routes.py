@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from companion.examples import example
-from companion.settings import load_settings
-from companion.web import cutouts
+from companion.storage.settings import load_settings
+from companion.ui import cutouts
 from companion.web.routes import history, set_up
 from firmware.buttons import Button
 from tests.fakes.waiting import wait_until
@@ -44,17 +44,17 @@ def test_a_press_sent_twice_counts_once(table, phone):
     }
 
 
-def test_a_press_from_before_a_restart_does_not_count(home):
-    with real_table(home) as table:
+def test_a_press_from_before_a_restart_does_not_count(paths):
+    with real_table(paths) as table:
         phone = table.paired_phone()
         old_run = phone.state["screen"].partition("-")[0]
-    with real_table(home) as table:
+    with real_table(paths) as table:
         phone.port = table.port
         press = {"button": "ok", "screen": f"{old_run}-{table.loop.shown.serial}"}
         assert phone.post("/api/press", press).refusal == (409, "outdated")
 
 
-def test_a_phone_changes_only_the_settings_that_are_safe(home, phone):
+def test_a_phone_changes_only_the_settings_that_are_safe(paths, phone):
     def change(**values):
         return phone.ask("PATCH", "/api/settings", values)
 
@@ -62,16 +62,16 @@ def test_a_phone_changes_only_the_settings_that_are_safe(home, phone):
     for unsafe in ({"camera": "/etc/"}, {"pin_ok": 5}, {"web_port": 9000}, {"web": False}):
         assert change(sound=False, **unsafe).refusal == (403, "setting")
     assert change(sound=False, player_names=["x" * 13]).refusal == (400, "setting")
-    saved = load_settings(home.settings)
+    saved = load_settings(paths.settings)
     assert (saved.language, saved.player_names, saved.sound) == ("fr", ("Zoé",), True)
 
 
-def test_photos_teach_the_stamps_and_stand_in_for_the_camera(home, table, phone):
+def test_photos_teach_the_stamps_and_stand_in_for_the_camera(paths, table, phone):
     assert phone.post("/api/photo", photo("ink-turn-1")).refusal == (409, "not-drawing")
     refused = phone.post("/api/kit", photo("shape-empty"))
     assert (refused.status, refused.json["advice"]) == (422, "No sheet. Lay it in full view.")
     assert phone.post("/api/kit", photo("ink-stamps")).status == 200
-    assert home.kit.exists()
+    assert paths.kit.exists()
 
     table.press(OK)
     assert phone.get("/api/evidence.jpg").status == 404
@@ -130,7 +130,7 @@ def test_during_shape_it_a_phone_sees_the_called_piece_and_never_the_figure(watc
     assert phone.post("/api/photo", photo("shape-circle")).refusal == (409, "not-drawing")
 
 
-def test_a_game_is_listed_recapped_reported_and_deleted_with_its_pictures(home, table, phone):
+def test_a_game_is_listed_recapped_reported_and_deleted_with_its_pictures(paths, table, phone):
     table.press(OK)
     game_id = phone.state["game"]["id"]
     game = f"/api/games/{game_id}"
@@ -148,19 +148,19 @@ def test_a_game_is_listed_recapped_reported_and_deleted_with_its_pictures(home, 
     with zipfile.ZipFile(io.BytesIO(phone.get("/api/report.zip").body)) as report:
         assert report.testzip() is None
         assert {"report.json", "frames/00001.jpg"} <= set(report.namelist())
-        assert home.phones.name not in report.namelist()
+        assert paths.phones.name not in report.namelist()
 
     assert phone.ask("DELETE", game).status == 200
     assert phone.get("/api/games").json == {"games": [], "has_more": False}
     assert phone.get(game).refusal == (404, "no-game")
-    assert list(home.folder.rglob("*.jpg")) == []
+    assert list(paths.folder.rglob("*.jpg")) == []
 
 
-def test_a_damaged_game_has_no_recap_and_can_be_deleted(home, table, phone):
+def test_a_damaged_game_has_no_recap_and_can_be_deleted(paths, table, phone):
     table.press(OK)
     game = f"/api/games/{phone.state['game']['id']}"
     table.pick("Abandon the game")
-    with closing(sqlite3.connect(home.journal)) as journal, journal:
+    with closing(sqlite3.connect(paths.journal)) as journal, journal:
         journal.execute("UPDATE events SET data = '{}'")
     assert phone.get(game).refusal == (422, "damaged-game")
     assert phone.ask("DELETE", game).status == 200

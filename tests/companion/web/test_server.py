@@ -7,7 +7,8 @@ from contextlib import AsyncExitStack, ExitStack
 import aiohttp
 import pytest
 
-from companion.web import audience, guard, page, server
+from companion.web import broadcaster as broadcaster
+from companion.web import guard, page, server
 from firmware.buttons import Button
 from tests.fakes.waiting import wait_until
 from tests.served import LOOPBACK, PATIENCE_S, Phone, real_table
@@ -33,9 +34,9 @@ def listening(phone, count, then):
     asyncio.run(main())
 
 
-def test_an_unpaired_phone_gets_the_empty_page_and_nothing_else(home, rehearse, table):
+def test_an_unpaired_phone_gets_the_empty_page_and_nothing_else(paths, start_app, table):
     stranger = Phone(table.port)
-    routes = page.Page(rehearse().loop, home, None).app.router.routes()
+    routes = page.Page(start_app().loop, paths, None).app.router.routes()
     private = {
         (route.method, route.resource.canonical.format(id="0" * 32, round=1))
         for route in routes
@@ -100,9 +101,9 @@ def test_guessing_over_the_network_is_rate_limited(table):
     assert statuses == [403] * 5 + [429] * 2
 
 
-def test_a_taken_port_does_not_stop_the_game(home):
+def test_a_taken_port_does_not_stop_the_game(paths):
     with socket.create_server((LOOPBACK, 0)) as squatter:  # noqa: SIM117
-        with real_table(home, port=squatter.getsockname()[1]) as table:
+        with real_table(paths, port=squatter.getsockname()[1]) as table:
             table.press(Button.OK)
             table.sees("drawing")
             assert table.port == 0
@@ -132,7 +133,7 @@ def test_pages_are_limited_in_number_and_may_only_listen(phone):
                 pass
         assert [talker.close_code for talker in sockets[:2]] == [1003, 1009]
 
-    listening(phone, audience.MAX_PAGES, crowd)
+    listening(phone, broadcaster.MAX_PAGES, crowd)
 
 
 def test_forgetting_cuts_off_a_page_that_is_open(table, phone):
@@ -163,7 +164,7 @@ def stalled(monkeypatch, phone):
 def test_one_stalled_phone_of_sixteen_holds_up_no_press_and_no_other(
     monkeypatch, table, phone, stalled
 ):
-    monkeypatch.setattr(audience, "SEND_TIMEOUT_S", 10 * PATIENCE_S)
+    monkeypatch.setattr(broadcaster, "SEND_TIMEOUT_S", 10 * PATIENCE_S)
 
     async def press_often(sockets):
         for _ in range(20):
@@ -177,8 +178,8 @@ def test_one_stalled_phone_of_sixteen_holds_up_no_press_and_no_other(
 
 
 def test_a_stalled_phone_loses_its_place(monkeypatch, table, phone, stalled):
-    monkeypatch.setattr(audience, "SEND_TIMEOUT_S", 0.05)
-    monkeypatch.setattr(audience, "MAX_PAGES", 1)
+    monkeypatch.setattr(broadcaster, "SEND_TIMEOUT_S", 0.05)
+    monkeypatch.setattr(broadcaster, "MAX_PAGES", 1)
     stalled.settimeout(PATIENCE_S)
     assert stalled.recv(12) == b"HTTP/1.1 101"
 

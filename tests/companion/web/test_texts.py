@@ -12,7 +12,7 @@ PACKAGE = Path(companion.__file__).parent
 
 
 def texts(language, package="*"):
-    files = PACKAGE.glob(f"{package}/static/texts/{language}.json")
+    files = PACKAGE.glob(f"**/{package}/static/texts/{language}.json")
     return {key: text for file in files for key, text in json.loads(file.read_bytes()).items()}
 
 
@@ -28,7 +28,7 @@ def test_french_has_the_same_sentences_and_blanks_as_english():
 
 @pytest.mark.parametrize(("package", "sources"), [("web", "web"), ("virtual_table", "*")])
 def test_every_sentence_that_a_script_names_exists(package, sources):
-    scripts = "".join(path.read_text("utf-8") for path in PACKAGE.glob(f"{package}/static/*.js"))
+    scripts = "".join(path.read_text("utf-8") for path in PACKAGE.glob(f"**/{package}/static/*.js"))
     named = set(re.findall(r'say\(\s*"([^"]+)"', scripts))
     assert named
     assert named - set(texts("en", sources)) == set()

@@ -19,10 +19,10 @@ def test_pixels_land_in_their_cells():
     assert as_text(image, 200, 60)[1:-1] == ["│▀   │", "│   ▄│"]
 
 
-def test_without_a_terminal_it_plays_both_games_to_the_end(capsys, home):
+def test_without_a_terminal_it_plays_both_games_to_the_end(capsys, paths):
     assert play_in_terminal() == 0
     assert "Turn 5" in capsys.readouterr().out
-    assert not home.journal.exists()
+    assert not paths.journal.exists()
 
 
 def test_in_a_terminal_the_keys_are_the_buttons():

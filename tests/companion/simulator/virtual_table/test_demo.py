@@ -13,8 +13,8 @@ import pytest
 
 from companion.cli.main import main
 from companion.examples import example
-from companion.home import Home
 from companion.simulator.virtual_table.demo import camera_demo, virtual_demo
+from companion.storage.paths import Paths
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 from tests.served import LOOPBACK, PATIENCE_S, Phone, Table, running
@@ -34,7 +34,7 @@ def test_it_serves_this_computer_leaves_nothing_behind_and_stops_cleanly(tmp_pat
             demo.send_signal(stop)
         assert demo.communicate(timeout=PATIENCE_S)[1] == ""
     assert demo.returncode == 0
-    assert [*tmp_path.iterdir(), *Home.find().folder.iterdir()] == []
+    assert [*tmp_path.iterdir(), *Paths.find().folder.iterdir()] == []
 
 
 def test_a_taken_port_is_explained(capsys):
@@ -43,8 +43,8 @@ def test_a_taken_port_is_explained(capsys):
     assert "is taken" in capsys.readouterr().err
 
 
-def test_a_bad_edit_is_refused_and_changes_nothing(home):
-    with virtual_demo(home, 0, Random(0)) as (appliance, port), running(appliance):
+def test_a_bad_edit_is_refused_and_changes_nothing(paths):
+    with virtual_demo(paths, 0, Random(0)) as (appliance, port), running(appliance):
         page = Phone(port)
         assert page.post("/table/game", {"game": "chess", "players": 4}).status == 400
         page.post("/table/game", {"game": "ink-it", "players": 4})
@@ -66,9 +66,9 @@ def test_a_bad_edit_is_refused_and_changes_nothing(home):
         assert [sheet["impressions"] for sheet in page.state["table"]["sheets"]] == [1, 0, 0]
 
 
-def test_with_a_real_camera_the_page_is_the_console_and_has_no_table(home):
+def test_with_a_real_camera_the_page_is_the_console_and_has_no_table(paths):
     camera = VirtualCamera(example("ink-turn-1"))
-    with camera_demo(home, 0, camera) as (appliance, port), running(appliance):
+    with camera_demo(paths, 0, camera) as (appliance, port), running(appliance):
         table = Table(appliance.loop, port)
         table.press(Button.OK)
         table.sees("call-over-limit")

@@ -25,9 +25,9 @@ def browser():
 
 
 @pytest.fixture
-def table(home, monkeypatch):
-    monkeypatch.setattr("companion.panels.brief.COUNTDOWN_S", 1)
-    with virtual_demo(home, 0, Random(1)) as (appliance, port), running(appliance):
+def table(paths, monkeypatch):
+    monkeypatch.setattr("companion.ui.controls.dialogs.COUNTDOWN_S", 1)
+    with virtual_demo(paths, 0, Random(1)) as (appliance, port), running(appliance):
         yield Table(appliance.loop, port)
 
 

@@ -35,11 +35,11 @@ def camera(table):
 
 
 @pytest.fixture
-def game(rehearse, table, camera, kit):
-    game = rehearse(camera)
+def game(start_app, table, camera, kit):
+    game = start_app(camera)
     game.loop.outputs.append(Dealer(table).see)
-    game.loop.desk.keep_kit(kit)
-    game.loop.desk.change_settings({"keep_frames": False})
+    game.loop.app.keep_kit(kit)
+    game.loop.app.change_settings({"keep_frames": False})
     return game
 
 
@@ -62,7 +62,7 @@ def test_a_watched_game_is_won_after_a_foul_that_the_camera_finds(
         screens.add(game.shown.view.name)
         assert game.now < 600
     assert foul in screens
-    assert (game.shown.play.result.won, game.shown.play.result.score) == (True, score)
+    assert (game.shown.history.result.won, game.shown.history.result.score) == (True, score)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_the_referee_learns_nothing_but_by_the_camera(game, table, camera):
     for step in range(6):
         table.stamp(1, "circle", Pose(25 * (step % 3 - 1), 25 * (step // 3)))
     game.wait(3)
-    assert 6 not in [sheet.count for sheet in game.shown.play.match.sheets.seen]
+    assert 6 not in [sheet.count for sheet in game.shown.history.referee.sheets.seen]
 
     for switch in Switch:
         table.switch(switch, switch is not Switch.HAND)
@@ -92,7 +92,7 @@ def test_the_referee_learns_nothing_but_by_the_camera(game, table, camera):
     [called] = [sheet for sheet in overlay(game.shown, camera)["sheets"] if sheet["is_called"]]
     assert called["count"] == 6
     middle = [sum(axis) / 4 for axis in zip(*called["corners"], strict=True)]
-    assert middle == pytest.approx(table.things.sheets[1].pose.point, abs=1.5)
+    assert middle == pytest.approx(table.contents.sheets[1].pose.point, abs=1.5)
 
 
 def test_the_overlay_goes_when_the_table_changes(game, table, camera):
@@ -115,23 +115,23 @@ def test_the_hand_stops_a_reading(game, table):
 def test_each_turn_has_fresh_sheets_and_an_undo_brings_back_the_old(game, table):
     game.press(OK)
     table.let_others_stamp(5)
-    first = table.things
+    first = table.contents
     go_on(game, 3)
-    assert [len(sheet.impressions) for sheet in table.things.sheets] == [0, 0, 0]
+    assert [len(sheet.impressions) for sheet in table.contents.sheets] == [0, 0, 0]
     game.press(UNDO)
-    assert table.things == first
+    assert table.contents == first
 
 
 def test_learning_the_pieces_again_can_be_undone(game, table):
     game.press(*SHAPE_IT)
     go_on(game, 3)
     table.move_piece(0, Pose(), flipped=False)
-    figure = table.things.pieces
+    figure = table.contents.pieces
     game.press(MENU)
     game.press(*[MENU] * game.shown.view.items.index("Learn pieces again"), OK)
-    assert table.things.pieces == ()
+    assert table.contents.pieces == ()
     game.press(UNDO)
-    assert table.things.pieces == figure
+    assert table.contents.pieces == figure
 
 
 @pytest.mark.parametrize("first", [0, 7, 9])
@@ -139,7 +139,7 @@ def test_any_seven_pieces_are_learnt(game, table, first):
     game.press(*SHAPE_IT)
     go_on(game, 1)
     table.lay_circle(range(first, first + 7))
-    scene = table.things.scene()
+    scene = table.contents.scene()
     assert not any(covers(scene, piece) for piece in scene.pieces)
     go_on(game, 1)
     assert game.shown.view.headline == "7 pieces"
@@ -149,8 +149,8 @@ def test_any_seven_pieces_are_learnt(game, table, first):
 def test_the_other_players_keep_to_the_limit_and_the_camera_sees_seven_sheets(table, limit):
     table.deal_sheets(7, 2, limit)
     table.let_others_stamp(limit)
-    assert len(set(table.things.cards)) == 9
-    for sheet in table.things.sheets:
+    assert len(set(table.contents.cards)) == 9
+    for sheet in table.contents.sheets:
         assert 0 < len(sheet.impressions) <= limit
         assert box.CAMERA.sees(sheet.corners, margin_px=30)
 
@@ -163,7 +163,7 @@ def test_an_edit_that_does_not_fit_changes_nothing(table):
     table.deal_sheets(1, 0, 5)
     for _ in range(MAX_IMPRESSIONS):
         table.stamp(0, "square", Pose())
-    before = table.things
+    before = table.contents
     for edit in (
         lambda: table.stamp(0, "square", Pose()),
         lambda: table.renew_sheet(-1),
@@ -174,4 +174,4 @@ def test_an_edit_that_does_not_fit_changes_nothing(table):
     ):
         with pytest.raises(EditError):
             edit()
-    assert table.things is before
+    assert table.contents is before

@@ -1,0 +1,111 @@
+"""Which panel has the screen, and which has the camera."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from companion.app.game_controller import GameController
+from companion.app.state import AppState
+from companion.engine.referee import Call
+from companion.engine.view import View
+from companion.storage.storage import StorageFault
+from companion.ui.controls.controller import Controller
+from companion.ui.controls.dialogs import Question
+from companion.ui.controls.preparation import run_first_start
+from companion.ui.controls.start import ResumeController, StartController
+from companion.ui.screens import common, faults
+from firmware.buttons import Button, Press
+from firmware.power import PowerError
+
+log = logging.getLogger(__name__)
+
+
+class ControllerStack:
+    def __init__(self, app: AppState, power_off: Callable[[], None]) -> None:
+        self._app = app
+        self._power_off = power_off
+        self._start = StartController(app)
+        self._game: GameController | None = None
+        self._told: set[StorageFault] = set()
+        if app.history.referee and not app.history.referee.result:
+            app.open(ResumeController(app))
+        elif not app.settings.first_start_done:
+            run_first_start(app)
+
+    @property
+    def _controllers(self) -> list[Controller]:
+        history = self._app.history
+        if history.referee is None:
+            self._game = None
+        elif self._game is None or self._game.game_id != history.id:
+            self._game = GameController(self._app)
+        return [self._game or self._start, *self._app.controllers]
+
+    @property
+    def top(self) -> Controller:
+        return self._controllers[-1]
+
+    @property
+    def watcher(self) -> Controller:
+        return next(
+            controller
+            for controller in reversed(self._controllers)
+            if not controller.keeps_camera_beneath
+        )
+
+    @property
+    def shown_call(self) -> Call | None:
+        return self._game.shown_call if self._game else None
+
+    def press(self, press: Press) -> None:
+        if not press.held:
+            self.top.press(press.button)
+        elif not isinstance(self.top, _Goodbye):
+            self._app.open(_Goodbye(self._app, self._power_off))
+
+    def tick(self) -> None:
+        app = self._app
+        while app.faults:
+            fault = app.faults.pop()
+            if fault not in self._told:
+                self._told.add(fault)
+                view = partial(faults.storage_fault_view, fault)
+                app.open(Question(app, view, is_unexpected=True))
+        # From the top down, since a panel that closes uncovers the one beneath.
+        for controller in reversed(self._controllers):
+            controller.tick(is_on_top=controller is self.top)
+
+
+class _Goodbye(Controller):
+    """Powers off from the disk's thread, so after all that was still to be saved."""
+
+    _FAREWELL_S = 0.5  # for the screen to be drawn first
+
+    def __init__(self, app: AppState, power_off: Callable[[], None]) -> None:
+        self._app = app
+        self._power_off = power_off
+        self._due_at: float | None = app.clock() + self._FAREWELL_S
+
+    def view(self) -> View:
+        return common.goodbye_view(self._app.say)
+
+    def press(self, button: Button) -> None:
+        """It is too late."""
+
+    def tick(self, is_on_top: bool) -> None:
+        if self._due_at is not None and self._app.clock() >= self._due_at:
+            self._due_at = None
+            self._app.on_disk(lambda _: self._try(), self._tried)
+
+    def _try(self) -> bool:
+        try:
+            self._power_off()
+        except PowerError as error:
+            log.warning("Could not power off: %s", error)
+            return False
+        return True
+
+    def _tried(self, has_worked: bool) -> None:
+        if not has_worked:
+            self._app.close(self)
+            self._app.open(Question(self._app, faults.cannot_power_off_view))

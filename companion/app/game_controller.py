@@ -1,0 +1,169 @@
+"""The buttons during a game, whichever game it is."""
+
+from functools import partial
+
+from companion.app.state import AppState
+from companion.engine.history import CLOSED
+from companion.engine.observer import Reading
+from companion.engine.referee import OVERRULED, SEEN, UPHELD, Call, Event, Facts, Referee, Task
+from companion.engine.view import View
+from companion.games.catalogue import GAMES
+from companion.storage.journal import Record
+from companion.ui import sounds
+from companion.ui.controls.controller import Controller, Item
+from companion.ui.controls.dialogs import GRACE_S, Check, Countdown, Question
+from companion.ui.controls.menu import Menu
+from companion.ui.controls.options import options_item
+from companion.ui.screens import preparation
+from companion.ui.screens.common import ViewContext
+from companion.ui.screens.troubles import NOT_SAVED, failure_view
+from firmware.buttons import Button
+from vision.sheets.kit import Kit
+from vision.table.problems import Problem
+
+
+class GameController(Controller):
+    """One is made for each game, and lasts while that game is on the screen."""
+
+    def __init__(self, app: AppState) -> None:
+        self.game_id = app.history.id
+        self._app = app
+        self._game = GAMES[app.history.state.game]
+        self._call: Call | None = None
+        self._call_due_at = 0.0
+        self._call_shown_at: float | None = None
+        self._trouble: str | None = None  # with the last reading
+        self._failed_check: str | None = None  # shown until a press or a good reading
+        self._kit_on_offer: Kit | None = None
+        self._has_offered_kit = False
+
+    @property
+    def _referee(self) -> Referee:
+        assert self._app.history.referee is not None
+        return self._app.history.referee
+
+    @property
+    def shown_call(self) -> Call | None:
+        return self._call if self._call_shown_at is not None else None
+
+    @property
+    def task(self) -> Task | None:
+        return self._referee.watch
+
+    def view(self) -> View:
+        app, referee, say = self._app, self._referee, self._app.say
+        if self._failed_check and not self.shown_call:
+            hints = {Button.OK: say("again"), Button.NO: say("no camera")}
+            if referee.check_is_optional:
+                hints = {Button.OK: say("go on"), Button.NO: say("back")}
+            return failure_view(self._failed_check, hints, say)
+        record = app.records.get(referee.result.league, Record()) if referee.result else Record()
+        context = ViewContext(say, self.shown_call, self._status, app.settings.player_names, record)
+        return self._game.view(referee, context)
+
+    @property
+    def _status(self) -> str | None:
+        if not self._app.is_saved:
+            return NOT_SAVED
+        if not (self._referee.watch or self._referee.check):
+            return None
+        # Hands over the table are play, not trouble.
+        return self._app.camera_trouble or (
+            self._trouble if self._trouble != Problem.HAND else None
+        )
+
+    def tick(self, is_on_top: bool) -> None:
+        call, now = self._referee.call, self._app.clock()
+        is_new = call is not None and not call.continues(self._call)
+        if is_new and call:
+            self._call_due_at = now + call.patience_s
+        if is_new or call is None or not is_on_top:
+            self._call_shown_at = None
+        self._call = call
+        is_visible = is_on_top and not self._app.writes_pending  # the screen waits for the disk
+        if call and is_visible and self._call_shown_at is None and now >= self._call_due_at:
+            self._call_shown_at = now
+            self._app.tune = sounds.CHIRP
+
+    def see(self, reading: Reading) -> None:
+        self._take_note(reading)
+        if reading.facts is not None:
+            self._app.record(Event(SEEN, reading.facts))
+
+    def press(self, button: Button) -> None:
+        referee = self._referee
+        cannot_check = self._failed_check or self._app.camera_trouble
+        self._failed_check = None
+        if button is Button.MENU:
+            self._app.open(Menu(self._app, lambda: self._game.title, self._menu_items))
+        elif button is Button.UNDO:
+            self._app.undo()
+        elif referee.result:
+            if button is Button.OK:
+                self._app.record(Event(CLOSED))
+                self._offer_kit()
+        elif referee.call:
+            self._rule_on(referee.call, button)
+        elif button is Button.NO:
+            self._advance(referee.on_no())
+        elif referee.check is None or (cannot_check and referee.check_is_optional):
+            self._go_on(None)
+        else:
+            self._app.open(Check(self._app, referee.check, self._checked))
+
+    def _rule_on(self, call: Call, button: Button) -> None:
+        if self._call_shown_at is None:
+            self._call_due_at = 0.0  # it was still waiting its turn: show it now
+        elif button is Button.NO:
+            self._advance((call.ruled(OVERRULED),))
+        elif self._app.clock() - self._call_shown_at >= GRACE_S:
+            self._advance((call.ruled(UPHELD),))
+
+    def _checked(self, reading: Reading) -> None:
+        self._take_note(reading)
+        if reading.trouble is None:
+            self._go_on(reading.facts)
+        else:
+            self._failed_check = reading.trouble
+
+    def _take_note(self, reading: Reading) -> None:
+        self._trouble = reading.trouble
+        if reading.trouble is None:
+            self._failed_check = None
+            self._app.evidence = reading
+            self._kit_on_offer = reading.kit_on_offer or self._kit_on_offer
+
+    def _go_on(self, checked: Facts | None) -> None:
+        referee = self._referee
+        self._advance(referee.on_ok(checked))
+        if referee.counts_down:
+            self._app.open(Countdown(self._app))
+        elif self._referee.round != referee.round:
+            self._offer_kit()
+
+    def _advance(self, events: tuple[Event, ...]) -> None:
+        before = self._referee
+        self._app.record(*events)
+        if result := self._referee.result:
+            self._app.tune = sounds.WON if result.won else sounds.LOST
+        elif self._referee.lives < before.lives:
+            self._app.tune = sounds.LIFE_LOST
+
+    def _offer_kit(self) -> None:
+        """Between turns, and once a game."""
+        app, kit = self._app, self._kit_on_offer
+        if kit and app.kit is None and not self._has_offered_kit:
+            self._has_offered_kit = True
+            keep = partial(app.keep_kit, kit)
+            app.open(Question(app, preparation.keep_stamps_view, keep, is_unexpected=True))
+
+    def _menu_items(self) -> list[Item]:
+        app, referee, say = self._app, self._referee, self._app.say
+        if referee.result:
+            return [options_item(app)]
+        actions = [
+            Item(self._game.action_label(referee, action, say), partial(app.record, action))
+            for action in referee.actions
+        ]
+        abandon = Item(say("Abandon the game"), partial(app.record, Event(CLOSED)))
+        return [*actions, options_item(app), abandon]

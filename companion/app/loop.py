@@ -1,0 +1,246 @@
+"""The one loop: it owns the state, takes presses and readings in turn, and never blocks."""
+
+import logging
+import queue
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from PIL import Image
+
+from companion.app.camera_watcher import CameraWatcher, ReadRequest
+from companion.app.controller_stack import ControllerStack
+from companion.app.state import AppState
+from companion.app.workers import Job, Worker
+from companion.engine.history import GameHistory
+from companion.engine.observer import Reading, ReadOptions
+from companion.engine.referee import Call, Task
+from companion.engine.view import View
+from companion.games.catalogue import Observers
+from companion.storage.frames import FrameLog
+from companion.storage.settings import Settings
+from companion.storage.storage import Storage
+from companion.ui.oled import drawing as oled
+from companion.ui.screens import common
+from companion.ui.sounds import Tune
+from firmware.buttons import Press
+from firmware.camera.base import Camera, CameraTrouble
+from firmware.display.base import Brightness
+from vision.types import Picture
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+TICK_S = 0.1
+DIM_AFTER_S = 3 * 60  # still text burns into an OLED
+SLEEP_AFTER_S = 15 * 60
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """What the players have before them. All that it rests on is already on disk."""
+
+    serial: int  # changes whenever a press would mean something else
+    view: View
+    image: Image.Image
+    brightness: Brightness
+    tune: Tune | None
+    settings: Settings
+    history: GameHistory
+    call: Call | None
+    evidence: Reading | None
+
+
+class Loop:
+    """`press`, `post`, `ask`, `hand_in` and the `on_` methods may be called from any thread."""
+
+    def __init__(
+        self,
+        storage: Storage,
+        camera: Camera | None,
+        *,
+        disk: Worker,
+        vision: Worker,
+        clock: Callable[[], float],
+        power_off: Callable[[], None],
+    ) -> None:
+        self.outputs: list[Callable[[Shown], None]] = []  # called on the loop: they must not block
+        self.shown: Shown | None = None
+        self._inbox: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self.app = AppState(storage, disk, self.post, clock, has_camera=camera is not None)
+        self.camera_watcher = CameraWatcher(camera, Observers(storage.paths), vision, clock, self)
+        self._stack = ControllerStack(self.app, power_off)
+        self._frames = FrameLog(storage.paths.frames)
+        self._vision = vision
+        self._clock = clock
+        self._serial = 0
+        self._active_at = clock()
+        self._request_key: object = None
+        self._keeps_frames = True
+
+    def post(self, job: Job) -> None:
+        self._inbox.put(job)
+
+    def ask(self, question: Callable[[AppState], T]) -> Future[T]:
+        answer: Future[T] = Future()
+
+        def settle() -> None:
+            if answer.set_running_or_notify_cancel():
+                try:
+                    answer.set_result(question(self.app))
+                except Exception as error:
+                    answer.set_exception(error)
+
+        self.post(settle)
+        return answer
+
+    def press(self, press: Press, serial: int | None = None) -> Future[bool]:
+        """With a `serial`, it counts only if that screen is still the one shown."""
+        return self.ask(lambda _: self._press(press, serial))
+
+    def read_upload(self, picture: Picture, task: Task | None = None) -> Future[Reading | None]:
+        """Reads a picture that is not the camera's.
+
+        With no `task` it stands in for the camera's, and the answer is None if nothing was being
+        watched or the game moved on meanwhile. With one, the caller alone gets the sight.
+        """
+        answer: Future[Reading | None] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def deliver(standing: ReadRequest | None, request: ReadRequest, reading: Reading) -> None:
+            self._keep_frame(request, reading)
+            self.post(lambda: answer.set_result(reading if task else self._see(standing, reading)))
+
+        def begin() -> None:
+            standing = self.camera_watcher.request
+            if wanted := task or (standing and standing.task):
+                request = self._request_for(replace(wanted, handed_in=True), is_urgent=False)
+                self.camera_watcher.read(picture, request, partial(deliver, standing))
+            else:
+                answer.set_result(None)
+
+        self.post(begin)
+        return answer
+
+    def on_preview(self, preview: Picture) -> None:
+        self.post(lambda: setattr(self.app, "preview", preview))
+
+    def on_camera(self, trouble: CameraTrouble | None) -> None:
+        self.post(lambda: setattr(self.app, "camera_trouble", trouble))
+
+    def on_reading(self, request: ReadRequest, reading: Reading) -> None:
+        self.post(lambda: self._see(request, reading))
+        self._keep_frame(request, reading)
+
+    def step(self, wait_s: float = 0) -> None:
+        """Waits up to `wait_s` for something to do, then does all that is waiting."""
+        with suppress(queue.Empty):
+            self._do(self._inbox.get(timeout=wait_s))
+        self._refresh()
+        while not self._inbox.empty():
+            self._do(self._inbox.get())
+            self._refresh()
+
+    def _do(self, job: Job) -> None:
+        try:
+            job()
+        except Exception:  # the state is immutable values, so it is still whole
+            log.exception("The loop dropped a job")
+
+    def _press(self, press: Press, serial: int | None) -> bool:
+        if serial is not None and serial != self._serial:
+            return False
+        is_waking = serial is None and self._brightness is Brightness.OFF
+        self._active_at = self._clock()
+        if is_waking:
+            return False
+        self._serial += 1
+        self._do(lambda: self._stack.press(press))
+        return True
+
+    def _see(self, request: ReadRequest | None, reading: Reading) -> Reading | None:
+        if request is not self.camera_watcher.request:
+            return None
+        self._stack.watcher.see(reading)
+        return reading
+
+    def _keep_frame(self, request: ReadRequest, reading: Reading) -> None:
+        if self._keeps_frames:
+            self._frames.keep(request, reading)
+
+    @property
+    def _brightness(self) -> Brightness:
+        idle_s = self._clock() - self._active_at
+        if idle_s < DIM_AFTER_S:
+            return Brightness.FULL
+        return Brightness.DIM if idle_s < SLEEP_AFTER_S else Brightness.OFF
+
+    def _refresh(self) -> None:
+        try:
+            self._stack.tick()
+            self._request_readings()
+            view = self._stack.top.view()
+        except Exception:
+            if self.shown is None or self.shown.view.name != "broken":
+                log.exception("The screen could not be worked out")
+            view = common.broken_view(self.app.say)
+        if not self.app.writes_pending:
+            self._show(view)
+
+    def _request_readings(self) -> None:
+        """A new order drops any reading begun for the one before."""
+        app, watcher = self.app, self._stack.watcher
+        task = watcher.task
+        key = (task, watcher, app.undos, id(app.kit), app.settings.letters)
+        if key != self._request_key:
+            self._request_key = key
+            self.camera_watcher.request = (
+                self._request_for(task, watcher.is_urgent) if task else None
+            )
+        if self._keeps_frames and not app.settings.keep_frames:
+            self._vision.submit(self._frames.forget)
+        self._keeps_frames = app.settings.keep_frames
+
+    def _request_for(self, task: Task, is_urgent: bool) -> ReadRequest:
+        app = self.app
+        return ReadRequest(
+            task, ReadOptions(app.kit, app.settings.letters), app.history.id, is_urgent
+        )
+
+    def _show(self, view: View) -> None:
+        app, last, call = self.app, self.shown, self._stack.shown_call
+        if last and (view.name != last.view.name or (call and not call.continues(last.call))):
+            self._serial += 1
+        if last and app.history is not last.history and view != last.view:
+            self._active_at = self._clock()  # people are playing, if only with their hands
+        tune, app.tune = app.tune if app.settings.sound else None, None
+        is_redrawn = last is None or view != last.view
+        image = last.image if last and not is_redrawn else oled.draw(view)
+        shown = Shown(
+            self._serial,
+            view,
+            image,
+            self._brightness,
+            tune,
+            app.settings,
+            app.history,
+            call,
+            app.evidence,
+        )
+        if is_redrawn or tune or last is None or _differs(shown, last):
+            self.shown = shown
+            for output in self.outputs:
+                self._do(partial(output, shown))
+
+
+def _differs(shown: Shown, last: Shown) -> bool:
+    return (
+        (shown.serial, shown.brightness) != (last.serial, last.brightness)
+        or shown.settings is not last.settings
+        or shown.history is not last.history
+        or shown.evidence is not last.evidence
+    )

@@ -1,0 +1,49 @@
+"""The real loop, stepped by hand on a virtual clock, for tests and benchmarks."""
+
+from companion.app.camera_watcher import FRAME_PERIOD_S
+from companion.app.loop import Loop, Shown
+from companion.app.workers import InlineWorker
+from companion.storage.paths import Paths
+from companion.storage.storage import Storage
+from firmware.buttons import Button, Press
+from firmware.camera.base import Camera
+
+
+class SteppedApp:
+    """Vision and the disk take no time here. Make another on the same home to restart."""
+
+    def __init__(self, paths: Paths, camera: Camera | None) -> None:
+        self.now = 0.0
+        self.is_powered = True
+        paths.folder.mkdir(parents=True, exist_ok=True)
+        self.storage = Storage(paths)
+        self.loop = Loop(
+            self.storage,
+            camera,
+            disk=InlineWorker(),
+            vision=InlineWorker(),
+            clock=lambda: self.now,
+            power_off=lambda: setattr(self, "is_powered", False),
+        )
+        self.loop.step()
+
+    @property
+    def shown(self) -> Shown:
+        assert self.loop.shown is not None
+        return self.loop.shown
+
+    def press(self, *buttons: Button) -> None:
+        for button in buttons:
+            self.loop.press(Press(button))
+            self.loop.step()
+
+    def wait(self, seconds: float) -> None:
+        """Lets time pass, a camera frame at a time."""
+        for _ in range(round(seconds / FRAME_PERIOD_S)):
+            self.now += FRAME_PERIOD_S
+            self.loop.camera_watcher.step()
+            self.loop.step()
+
+    def close(self) -> None:
+        self.loop.camera_watcher.close()
+        self.storage.journal.close()

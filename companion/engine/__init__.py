@@ -1,0 +1,1 @@
+"""What every game must offer, and what all games share: events, their history, and undo."""

@@ -1,0 +1,59 @@
+"""A screen as data. The OLED draws it, and the page shows the same words as real text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from companion.engine.referee import Spot
+from firmware.buttons import Button
+
+Polygon = Sequence[Sequence[float]]
+
+
+@dataclass(frozen=True)
+class TableMap:
+    """The camera's view, with one place marked. Lengths are in widths of that view."""
+
+    height: float
+    spot: Spot
+    sheets: tuple[Polygon, ...] = ()
+    marked: Polygon | None = None
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """Side by side, under the headline. Each is an outer edge, then its holes."""
+
+    shapes: Sequence[Sequence[Polygon]]
+
+
+@dataclass(frozen=True)
+class Bitmap:
+    """Shown at the screen's full height, left of the words. A byte a pixel, 255 for lit."""
+
+    width: int
+    height: int
+    pixels: bytes
+
+
+@dataclass(frozen=True)
+class Lives:
+    left: int
+    total: int
+
+
+@dataclass(frozen=True)
+class View:
+    """One big thing (`numeral`, `headline` or `items`) and small words around it."""
+
+    name: str  # the same in every language
+    title: str = ""
+    lives: Lives | None = None
+    numeral: str = ""
+    headline: str = ""
+    lines: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    selected: int = 0
+    figure: TableMap | Shapes | Bitmap | None = None
+    hints: Mapping[Button, str] = field(default_factory=dict)  # the most needed first
+    is_call: bool = False
+    has_border: bool = False

@@ -1,1 +1,0 @@
-"""From the camera to facts that the referee can use, beside the loop."""

@@ -1,0 +1,1 @@
+"""Ink It!: players stamp pictures of words, with fewer stamps each turn."""

@@ -1,0 +1,1 @@
+"""Shape it: players move seven pieces in turn to form a figure together."""

@@ -1,0 +1,243 @@
+"""Referees Shape it: the set-up, which piece is called, and what each press does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from companion.engine.referee import (
+    OVERRULED,
+    SEEN,
+    UPHELD,
+    Call,
+    Event,
+    Facts,
+    Result,
+    Spot,
+    Task,
+)
+from companion.games.shape_it.moves import MISSING, Pieces
+from companion.games.shape_it.rules import Mode, Phase, ShapeIt
+
+GAME = "shape-it"
+SEE_EMPTY_TABLE = "empty"
+LEARN_PIECES = "circle"
+FOLLOW_PIECES = "follow"
+
+LETTER = "letter"
+EXTRA_MOVE = "extra-move"  # a move too many, with a token left to pay for it
+MOVE_TOO_MANY = "move-too-many"
+PUT_BACK = "put-back"  # an upheld foul, until it is mended or let go
+_MISSING_PATIENCE_S = 10.0  # a player may be holding the piece while thinking; OK calls it at once
+
+CLEARED = "cleared"
+LEARNT = "learnt"
+CONFIRMED = "confirmed"
+NO_CAMERA = "no-camera"
+SET_UP_AGAIN = "set-up-again"
+MOVING_DONE = "moving-done"
+SAME_WORD = "same-word"
+DIFFERENT_WORDS = "different-words"
+SPEND_SILENCE = "spend-silence"
+SPEND_EXTRA_MOVE = "spend-extra-move"
+_STEPS: dict[str, Callable[[ShapeIt], ShapeIt]] = {
+    MOVING_DONE: ShapeIt.end_moving,
+    SAME_WORD: lambda game: game.guess(same_word=True),
+    DIFFERENT_WORDS: lambda game: game.guess(same_word=False),
+    SPEND_SILENCE: ShapeIt.spend_silence,
+    SPEND_EXTRA_MOVE: ShapeIt.spend_extra_move,
+}
+
+
+class Stage(StrEnum):
+    CLEAR_TABLE = "clear-table"
+    LAY_CIRCLE = "lay-circle"
+    CONFIRM = "confirm"
+    WATCHED = "watched"
+    UNWATCHED = "unwatched"
+
+
+@dataclass(frozen=True)
+class ShapeItReferee:
+    game: ShapeIt
+    name: str  # tells this game's learnt pieces from another's
+    stage: Stage = Stage.CLEAR_TABLE
+    learnt: Facts = field(default_factory=dict)  # the set-up's name and the pieces' outlines
+    pieces: Pieces = field(default_factory=Pieces)
+    view_height: float = 0.75  # of the camera's picture, in widths
+    letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
+    allowed_figures: frozenset[frozenset[int]] = frozenset()  # until one of their pieces moves
+    upheld: Call | None = None
+    seen_in_round: int = 0
+
+    check_is_optional = False
+
+    @classmethod
+    def begin(cls, setup: Facts) -> "ShapeItReferee":
+        game = ShapeIt(setup["players"], Mode(setup["mode"]))
+        return cls(game, setup["name"], Stage.CLEAR_TABLE if setup["camera"] else Stage.UNWATCHED)
+
+    @property
+    def round(self) -> int:
+        return self.game.round
+
+    @property
+    def lives(self) -> int:
+        return self.game.lives
+
+    @property
+    def is_setting_up(self) -> bool:
+        return self.stage not in (Stage.WATCHED, Stage.UNWATCHED)
+
+    @property
+    def call(self) -> Call | None:
+        calls = self._open_calls()
+        if upheld := self._upheld_among(calls):
+            return replace(upheld, kind=PUT_BACK, patience_s=0)
+        return calls[0] if calls else None
+
+    @property
+    def result(self) -> Result | None:
+        game = self.game
+        if game.phase is not Phase.OVER:
+            return None
+        league = f"{GAME} {game.mode}" if game.mode is Mode.SUDDEN_DEATH else GAME
+        return Result(game.is_won, game.cards, league, game.cards)
+
+    @property
+    def watch(self) -> Task | None:
+        if self.stage is not Stage.WATCHED or self.game.phase is Phase.OVER:
+            return None
+        counts_in_round = self.round if self._is_refereeing else None
+        brief = {"set_up": self.learnt["set_up"], "counts_in_round": counts_in_round}
+        return Task(GAME, FOLLOW_PIECES, brief)
+
+    @property
+    def check(self) -> Task | None:
+        if self.stage is Stage.CLEAR_TABLE:
+            return Task(GAME, SEE_EMPTY_TABLE, remeter=True)
+        if self.stage is Stage.LAY_CIRCLE:
+            return Task(GAME, LEARN_PIECES, {"set_up": self.learnt.get("set_up", self.name) + "+"})
+        return None
+
+    @property
+    def counts_down(self) -> bool:
+        return not self.is_setting_up and self.game.phase is Phase.MOVING
+
+    @property
+    def actions(self) -> tuple[Event, ...]:
+        if self.is_setting_up:
+            return ()
+        tokens = ((SPEND_EXTRA_MOVE, self.game.extra_moves), (SPEND_SILENCE, self.game.silences))
+        return (*(Event(kind) for kind, left in tokens if left), Event(SET_UP_AGAIN))
+
+    def on_ok(self, checked: Facts | None) -> tuple[Event, ...]:
+        if self.stage is Stage.CONFIRM:
+            return (Event(CONFIRMED),)
+        if not self.is_setting_up:
+            return (Event(MOVING_DONE if self.game.phase is Phase.MOVING else SAME_WORD),)
+        if checked is None:
+            return (Event(NO_CAMERA),)
+        return (Event(CLEARED) if self.stage is Stage.CLEAR_TABLE else Event(LEARNT, checked),)
+
+    def on_no(self) -> tuple[Event, ...]:
+        return (Event(NO_CAMERA if self.is_setting_up else DIFFERENT_WORDS),)
+
+    def after(self, event: Event) -> "ShapeItReferee":
+        referee = self._apply(event)
+        if referee.upheld and not referee._upheld_among(referee._open_calls()):
+            return replace(referee, upheld=None)
+        return referee
+
+    @property
+    def _is_refereeing(self) -> bool:
+        return self.stage is Stage.WATCHED and self.game.phase is Phase.MOVING
+
+    def _apply(self, event: Event) -> "ShapeItReferee":
+        if event.kind in _STEPS:
+            game = _STEPS[event.kind](self.game)
+            pieces = self.pieces if game.round == self.round else self.pieces.as_they_lie()
+            return replace(self, game=game, pieces=pieces)
+        if event.kind == SEEN:
+            return self._see(event.data)
+        if event.kind in (UPHELD, OVERRULED):
+            return self._rule(event.kind, event.data["kind"], event.data["subject"])
+        if event.kind == LEARNT:
+            learnt = {name: event.data[name] for name in ("set_up", "outlines")}
+            return ShapeItReferee(self.game, self.name, Stage.CONFIRM, learnt)._see(event.data)
+        stages = {
+            CLEARED: Stage.LAY_CIRCLE,
+            CONFIRMED: Stage.WATCHED,
+            NO_CAMERA: Stage.UNWATCHED,
+            SET_UP_AGAIN: Stage.CLEAR_TABLE,
+        }
+        return replace(self, stage=stages[event.kind])
+
+    def _see(self, facts: Facts) -> "ShapeItReferee":
+        if facts["set_up"] != self.learnt.get("set_up"):
+            return self
+        if facts["lost"]:
+            pieces = replace(self.pieces.forgive_moves_past(self.game.moves_allowed), fouls=())
+            return replace(self, pieces=pieces, letters=())
+        counts = facts["counts_in_round"] == self.round and self._is_refereeing
+        # A round's first reading may hold moves from the guess, or from rounds that went unseen.
+        is_first = self.seen_in_round != self.round
+        is_mending_letter = self.upheld is not None and self.upheld.kind == LETTER
+        blameless = not counts or is_first or is_mending_letter
+        return replace(
+            self,
+            seen_in_round=self.round if counts or self.is_setting_up else self.seen_in_round,
+            pieces=self.pieces.see(facts, blameless),
+            view_height=facts["height"],
+            letters=tuple(map(frozenset, facts["letters"])),
+            allowed_figures=frozenset(
+                figure for figure in self.allowed_figures if figure.isdisjoint(facts["moved"])
+            ),
+        )
+
+    def _open_calls(self) -> list[Call]:
+        if not self._is_refereeing:
+            return []
+        calls = [
+            Call(
+                foul.kind,
+                foul.piece,
+                self._spot_of(foul.piece, foul.before.spot),
+                _MISSING_PATIENCE_S if foul.kind == MISSING else 0,
+            )
+            for foul in self.pieces.fouls
+        ]
+        if excess := self.pieces.counted_moves[self.game.moves_allowed :]:
+            kind = EXTRA_MOVE if self.game.extra_moves else MOVE_TOO_MANY
+            last = excess[-1]
+            calls.append(Call(kind, last.piece, self._spot_of(last.piece, last.before.spot)))
+        for letter in self.letters:
+            if not any(letter <= figure for figure in self.allowed_figures):
+                spots = [self._spot_of(piece, (0, 0)) for piece in letter]
+                x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
+                calls.append(Call(LETTER, min(letter), (x, y)))
+        return calls
+
+    def _spot_of(self, piece: int, if_absent: Spot) -> Spot:
+        return self.pieces.poses[piece].spot if piece in self.pieces.poses else if_absent
+
+    def _upheld_among(self, calls: list[Call]) -> Call | None:
+        upheld = self.upheld and (self.upheld.kind, self.upheld.subject)
+        return next((call for call in calls if (call.kind, call.subject) == upheld), None)
+
+    def _rule(self, verdict: str, kind: str, subject: int) -> "ShapeItReferee":
+        if kind == PUT_BACK and self.upheld:
+            return self._let_go(self.upheld.kind, subject)
+        if verdict == OVERRULED:
+            return self._let_go(kind, subject)
+        if kind == EXTRA_MOVE:
+            return replace(self, game=self.game.spend_extra_move())
+        return replace(self, upheld=Call(kind, subject, self._spot_of(subject, (0, 0))))
+
+    def _let_go(self, kind: str, subject: int) -> "ShapeItReferee":
+        """Play goes on from the table as it lies."""
+        if kind == LETTER:
+            figures = {letter for letter in self.letters if subject in letter}
+            return replace(self, allowed_figures=self.allowed_figures | figures)
+        if kind in (EXTRA_MOVE, MOVE_TOO_MANY):
+            return replace(self, pieces=self.pieces.forgive_moves_past(self.game.moves_allowed))
+        return replace(self, pieces=self.pieces.forgive_foul(subject))

@@ -1,0 +1,132 @@
+"""Shape it's screens. During a round they never show the figure: that would suggest an "up"."""
+
+from dataclasses import replace
+
+from companion.engine.referee import Call, Event
+from companion.engine.view import Lives, Shapes, TableMap, View
+from companion.engine.words import Words
+from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
+from companion.games.shape_it.referee import (
+    EXTRA_MOVE,
+    LETTER,
+    MOVE_TOO_MANY,
+    PUT_BACK,
+    SPEND_EXTRA_MOVE,
+    SPEND_SILENCE,
+    ShapeItReferee,
+    Stage,
+)
+from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Deck, Mode, Phase, ShapeIt
+from companion.ui.screens import common
+from companion.ui.screens.common import ViewContext
+from companion.ui.screens.troubles import explain
+from firmware.buttons import Button
+
+
+def view(referee: ShapeItReferee, context: ViewContext) -> View:
+    game, say = referee.game, context.say
+    if game.phase is Phase.OVER:
+        return _end(game, context)
+    if referee.is_setting_up:
+        return _set_up(referee, context)
+    if context.call:
+        screen = _call(referee, context.call, say)
+    elif game.phase is Phase.MOVING:
+        screen = _moving(referee, context)
+    else:
+        hints = {Button.OK: say("yes"), Button.NO: say("no"), Button.UNDO: ""}
+        screen = View("guess", headline=say("Same word?"), hints=hints)
+    title = screen.title or _round(game, say)
+    return replace(screen, title=title, lives=Lives(game.lives, game.starting_lives))
+
+
+def mode_names(say: Words) -> dict[Mode, str]:
+    return {
+        Mode.NORMAL: say("normal"),
+        Mode.HARD: say("hard"),
+        Mode.SUDDEN_DEATH: say("one life"),
+    }
+
+
+def action_label(referee: ShapeItReferee, action: Event, say: Words) -> str:
+    if action.kind == SPEND_EXTRA_MOVE:
+        return say("Extra move ({left})", left=referee.game.extra_moves)
+    if action.kind == SPEND_SILENCE:
+        return say("Silence ({left})", left=referee.game.silences)
+    return say("Learn pieces again")
+
+
+def _round(game: ShapeIt, say: Words) -> str:
+    decks = {Deck.GREEN: say("green"), Deck.PINK: say("pink"), Deck.ORANGE: say("orange")}
+    return say("Round {round} {deck}", round=game.round, deck=decks[game.deck])
+
+
+def _set_up(referee: ShapeItReferee, context: ViewContext) -> View:
+    say = context.say
+    if referee.stage is Stage.CONFIRM:
+        outlines = referee.learnt["outlines"]
+        seen = say.counted("{n} piece", "{n} pieces", len(outlines))
+        is_whole_set = len(outlines) == PIECES
+        return View(
+            "pieces-learnt",
+            headline=seen if is_whole_set else say("{seen}, not 7", seen=seen),
+            figure=Shapes(outlines),
+            hints={Button.OK: say("go on"), Button.UNDO: say("again")},
+        )
+    is_clearing = referee.stage is Stage.CLEAR_TABLE
+    return View(
+        str(referee.stage),
+        explain(context.trouble, say)[0] if context.trouble else say("Set-up"),
+        headline=say("Clear the table") if is_clearing else say("Lay the circle"),
+        hints={Button.OK: say("done"), Button.NO: say("no camera")},
+    )
+
+
+def _moving(referee: ShapeItReferee, context: ViewContext) -> View:
+    game, say = referee.game, context.say
+    is_watched = referee.stage is Stage.WATCHED
+    if game.mode is Mode.SUDDEN_DEATH:
+        cards = say("Streak {cards}", cards=game.cards)
+    else:
+        cards = say("Cards {cards}/{goal}", cards=game.cards, goal=CARDS_TO_WIN)
+    made = f"{len(referee.pieces.counted_moves)}/" if is_watched else ""
+    tokens = say("Move+{extra} Shh {silences}", extra=game.extra_moves, silences=game.silences)
+    return View(
+        "moving",
+        numeral=f"{made}{game.moves_allowed}",
+        lines=(
+            explain(context.trouble, say)[0] if context.trouble else say("moves"),
+            cards,
+            tokens,
+        ),
+        hints={Button.OK: say("ready"), Button.MENU: say("tokens")},
+    )
+
+
+def _call(referee: ShapeItReferee, call: Call, say: Words) -> View:
+    over = f"{len(referee.pieces.counted_moves)} > {referee.game.moves_allowed}"
+    put_back = say("put back")
+    title, headline, upheld = {
+        FLIPPED: (say("Foul"), say("Piece flipped"), put_back),
+        COVERED: (say("Foul"), say("It was underneath"), put_back),
+        MISSING: (say("Foul"), say("Piece missing"), put_back),
+        LETTER: (say("Have a look"), say("A letter or a number?"), say("yes")),
+        MOVE_TOO_MANY: (say("Too many moves"), over, put_back),
+        EXTRA_MOVE: (say("Extra move?"), over, say("token")),
+        PUT_BACK: (say("Foul"), say("Put it back"), say("go on as it lies")),
+    }[call.kind]
+    hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: say("ignore")})
+    marked = TableMap(referee.view_height, call.spot)
+    return View(
+        f"call-{call.kind}", title, headline=headline, figure=marked, hints=hints, is_call=True
+    )
+
+
+def _end(game: ShapeIt, context: ViewContext) -> View:
+    say, record = context.say, context.record
+    if game.mode is not Mode.SUDDEN_DEATH:
+        cards = say("Cards {cards}/{goal}", cards=game.cards, goal=CARDS_TO_WIN)
+        return common.end_view(game.is_won, cards, common.wins(record, say), say)
+    best = say("Best streak {cards}", cards=max(game.cards, record.best_merit or 0))
+    screen = common.end_view(game.is_won, say("Sudden death"), best, say)
+    return replace(screen, headline=say("Streak {cards}", cards=game.cards))

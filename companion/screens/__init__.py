@@ -1,1 +1,0 @@
-"""What the players see and hear: views as data, and their drawing for the OLED."""

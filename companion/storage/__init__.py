@@ -1,0 +1,1 @@
+"""Everything that Umpi keeps on disk. `docs/formats.md` describes the files."""

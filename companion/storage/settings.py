@@ -1,0 +1,216 @@
+"""The settings: one commented TOML file, checked where it enters."""
+
+import dataclasses
+import difflib
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from companion.storage.paths import NewerDataError, UmpiError, write_whole
+from firmware.pins import Pins
+
+VERSION = 1
+MAX_SETTINGS_BYTES = 64_000
+MAX_NAMES = 16
+MAX_NAME_LENGTH = 12
+_PINS = Pins()
+
+
+class SettingError(UmpiError):
+    """A wrong key or value: a slip of the hand, so the file is left for its owner to mend."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key  # empty where no one setting is at fault
+
+
+class DamagedSettingsError(UmpiError):
+    """The file holds no settings at all."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`settings.toml`, beside this file, explains each one."""
+
+    language: str = "en"
+    sound: bool = True
+    letters: str = "normal"
+    player_names: tuple[str, ...] = ()
+    first_start_done: bool = False
+    extra_life: bool = False
+    foul_costs_life: bool = False
+    camera: str = "pi"
+    mains_hz: int = 50
+    keep_frames: bool = True
+    display: str = "ssd1309"
+    display_bus: int = 1
+    display_address: int = 0x3C
+    pin_factory: str = "lgpio"
+    pin_ok: int = _PINS.ok
+    pin_no: int = _PINS.no
+    pin_undo: int = _PINS.undo
+    pin_menu: int = _PINS.menu
+    pin_buzzer: int = _PINS.buzzer
+    web: bool = True
+    web_port: int = 8080
+
+    @property
+    def pins(self) -> Pins:
+        return Pins(self.pin_ok, self.pin_no, self.pin_undo, self.pin_menu, self.pin_buzzer)
+
+    def changed(self, values: Mapping[str, object]) -> "Settings":
+        """A copy with `values`, which may come from anywhere. Raises SettingError."""
+        checked = {}
+        for key, value in values.items():
+            try:
+                checked[key] = _checked(key, value)
+            except SettingError as error:
+                raise SettingError(str(error), key) from None
+        settings = dataclasses.replace(self, **checked)  # type: ignore[arg-type]
+        _refuse_shared_pins(settings)
+        return settings
+
+
+_DEFAULTS = dataclasses.asdict(Settings())
+_PIN_KEYS = ("pin_ok", "pin_no", "pin_undo", "pin_menu", "pin_buzzer")
+CHOICES: dict[str, Collection[object]] = {
+    "language": ("en", "fr"),
+    "letters": ("normal", "strict", "off"),
+    "mains_hz": (50, 60),
+    "display": ("ssd1309", "sh1106", "ssd1306"),
+    "display_bus": range(64),
+    "display_address": range(0x03, 0x78),
+    "pin_factory": ("lgpio", "rpigpio"),
+    "web_port": range(1024, 65536),
+    **dict.fromkeys(_PIN_KEYS, range(4, 28)),  # 0 to 3 are the HAT's and the display's buses
+}
+_CAMERA = re.compile(r"pi|none|webcam(:[0-9]{1,2})?|[^\0]*/[^\0]*", re.IGNORECASE)
+_KINDS = {bool: "true or false, without quotes", int: "a whole number", str: "text in quotes"}
+
+
+def _checked(key: str, value: object) -> object:
+    if key not in _DEFAULTS:
+        close = difflib.get_close_matches(key.lower(), _DEFAULTS, n=1)
+        hint = f" Did you mean '{close[0]}'?" if close else ""
+        raise SettingError(f"There is no setting {key!r}.{hint}")
+    if key == "player_names":
+        return _checked_names(value)
+    kind = type(_DEFAULTS[key])
+    if type(value) is not kind:
+        raise SettingError(f"'{key}' must be {_KINDS[kind]}, not {value!r}.")
+    allowed = CHOICES.get(key)
+    if isinstance(value, str):
+        value = value.strip().lower() if allowed else value.strip()
+        if not value:
+            raise SettingError(f"'{key}' cannot be empty.")
+        if key == "camera" and not _CAMERA.fullmatch(value):
+            raise SettingError(
+                f"'camera' must be 'pi', 'webcam', 'webcam:1', 'none' or a path with a / in it,"
+                f" not {value!r}."
+            )
+    if allowed is None or value in allowed:
+        return value
+    if isinstance(allowed, range):
+        raise SettingError(f"'{key}' must be from {allowed[0]} to {allowed[-1]}, not {value!r}.")
+    raise SettingError(f"'{key}' must be {' or '.join(map(repr, allowed))}, not {value!r}.")
+
+
+def _checked_names(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple) or len(value) > MAX_NAMES:
+        raise SettingError(f"'player_names' must be a list of at most {MAX_NAMES} names.")
+    names = tuple(" ".join(name.split()) if isinstance(name, str) else name for name in value)
+    for name in names:
+        if not isinstance(name, str) or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+            raise SettingError(
+                f"'player_names': {name!r} is not a name of at most {MAX_NAME_LENGTH} characters."
+            )
+    return names
+
+
+def _refuse_shared_pins(settings: Settings) -> None:
+    owners: dict[int, str] = {}
+    for key in _PIN_KEYS:
+        pin = getattr(settings, key)
+        if owners.setdefault(pin, key) != key:
+            raise SettingError(f"'{key}' and '{owners[pin]}' are both pin {pin}.", key)
+
+
+def load_settings(path: Path) -> Settings:
+    """The defaults if there is no file. Never changes the file."""
+    if not path.exists():
+        return Settings()
+    values = _parse(path)
+    version = values.pop("version", VERSION)
+    if type(version) is int and version > VERSION:
+        raise NewerDataError(path)
+    try:
+        if type(version) is not int or version != VERSION:
+            raise SettingError(f"'version' must be {VERSION}, not {version!r}.", "version")
+        return Settings().changed(values)
+    except SettingError as error:
+        raise SettingError(f"{path}: {error}", error.key) from None
+
+
+def salvage_settings(path: Path) -> Settings:
+    """Each line that is right by itself: enough to find the devices and say what is wrong."""
+    values: dict[str, Any] = {}
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        for line in file.read(MAX_SETTINGS_BYTES).split("\n"):
+            with suppress(SettingError, ValueError, RecursionError):
+                values |= {key: _checked(key, value) for key, value in tomllib.loads(line).items()}
+    return Settings(**values)
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > MAX_SETTINGS_BYTES:
+        raise DamagedSettingsError(f"{path} is over {MAX_SETTINGS_BYTES:,} bytes.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise _unreadable(path, "it is not UTF-8 text. Save it as UTF-8") from None
+    if not text.strip():
+        raise DamagedSettingsError(f"{path} is empty.")
+    return text
+
+
+def _parse(path: Path) -> dict[str, object]:
+    text = _text(path)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise DamagedSettingsError(f"{path} is nested too deeply.") from None
+    except ValueError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.strip().split("\n")[-1]
+        cause = f"{error}, in {line.strip()[:40]!r}"  # quoted, so that a no-break space shows
+        if typed := re.match(r"\s*([\w-]+)\s*[=:]", line):
+            advice = 'Write it once, as in: language = "fr"'
+            message = f"{path}: '{typed[1]}' cannot be read: {cause}. {advice}"
+            raise SettingError(message, typed[1]) from None
+        raise _unreadable(path, cause) from None
+
+
+def _unreadable(path: Path, cause: str) -> UmpiError:
+    """If any setting can be made out, starting on the defaults would go against its owner."""
+    content = path.read_bytes().replace(b"\0", b"")
+    holds_settings = any(key.encode() in content for key in _DEFAULTS)
+    return (SettingError if holds_settings else DamagedSettingsError)(f"{path}: {cause}.")
+
+
+def save_settings(path: Path, values: Mapping[str, object]) -> None:
+    """Writes checked `values`, and keeps the file's comments and other lines as they are."""
+    if path.exists():
+        load_settings(path)  # somebody may be half-way through an edit
+        text = _text(path)
+    else:
+        text = files("companion.storage").joinpath("settings.toml").read_text(encoding="utf-8")
+    document = tomlkit.parse(text)
+    document.update({key: list(v) if isinstance(v, tuple) else v for key, v in values.items()})
+    write_whole(path, tomlkit.dumps(document).encode())

@@ -1,0 +1,1 @@
+"""What the players see and hear, and what the buttons do outside a game."""

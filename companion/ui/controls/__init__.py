@@ -1,0 +1,1 @@
+"""What the four buttons do outside a game: menus, dialogs and the first start."""

@@ -1,0 +1,43 @@
+"""The options, which every menu leads to."""
+
+from functools import partial
+
+from companion.app.state import AppState
+from companion.engine.words import LANGUAGE_NAMES
+from companion.ui.controls.controller import Item
+from companion.ui.controls.menu import Menu
+from companion.ui.controls.preparation import AimStep, ScreenStep, Step, TeachStep, run_steps
+
+
+def options_item(app: AppState) -> Item:
+    menu = Menu(app, lambda: app.say("Options"), partial(_items, app))
+    return Item(app.say("Options"), partial(app.open, menu))
+
+
+def _items(app: AppState) -> list[Item]:
+    say = app.say
+
+    def step(label: str, kind: type[Step]) -> Item:
+        return Item(label, partial(run_steps, app, [kind]))
+
+    letters = {
+        "normal": say("Letters: normal"),
+        "strict": say("Letters: strict"),
+        "off": say("Letters: off"),
+    }
+    return [
+        step(say("Teach the stamps"), TeachStep),
+        step(say("Aim the camera"), AimStep),
+        *(item for more in app.more_options for item in more()),
+        _cycling(app, "letters", letters),
+        _cycling(app, "sound", {True: say("Sound: on"), False: say("Sound: off")}),
+        _cycling(app, "language", LANGUAGE_NAMES),
+        step(say("Screen test"), ScreenStep),  # last, so that it can be reached blind
+    ]
+
+
+def _cycling(app: AppState, key: str, labels: dict[str, str] | dict[bool, str]) -> Item:
+    values, names = list(labels), list(labels.values())
+    place = values.index(getattr(app.settings, key))
+    change = partial(app.change_settings, {key: values[(place + 1) % len(values)]})
+    return Item(names[place], change, keeps_menu_open=True)

@@ -1,0 +1,160 @@
+"""The steps of the first start. The options lead to some of them again."""
+
+from collections.abc import Callable, Sequence
+
+from companion.app.preparation import AIM, METER, TEACH
+from companion.app.state import AppState
+from companion.engine.observer import Reading
+from companion.engine.referee import Task
+from companion.engine.view import View
+from companion.engine.words import LANGUAGE_NAMES
+from companion.games.catalogue import progress_of
+from companion.ui import sounds
+from companion.ui.controls.controller import Controller
+from companion.ui.controls.dialogs import Check, Question
+from companion.ui.screens import preparation
+from companion.ui.screens.troubles import failure_view
+from firmware.buttons import Button
+from firmware.display.oled import OledDriver
+
+
+class Step(Controller):
+    """OK does it, NO skips it, and UNDO returns to the step before."""
+
+    def __init__(self, app: AppState, leave: Callable[[int], None]) -> None:
+        self._app = app
+        self._leave = leave
+
+    def press(self, button: Button) -> None:
+        if button is Button.OK:
+            self.confirm()
+        elif button is Button.MENU:
+            self.next_choice()
+        else:
+            self._leave(1 if button is Button.NO else -1)
+
+    def confirm(self) -> None:
+        self._leave(1)
+
+    def next_choice(self) -> None:
+        """What MENU does."""
+
+
+def run_steps(
+    app: AppState,
+    steps: Sequence[type[Step]],
+    then: Callable[[], None] | None = None,
+    place: int = 0,
+) -> None:
+    def leave(direction: int) -> None:
+        app.close(step)
+        if place + direction >= len(steps):
+            if then:
+                then()
+        elif len(steps) > 1:
+            run_steps(app, steps, then, max(0, place + direction))
+
+    step = steps[place](app, leave)
+    app.open(step)
+
+
+def run_first_start(app: AppState) -> None:
+    steps: list[type[Step]] = [LanguageStep, ScreenStep]
+    steps += [AimStep, EmptyTableStep, TeachStep] if app.has_camera else []
+    run_steps(app, steps, lambda: app.change_settings({"first_start_done": True}))
+
+
+class LanguageStep(Step):
+    def view(self) -> View:
+        return preparation.language_view(self._app.say)
+
+    def next_choice(self) -> None:
+        language = _after(self._app.settings.language, list(LANGUAGE_NAMES))
+        self._app.change_settings({"language": language})
+
+
+class ScreenStep(Step):
+    """MENU tries the next driver and beeps its number, for a screen that cannot be read."""
+
+    def __init__(self, app: AppState, leave: Callable[[int], None]) -> None:
+        super().__init__(app, leave)
+        self._beep()
+
+    def view(self) -> View:
+        app = self._app
+        return preparation.screen_view(app.settings.display, app.camera_trouble, app.say)
+
+    def next_choice(self) -> None:
+        driver = _after(self._app.settings.display, [str(driver) for driver in OledDriver])
+        self._app.change_settings({"display": driver})
+        self._beep()
+
+    def _beep(self) -> None:
+        driver = OledDriver(self._app.settings.display)
+        self._app.tune = sounds.beeps(1 + list(OledDriver).index(driver))
+
+
+class AimStep(Step):
+    _reading: Reading | None = None
+
+    @property
+    def task(self) -> Task:
+        return AIM
+
+    def see(self, reading: Reading) -> None:
+        self._reading = Reading(reading.facts, reading.trouble)  # without its picture
+
+    def view(self) -> View:
+        app, reading = self._app, self._reading or Reading()
+        if app.camera_trouble:
+            return failure_view(app.camera_trouble, {Button.NO: app.say("skip")}, app.say)
+        if (progress := progress_of(app.history)) and not progress.oled_shows_table:
+            return preparation.blind_aim_view(reading.trouble, app.say)
+        sheets = reading.facts["sheets"] if reading.facts else 0
+        return preparation.aim_view(app.preview, reading.trouble, sheets, app.say)
+
+
+class _LookingStep(Step):
+    """OK takes a picture. If that fails the step says why, and OK tries again."""
+
+    look: Task
+    _trouble: str | None = None
+
+    def confirm(self) -> None:
+        self._app.open(Check(self._app, self.look, self._checked))
+
+    def view(self) -> View:
+        say = self._app.say
+        if self._trouble is None:
+            return self.instruction()
+        return failure_view(self._trouble, {Button.OK: say("again"), Button.NO: say("skip")}, say)
+
+    def instruction(self) -> View:
+        raise NotImplementedError
+
+    def _checked(self, reading: Reading) -> None:
+        self._trouble = reading.trouble
+        if reading.trouble:
+            return
+        self._leave(1)
+        if reading.kit_on_offer:
+            self._app.keep_kit(reading.kit_on_offer)
+            self._app.open(Question(self._app, preparation.stamps_learnt_view))
+
+
+class EmptyTableStep(_LookingStep):
+    look = METER
+
+    def instruction(self) -> View:
+        return preparation.empty_table_view(self._app.say)
+
+
+class TeachStep(_LookingStep):
+    look = TEACH
+
+    def instruction(self) -> View:
+        return preparation.teach_view(self._app.say)
+
+
+def _after(current: str, values: list[str]) -> str:
+    return values[(values.index(current) + 1) % len(values)]

@@ -1,0 +1,1 @@
+"""Functions that make the views that belong to no one game."""

@@ -1,0 +1,57 @@
+"""The screens that pair a phone."""
+
+import segno
+from PIL import Image, ImageOps
+
+from companion.engine.view import Bitmap, View
+from companion.engine.words import Words
+from companion.ui.screens.common import notice_view
+from firmware.buttons import Button
+from firmware.display.base import HEIGHT
+
+SECRET_VIEWS = ("pairing-qr", "pairing-address")  # no page may repeat them
+_MODULE_PX = 2
+
+
+def qr_code(address: str, code: str) -> Bitmap:
+    """In capitals any IPv4 address fits 25 modules, which leaves room for a lit margin."""
+    symbol = segno.make_qr(f"HTTP://{address}/{code}", version=2)
+    side = len(symbol.matrix)
+    dark = Image.frombytes("L", (side, side), b"".join(symbol.matrix))
+    lit = dark.point([255] + [0] * 255).resize((side * _MODULE_PX,) * 2, Image.Resampling.NEAREST)
+    framed = ImageOps.expand(lit, (HEIGHT - lit.height) // 2, fill=255)
+    return Bitmap(framed.width, framed.height, framed.tobytes())
+
+
+def qr_view(qr: Bitmap, code: str, paired: int, say: Words) -> View:
+    status = say.counted("{n} paired", "{n} paired", paired) if paired else say("Scan me")
+    return View(
+        SECRET_VIEWS[0],
+        headline=_spaced(code),
+        lines=(status, say("MENU: URL")),
+        figure=qr,
+        hints={Button.OK: say("done")},
+    )
+
+
+def address_view(address: str, code: str, say: Words) -> View:
+    hints = {Button.OK: say("done"), Button.MENU: "QR"}
+    return View(SECRET_VIEWS[1], address, headline=_spaced(code), hints=hints)
+
+
+def no_network_view(say: Words) -> View:
+    return notice_view(say("No network"), say("Umpi needs Wi-Fi"))
+
+
+def no_page_view(say: Words) -> View:
+    return notice_view(say("No page"), say("The log says why"))
+
+
+def forget_view(phones: int, say: Words) -> View:
+    headline = say.counted("Forget {n} phone?", "Forget {n} phones?", phones)
+    hints = {Button.OK: say("yes"), Button.NO: say("no")}
+    return View("forget-phones", headline=headline, hints=hints)
+
+
+def _spaced(code: str) -> str:
+    return f"{code[:3]}\N{NO-BREAK SPACE}{code[3:]}"

@@ -1,0 +1,43 @@
+"""What is wrong, in a few words, and what a player can do about it."""
+
+from companion.engine.observer import Failure
+from companion.engine.view import View
+from companion.engine.words import Words
+from firmware.buttons import Button
+from firmware.camera.base import CameraTrouble
+from vision.sheets.learning import LearnFailure
+from vision.table.problems import Problem
+
+NOT_SAVED = "not-saved"
+
+
+def explain(trouble: str, say: Words) -> tuple[str, str]:
+    """The cause, short enough to stand beside a numeral, and one line of advice."""
+    explanations: dict[str, tuple[str, str]] = {
+        CameraTrouble.ABSENT: (say("No camera"), say("Check its cable")),
+        CameraTrouble.SILENT: (say("Camera silent"), say("Check its cable")),
+        CameraTrouble.BUSY: (say("Camera busy"), say("Another app has it")),
+        CameraTrouble.DRIVER: (say("Camera driver"), say("Run: umpi doctor")),
+        Problem.HAND: (say("Hand in view"), say("Take hands away")),
+        Problem.BLUR: (say("Blurred"), say("Steady the camera")),
+        Problem.DARK: (say("Too dark"), say("Switch on a light")),
+        Problem.GLARE: (say("Glare"), say("Move the lamp aside")),
+        Problem.TOO_FAR: (say("Too far"), say("Lower the camera")),
+        Problem.NO_SET_UP: (say("No pieces"), say("Lay them well apart")),
+        Problem.LOST_TRACK: (say("Lost track"), say("Carry on playing")),
+        Failure.SLOW: (say("Too slow"), say("No reading in time")),
+        Failure.CRASHED: (say("Cannot read"), say("Run: umpi report")),
+        NOT_SAVED: (say("Not saved"), say("Is the disk full?")),
+        LearnFailure.NO_SHEET: (say("No sheet"), say("Lay it in full view")),
+        LearnFailure.SEVERAL_SHEETS: (say("Many sheets"), say("Leave only one")),
+        LearnFailure.MISSING_STAMP: (say("Too few"), say("Use all four stamps")),
+        LearnFailure.EXTRA_STAMP: (say("Too many"), say("Each stamp only once")),
+        LearnFailure.NOT_APART: (say("Too close"), say("Stamp them well apart")),
+        LearnFailure.WRONG_INK: (say("Wrong ink"), say("Each in its own ink")),
+    }
+    return explanations.get(trouble, explanations[Failure.CRASHED])
+
+
+def failure_view(trouble: str, hints: dict[Button, str], say: Words) -> View:
+    cause, advice = explain(trouble, say)
+    return View("failure", headline=cause, lines=(advice,), hints=hints)

@@ -1,0 +1,95 @@
+"""The server's side of the loop: what is shown now, and ways to ask without blocking either."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from companion.app.loop import Loop, Shown
+from companion.app.state import AppState
+from companion.storage.paths import UmpiError
+from companion.storage.storage import Storage
+from companion.ui.sounds import Tune
+from companion.web.refusal import RefusalError
+from firmware.buttons import Button, Press
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    shown: Shown
+    screen: str  # names this screen, and none of an earlier run
+    readings: int  # changes with the evidence
+    camera_trouble: str | None
+    tunes: int  # how many were played: a phone may be sent only the last of several screens
+    last_tune: Tune
+
+
+class LoopBridge:
+    def __init__(self, loop: Loop) -> None:
+        self.loop = loop
+        self.listeners: list[Callable[[], None]] = []  # called on the loop's thread
+        # One thread for all the page's pictures, so that a small Pi never holds several at once.
+        self.picture_thread = ThreadPoolExecutor(1, "darkroom")
+        self._run = secrets.token_hex(4)
+        self._now: Snapshot | None = None
+        self._disk = asyncio.Lock()
+        loop.outputs.append(self._take)
+
+    @property
+    def now(self) -> Snapshot:
+        if self._now is None:
+            raise RefusalError(503, "busy", "Umpi is starting. Try again.")
+        return self._now
+
+    async def ask(self, question: Callable[[AppState], T]) -> T:
+        return await asyncio.wrap_future(self.loop.ask(question))
+
+    async def press(self, button: Button, screen: str) -> bool:
+        now = self.now
+        if screen != now.screen:
+            return False
+        return await asyncio.wrap_future(self.loop.press(Press(button), now.shown.serial))
+
+    async def in_picture_thread(self, job: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self.picture_thread.submit(job))
+
+    async def read(self, query: Callable[[Storage], T]) -> T:
+        """The screen waits for the disk, so the page queues one job there at a time."""
+        async with self._disk:
+            return await self._on_disk(query)
+
+    async def write(self, change: Callable[[AppState], None]) -> None:
+        """Returns once what `change` saves has reached the disk."""
+        async with self._disk:
+            await self.ask(change)
+            await self._on_disk(lambda _: None)
+
+    async def _on_disk(self, query: Callable[[Storage], T]) -> T:
+        answer: Future[T] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def job(storage: Storage) -> None:
+            try:
+                answer.set_result(query(storage))
+            except (UmpiError, OSError) as error:
+                answer.set_exception(RefusalError(503, "journal", str(error)))
+
+        await self.ask(lambda app: app.on_disk(job))
+        return await asyncio.wrap_future(answer)
+
+    def _take(self, shown: Shown) -> None:
+        last = self._now or Snapshot(shown, "", 0, None, 0, ())
+        self._now = Snapshot(
+            shown,
+            f"{self._run}-{shown.serial}",
+            last.readings + (shown.evidence is not last.shown.evidence),
+            self.loop.app.camera_trouble,
+            last.tunes + bool(shown.tune),
+            shown.tune or last.last_tune,
+        )
+        for listener in self.listeners:
+            listener()
