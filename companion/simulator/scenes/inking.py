@@ -19,6 +19,7 @@ from companion.simulator.scenes.geometry import (
     Pose,
     box,
     polar,
+    rounded_box,
 )
 from companion.simulator.scenes.kit import INK_OF, InkName, Paper, StampKit, StampName
 
@@ -85,7 +86,9 @@ def _blank_sheet(paper: Paper) -> Sprite:
     canvas.fill(paper.tint)
     width, height = (side - 2 * paper.margin_mm for side in paper.size_mm)
     if "frame" in paper.printing:
-        canvas.paint(canvas.line(box(width, height), 0.4, closed=True), paper.print_colour)
+        canvas.paint(
+            canvas.line(box(width, height), paper.frame_mm, closed=True), paper.print_colour
+        )
     if "dots" in paper.printing:
         x, y = canvas.millimetres()
         dots = np.hypot(x % 6 - 3, y % 6 - 3) < 0.4
@@ -94,7 +97,8 @@ def _blank_sheet(paper: Paper) -> Sprite:
         caption = canvas.text("Name ........  No ...", (0, (height + paper.margin_mm) / 2), 2.6)
         canvas.paint(caption, paper.print_colour)
     canvas.shade(1 + 0.007 * canvas.noise(1, 0.5) + 0.007 * canvas.noise(2, 30))
-    return canvas.cut_out(canvas.area(paper.outline))
+    edge = rounded_box(*paper.size_mm, paper.corner_mm) if paper.corner_mm else paper.outline
+    return canvas.cut_out(canvas.area(edge))
 
 
 @lru_cache(maxsize=64)

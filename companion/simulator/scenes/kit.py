@@ -25,6 +25,8 @@ class Paper:
     printing: tuple[Printing, ...] = ("frame",)
     print_colour: Colour = (120, 120, 120)
     margin_mm: float = 6  # from the edge to the frame
+    frame_mm: float = 0.4  # the width of its line
+    corner_mm: float = 0  # the radius of rounded corners
 
     @property
     def outline(self) -> Polygon:

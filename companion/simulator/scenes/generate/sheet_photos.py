@@ -8,6 +8,8 @@ from typing import TypedDict
 
 import numpy as np
 
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.generate import hardships
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.drawings import (
     FOUL_ODDS,
@@ -28,6 +30,7 @@ from companion.simulator.scenes.sheets import Sheet
 PHOTOS_PER_KIT = 16
 _SHEET_COUNTS = {0: 2, 1: 30, 2: 12, 3: 18, 4: 14, 5: 9, 6: 8, 7: 7}
 _SUBJECTS = {"doodle": 50, "picture": 42, "character": 8}
+_ODD_LIGHTS = {"tinted-shadow": 6, "narrow-shadow": 5, "burnt-out": 5, "": 84}
 _UNREADABLE = {"hand": 3, "blur": 1.2, "dark": 1.2, "glare": 1, "too-far": 0.8}  # photos in 100
 _BORDERLINE = {"soft-focus": 2.5, "fingertips": 2}  # may be refused, but not misread
 
@@ -56,14 +59,14 @@ class SheetSet:
 def sheet_set(seed: int, photos: int = PHOTOS_PER_KIT) -> SheetSet:
     """Asking for fewer photos gives the first ones of the same set."""
     rng = Random(f"kit {seed}")
-    kit = random_kit(rng)
-    table, table_tag = around.random_table(rng)
+    kit, paper_tags = hardships.with_odd_paper(rng, random_kit(rng))
+    table, table_tag = (hardships.busy_table if rng.random() < 0.3 else around.random_table)(rng)
     view_height_mm = math.sqrt(math.prod(kit.paper.size_mm)) * rng.uniform(2.7, 4)
     light = Light(rng.uniform(0.8, 0.98), rng.uniform(-0.05, 0.12))
     empty = Scene(table, light, around.random_camera(rng, view_height_mm))
     pose = Pose(*around.spot_in_view(rng, empty.camera, 0.25), rng.uniform(-20, 20))
     teaching = replace(empty.copy(), sheets=[replace(teaching_sheet(rng, kit), pose=pose)])
-    tags = [table_tag, "outline-stamps" if kit.line_mm else "solid-stamps"]
+    tags = [table_tag, *paper_tags, "outline-stamps" if kit.line_mm else "solid-stamps"]
     tags += [f"printed-{printing}" for printing in kit.paper.printing]
     drawn = (
         _photo(Random(f"photo {seed} {number}"), kit, empty.copy(), f"{number:03}.jpg", list(tags))
@@ -122,12 +125,25 @@ def _photo(rng: Random, kit: StampKit, scene: Scene, name: str, tags: list[str])
     if rng.random() < 0.1:
         tags.append("tilt")
         scene.camera = replace(scene.camera, tilt=polar(rng.uniform(12, 24), rng.uniform(0, 360)))
-    scene.light, light_tags = around.random_light(rng, scene.camera)
+    elif rng.random() < 0.05:
+        tags.append("steep")
+        scene.camera = hardships.seen_steeply(rng, scene.camera)
+    scene.light, light_tags = _light(rng, scene.camera)
     if "dim" in light_tags:
         scene.camera = replace(scene.camera, noise=scene.camera.noise * 1.6)
     tags += light_tags
 
-    lay_sheets(rng, scene, [_sheet(rng, kit) for _ in range(around.pick(rng, _SHEET_COUNTS))])
+    sheets = [_sheet(rng, kit) for _ in range(around.pick(rng, _SHEET_COUNTS))]
+    if len(sheets) > 1 and rng.random() < 0.3:
+        gap_mm = rng.choice((0, rng.uniform(1, 4), rng.uniform(4, 20)))
+        tags.append("rows" if gap_mm else "touching")
+        hardships.lay_in_rows(rng, scene, sheets, gap_mm)
+    else:
+        lay_sheets(rng, scene, sheets)
+    if rng.random() < 0.06 and hardships.lay_blank_pad(rng, scene, kit):
+        tags.append("blank-pad")
+    if any(sheet.curl_mm for sheet in scene.sheets):
+        tags.append("curl")
     if scene.sheets and len(scene.sheets) < 7 and rng.random() < 0.07:
         tags += _overlap_a_sheet(rng, scene, _sheet(rng, kit))
     if len(scene.sheets) > 1:
@@ -151,12 +167,30 @@ def _photo(rng: Random, kit: StampKit, scene: Scene, name: str, tags: list[str])
     )
 
 
+def _light(rng: Random, camera: Camera) -> tuple[Light, list[str]]:
+    light, tags = around.random_light(rng, camera)
+    match around.pick(rng, _ODD_LIGHTS):
+        case "tinted-shadow" as tag:
+            light = replace(light, shadows=(hardships.tinted_shadow(rng, camera),))
+        case "narrow-shadow" as tag:
+            light = replace(light, shadows=(hardships.narrow_shadow(rng, camera),))
+        case "burnt-out" as tag if "dim" not in tags:
+            light = replace(light, brightness=rng.uniform(1.1, 1.45))
+        case _:
+            return light, tags
+    if tag != "burnt-out":
+        tags = [other for other in tags if "shadow" not in other]
+    return light, [*tags, tag]
+
+
 def _sheet(rng: Random, kit: StampKit) -> Sheet:
     subject, sheet = around.pick(rng, _SUBJECTS), None
     if subject != "doodle":
         most = rng.choice((4, 5, 5, 6) if subject == "character" else (2, 3, 4, 5, 5, 7))
         sheet = random_figure(rng, kit, subject == "character", most)
     sheet = sheet or random_drawing(rng, kit)
+    if rng.random() < 0.06:
+        sheet = replace(sheet, curl_mm=rng.uniform(2, 6))
     foul = around.pick(rng, FOUL_ODDS | {"": 1 - sum(FOUL_ODDS.values())})
     return with_foul(rng, sheet, foul) if foul and sheet.impressions else sheet
 
