@@ -13,8 +13,13 @@ from vision.table.photo import PhotoError, load_photo
 def run(args: Namespace) -> int:
     try:
         kit = learn_kit(load_photo(Path(args.photo)).picture)
-    except (PhotoError, LearnError) as error:
+    except PhotoError as error:
         raise UmpiError(f"{args.photo}: {error}") from None
+    except LearnError as error:
+        if not (error.kit and args.new_inks):
+            hint = " If its pad has been replaced, add --new-inks." if error.kit else ""
+            raise UmpiError(f"{args.photo}: {error}{hint}") from None
+        kit = error.kit
     if args.out.exists() and args.out.samefile(args.photo):
         raise UmpiError("--out names the photo itself. Choose another name, such as kit.json.")
     save_kit(args.out, kit)

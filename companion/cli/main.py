@@ -58,6 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     learn = add("learn", "learn the stamps from a sheet that bears each one once")
     learn.add_argument("photo", metavar="PHOTO")
     learn.add_argument("--out", type=Path, required=True, metavar="KIT.json")
+    learn.add_argument("--new-inks", action="store_true", help="accept inks of other colours")
 
     sheets = add("sheets", "count the impressions on every sheet in each photo")
     sheets.add_argument("photos", nargs="+", metavar="PHOTO")

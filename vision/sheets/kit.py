@@ -3,10 +3,12 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Annotated, Self
 
+import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
 from vision.sheets.ink.inks import INK_OF, Absorbance, tint
 from vision.sheets.ink.shapes import Shape
@@ -14,10 +16,10 @@ from vision.sheets.results import Ink, Stamp
 
 FORMAT_VERSION = 1
 PRINT_CELLS = 24  # the printed parts of the pad are kept on a grid of this many cells a side
-BARE, PLAIN_PRINT, COLOURED_PRINT = CELL_KINDS = ".", "#", "*"
-MAX_KIT_CHARACTERS = 20_000  # over ten times a kit's length
+BARE, PLAIN_PRINT, COLOURED_PRINT = ".", "#", "*"
+MAX_KIT_CHARACTERS = 1_000_000  # a kit has about 1,500; a newer format may need far more
 STAMP_SIZES = (0.01, 0.8)
-_LEAST_TINT = 0.02
+LEAST_TINT = 0.02  # the format holds no ink that is greyer than this: see `tint`
 
 
 class KitError(ValueError):
@@ -50,95 +52,84 @@ class Kit:
 
     def to_json(self) -> str:
         stamps = {
-            stamp.value: {
-                "width": shape.width,
-                "height": shape.height,
-                "stroke": shape.stroke,
-                "absorbs_bgr": self.inks[INK_OF[stamp]],
-            }
-            for stamp, shape in self.shapes.items()
+            stamp.value: _StoredStamp(s.width, s.height, s.stroke, self.inks[INK_OF[stamp]])
+            for stamp, s in self.shapes.items()
         }
-        paper = asdict(self.pad)
-        return json.dumps({"version": FORMAT_VERSION, "paper": paper, "stamps": stamps}, indent=2)
+        paper = _StoredPaper(self.pad.aspect, self.pad.margin, self.pad.printed)
+        stored = _StoredKit(FORMAT_VERSION, paper, _StoredStamps(**stamps))
+        return msgspec.json.format(msgspec.json.encode(stored)).decode()
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        data = _parse(text)
-        _check_version(_field(data, "version"))
+        stored = _decode(text)
+        stamps: dict[Stamp, _StoredStamp] = {s: getattr(stored.stamps, s) for s in Stamp}
+        for name, stamp in stamps.items():
+            if stamp.stroke > min(stamp.width, stamp.height) / 2:
+                raise KitError(f"The kit's stamps.{name}.stroke is over half the stamp's size.")
+            if np.linalg.norm(tint(np.array(stamp.absorbs_bgr))) < LEAST_TINT:
+                raise KitError(f"The kit's stamps.{name}.absorbs_bgr is grey, not a colour.")
         return cls(
-            pad=Pad(
-                aspect=_number(data, "paper.aspect", 1, 4),
-                margin=_number(data, "paper.margin", 0, 0.3),
-                printed=_print_rows(_field(data, "paper.printed")),
-            ),
-            shapes={stamp: _shape(data, stamp) for stamp in Stamp},
-            inks={INK_OF[stamp]: _ink(data, f"stamps.{stamp}.absorbs_bgr") for stamp in Stamp},
+            pad=Pad(stored.paper.aspect, stored.paper.margin, stored.paper.printed),
+            shapes={name: Shape(name, s.width, s.height, s.stroke) for name, s in stamps.items()},
+            inks={INK_OF[name]: stamp.absorbs_bgr for name, stamp in stamps.items()},
         )
 
 
-def _parse(text: str) -> Any:
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_StampSize = Annotated[float, Meta(ge=STAMP_SIZES[0], le=STAMP_SIZES[1])]
+_PrintRow = Annotated[str, Meta(pattern=rf"^[.#*]{{{PRINT_CELLS}}}\Z")]
+
+
+class _StoredPaper(Struct):
+    aspect: Annotated[float, Meta(ge=1, le=4)]
+    margin: Annotated[float, Meta(ge=0, le=0.3)]
+    printed: Annotated[tuple[_PrintRow, ...], Meta(min_length=PRINT_CELLS, max_length=PRINT_CELLS)]
+
+
+class _StoredStamp(Struct):
+    width: _StampSize
+    height: _StampSize
+    stroke: _Share
+    absorbs_bgr: tuple[_Share, _Share, _Share]
+
+
+class _StoredStamps(Struct):
+    circle: _StoredStamp
+    square: _StoredStamp
+    triangle: _StoredStamp
+    rectangle: _StoredStamp
+
+
+class _Versioned(Struct):
+    """All that kits of every version have in common."""
+
+    version: Annotated[int, Meta(ge=1)]
+
+
+class _StoredKit(_Versioned):
+    paper: _StoredPaper
+    stamps: _StoredStamps
+
+
+def _decode(text: str) -> _StoredKit:
     if len(text) > MAX_KIT_CHARACTERS:
-        raise KitError(f"This is too long for a kit: over {MAX_KIT_CHARACTERS} characters.")
+        raise KitError("This is too long for a kit: over 1 MB.")
     try:
-        return json.loads(text.removeprefix("\N{BYTE ORDER MARK}"))
+        # Unlike msgspec's parser, this one reads NaN, so that the error can name its field.
+        data = json.loads(text.removeprefix("\N{BYTE ORDER MARK}"))
     except RecursionError:
         raise KitError("This is nested too deeply to be a kit.") from None
     except ValueError as error:
         raise KitError(f"The kit is not valid JSON: {error}.") from None
-
-
-def _check_version(version: Any) -> None:
-    if type(version) is not int or version < 1:
-        raise KitError("The kit's version must be a whole number from 1 up.")
-    if version > FORMAT_VERSION:
-        raise NewerKitError(
-            f"This kit has format version {version}, from a newer Umpi; this one reads "
-            f"version {FORMAT_VERSION}. Update Umpi, or teach the stamps again."
-        )
-
-
-def _field(data: Any, path: str) -> Any:
-    for key in path.split("."):
-        if not isinstance(data, dict) or key not in data:
-            raise KitError(f"The kit has no {path}.")
-        data = data[key]
-    return data
-
-
-def _is_between(value: Any, low: float, high: float) -> bool:
-    return type(value) in (int, float) and bool(low <= value <= high)
-
-
-def _number(data: Any, path: str, low: float, high: float) -> float:
-    value = _field(data, path)
-    if not _is_between(value, low, high):
-        raise KitError(f"The kit's {path} must be a number from {low:g} to {high:g}.")
-    return float(value)
-
-
-def _shape(data: Any, stamp: Stamp) -> Shape:
-    width = _number(data, f"stamps.{stamp}.width", *STAMP_SIZES)
-    height = _number(data, f"stamps.{stamp}.height", *STAMP_SIZES)
-    stroke = _number(data, f"stamps.{stamp}.stroke", 0, min(width, height) / 2)
-    return Shape(stamp, width, height, stroke)
-
-
-def _ink(data: Any, path: str) -> Absorbance:
-    value = _field(data, path)
-    if not (isinstance(value, list) and len(value) == 3):
-        raise KitError(f"The kit's {path} must be a list of three numbers.")
-    if not all(_is_between(share, 0, 1) for share in value):
-        raise KitError(f"The kit's {path} must hold numbers from 0 to 1.")
-    if np.linalg.norm(tint(np.array(value))) < _LEAST_TINT:
-        raise KitError(f"The kit's {path} is grey, but an ink needs a colour.")
-    return float(value[0]), float(value[1]), float(value[2])
-
-
-def _print_rows(rows: Any) -> tuple[str, ...]:
-    def is_row(row: Any) -> bool:
-        return isinstance(row, str) and len(row) == PRINT_CELLS and set(row) <= set(CELL_KINDS)
-
-    if not (isinstance(rows, list) and len(rows) == PRINT_CELLS and all(map(is_row, rows))):
-        size = f"{PRINT_CELLS} rows of {PRINT_CELLS}"
-        raise KitError(f"The kit's paper.printed must be {size} cells, each '.', '#' or '*'.")
-    return tuple(rows)
+    if not isinstance(data, dict):
+        raise KitError("The kit has no version.")
+    try:
+        version = msgspec.convert(data, _Versioned).version
+        if version > FORMAT_VERSION:
+            raise NewerKitError(
+                f"This kit has format version {version}, from a newer Umpi; this one reads "
+                f"version {FORMAT_VERSION}. Update Umpi, or teach the stamps again."
+            )
+        return msgspec.convert(data, _StoredKit)
+    except msgspec.ValidationError as error:
+        raise KitError(f"{str(error).replace('$.', '')}.") from None

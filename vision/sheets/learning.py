@@ -37,6 +37,10 @@ class LearnFailure(StrEnum):
 class LearnError(Exception):
     """Its text is a sentence that says what to change."""
 
+    # For `WRONG_INK` only: the stamp in question, and the kit to keep if its pad really is new.
+    stamp: Stamp | None = None
+    kit: Kit | None = None
+
     def __init__(self, reason: LearnFailure, advice: str, problem: Problem | None = None) -> None:
         super().__init__(advice)
         self.reason = reason
@@ -59,7 +63,15 @@ def learn_kit(picture: Picture) -> Kit:
         raise LearnError(LearnFailure.SEVERAL_SHEETS, advice)
     (reading,) = stamped
     _check_each_stamp_once(reading)
-    return kit_from(pad_of(reading), reading.samples)
+    kit = kit_from(pad_of(reading), reading.samples)
+    for print_ in reading.prints:
+        stamp = print_.shape.stamp
+        if print_.ink is not INK_OF[stamp]:
+            advice = f"The {stamp} looks {print_.ink}. Stamp it in {INK_OF[stamp]}."
+            refusal = LearnError(LearnFailure.WRONG_INK, advice)
+            refusal.stamp, refusal.kit = stamp, kit
+            raise refusal
+    return kit
 
 
 def kit_from(pad: Pad, samples: Sequence[Sample]) -> Kit:
@@ -113,10 +125,6 @@ def _check_each_stamp_once(reading: InkReading) -> None:
         advice = f"There is more than one {repeated[0]}. On a new sheet, stamp each shape once."
         raise LearnError(LearnFailure.EXTRA_STAMP, advice)
     for print_ in reading.prints:
-        stamp = print_.shape.stamp
         if not print_.alone or any(blob.trails for blob in reading.blobs):
             advice = "Stamp the shapes apart, wholly on the paper, and without dragging them."
             raise LearnError(LearnFailure.NOT_APART, advice)
-        if print_.ink is not INK_OF[stamp]:
-            advice = f"The {stamp} looks {print_.ink}. Stamp it in {INK_OF[stamp]}."
-            raise LearnError(LearnFailure.WRONG_INK, advice)

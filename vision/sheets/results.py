@@ -57,3 +57,4 @@ class Sheet:
 class SheetsReading:
     sheets: tuple[Sheet, ...] = ()
     problem: Problem | None = None
+    drifted: tuple[Ink, ...] = ()  # in a game, inks that have changed too much to be followed

@@ -11,6 +11,7 @@ class Problem(StrEnum):
     DARK = "dark"
     GLARE = "glare"
     TOO_FAR = "too-far"
+    NO_COLOUR = "no-colour"
     NO_SET_UP = "no-set-up"
     WRONG_SIZE = "wrong-size"
     LOST_TRACK = "lost-track"
@@ -28,6 +29,7 @@ _ADVICE = {
     Problem.DARK: "The picture is too dark. Switch on a light.",
     Problem.GLARE: "Glare hides part of the table. Move the lamp to one side, or dim it.",
     Problem.TOO_FAR: "The stamps are too small in the picture. Lower the camera.",
+    Problem.NO_COLOUR: "The picture has no colour. Use a colour camera, not a grey or NoIR one.",
     Problem.NO_SET_UP: "No pieces were learnt. Lay them apart, in full view, in the first photo.",
     Problem.WRONG_SIZE: "This photo is not the size of the set-up photo. Use the same camera.",
     Problem.LOST_TRACK: "The pieces cannot be followed. Clear other things away, or spread them.",

@@ -23,6 +23,7 @@ def explain(trouble: str, say: Words) -> tuple[str, str]:
         Problem.DARK: (say("Too dark"), say("Switch on a light")),
         Problem.GLARE: (say("Glare"), say("Move the lamp aside")),
         Problem.TOO_FAR: (say("Too far"), say("Lower the camera")),
+        Problem.NO_COLOUR: (say("No colour"), say("Use a colour camera")),
         Problem.NO_SET_UP: (say("No pieces"), say("Lay them well apart")),
         Problem.LOST_TRACK: (say("Lost track"), say("Carry on playing")),
         Failure.SLOW: (say("Too slow"), say("No reading in time")),

@@ -96,7 +96,12 @@ def test_a_wrong_field_is_named(path, value):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "not valid JSON"), ("[]", "no version"), ("[" * 15_000, "nested"), (" " * 10**6, "long")],
+    [
+        ("", "not valid JSON"),
+        ("[]", "no version"),
+        ("[" * 15_000, "nested"),
+        (" " * (10**6 + 1), "long"),
+    ],
     ids=["empty", "a list", "nested", "long"],
 )
 def test_other_text_is_no_kit(text, cause):
@@ -104,6 +109,7 @@ def test_other_text_is_no_kit(text, cause):
         Kit.from_json(text)
 
 
-def test_a_kit_from_a_newer_umpi_is_refused_as_such():
+@pytest.mark.parametrize("length", [0, 999_000])
+def test_a_kit_from_a_newer_umpi_is_refused_as_such(length):
     with pytest.raises(NewerKitError, match="version 2"):
-        Kit.from_json('{"version": 2}')
+        Kit.from_json(json.dumps({"textures": "x" * length, "version": 2}))
