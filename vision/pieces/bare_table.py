@@ -7,8 +7,8 @@ import numpy as np
 
 from vision.images import enlarged, halved, inpaint_push_pull, wide_median
 from vision.masks import blobs, grown, shrunk
-from vision.pieces.colour import distance2, to_colours, to_picture
-from vision.pieces.table import Table
+from vision.table.colour import distance2, to_colours, to_picture
+from vision.table.empty import EmptyTable
 from vision.types import Array, Picture
 
 COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
@@ -22,7 +22,7 @@ COPIES = 5
 PATCH_SEARCH_PX = 110
 
 
-def table_by_colour(picture: Picture) -> Table:
+def table_by_colour(picture: Picture) -> EmptyTable:
     """The picture with each colour replaced by the nearest one that is found all over it."""
     colours = to_colours(picture)
     light = _broad(colours)
@@ -36,10 +36,10 @@ def table_by_colour(picture: Picture) -> Table:
         light[..., 1:] += halved(inpaint_push_pull(stray, slight, 12))[..., 1:]
     unlit = colours - enlarged(light, colours)
     guess = colours - _stray(unlit, _widespread(unlit))
-    return Table(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
+    return EmptyTable(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
 
 
-def table_by_repeats(picture: Picture) -> Table:
+def table_by_repeats(picture: Picture) -> EmptyTable:
     """For a printed cloth: each block replaced by the median of its best copies nearby."""
     colours = to_colours(picture)
     light = enlarged(_broad(colours), colours)
@@ -58,7 +58,7 @@ def table_by_repeats(picture: Picture) -> Table:
             height, width = shades[block].shape
             copies.append(weave[top + y - own[1] :, left + x - own[0] :][:height, :width])
         guess[block] += np.median(copies, axis=0)
-    return Table(to_picture(guess), seen=np.zeros(shades.shape, bool))
+    return EmptyTable(to_picture(guess), seen=np.zeros(shades.shape, bool))
 
 
 def _broad(colours: Array) -> Array:
@@ -89,7 +89,7 @@ def _stray(colours: Array, common: Array) -> Array:
     return np.asarray((shades - nearest)[bins], np.float32)
 
 
-def table_around(picture: Picture, covered: Array) -> Table:
+def table_around(picture: Picture, covered: Array) -> EmptyTable:
     """The picture with each covered spot patched from a like part of the table nearby."""
     hidden = grown(covered, 4)
     colours = to_colours(picture)
@@ -100,7 +100,7 @@ def table_around(picture: Picture, covered: Array) -> Table:
     for spot in blobs(hidden):
         patch = _like_patch(grain, hidden, spot.box) + broad[spot.box]
         patched[spot.box][spot.mask] = to_picture(patch)[spot.mask]
-    return Table(patched, ~hidden)
+    return EmptyTable(patched, ~hidden)
 
 
 def _like_patch(grain: Array, hidden: Array, box: tuple[slice, slice]) -> Array:

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from vision.masks import Blob, area_of, blobs, closed, grown, largest_part, opened
-from vision.pieces.colour import distance2, main_colours, to_picture
 from vision.pieces.faces import MARGIN_PX, Face
 from vision.pieces.placement import Placement
 from vision.pieces.poses import rigid_pose
 from vision.pieces.search import prepare
-from vision.pieces.table import View
+from vision.table.colour import distance2, main_colours, to_picture
+from vision.table.empty import View
 from vision.types import Array
 
 NOT_TABLE = 0.6  # a pixel's cost as table

@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.images import inpaint_push_pull
 from vision.masks import area_of, grown, shrunk
-from vision.pieces.colour import distance2, local_range, main_colours
 from vision.pieces.poses import rigid_pose
+from vision.table.colour import distance2, local_range, main_colours
 from vision.types import Array
 
 FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
@@ -24,7 +24,7 @@ class Samples:
 
     points: Array
     colours: Array
-    steadiness: Array
+    weights: Array
     areas: Array  # how many pixels each stands for
 
 

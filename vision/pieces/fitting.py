@@ -11,10 +11,10 @@ import numpy as np
 from vision.caching import once_while_alive
 from vision.images import capped, median
 from vision.masks import area_of, shrunk
-from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
 from vision.pieces.placement import Tone
 from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
+from vision.table.colour import distance2
 from vision.types import Array
 
 LOOSE_TOLERANCE = (0.7, 0.4)  # brightness and hue, before the tone at the new spot is known
@@ -121,7 +121,7 @@ class PrintFitter(Fitter):
         scene = self.backdrop.scene
         difference = _sampled(scene.view.colours, places)
         difference -= self.tone.applied(samples.colours[None], self.face)
-        mismatch = distance2(difference, *self.tolerance) * samples.steadiness
+        mismatch = distance2(difference, *self.tolerance) * samples.weights
         saved = _sampled(scene.costs, places) - capped(mismatch + PIECE_COST, CONTRADICTION)
         return np.asarray(saved * _sampled(self.backdrop.exposed, places))
 

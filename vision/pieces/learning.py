@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.masks import blobs, closed, grown, opened, shrunk
-from vision.pieces.alignment import find_bump, relief, undo_bump
 from vision.pieces.bare_table import table_around, table_by_colour, table_by_repeats
 from vision.pieces.circle import PIECES, in_the_circle, is_round
 from vision.pieces.cutting import NOT_TABLE, STRIPE_PX, cut_out
-from vision.pieces.hands import hands_among, strangers
 from vision.pieces.placement import Placement
-from vision.pieces.table import WORKING_PIXELS, Table, View
+from vision.pieces.working_size import WORKING_PIXELS
+from vision.table.empty import EmptyTable, View
+from vision.table.hands import hands_in
 from vision.types import Array, Picture
 
 SMALLEST_PIECE = 0.0011 * WORKING_PIXELS  # a square of 2 cm on a table of 60 by 45
@@ -23,7 +22,7 @@ LEAST_FRAGMENT_PX = 8  # smaller specks are noise
 
 @dataclass(frozen=True)
 class Lesson:
-    table: Table
+    table: EmptyTable
     placements: tuple[Placement, ...]  # clockwise from the top of the picture
     hand: bool
 
@@ -31,7 +30,7 @@ class Lesson:
 def learn(setup: Picture, empty: Picture | None) -> Lesson:
     """Both pictures are at the working size."""
     if empty is not None:
-        return _against(_lined_up(empty, setup), setup, guessed=False)
+        return _against(EmptyTable.of(empty).aligned_to(setup), setup, guessed=False)
     lesson = _against(table_by_colour(setup), setup, guessed=True)
     if not _is_full_circle(lesson) and lesson.table.bold_print is not None:
         # A piece may share the cloth's colours.
@@ -45,7 +44,7 @@ def _is_full_circle(lesson: Lesson) -> bool:
     return len(centres) == PIECES and is_round(centres)
 
 
-def _against(table: Table, setup: Picture, guessed: bool) -> Lesson:
+def _against(table: EmptyTable, setup: Picture, guessed: bool) -> Lesson:
     """On a guessed table, its own edge may look like an arm: a full circle overrules that."""
     everywhere = np.ones(setup.shape[:2], bool)
     first_guess = _things(table.view(setup, everywhere, ~everywhere))
@@ -59,7 +58,7 @@ def _against(table: Table, setup: Picture, guessed: bool) -> Lesson:
         if thing.area < LARGEST_PIECE and inside[thing.box].all()
     ]
     chosen = in_the_circle(candidates)
-    arm = hands_among(strangers(view, things), everywhere) is not None
+    arm = hands_in(view, ~everywhere, ~everywhere) is not None
     hand = arm and (not guessed or len(chosen) < PIECES)
     if not chosen or len(chosen) > MOST_PIECES:
         return Lesson(table, (), hand)
@@ -74,15 +73,6 @@ def _against(table: Table, setup: Picture, guessed: bool) -> Lesson:
     evenly_lit = table.view(setup, everywhere, grown(covered, 2)).colours
     pieces = (cut_out(piece, thing, view, evenly_lit) for piece, thing in enumerate(chosen))
     return Lesson(table, tuple(pieces), hand)
-
-
-def _lined_up(empty: Picture, setup: Picture) -> Table:
-    seen = np.ones(setup.shape[:2], bool)
-    bump = find_bump(relief(setup), relief(empty))
-    if bump is None:
-        return Table(empty, seen)
-    seen = undo_bump(seen.view(np.uint8), bump, cv2.BORDER_CONSTANT).view(bool)
-    return Table(np.where(seen[..., None], undo_bump(empty, bump), setup), seen)
 
 
 def _things(view: View) -> Array:

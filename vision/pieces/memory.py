@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from vision.masks import grown
-from vision.pieces.alignment import relief, undo_bump
 from vision.pieces.faces import Face
 from vision.pieces.placement import Placement
 from vision.pieces.scene import Layer, Scene
-from vision.pieces.table import Table, View
+from vision.table.alignment import relief, undo_bump
+from vision.table.empty import EmptyTable, View
 from vision.types import Array, Picture
 
 
@@ -21,7 +21,7 @@ from vision.types import Array, Picture
 class Memory:
     """Poses and pictures are in the table's pixels: the set-up picture's, at the working size."""
 
-    table: Table
+    table: EmptyTable
     view: View  # the last picture that had no problem
     view_relief: Array
     camera: Array  # the homography from the table's pixels to that picture's
@@ -31,7 +31,9 @@ class Memory:
     other_sides: Mapping[int, Face] = field(default_factory=dict)
 
     @classmethod
-    def of_picture(cls, table: Table, picture: Picture, in_frame: Array, **rest: Any) -> "Memory":
+    def of_picture(
+        cls, table: EmptyTable, picture: Picture, in_frame: Array, **rest: Any
+    ) -> "Memory":
         """Two passes, since the light is measured around the pieces."""
         rest["view_relief"] = relief(picture)
         covered = cls(table, table.view(picture, in_frame, ~in_frame), **rest).covered

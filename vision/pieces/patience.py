@@ -2,7 +2,7 @@
 
 from vision.masks import area_of
 from vision.pieces.sighting import Sighting
-from vision.pieces.table import CHANGED, change_between
+from vision.table.empty import CHANGED
 from vision.types import Array
 
 # How many pictures in a row a thing that does not stir may block.
@@ -24,7 +24,7 @@ class Patience:
         earlier, self._blocked = self._blocked, sighting.view.excess
         self._refusals += 1
         if earlier is not None:
-            changed = change_between(earlier, sighting.view, sighting.memory.table) > CHANGED
+            changed = sighting.view.change_since(earlier) > CHANGED
             if area_of(thing & changed) > STIRRED_PX:
                 self._refusals = 1
         over_a_piece = (thing & sighting.memory.covered).any()

@@ -4,12 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.masks import area_of, blobs, closed, grown, opened, shrunk
-from vision.pieces.colour import distance2
+from vision.masks import area_of, blobs, closed, opened, shrunk
 from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import alike, unlike_prints
 from vision.pieces.fitting import toned
-from vision.pieces.hands import HAND_AREA, hands_among, strangers
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
@@ -17,6 +15,7 @@ from vision.pieces.results import FoulKind, PieceFoul
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import SURE_OVERLAP, lying_on
+from vision.table.hands import hands_in
 from vision.types import Array
 
 # Shares of a piece's area.
@@ -24,10 +23,8 @@ REAL_CHANGE = 0.1  # that must look different, at its old and new places, for a 
 WORSE_THEN = 0.03  # by which the new pose must fit the last picture worse than the old one did
 HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
 COVER = 0.8  # moved pieces this large may have been laid right over it
+FINGERTIP_PX = 80
 FAINT_LINES = 0.06  # new lines on a piece of its colour, which may be its rim
-SUSPECT_COST = 0.35  # just under an unseen face's, since fingers can pass for a print
-BLOTTED_PX = 80  # half a fingertip
-SHADOW_ON_A_PIECE = (0.7, 0.2)  # the most that it changes brightness and hue
 
 
 @dataclass(frozen=True)
@@ -78,35 +75,11 @@ def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
 
 
 def _hand(sighting: Sighting, scene: Scene, strange: Array, any_gone: bool) -> Array | None:
-    view = scene.view
-    pieces = scene.levels >= 0
-    if any_gone:
-        pieces |= sighting.memory.covered
-    hand = hands_among(strangers(view, strange), view.in_frame, pieces)
-    if hand is not None:
-        return hand
-    # Skin or a sleeve may have the table's colour, but it still hides the grain and the pieces.
-    blotted = _blotted_out(sighting, scene)
-    if area_of(blotted) < BLOTTED_PX and not any_gone:
+    if area_of(opened(strange, 1)) < FINGERTIP_PX:
         return None
-    on_open_table = ~grown(sighting.memory.covered | (scene.levels >= 0), 4)
-    outlined = closed((strange | sighting.new_detail()) & on_open_table, 4)
-    return hands_among(blobs(outlined, 0.6 * HAND_AREA), view.in_frame, grown(blotted, 8))
-
-
-def _blotted_out(sighting: Sighting, scene: Scene) -> Array:
-    """Where a piece has taken on colours that no shadow would give it."""
-    blotted = np.zeros_like(scene.view.in_frame)
-    for layer in scene.layers:
-        box = layer.box
-        if not (
-            suspect := sighting.changed[box] & (layer.cost > SUSPECT_COST) & scene.on_top(layer)
-        ).any():
-            continue
-        difference = scene.view.excess[box] - sighting.memory.view.excess[box]
-        recoloured = distance2(difference, *SHADOW_ON_A_PIECE) > 1
-        blotted[box] |= opened(closed(suspect & recoloured & scene.visible(layer), 1), 2)
-    return blotted
+    pieces = scene.levels >= 0
+    known = (pieces | sighting.occupied) & ~strange
+    return hands_in(scene.view, known, pieces | sighting.memory.covered if any_gone else pieces)
 
 
 def _may_be_hidden(

@@ -14,10 +14,10 @@ import numpy as np
 
 from vision.images import capped
 from vision.masks import Box, area_of, blobs, closed, opened, shrunk
-from vision.pieces.colour import distance2
 from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
 from vision.pieces.placement import Footprint, Placement, Tone
-from vision.pieces.table import CHANGED, View
+from vision.table.colour import distance2
+from vision.table.empty import CHANGED, View
 from vision.types import Array
 
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
@@ -60,10 +60,10 @@ class Layer:
         face = self.placement.face
         if face.colours is None:
             return np.full(self.mask.shape, UNSEEN_FACE_COST, np.float32)
-        colours, steadiness = self.footprint.look
+        colours, weights = self.footprint.look
         expected = self.placement.tone.applied(colours, face)
         mismatch = distance2(self.view.colours[self.box], *FACE_TOLERANCE, origin=expected)
-        cost = capped(mismatch * steadiness + PIECE_COST, 1)
+        cost = capped(mismatch * weights + PIECE_COST, 1)
         if self.change is not None:  # what has not changed is as well explained as it was
             cost = np.fmin(cost, self.change + UNCHANGED_COST)
         return np.asarray(cost * self.view.in_frame[self.box])

@@ -8,7 +8,6 @@ import numpy as np
 
 from vision.caching import once_while_alive
 from vision.masks import grown
-from vision.pieces.colour import nearest_distance2, veiled
 from vision.pieces.faces import Face
 from vision.pieces.fitting import (
     CONTRADICTION,
@@ -22,6 +21,7 @@ from vision.pieces.placement import Tone
 from vision.pieces.poses import rigid_pose
 from vision.pieces.scene import MISFIT, UNSEEN_FACE_COST
 from vision.pieces.sweep import rough_poses, stencils
+from vision.table.colour import nearest_distance2, veiled
 from vision.types import Array
 
 LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match

@@ -8,11 +8,12 @@ import numpy as np
 
 from vision.images import enlarged
 from vision.masks import area_of
-from vision.pieces.alignment import find_bump, relief
-from vision.pieces.hands import HAND_AREA, hands_among, strangers
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.scene import MISFIT, Layer, Scene
-from vision.pieces.table import CHANGED, View, change_between
+from vision.pieces.working_size import WORKING_PIXELS
+from vision.table.alignment import find_bump, relief
+from vision.table.empty import CHANGED, View
+from vision.table.hands import HAND_AREA, hands_in
 from vision.types import Array, Picture
 
 LEAST_DETAIL = 8  # of a relief's 255: a step of about 1% in brightness
@@ -41,11 +42,16 @@ class Sighting:
 
     @cached_property
     def change(self) -> Array:
-        return change_between(self.memory.view.excess, self.view, self.memory.table)
+        return self.view.change_since(self.memory.view.excess)
 
     @cached_property
     def changed(self) -> Array:
         return np.asarray(self.change > CHANGED)
+
+    @cached_property
+    def occupied(self) -> Array:
+        """Where pieces, cards and tokens lay in the last picture."""
+        return self.memory.covered | (self.memory.view.table_cost > 0.5)
 
     def new_detail(self) -> Array:
         """Where lines have appeared or the grain has gone, whatever the light."""
@@ -69,9 +75,11 @@ class Sighting:
     def arm(self) -> Array | None:
         """Something from the edge that is too large to be pieces, so that no search is needed."""
         memory = self.memory
-        least = HAND_AREA + sum(placement.face.area for placement in memory.last_seen.values())
+        least = HAND_AREA * WORKING_PIXELS + sum(
+            placement.face.area for placement in memory.last_seen.values()
+        )
         new = (self.view.table_cost > MISFIT) & self.changed
         if area_of(new) < least:
             return None
-        large = [thing for thing in strangers(self.view, new) if thing.area > least]
-        return hands_among(large, self.view.in_frame)
+        hands = hands_in(self.view, ~new & self.occupied, watched=np.zeros_like(new))
+        return hands if hands is not None and area_of(hands) > least else None

@@ -16,12 +16,13 @@ import numpy as np
 from PIL import Image
 
 from vision.caching import once_while_alive
-from vision.pieces.colour import to_colours, to_picture
 from vision.pieces.faces import Face
 from vision.pieces.learning import MOST_PIECES
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.placement import Placement, Tone
-from vision.pieces.table import Table, working_size
+from vision.pieces.working_size import working_size
+from vision.table.colour import to_colours, to_picture
+from vision.table.empty import EmptyTable
 from vision.table.problems import Problem
 from vision.types import Array
 
@@ -32,7 +33,7 @@ _JPEG = (
     *(cv2.IMWRITE_JPEG_QUALITY, 92),
     *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
 )
-_ENCODED_TABLES: WeakKeyDictionary[Table, tuple[bytes, bytes]] = WeakKeyDictionary()
+_ENCODED_TABLES: WeakKeyDictionary[EmptyTable, tuple[bytes, bytes]] = WeakKeyDictionary()
 _FACE_EXPOSURE = np.array([0.3, 0, 0], np.float32)  # evenly lit white may be brighter than a byte
 
 
@@ -104,7 +105,7 @@ def _described(placement: Placement, memory: Memory) -> dict[str, Any]:
     }
 
 
-def _table_files(table: Table) -> tuple[bytes, bytes]:
+def _table_files(table: EmptyTable) -> tuple[bytes, bytes]:
     if table not in _ENCODED_TABLES:
         picture = cv2.imencode(".jpg", table.picture, _JPEG)[1]
         seen = cv2.imencode(".png", table.seen.view(np.uint8))[1]
@@ -122,7 +123,7 @@ def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:
     entries = document["pieces"]
     if len(entries) > MOST_PIECES or len({entry["id"] for entry in entries}) < len(entries):
         raise ValueError("the list of pieces is wrong")
-    table = Table(_picture(archive, "table.jpg"), _picture(archive, "seen.png") > 0)
+    table = EmptyTable(_picture(archive, "table.jpg"), _picture(archive, "seen.png") > 0)
     last = _picture(archive, "last.jpg")
     shape = (*working_size(*document["size"])[::-1], 3)
     if not table.picture.shape == last.shape == (*table.seen.shape, 3) == shape:

@@ -16,8 +16,8 @@ from vision.pieces.results import Layout, Piece
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
-from vision.pieces.table import at_working_size
 from vision.pieces.vetting import Vetting
+from vision.pieces.working_size import at_working_size
 from vision.table.problems import Problem
 from vision.types import Array, Outline, Picture
 

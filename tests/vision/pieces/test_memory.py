@@ -5,7 +5,8 @@ import numpy as np
 
 from tests.vision.pieces.table import PLANK, WatchedTable, fair
 from vision.pieces.faces import Face
-from vision.pieces.table import Table, at_working_size
+from vision.pieces.working_size import at_working_size
+from vision.table.empty import EmptyTable
 
 
 def living_faces():
@@ -28,7 +29,7 @@ def test_a_lean_view_works_out_the_same_colours_again():
     watched = WatchedTable()
     empty, picture = at_working_size(watched.empty), at_working_size(watched.picture())
     everywhere = np.ones(empty.shape[:2], bool)
-    view = Table(empty, everywhere).view(picture, everywhere, ~everywhere)
+    view = EmptyTable(empty, everywhere).view(picture, everywhere, ~everywhere)
     assert view.lean().colours is not view.colours
     assert np.array_equal(view.lean().colours, view.colours)
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.images import enlarged, halved, inpaint_push_pull, median, wide_median
 from vision.masks import area_of, grown, largest_part
-from vision.pieces.colour import distance2
+from vision.table.colour import distance2
 from vision.types import Array
 
 EDGE_STEP = 0.03  # what blurring takes off the faintest piece's edge; a soft shadow loses 0.01
@@ -16,14 +16,14 @@ A_PIECE = 0.02  # of the picture
 SAME_LIGHT = (0.12, 0.07)  # brightness and hue within which an enclosed patch is table too
 
 
-def light_field(difference: Array, steadiness: Array, covered: Array) -> Array:
+def light_field(difference: Array, weights: Array, covered: Array) -> Array:
     """What light alone adds to the table's colours, at a quarter of the working size.
 
     All three arguments are at half the working size. `difference` is the picture less the table,
-    `steadiness` is low on the table's own edges, and `covered` is where no table is expected.
+    `weights` is low on the table's own edges, and `covered` is where no table is expected.
     """
     detail = difference - cv2.GaussianBlur(difference, (7, 7), 1.5)
-    sharpness = distance2(detail, EDGE_STEP, EDGE_STEP) * steadiness
+    sharpness = distance2(detail, EDGE_STEP, EDGE_STEP) * weights
     sharp = sharpness > max(1.0, EDGE_OVER_NOISE * float(median(sharpness[::5, ::5].ravel())))
     calm = halved(grown(sharp | covered, 1).astype(np.float32)) == 0
 

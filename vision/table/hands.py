@@ -1,0 +1,90 @@
+"""Notices a hand by what it does, whatever its colour.
+
+A hand differs from the table, is not light (see `shadows` and `grain`), and reaches in from the
+edge of the picture. Lengths are shares of the picture's size, the square root of its area.
+"""
+
+import cv2
+import numpy as np
+
+from vision.images import enlarged
+from vision.masks import Blob, area_of, blobs, closed, grown, opened
+from vision.table.colour import distance2
+from vision.table.empty import NOT_TABLE, EmptyTable, View
+from vision.types import Mask, Picture, Plane
+
+FINGER_AREA = 0.002  # of the picture
+HAND_AREA = 0.012  # four fingers; a word card is about the same
+EDGE = 0.016  # this near the picture's edge, a thing comes from outside
+ARM_REACH = 0.21  # further in than a word card that lies across the edge
+TOUCH = 0.02
+LEAST_WIDTH = 0.028  # a finger's; the shadow of a cable or of the camera's stand is narrower
+SLIGHT_DIFFERENCE = (0.08, 0.05)  # brightness and hue: under half of `TABLE_TOLERANCE`
+GRAIN_HALO_PX = 3  # at half size: how far beyond a thing its edge upsets the grain
+LEAST_TABLE = 0.3  # of what is not known. With less in view, this is another table
+
+
+def find_hands(table: EmptyTable, picture: Picture, known: Mask | None = None) -> Mask | None:
+    """Where hands and arms are, as a bool mask of the picture's size, or None if there is none.
+
+    `table` is made once from a picture of the same size: the empty table, or the last good frame.
+    `known` is where things lie, or lay in that frame, that are no hand. A bumped camera is allowed
+    for. About 400 pixels across is enough.
+    """
+    known = np.zeros(picture.shape[:2], bool) if known is None else known.view(bool)
+    if not _may_hold_hand(table, picture, known):
+        return None
+    table = table.aligned_to(picture)
+    return hands_in(table.view(picture, table.seen, known), known, watched=known)
+
+
+def hands_in(view: View, known: Mask, watched: Mask) -> Mask | None:
+    """The things, other than the `known`, that come in either far or as far as the `watched`."""
+    differs = (view.table_cost > NOT_TABLE) & ~known
+    half = np.s_[::2, ::2]
+    known, in_frame = known[half], view.in_frame[half]
+    hides_grain = view.grain.hidden & ~grown(known, GRAIN_HALO_PX)
+    solid = (opened(differs, 1)[half] & ~view.grain.shows) | opened(hides_grain, 2)
+    if area_of(in_frame & ~known & ~solid) < LEAST_TABLE * area_of(in_frame & ~known):
+        return None
+    solid |= differs[half] & closed(
+        opened(solid, 3), 8, square=True
+    )  # across a shadow that falls on the arm
+    hands = _reaching_in(opened(closed(solid, 2), 1), in_frame, watched[half])
+    return None if hands is None else enlarged(hands.view(np.uint8), differs).view(bool)
+
+
+def _may_hold_hand(table: EmptyTable, picture: Picture, known: Mask) -> bool:
+    """The quick test, which takes light for a thing too: does any difference reach in?"""
+    known = known[::4, ::4]
+    differs = distance2(table.coarse_difference(picture), *SLIGHT_DIFFERENCE) > 1
+    return _reaching_in(closed(differs & ~known, 2), np.ones_like(known), known) is not None
+
+
+def _reaching_in(solid: Mask, in_frame: Mask, watched: Mask) -> Mask | None:
+    things = blobs(solid, FINGER_AREA * solid.size)
+    if not things:
+        return None
+    size = solid.size**0.5
+    depths = _distance_to_edge(in_frame) / size
+    near_watched = grown(watched, round(TOUCH * size))
+    hands = np.zeros_like(solid)
+    for thing in things:
+        depth = depths[thing.box][thing.mask]
+        touches = near_watched[thing.box][thing.mask].any()
+        large = thing.area / solid.size / HAND_AREA
+        reaches_in = depth.min() < EDGE and (touches or (large > 1 and depth.max() > ARM_REACH))
+        # A sleeve of the colour of a blank table hides the link with the edge.
+        if (reaches_in or (touches and large > 2)) and _width(thing) > LEAST_WIDTH * size:
+            hands[thing.box] |= thing.mask
+    return hands if hands.any() else None
+
+
+def _distance_to_edge(mask: Mask) -> Plane:
+    return cv2.distanceTransform(np.pad(mask[1:-1, 1:-1], 1).view(np.uint8), cv2.DIST_L1, 3)
+
+
+def _width(thing: Blob) -> float:
+    """Of the widest disc that fits in it."""
+    inside = np.pad(thing.mask, 1).view(np.uint8)
+    return 2 * float(cv2.distanceTransform(inside, cv2.DIST_L2, 3).max())
