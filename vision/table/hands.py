@@ -47,9 +47,8 @@ def hands_in(view: View, known: Mask, watched: Mask) -> Mask | None:
     solid = (opened(differs, 1)[half] & ~view.grain.shows) | opened(hides_grain, 2)
     if area_of(in_frame & ~known & ~solid) < LEAST_TABLE * area_of(in_frame & ~known):
         return None
-    solid |= differs[half] & closed(
-        opened(solid, 3), 8, square=True
-    )  # across a shadow that falls on the arm
+    # Join an arm across a shadow that falls on it.
+    solid |= differs[half] & closed(opened(solid, 3), 8, square=True)
     hands = _reaching_in(opened(closed(solid, 2), 1), in_frame, watched[half])
     return None if hands is None else enlarged(hands.view(np.uint8), differs).view(bool)
 

@@ -2,8 +2,9 @@
 
 Light multiplies, so the logarithm of a picture over its reference is smooth inside a shadow and
 jumps at its edge. That ratio is cut into regions at the jumps. A region is light, not a thing, if
-the table's grain shows through it. On a table without grain it must come in from the picture's
-edge and lack the dark rim of a solid thing. Lengths are pixels at half the picture's size.
+it is no more than tinted and the table's grain shows through it. On a table without grain it must
+come in from the picture's edge and lack the dark rim of a solid thing. Lengths are pixels at half
+the picture's size.
 """
 
 import cv2
@@ -53,7 +54,7 @@ def without_sharp_shadows(picture: Picture, expected: Picture, bare: Mask, grain
     for region in others:
         light = _light_of(region, levels) - usual
         if np.abs(light).max() > LEAST_DEPTH:
-            if _within(region, grain.hidden & bare).mean() > LEAST_GRAIN:
+            if _is_coloured(light) or _within(region, grain.hidden & bare).mean() > LEAST_GRAIN:
                 continue
             shows = _within(region, grain.shows).mean() > LEAST_GRAIN
             if not shows and not _is_shadow_on_blank(region, light, levels):
@@ -94,10 +95,14 @@ def _light_of(region: Blob, levels: Array) -> Array:
     return median(sample if len(sample) else _within(region, levels)) / _LEVELS_A_UNIT
 
 
+def _is_coloured(light: Array) -> bool:
+    """More than a shadow is: the grain shows through a glass of juice too."""
+    return bool(np.abs(light - light.mean()).max() > TINT + TINT_PER_DEPTH * abs(light.mean()))
+
+
 def _is_shadow_on_blank(region: Blob, light: Array, levels: Array) -> bool:
     """`light` is the region's against the open table's: negative for a shadow that has come."""
-    depth = abs(float(light.mean()))
-    if depth > GREATEST_DEPTH or np.abs(light - light.mean()).max() > TINT + TINT_PER_DEPTH * depth:
+    if abs(light.mean()) > GREATEST_DEPTH:
         return False
     inside = np.zeros(levels.shape[:2], bool)
     inside[region.box] = region.mask
@@ -120,7 +125,8 @@ def _light_everywhere(levels: Array, lit: Mask) -> Array:
     _, nearest = cv2.distanceTransformWithLabels(
         (~lit).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return np.asarray(levels.reshape(-1, 3).take(np.flatnonzero(lit).take(nearest - 1), axis=0))
+    places = np.flatnonzero(lit).take(np.asarray(nearest, np.int32) - 1)
+    return np.asarray(levels.reshape(-1, 3).take(places, axis=0))
 
 
 def _relit(picture: Picture, levels: Array, ratio: Colours) -> Picture:
@@ -137,8 +143,7 @@ def _relit(picture: Picture, levels: Array, ratio: Colours) -> Picture:
     between = darkest + span * cv2.merge([share] * 3)
     misfit2 = cv2.transform(np.square(ratio - between), ones)
     penumbra = (span2 > 3 * LEAST_DEPTH**2) & (misfit2 < 3 * JUMP**2)
-    light = cv2.blur(light, (3, 3))
-    cv2.copyTo(between, penumbra.view(np.uint8), light)
-    gain = enlarged(cv2.exp(-light), picture)
-    raised = cv2.add(picture, (BLACK_LEVEL,) * 3 + (0,), dtype=cv2.CV_32F)
-    return cv2.subtract(raised * gain, (BLACK_LEVEL,) * 3 + (0,), dtype=cv2.CV_8U)
+    smooth_light = cv2.copyTo(between, penumbra.view(np.uint8), cv2.blur(light, (3, 3)))
+    gain = enlarged(cv2.exp(-smooth_light), picture)
+    relit = (picture + np.float32(BLACK_LEVEL)) * gain
+    return cv2.addWeighted(relit, 1, relit, 0, -BLACK_LEVEL, dtype=cv2.CV_8U)
