@@ -23,10 +23,14 @@ from benchmarks.running import Options
 from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.app.settling import Settling
 from companion.engine.observer import ReadOptions
-from companion.engine.referee import Task
-from companion.games.ink_it import referee as ink_it
+from companion.games.ink_it.observations import ReadSheets
 from companion.games.ink_it.observer import InkItObserver
-from companion.games.shape_it import referee as shape_it
+from companion.games.shape_it.observations import (
+    FollowPieces,
+    LearnPieces,
+    SeeEmptyTable,
+    ShapeItTask,
+)
 from companion.games.shape_it.observer import ShapeItObserver
 from companion.simulator.scenes.generate import drawings, moves
 from companion.simulator.scenes.generate.cutouts import random_cutouts
@@ -74,7 +78,7 @@ def run(options: Options) -> bool:
 
 
 def time_sheets(seed: int) -> Iterator[Timing]:
-    """From the frame to the referee's facts. A kit that cannot be taught gives no timing."""
+    """From the frame to the observation. A kit that cannot be taught gives no timing."""
     rng = Random(f"live sheets {seed}")
     kit, scene = random_kit(rng), random_room(rng)
     camera, teaching = SceneCamera(scene), drawings.teaching_sheet(rng, kit)
@@ -83,46 +87,51 @@ def time_sheets(seed: int) -> Iterator[Timing]:
         options = ReadOptions(learn_kit(camera.picture()))
         scene.sheets, pictures = [], (drawings.random_figure(rng, kit, False) for _ in range(99))
         lay_sheets(rng, scene, list(islice(filter(None, pictures), _FULL_TABLE)))
-        brief = {"turn": 1, "drawing": True, "saw_every_sheet": True, "known": []}
-        observer, task = InkItObserver(), Task(ink_it.GAME, ink_it.READ_SHEETS, brief)
+        observer, task = InkItObserver(), ReadSheets(turn=1, drawing=True)
         laid = scene.sheets
         for newcomer in laid[:3]:
             scene.sheets = [sheet for sheet in laid if sheet is not newcomer]
-            observer.look(_frame(camera), task, options)
+            _, observer = observer.read(_frame(camera), task, options)
             scene.sheets = laid
             frame = _frame(camera)
             textbook_s = _cpu_s(partial(textbook.read_sheets, scene.camera.jpeg(frame)))
             yield Timing(
-                NEW_SHEET, _cpu_s(partial(observer.look, frame, task, options)), textbook_s
+                NEW_SHEET, _cpu_s(partial(observer.read, frame, task, options)), textbook_s
             )
         yield Timing(WATCHING, _watching_s(camera), textbook_s)
 
 
 def time_pieces(seed: int) -> Iterator[Timing]:
-    """From the frame to the referee's facts, with the tracker saved for a restart."""
+    """From the frame to the observation, with the tracker saved for a restart."""
     rng = Random(f"live pieces {seed}")
     scene = random_room(rng)
     camera = SceneCamera(scene)
     with TemporaryDirectory() as folder:
-        look = partial(ShapeItObserver(Path(folder)).look, options=ReadOptions())
+        observer = ShapeItObserver(Path(folder))
+
+        def read(frame: Picture, task: ShapeItTask) -> object:
+            nonlocal observer
+            reading, observer = observer.read(frame, task, ReadOptions())
+            observer.save()
+            return reading.observation
+
         empty = _frame(camera)
-        look(empty, Task(shape_it.GAME, shape_it.SEE_EMPTY_TABLE))
+        read(empty, SeeEmptyTable())
         follower = textbook.Follower(scene.camera.jpeg(empty))
         moves.opening_circle(rng, scene, random_cutouts(rng, scene.table)[0], rng.random() < 0.5)
-        brief = {"set_up": "live", "counts_in_round": 1}
-        if look(_frame(camera), Task(shape_it.GAME, shape_it.LEARN_PIECES, brief)).facts:
-            task = Task(shape_it.GAME, shape_it.FOLLOW_PIECES, brief)
+        if read(_frame(camera), LearnPieces("live")):
+            task = FollowPieces("live", counts_in_round=1)
             for landing in _LANDINGS:
                 moved = moves.move(rng, scene, landing)
                 frame = _frame(camera)
                 textbook_s = _cpu_s(partial(follower.follow, scene.camera.jpeg(frame)))
                 if moved is not None:
-                    yield Timing(MOVED_PIECE, _cpu_s(partial(look, frame, task)), textbook_s)
+                    yield Timing(MOVED_PIECE, _cpu_s(partial(read, frame, task)), textbook_s)
             yield Timing(WATCHING, _watching_s(camera), textbook_s)
 
 
 def _watching_s(camera: SceneCamera) -> float:
-    """All that the lookout does with a preview, once the table has been read."""
+    """All that the camera watcher does with a preview, once the table has been read."""
     settling = Settling()
     previews = [camera.capture(full=False).preview for _ in range(_FRAMES_WATCHED)]
     settling.watch(previews[0], 0)

@@ -15,6 +15,7 @@ import aiohttp
 from benchmarks.appliance.suite import PRESS_MS
 from benchmarks.running import Options, fresh_processes
 from companion.app.appliance import Appliance
+from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
@@ -49,7 +50,7 @@ def _time_presses(phones: int) -> list[float]:
         paths = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory())))
         save_settings(paths.settings, {"first_start_done": True})
         display = VirtualDisplay(lambda *_: frames.put(time.perf_counter()))
-        appliance = Appliance(Storage(paths), None, display)
+        appliance = Appliance(Storage(paths, GAMES), None, display)
         page = Page(appliance.loop, paths, phones=None)
         port = stack.enter_context(page.served(_LOOPBACK, 0))
         thread = threading.Thread(target=appliance.run)

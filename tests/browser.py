@@ -47,21 +47,21 @@ def visiting(browser, address, locale="en-GB", **device):
 class Visitor:
     def __init__(self, page):
         self.page = page
-        self.history = page.locator(".play")
+        self.play_tab = page.locator(".play")
         self.words = page.locator(".screen")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
     def sees(self, view, *texts):
-        expect(self.history).to_have_attribute("data-view", view)
+        expect(self.play_tab).to_have_attribute("data-view", view)
         for text in texts:
             expect(self.words).to_contain_text(text)
 
     def press(self, name, then=None):
-        screen = self.history.get_attribute("data-screen")
+        screen = self.play_tab.get_attribute("data-screen")
         self.page.locator(f"[data-button={name}]").click()
-        expect(self.history).not_to_have_attribute("data-screen", screen)
+        expect(self.play_tab).not_to_have_attribute("data-screen", screen)
         if then:
             self.sees(then)
 

@@ -8,21 +8,24 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from companion.app.stepped import SteppedApp
+from companion.engine.events import Chose, Closed
 from companion.engine.observer import Failure
-from companion.engine.referee import Event
+from companion.engine.referee import Record
+from companion.engine.view import ViewContext
 from companion.engine.words import words_for
 from companion.examples import example
 from companion.games.catalogue import GAMES
 from companion.games.ink_it import screens as ink_it
+from companion.games.ink_it.events import InkItSetup
 from companion.games.shape_it import screens as shape_it
-from companion.storage.journal import Record
+from companion.games.shape_it.events import ShapeItSetup
+from companion.games.shape_it.rules import Mode
+from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import StorageFault, Stored
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import common, faults, pairing, preparation
-from companion.ui.screens.common import ViewContext
 from companion.ui.screens.troubles import NOT_SAVED, explain, failure_view
 from companion.web.pairing_controller import phone_items
 from companion.web.phones import Phones
@@ -75,7 +78,7 @@ def _ink_it(say):
         return ink_it.view(history.referee, ViewContext(say, history.referee.call, **context))
 
     for decoys in (0, 1, 2):
-        summary = GAMES["ink-it"].summary({"players": 16, "decoys": decoys}, say)
+        summary = GAMES["ink-it"].summary(InkItSetup(16, decoys), say)
         yield common.start_view("Ink It!", summary, "", say)
         yield show(ok(ink_game(16, decoys)))
     seven = [sheet(5, 0.05 + n * 0.13, 0.1 + n % 2 * 0.3) for n in range(7)]
@@ -104,7 +107,7 @@ def _shape_it(say):
         return shape_it.view(table.referee, ViewContext(say, table.referee.call, **context))
 
     for mode in ("normal", "hard", "sudden-death"):
-        summary = GAMES["shape-it"].summary({"players": 7, "mode": mode}, say)
+        summary = GAMES["shape-it"].summary(ShapeItSetup(7, Mode(mode), True, ""), say)
         yield common.start_view("Shape it", summary, "", say)
         table = ShapeTable(7, mode)
         for _ in range(3):
@@ -148,7 +151,7 @@ def _menus(say):
             phones.pair(phones.offer_code(), "")
             app.more_options.append(lambda: phone_items(app, phones, lambda: None, 0))
             for game in GAMES:
-                app.record(Event("chose", {"game": game}))
+                app.record(Chose({"game": game}))
                 table.press(MENU)
                 for place in range(len(table.shown.view.items)):
                     table.press(NO, MENU, *[MENU] * place)
@@ -164,12 +167,12 @@ def _menus(say):
                 yield from _whole_list(table)
                 table.press(NO)
             for game in GAMES:  # a check that fails
-                app.record(Event("chose", {"game": game}))
+                app.record(Chose({"game": game}))
                 table.press(OK, OK)
                 table.now += 60
                 table.loop.step()
                 yield table.shown.view
-                app.record(Event("closed"))
+                app.record(Closed())
             table.press(MENU, UNDO, OK, OK, OK)  # and one in teaching
             table.now += 60
             table.loop.step()
@@ -206,11 +209,14 @@ def _headline_views():
     yield shape_it.view(table.referee, ViewContext(say))
 
 
-if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    folder.mkdir(exist_ok=True)
-    contact_sheet(list(_headline_views()), 3).save(folder / "screens.png")
+def pictures():
+    """The manual's pictures of the OLED, with their files' names."""
+    yield "screens.png", contact_sheet(list(_headline_views()), 3)
     for language in ("en", "fr"):
         one_of_each = {view.name: view for view in reversed(list(every_view(language)))}
-        views = list(one_of_each.values())[::-1]
-        contact_sheet(views, 5).save(folder / f"screens-{language}.png")
+        yield f"screens-{language}.png", contact_sheet(list(one_of_each.values())[::-1], 5)
+
+
+if __name__ == "__main__":
+    for name, picture in pictures():
+        picture.save(Path(sys.argv[1]) / name)

@@ -1,23 +1,26 @@
-"""Readings made by hand, for testing the referees without a camera."""
+"""Observations written out, for testing the referees without a camera."""
 
-from companion.engine.history import START
-from companion.engine.referee import SEEN, Event
-from companion.games.catalogue import new_history
+from companion.engine.events import Start, Undo, convert
+from companion.engine.history import GameHistory
+from companion.games.catalogue import GAMES
+from companion.games.ink_it.events import DrawingDone, InkItSetup
+from companion.games.ink_it.observations import SeenSheet, SheetsSeen
+from companion.games.shape_it.events import ShapeItSetup
+from companion.games.shape_it.observations import Cleared, Learnt, PiecesSeen
+from companion.games.shape_it.rules import Mode
 
 SQUARE = [[0, 0], [40, 0], [40, 40], [0, 40]]
 
 
 def ink_game(players=4, decoys=0, **settings):
-    setup = {"players": players, "decoys": decoys, "old_drawings": []}
-    setup |= {"extra_life": False, "foul_costs_life": False} | settings
-    return new_history().after(Event(START, {"game": "ink-it", "setup": setup, "choices": {}}))
+    return GameHistory(GAMES).after(Start("ink-it", InkItSetup(players, decoys, **settings), {}))
 
 
-def sheet(count, x=0.2, y=0.3, **facts):
+def sheet(count, x=0.2, y=0.3, **fields):
     corners = [[x, y], [x + 0.15, y], [x + 0.15, y + 0.15], [x, y + 0.15]]
-    marks = [["circle", x + 0.02 * n, y + 0.07] for n in range(count)]
-    return {
-        "drawing": {"corners": corners, "marks": marks, "ink": 0.03 * count**0.5},
+    impressions = [["circle", x + 0.02 * n, y + 0.07] for n in range(count)]
+    stored = {
+        "drawing": {"corners": corners, "marks": impressions, "ink": 0.03 * count**0.5},
         "least_count": count,
         "sure": True,
         "fouls": [],
@@ -25,49 +28,48 @@ def sheet(count, x=0.2, y=0.3, **facts):
         "ruling": None,
         "new_ink": False,
         "left_over": False,
-    } | facts
+    }
+    return convert(stored | fields, SeenSheet)
 
 
-def sheets_seen(history, *sheets, handed_in=False):
-    facts = {"turn": history.referee.round, "handed_in": handed_in, "height": 0.75}
-    return history.after(Event(SEEN, facts | {"sheets": list(sheets)}))
+def sheets_seen(history, *sheets, is_upload=False):
+    return history.after(SheetsSeen(history.referee.round, is_upload, 0.75, sheets))
 
 
 def ok(history, times=1):
     """As the buttons do it, with a check that finds nothing new."""
     for _ in range(times):
         if call := history.referee.call:
-            history = history.after(call.ruled("upheld"))
+            history = history.after(call.upheld())
         else:
             for event in history.referee.on_ok(None):
-                history = history.after(Event(event.kind, {"checked": True} if event.data else {}))
+                history = history.after(DrawingDone(True) if event == DrawingDone(False) else event)
     return history
 
 
 def no(history, times=1):
     for _ in range(times):
         call = history.referee.call
-        history = history.after(call.ruled("overruled") if call else history.referee.on_no()[0])
+        history = history.after(call.overruled() if call else history.referee.on_no()[0])
     return history
 
 
 def undo(history):
-    return history.after(Event("undo"))
+    return history.after(Undo())
 
 
 class ShapeTable:
     """A game of Shape it whose pieces are moved by hand. They begin in a row."""
 
     def __init__(self, players=2, mode="normal", pieces=7, confirm=True):
-        setup = {"players": players, "mode": mode, "camera": True, "name": "table"}
-        start = Event(START, {"game": "shape-it", "setup": setup, "choices": {}})
+        start = Start("shape-it", ShapeItSetup(players, Mode(mode), True, "table"), {})
         self.poses = {
             n: {"id": n, "spot": self.home(n), "size": 0.08, "angle": 0}
             | {"symmetry": 1, "flipped": False}
             for n in range(pieces)
         }
-        learnt = self._facts(None) | {"outlines": [[SQUARE]] * pieces}
-        self.history = new_history().after_all([start, Event("cleared"), Event("learnt", learnt)])
+        learnt = convert(self._stored(None) | {"outlines": [[SQUARE]] * pieces}, Learnt)
+        self.history = GameHistory(GAMES).after(start).after(Cleared()).after(learnt)
         if confirm:
             self.ok()
 
@@ -96,8 +98,8 @@ class ShapeTable:
     def undo(self):
         self.history = undo(self.history)
 
-    def do(self, kind):
-        self.history = self.history.after(Event(kind))
+    def do(self, event):
+        self.history = self.history.after(event)
 
     def move(self, *pieces, foul=None, letter=(), **pose):
         for piece in pieces:
@@ -116,11 +118,10 @@ class ShapeTable:
         self.see(fouls=[{"kind": "missing", "piece": piece}])
         self.poses[piece] = pose
 
-    def see(self, **facts):
-        reading = self._facts(self.referee.watch.brief["counts_in_round"]) | facts
-        self.history = self.history.after(Event(SEEN, reading))
+    def see(self, **fields):
+        stored = self._stored(self.referee.watch.counts_in_round) | fields
+        self.history = self.history.after(convert(stored, PiecesSeen))
 
-    def _facts(self, counts_in_round):
-        facts = {"set_up": "table+", "lost": False, "counts_in_round": counts_in_round}
-        facts |= {"height": 0.75, "pieces": list(self.poses.values())}
-        return facts | {"moved": [], "fouls": [], "letters": []}
+    def _stored(self, counts_in_round):
+        table = {"height": 0.75, "pieces": list(self.poses.values())}
+        return table | {"set_up": "table+", "counts_in_round": counts_in_round}

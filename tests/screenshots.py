@@ -1,12 +1,13 @@
 """Plays a little in Chromium and saves the page's pictures for the manual. See `make pictures`."""
 
 import io
+import re
 import sys
 import tempfile
 from pathlib import Path
 from random import Random
 
-from PIL import Image
+from PIL import Image, PngImagePlugin
 from playwright.sync_api import expect
 
 from companion.examples import example
@@ -31,7 +32,10 @@ PHONE_GAP_PX = 24
 
 
 def shoot(visitor):
-    return Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+    """The picture, and the set of words on the page, by which a test tells that it is stale."""
+    picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+    words = re.findall(r"[A-Za-z]{2,}", visitor.page.locator("body").inner_text())
+    return picture, " ".join(sorted(set(words)))
 
 
 def virtual_table(browser, paths):
@@ -76,17 +80,22 @@ def phones(browser, paths):
         visitor.sees("call-over-limit")
         visitor.sees_picture(".evidence img")
         shots.append(shoot(visitor))
+    shots, words = zip(*shots, strict=True)
     pitch = shots[0].width + PHONE_GAP_PX
     row = Image.new("RGB", (pitch * len(shots) - PHONE_GAP_PX, shots[0].height), "white")
     for place, shot in enumerate(shots):
         row.paste(shot, (place * pitch, 0))
-    return row
+    return row, " / ".join(words)
 
+
+SCENES = {"page-table.png": virtual_table, "page-phones.png": phones}
 
 if __name__ == "__main__":
     with chromium() as browser:
-        for name, take in (("table", virtual_table), ("phones", phones)):
+        for name, take in SCENES.items():
             with tempfile.TemporaryDirectory() as folder:
-                picture = take(browser, Paths(Path(folder)))
+                picture, words = take(browser, Paths(Path(folder)))
+            notes = PngImagePlugin.PngInfo()
+            notes.add_text("words", words)
             palette = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
-            palette.save(Path(sys.argv[1]) / f"page-{name}.png", optimize=True)
+            palette.save(Path(sys.argv[1]) / name, optimize=True, pnginfo=notes)

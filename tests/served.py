@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 from companion.app.appliance import Appliance
 from companion.examples import example
+from companion.games.catalogue import GAMES
 from companion.storage.storage import Storage
 from companion.web.appliance import serving_phones
 from firmware.buttons import Button, Press
@@ -127,6 +128,6 @@ def running(appliance):
 
 @contextmanager
 def real_table(paths, camera=None, port=0):
-    appliance = Appliance(Storage(paths), camera, VirtualDisplay())
+    appliance = Appliance(Storage(paths, GAMES), camera, VirtualDisplay())
     with serving_phones(appliance.loop, paths, port, LOOPBACK) as port, running(appliance):
         yield Table(appliance.loop, port, camera)

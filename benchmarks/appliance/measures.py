@@ -7,6 +7,7 @@ import tempfile
 import time
 from concurrent.futures import Future
 from contextlib import closing
+from functools import reduce
 from pathlib import Path
 from unittest import mock
 
@@ -14,12 +15,13 @@ import numpy as np
 
 from benchmarks.appliance.rig import Rig, running
 from companion.app.allocator import return_gaps_to_the_system
-from companion.app.preparation import AIM
-from companion.app.stepped import SteppedApp
-from companion.engine.history import CHOSE, CLOSED
-from companion.engine.observer import Reading
-from companion.engine.referee import Event
-from companion.games.catalogue import GAMES, new_history
+from companion.engine.events import Chose, Closed, Event
+from companion.engine.history import GameHistory
+from companion.engine.observer import AnyReading
+from companion.engine.preparation import Aim
+from companion.games.catalogue import GAMES
+from companion.games.ink_it.events import Revealed
+from companion.simulator.stepped import SteppedApp
 from companion.storage.journal import Journal
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
@@ -35,10 +37,10 @@ def time_presses(photos: Path) -> list[float]:
     with running(photos) as rig:
         rig.press(Button.OK, Button.OK, Button.OK)
         delays = []
-        readings: list[Future[Reading | None]] = []
+        readings: list[Future[AnyReading | None]] = []
         for button in (Button.NO, Button.UNDO) * (_PRESSES // 2):
-            readings = [result for result in readings if not result.done()]
-            readings += [rig.loop.read_upload(picture, AIM) for _ in range(3 - len(readings))]
+            readings = [reading for reading in readings if not reading.done()]
+            readings += [rig.loop.read_upload(picture, Aim()) for _ in range(3 - len(readings))]
             time.sleep(0.05)
             while not rig.bus.frames.empty():
                 rig.bus.frames.get()
@@ -65,7 +67,7 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
         running(photos) as rig,
     ):
         for game in itertools.cycle(GAMES):
-            rig.record(Event(CHOSE, {"game": game, "players": 8}))
+            rig.record(Chose({"game": game, "players": 8}))
             rig.press(Button.OK)
             if game == "shape-it":
                 for photo in ("empty", "pieces-0", "pieces-0"):
@@ -75,7 +77,7 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
                 _play_turn(rig, f"pieces-{turn}" if game == "shape-it" else f"sheets-{6 - turn}")
                 resident.append(at_rest_mb)
             events = events or list(rig.shown.history.events[:-1])
-            rig.record(Event(CLOSED))
+            rig.record(Closed())
             if len(resident) >= turns:
                 break
     return resident, _megabytes("VmHWM"), events
@@ -101,14 +103,16 @@ def _megabytes(measure: str) -> float:
 def time_start_up(events: list[Event]) -> tuple[float, float]:
     """Milliseconds from the imported program to "Resume?", with 1 and with 1,000 stored games."""
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as thousand:
-        homes = {Paths(Path(one)): 1, Paths(Path(thousand)): 1000}
-        for paths, games in homes.items():
+        folders = {Paths(Path(one)): 1, Paths(Path(thousand)): 1000}
+        for paths, games in folders.items():
             save_settings(paths.settings, {})
             with closing(Journal(paths.journal)) as journal:
                 for _ in range(games - 1):
-                    journal.save(new_history().after_all([*events, Event("revealed")]))
-                journal.save(new_history().after_all(events))
-        rounds = [[_start_up_ms(paths) for paths in homes] for _ in range(_START_UPS)]
+                    journal.save(
+                        reduce(GameHistory.after, [*events, Revealed()], GameHistory(GAMES))
+                    )
+                journal.save(reduce(GameHistory.after, events, GameHistory(GAMES)))
+        rounds = [[_start_up_ms(paths) for paths in folders] for _ in range(_START_UPS)]
     with_one, with_thousand = map(statistics.median, zip(*rounds, strict=True))
     return with_one, with_thousand
 

@@ -16,7 +16,8 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.app.loop import Loop, Shown
 from companion.cli.run import build_appliance
-from companion.engine.referee import Event
+from companion.engine.events import Event
+from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
@@ -119,7 +120,7 @@ def running(photos: Path) -> Iterator[Rig]:
             "companion.ui.controls.dialogs.COUNTDOWN_S": 0,
         }.items():
             stack.enter_context(mock.patch(name, value))
-        appliance = build_appliance(Storage(paths), stack)
+        appliance = build_appliance(Storage(paths, GAMES), stack)
         stack.enter_context(serving_phones(appliance.loop, paths, 0, "127.0.0.1"))
         rig = Rig(appliance.loop, camera, bus)
         thread = threading.Thread(target=appliance.run)

@@ -11,7 +11,7 @@ from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
 from benchmarks.heights import TEACHING_TRIES
 from companion.engine.referee import Call
-from companion.games.ink_it.referee import GAME
+from companion.games.ink_it.observations import GAME
 from companion.games.ink_it.rules import TURNS, InkIt
 from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
 from companion.simulator.scenes.generate import drawings

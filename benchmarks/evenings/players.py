@@ -11,13 +11,13 @@ import cv2
 from benchmarks.evenings.camera import SceneCamera
 from benchmarks.evenings.record import Delay, GameRecord, Incident, Outcome
 from companion.app.camera_watcher import FRAME_PERIOD_S
-from companion.app.stepped import SteppedApp
-from companion.engine.history import CHOSE
-from companion.engine.referee import Call, Event
+from companion.engine.events import Chose
+from companion.engine.referee import Call
 from companion.simulator.scenes.generate.surroundings import random_hand
 from companion.simulator.scenes.geometry import Point, Pose, polar
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.scene import Scene
+from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
 from companion.ui.controls.dialogs import CHECK_TIMEOUT_S, GRACE_S
 from firmware.buttons import Button
@@ -69,7 +69,7 @@ class Players(ABC):
         return self.umpi.shown.view.name
 
     def start(self, game: str, players: int) -> None:
-        self.umpi.loop.app.record(Event(CHOSE, {"game": game, "players": players}))
+        self.umpi.loop.app.record(Chose({"game": game, "players": players}))
         self.press(Button.OK)
 
     def press(self, button: Button) -> None:

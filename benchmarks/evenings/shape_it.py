@@ -10,7 +10,8 @@ from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
 from companion.engine.referee import Call
 from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
-from companion.games.shape_it.referee import EXTRA_MOVE, GAME, LETTER, MOVE_TOO_MANY, PUT_BACK
+from companion.games.shape_it.observations import GAME
+from companion.games.shape_it.referee import EXTRA_MOVE, LETTER, MOVE_TOO_MANY, PUT_BACK
 from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around

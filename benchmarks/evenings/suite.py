@@ -21,9 +21,9 @@ from benchmarks.evenings.record import QUESTIONS, Delay, GameRecord, Outcome
 from benchmarks.evenings.shape_it import ShapeItPlayers
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
-from companion.games.ink_it import referee as ink_it
+from companion.games.ink_it.game import INK_IT
 from companion.games.ink_it.sheets import OVER_LIMIT
-from companion.games.shape_it import referee as shape_it
+from companion.games.shape_it.game import SHAPE_IT
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 
@@ -31,8 +31,8 @@ USUAL_SEEDS = 100
 FOULS_EVERY = 4  # of the seeds, one in so many is also played with planted fouls
 PI_SLOWNESS = 10  # a Zero 2 W beside a desktop core: assumed, not measured
 PLAYERS: dict[str, type[InkItPlayers | ShapeItPlayers]] = {
-    ink_it.GAME: InkItPlayers,
-    shape_it.GAME: ShapeItPlayers,
+    INK_IT.name: InkItPlayers,
+    SHAPE_IT.name: ShapeItPlayers,
 }
 
 ACCUSATIONS = "false accusations, in 100 fair games"
@@ -100,7 +100,7 @@ def tally(records: Sequence[GameRecord]) -> Tally:
     for record in records:
         counts.add(_notes(record))
     # A table that goes without the camera can be accused of nothing, so it is no evidence.
-    fair = [r for r in records if r.is_fair and (r.is_set_up or r.game == ink_it.GAME)]
+    fair = [r for r in records if r.is_fair and (r.is_set_up or r.game == INK_IT.name)]
     false_calls = Counter(kind for record in fair for kind in record.kinds(Outcome.FALSE_CALL))
     counts.totals[ACCUSATIONS] = counts.totals[NEEDLESS] = len(fair)
     for kind, number in false_calls.items():

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from companion.app.observers import Observers
 from companion.app.settling import Settling
 from companion.app.workers import Worker
-from companion.engine.observer import Failure, Observer, Reading, ReadOptions
-from companion.engine.referee import Task
+from companion.engine.observer import AnyReading, Failure, Reading, ReadRequest
 from firmware.camera.base import Camera, CameraError, CameraTrouble
 from vision.table.problems import Problem
 from vision.types import Picture
@@ -20,19 +20,18 @@ _REOPEN_S = 3.0
 _URGENT_PATIENCE_S = 2.0  # a press waits this long for the table to be still, and no longer
 _RETRY_S = 3.0  # after a reading that failed, if nothing else has the table read again
 _RETRIES = 6  # the tracker accepts a thing left on the table once it has seen it stay
-_STALE_S = 15.0  # a reading that took longer describes a table that is gone
+_STALE_S = 15.0  # after a reading as slow as this, the table has probably changed
 _REMETER_S = 20.0  # metering takes seconds, and cannot mend a room that is simply dark
 _METERING_MAY_MEND = (Problem.DARK, Problem.GLARE, Problem.BLUR)
 
 
 @dataclass(frozen=True, eq=False)
-class ReadRequest:
-    """Compared by identity: a sight answers the one order that it was taken for."""
+class Proposal:
+    """A reading that waits for the loop to accept or drop it."""
 
-    task: Task
-    options: ReadOptions
-    game_id: str
-    is_urgent: bool  # a press is waiting for it
+    request: ReadRequest
+    reading: AnyReading
+    observers: Observers  # as they will be if it is accepted
 
 
 class Listener(Protocol):
@@ -42,16 +41,17 @@ class Listener(Protocol):
 
     def on_camera(self, trouble: CameraTrouble | None) -> None: ...
 
-    def on_reading(self, request: ReadRequest, reading: Reading) -> None: ...
+    def on_proposal(self, proposal: Proposal) -> None:
+        """It must lead to one call of `CameraWatcher.settle`."""
 
 
 class CameraWatcher:
-    """`step` is the camera thread's whole work. The loop only sets `order`."""
+    """The camera's thread calls `step`. The loop sets `request`, and settles each proposal."""
 
     def __init__(
         self,
         camera: Camera | None,
-        observers: Observer,
+        observers: Observers,
         vision: Worker,
         clock: Callable[[], float],
         listener: Listener,
@@ -69,6 +69,7 @@ class CameraWatcher:
         self._current: ReadRequest | None = None
         self._requested_at = 0.0
         self._is_answered = False
+        self._has_open_proposal = False  # the next reading must wait to know where it starts from
         self._read_at = 0.0
         self._retries = 0
         self._last_trouble: str | None = None
@@ -92,14 +93,18 @@ class CameraWatcher:
         if self._camera:
             self._camera.close()
 
-    def read(
-        self,
-        picture: Picture,
-        request: ReadRequest,
-        deliver: Callable[[ReadRequest, Reading], None],
+    def settle(self, proposal: Proposal, is_accepted: bool) -> None:
+        """The observers remember a reading only if the loop has accepted it."""
+        if is_accepted and proposal.observers is not self._observers:
+            self._observers = proposal.observers
+            self._vision.submit(proposal.observers.save)
+        self._has_open_proposal = False
+
+    def read_upload(
+        self, picture: Picture, request: ReadRequest, deliver: Callable[[AnyReading], None]
     ) -> None:
-        """Has a picture read beside the loop. `deliver` is called from vision's thread."""
-        self._vision.submit(lambda: deliver(request, self._look(picture, request)))
+        """Reads a phone's picture, which no observer remembers. Vision's thread calls `deliver`."""
+        self._vision.submit(lambda: deliver(self._read(picture, request).reading))
 
     def _open(self, camera: Camera) -> None:
         camera.open()
@@ -110,7 +115,7 @@ class CameraWatcher:
         request = self.request
         is_new = request is not self._current
         is_due = self._clock() - self._metered_at > _REMETER_S
-        if (is_new and request and request.task.remeter) or (
+        if (is_new and request and request.task.METERS_FIRST) or (
             is_due and request and self._last_trouble in _METERING_MAY_MEND
         ):
             camera.remeter()
@@ -122,17 +127,18 @@ class CameraWatcher:
         shot = camera.capture(full=self._should_read())
         self._settling.watch(shot.preview, self._clock())
         self._listener.on_preview(shot.preview)
+        picture, request = shot.picture, self._current
         # Asked again, because this very shot may show a hand coming in.
-        if shot.picture is not None and self._current and self._should_read():
+        if picture is not None and request and self._should_read():
             is_retry = self._is_answered and not self._settling.has_news()
             self._retries = self._retries + 1 if is_retry else 0
-            self._is_answered, self._read_at = True, self._clock()
+            self._is_answered, self._has_open_proposal, self._read_at = True, True, self._clock()
             self._settling.mark_read(self._read_at)
-            self.read(shot.picture, self._current, self._listener.on_reading)
+            self._vision.submit(lambda: self._listener.on_proposal(self._read(picture, request)))
 
     def _should_read(self) -> bool:
         request, now = self._current, self._clock()
-        if request is None or not self._vision.is_idle:
+        if request is None or self._has_open_proposal or not self._vision.is_idle:
             return False
         if request.is_urgent:
             has_waited = now - self._requested_at > _URGENT_PATIENCE_S
@@ -141,14 +147,14 @@ class CameraWatcher:
         is_wanted = not self._is_answered or (may_retry and self._last_trouble is not None)
         return self._settling.is_still(now) and (is_wanted or self._settling.has_news())
 
-    def _look(self, picture: Picture, request: ReadRequest) -> Reading:
-        began = self._clock()
+    def _read(self, picture: Picture, request: ReadRequest) -> Proposal:
+        began, before = self._clock(), self._observers
         try:
-            reading = self._observers.look(picture, request.task, request.options)
+            reading, after = before.read(picture, request.task, request.options)
         except Exception:  # one bad reading must not end the game
             log.exception("A reading failed")
-            reading = Reading(trouble=Failure.CRASHED)
+            reading, after = Reading(trouble=Failure.CRASHED), before
         if self._clock() - began > _STALE_S:
-            reading = Reading(trouble=Failure.SLOW)
+            reading, after = Reading(trouble=Failure.SLOW), before
         self._last_trouble = reading.trouble
-        return replace(reading, picture=picture)
+        return Proposal(request, replace(reading, picture=picture), after)

@@ -1,4 +1,4 @@
-"""Which panel has the screen, and which has the camera."""
+"""Which controller has the screen, and which has the camera."""
 
 import logging
 from collections.abc import Callable
@@ -46,7 +46,8 @@ class ControllerStack:
         return self._controllers[-1]
 
     @property
-    def watcher(self) -> Controller:
+    def camera_user(self) -> Controller:
+        """The one that sets the camera's task and gets its readings."""
         return next(
             controller
             for controller in reversed(self._controllers)
@@ -71,13 +72,13 @@ class ControllerStack:
                 self._told.add(fault)
                 view = partial(faults.storage_fault_view, fault)
                 app.open(Question(app, view, is_unexpected=True))
-        # From the top down, since a panel that closes uncovers the one beneath.
+        # From the top down, since a controller that closes uncovers the one beneath.
         for controller in reversed(self._controllers):
             controller.tick(is_on_top=controller is self.top)
 
 
 class _Goodbye(Controller):
-    """Powers off from the disk's thread, so after all that was still to be saved."""
+    """Powers off from the disk's thread, so that every pending write is finished first."""
 
     _FAREWELL_S = 0.5  # for the screen to be drawn first
 
@@ -90,7 +91,7 @@ class _Goodbye(Controller):
         return common.goodbye_view(self._app.say)
 
     def press(self, button: Button) -> None:
-        """It is too late."""
+        """Umpi is already powering off."""
 
     def tick(self, is_on_top: bool) -> None:
         if self._due_at is not None and self._app.clock() >= self._due_at:

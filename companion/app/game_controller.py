@@ -3,19 +3,16 @@
 from functools import partial
 
 from companion.app.state import AppState
-from companion.engine.history import CLOSED
-from companion.engine.observer import Reading
-from companion.engine.referee import OVERRULED, SEEN, UPHELD, Call, Event, Facts, Referee, Task
-from companion.engine.view import View
-from companion.games.catalogue import GAMES
-from companion.storage.journal import Record
+from companion.engine.events import Closed, Event
+from companion.engine.observer import AnyReading, Task
+from companion.engine.referee import AnyReferee, Call, Record
+from companion.engine.view import View, ViewContext
 from companion.ui import sounds
 from companion.ui.controls.controller import Controller, Item
 from companion.ui.controls.dialogs import GRACE_S, Check, Countdown, Question
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.options import options_item
 from companion.ui.screens import preparation
-from companion.ui.screens.common import ViewContext
 from companion.ui.screens.troubles import NOT_SAVED, failure_view
 from firmware.buttons import Button
 from vision.sheets.kit import Kit
@@ -28,7 +25,7 @@ class GameController(Controller):
     def __init__(self, app: AppState) -> None:
         self.game_id = app.history.id
         self._app = app
-        self._game = GAMES[app.history.state.game]
+        self._game = app.history.game
         self._call: Call | None = None
         self._call_due_at = 0.0
         self._call_shown_at: float | None = None
@@ -38,7 +35,7 @@ class GameController(Controller):
         self._has_offered_kit = False
 
     @property
-    def _referee(self) -> Referee:
+    def _referee(self) -> AnyReferee:
         assert self._app.history.referee is not None
         return self._app.history.referee
 
@@ -85,10 +82,10 @@ class GameController(Controller):
             self._call_shown_at = now
             self._app.tune = sounds.CHIRP
 
-    def see(self, reading: Reading) -> None:
+    def see(self, reading: AnyReading) -> None:
         self._take_note(reading)
-        if reading.facts is not None:
-            self._app.record(Event(SEEN, reading.facts))
+        if reading.observation is not None:
+            self._app.record(reading.observation)
 
     def press(self, button: Button) -> None:
         referee = self._referee
@@ -100,7 +97,7 @@ class GameController(Controller):
             self._app.undo()
         elif referee.result:
             if button is Button.OK:
-                self._app.record(Event(CLOSED))
+                self._app.record(Closed())
                 self._offer_kit()
         elif referee.call:
             self._rule_on(referee.call, button)
@@ -113,27 +110,27 @@ class GameController(Controller):
 
     def _rule_on(self, call: Call, button: Button) -> None:
         if self._call_shown_at is None:
-            self._call_due_at = 0.0  # it was still waiting its turn: show it now
+            self._call_due_at = 0.0  # its patience had not run out yet: show it now
         elif button is Button.NO:
-            self._advance((call.ruled(OVERRULED),))
+            self._advance((call.overruled(),))
         elif self._app.clock() - self._call_shown_at >= GRACE_S:
-            self._advance((call.ruled(UPHELD),))
+            self._advance((call.upheld(),))
 
-    def _checked(self, reading: Reading) -> None:
+    def _checked(self, reading: AnyReading) -> None:
         self._take_note(reading)
         if reading.trouble is None:
-            self._go_on(reading.facts)
+            self._go_on(reading.observation)
         else:
             self._failed_check = reading.trouble
 
-    def _take_note(self, reading: Reading) -> None:
+    def _take_note(self, reading: AnyReading) -> None:
         self._trouble = reading.trouble
         if reading.trouble is None:
             self._failed_check = None
             self._app.evidence = reading
             self._kit_on_offer = reading.kit_on_offer or self._kit_on_offer
 
-    def _go_on(self, checked: Facts | None) -> None:
+    def _go_on(self, checked: Event | None) -> None:
         referee = self._referee
         self._advance(referee.on_ok(checked))
         if referee.counts_down:
@@ -165,5 +162,5 @@ class GameController(Controller):
             Item(self._game.action_label(referee, action, say), partial(app.record, action))
             for action in referee.actions
         ]
-        abandon = Item(say("Abandon the game"), partial(app.record, Event(CLOSED)))
+        abandon = Item(say("Abandon the game"), partial(app.record, Closed()))
         return [*actions, options_item(app), abandon]

@@ -5,21 +5,21 @@ import queue
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from PIL import Image
 
-from companion.app.camera_watcher import CameraWatcher, ReadRequest
+from companion.app.camera_watcher import CameraWatcher, Proposal
 from companion.app.controller_stack import ControllerStack
+from companion.app.observers import Observers
 from companion.app.state import AppState
 from companion.app.workers import Job, Worker
 from companion.engine.history import GameHistory
-from companion.engine.observer import Reading, ReadOptions
-from companion.engine.referee import Call, Task
+from companion.engine.observer import AnyReading, ReadOptions, ReadRequest, Task
+from companion.engine.referee import Call
 from companion.engine.view import View
-from companion.games.catalogue import Observers
 from companion.storage.frames import FrameLog
 from companion.storage.settings import Settings
 from companion.storage.storage import Storage
@@ -42,7 +42,7 @@ SLEEP_AFTER_S = 15 * 60
 
 @dataclass(frozen=True, eq=False)
 class Shown:
-    """What the players have before them. All that it rests on is already on disk."""
+    """What the players now see. The events behind it are already on disk."""
 
     serial: int  # changes whenever a press would mean something else
     view: View
@@ -52,11 +52,11 @@ class Shown:
     settings: Settings
     history: GameHistory
     call: Call | None
-    evidence: Reading | None
+    evidence: AnyReading | None
 
 
 class Loop:
-    """`press`, `post`, `ask`, `hand_in` and the `on_` methods may be called from any thread."""
+    """`press`, `post`, `ask`, `read_upload` and the `on_` methods may be called from any thread."""
 
     def __init__(
         self,
@@ -72,7 +72,8 @@ class Loop:
         self.shown: Shown | None = None
         self._inbox: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self.app = AppState(storage, disk, self.post, clock, has_camera=camera is not None)
-        self.camera_watcher = CameraWatcher(camera, Observers(storage.paths), vision, clock, self)
+        observers = Observers(storage.games, storage.paths.pieces)
+        self.camera_watcher = CameraWatcher(camera, observers, vision, clock, self)
         self._stack = ControllerStack(self.app, power_off)
         self._frames = FrameLog(storage.paths.frames)
         self._vision = vision
@@ -102,24 +103,29 @@ class Loop:
         """With a `serial`, it counts only if that screen is still the one shown."""
         return self.ask(lambda _: self._press(press, serial))
 
-    def read_upload(self, picture: Picture, task: Task | None = None) -> Future[Reading | None]:
-        """Reads a picture that is not the camera's.
+    def read_upload(self, picture: Picture, task: Task | None = None) -> Future[AnyReading | None]:
+        """Reads a phone's picture.
 
         With no `task` it stands in for the camera's, and the answer is None if nothing was being
-        watched or the game moved on meanwhile. With one, the caller alone gets the sight.
+        watched or the game moved on meanwhile. With a `task`, only the caller gets the reading.
         """
-        answer: Future[Reading | None] = Future()
+        answer: Future[AnyReading | None] = Future()
         answer.set_running_or_notify_cancel()
 
-        def deliver(standing: ReadRequest | None, request: ReadRequest, reading: Reading) -> None:
+        def answer_with(current: ReadRequest | None, reading: AnyReading) -> None:
+            answer.set_result(reading if task or self._accept(current, reading) else None)
+
+        def deliver(current: ReadRequest | None, request: ReadRequest, reading: AnyReading) -> None:
             self._keep_frame(request, reading)
-            self.post(lambda: answer.set_result(reading if task else self._see(standing, reading)))
+            self.post(partial(answer_with, current, reading))
 
         def begin() -> None:
-            standing = self.camera_watcher.request
-            if wanted := task or (standing and standing.task):
-                request = self._request_for(replace(wanted, handed_in=True), is_urgent=False)
-                self.camera_watcher.read(picture, request, partial(deliver, standing))
+            current = self.camera_watcher.request
+            if wanted := task or (current and current.task):
+                request = self._request_for(wanted, is_upload=True)
+                self.camera_watcher.read_upload(
+                    picture, request, partial(deliver, current, request)
+                )
             else:
                 answer.set_result(None)
 
@@ -132,9 +138,9 @@ class Loop:
     def on_camera(self, trouble: CameraTrouble | None) -> None:
         self.post(lambda: setattr(self.app, "camera_trouble", trouble))
 
-    def on_reading(self, request: ReadRequest, reading: Reading) -> None:
-        self.post(lambda: self._see(request, reading))
-        self._keep_frame(request, reading)
+    def on_proposal(self, proposal: Proposal) -> None:
+        self.post(partial(self._settle, proposal))
+        self._keep_frame(proposal.request, proposal.reading)
 
     def step(self, wait_s: float = 0) -> None:
         """Waits up to `wait_s` for something to do, then does all that is waiting."""
@@ -148,7 +154,7 @@ class Loop:
     def _do(self, job: Job) -> None:
         try:
             job()
-        except Exception:  # the state is immutable values, so it is still whole
+        except Exception:  # the state is made of immutable values, so a failed job cannot spoil it
             log.exception("The loop dropped a job")
 
     def _press(self, press: Press, serial: int | None) -> bool:
@@ -162,13 +168,21 @@ class Loop:
         self._do(lambda: self._stack.press(press))
         return True
 
-    def _see(self, request: ReadRequest | None, reading: Reading) -> Reading | None:
-        if request is not self.camera_watcher.request:
-            return None
-        self._stack.watcher.see(reading)
-        return reading
+    def _settle(self, proposal: Proposal) -> None:
+        is_accepted = False
+        try:
+            is_accepted = self._accept(proposal.request, proposal.reading)
+        finally:
+            self.camera_watcher.settle(proposal, is_accepted)
 
-    def _keep_frame(self, request: ReadRequest, reading: Reading) -> None:
+    def _accept(self, request: ReadRequest | None, reading: AnyReading) -> bool:
+        """A reading that was made for an earlier request is dropped."""
+        if request is not self.camera_watcher.request:
+            return False
+        self._stack.camera_user.see(reading)
+        return True
+
+    def _keep_frame(self, request: ReadRequest, reading: AnyReading) -> None:
         if self._keeps_frames:
             self._frames.keep(request, reading)
 
@@ -192,24 +206,22 @@ class Loop:
             self._show(view)
 
     def _request_readings(self) -> None:
-        """A new order drops any reading begun for the one before."""
-        app, watcher = self.app, self._stack.watcher
-        task = watcher.task
-        key = (task, watcher, app.undos, id(app.kit), app.settings.letters)
+        """Makes a new request whenever a reading begun earlier would no longer be valid."""
+        app, user = self.app, self._stack.camera_user
+        task = user.task
+        key = (task, user, app.undos, id(app.kit), app.settings.letters)
         if key != self._request_key:
             self._request_key = key
-            self.camera_watcher.request = (
-                self._request_for(task, watcher.is_urgent) if task else None
-            )
+            self.camera_watcher.request = self._request_for(task, user.is_urgent) if task else None
         if self._keeps_frames and not app.settings.keep_frames:
             self._vision.submit(self._frames.forget)
         self._keeps_frames = app.settings.keep_frames
 
-    def _request_for(self, task: Task, is_urgent: bool) -> ReadRequest:
-        app = self.app
-        return ReadRequest(
-            task, ReadOptions(app.kit, app.settings.letters), app.history.id, is_urgent
-        )
+    def _request_for(
+        self, task: Task, is_urgent: bool = False, is_upload: bool = False
+    ) -> ReadRequest:
+        options = ReadOptions(self.app.kit, self.app.settings.letters, is_upload)
+        return ReadRequest(task, options, self.app.history.id, is_urgent)
 
     def _show(self, view: View) -> None:
         app, last, call = self.app, self.shown, self._stack.shown_call

@@ -1,4 +1,4 @@
-"""Decides, from previews alone, when the table is worth reading."""
+"""Decides, from the small preview frames alone, when the table is still and has changed."""
 
 from vision.table.stillness import Glimpse
 from vision.types import Picture

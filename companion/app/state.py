@@ -1,16 +1,15 @@
-"""The state that the loop owns, and the few things that a panel can do to it."""
+"""The state that the loop owns, and the few things that a controller can do to it."""
 
 from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import TypeVar
 
 from companion.app.workers import Job, Worker
-from companion.engine.history import UNDO, GameHistory
-from companion.engine.observer import Reading
-from companion.engine.referee import Event
+from companion.engine.events import Event, Undo
+from companion.engine.history import GameHistory
+from companion.engine.observer import AnyReading
+from companion.engine.referee import Record
 from companion.engine.words import Words, words_for
-from companion.games.catalogue import new_history
-from companion.storage.journal import Record
 from companion.storage.storage import Storage, StorageFault, Stored
 from companion.ui.controls.controller import Controller, Item
 from companion.ui.sounds import Tune
@@ -45,7 +44,7 @@ class AppState:
         self.has_camera = has_camera
         self.camera_trouble: CameraTrouble | None = None if has_camera else CameraTrouble.ABSENT
         self.preview: Picture | None = None
-        self.evidence: Reading | None = None  # the last good reading of this game
+        self.evidence: AnyReading | None = None  # the last good reading of this game
 
         self.controllers: list[Controller] = []  # over the game or the start screen
         self.more_options: list[Callable[[], list[Item]]] = []
@@ -71,11 +70,11 @@ class AppState:
 
     def start(self, event: Event) -> None:
         self.evidence = None
-        self._keep(new_history().after(event))
+        self._keep(GameHistory(self.history.games).after(event))
 
     def undo(self) -> None:
         self.undos += 1
-        self.record(Event(UNDO))
+        self.record(Undo())
         if self.history.is_undone:
             self._return_to_last_game()
 
@@ -92,7 +91,7 @@ class AppState:
     def delete_game(self, game_id: str) -> None:
         self.on_disk(lambda storage: storage.delete_game(game_id), self._take_records)
         if game_id == self.history.id:
-            self.history, self.evidence = new_history(), None
+            self.history, self.evidence = GameHistory(self.history.games), None
             self._return_to_last_game()
 
     def on_disk(self, job: Callable[[Storage], T], then: Callable[[T], None] | None = None) -> None:

@@ -14,9 +14,9 @@ from pathlib import Path
 import cv2
 
 from companion.app.settling import Settling
-from companion.app.stepped import SteppedApp
 from companion.cli.status import FAIR
 from companion.examples import example
+from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from firmware.buttons import Button

@@ -11,16 +11,17 @@ from pathlib import Path
 from random import Random
 
 from companion.app.appliance import Appliance
-from companion.cli.status import FAIR
+from companion.cli.status import FAIR, FLAGGED
 from companion.simulator.terminal.demo import play_in_terminal
 from companion.simulator.virtual_table.demo import LOOPBACK, camera_demo, virtual_demo
-from companion.storage.paths import Paths, UmpiError
+from companion.storage.errors import UmpiError
+from companion.storage.paths import Paths
 from firmware.camera.webcam import Webcam
 
 
 def run(args: Namespace) -> int:
     if args.terminal:
-        return play_in_terminal()
+        return FAIR if play_in_terminal() else FLAGGED
     logging.basicConfig(level=logging.WARNING, format="umpi: %(message)s")
     with ExitStack() as stack:
         try:

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from companion.cli.status import UNUSABLE
-from companion.storage.paths import UmpiError
+from companion.storage.errors import UmpiError
 
 INTERRUPTED = 130
 

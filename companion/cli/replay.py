@@ -8,23 +8,31 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from companion.app.observers import Observers
 from companion.cli.status import FAIR, FLAGGED
-from companion.engine.observer import ReadOptions
-from companion.engine.referee import Event, Facts, Task
-from companion.games.catalogue import GAMES, Observers, new_history
-from companion.storage.paths import Paths
+from companion.engine.events import Event, StoredEvent, convert
+from companion.engine.history import GameHistory
+from companion.engine.observer import ReadOptions, Task
+from companion.engine.preparation import PREPARATION_TASKS
+from companion.games.catalogue import GAMES
+from companion.storage.frames import FrameNotes
 from companion.storage.report import Report, open_report
 from vision.sheets.kit import Kit, KitError
 from vision.table.photo import PhotoError, load_photo
 
 _MAX_FRAME_MEGAPIXELS = 20
+_TASK_TYPES: dict[tuple[str, str], type[Task]] = {
+    (task.OBSERVER, task.JOB): task
+    for tasks in (PREPARATION_TASKS, *(game.task_types for game in GAMES.values()))
+    for task in tasks
+}
 
 
 def run(args: Namespace) -> int:
     differences = 0
     with open_report(args.archive) as report, tempfile.TemporaryDirectory() as scratch:
         print(_printable(_story(report)))
-        for name, then, now in _verdicts(report, Paths(Path(scratch))):
+        for name, then, now in _verdicts(report, Path(scratch)):
             differences += then != now
             line = f"same     {name}: {now}" if then == now else f"DIFFERS  {name}: {then} -> {now}"
             print(_printable(line), flush=True)
@@ -33,35 +41,40 @@ def run(args: Namespace) -> int:
 
 
 def _story(report: Report) -> str:
-    history = new_history().after_all(Event(**event) for event in report.manifest["events"])
+    events = convert(report.manifest["events"], list[StoredEvent])
+    history = GameHistory(GAMES).after_stored(events)
     if history.state.referee is None:
         return f"No game, from Umpi {report.manifest['umpi']}."
-    result, title = history.result, GAMES[history.state.game].title
+    result, title = history.result, history.game.title
     ending = "unfinished" if result is None else "won" if result.won else "lost"
     release = report.manifest["umpi"]
     return f"{title}, {ending} in round {history.state.referee.round}, from Umpi {release}."
 
 
-def _verdicts(report: Report, paths: Paths) -> Iterator[tuple[str, str, str]]:
-    observers = Observers(paths)
+def _verdicts(report: Report, scratch: Path) -> Iterator[tuple[str, str, str]]:
+    """For each frame: its name, the verdict in the report, and today's."""
+    observers = Observers(GAMES, scratch)
     kit_from = cache(Kit.from_json)  # the same kit must stay one object, as it was live
     for name in report.frames:
-        notes = report.notes(f"{name}.json")
-        task = Task(notes["task"].pop("eye"), **notes["task"])
+        notes = convert(report.notes(f"{name}.json"), FrameNotes)
+        task = convert(notes.task.brief, _TASK_TYPES[notes.task.observer, notes.task.job])
         try:
-            kit = kit_from(json.dumps(notes["kit"])) if notes["kit"] else None
+            kit = kit_from(json.dumps(notes.kit)) if notes.kit else None
             photo = load_photo(io.BytesIO(report.content(f"{name}.jpg")), _MAX_FRAME_MEGAPIXELS)
         except (KitError, PhotoError) as error:
             raise ValueError(f"{name!r}: {error}") from None
-        reading = observers.look(photo.picture, task, ReadOptions(kit, notes["letters"]))
-        then = _verdict(task, notes["trouble"], notes["facts"])
-        yield f"{name}.jpg", then, _verdict(task, reading.trouble, reading.facts)
+        options = ReadOptions(kit, notes.letters, notes.task.is_upload)
+        reading, observers = observers.read(photo.picture, task, options)
+        observers.save()
+        seen = None if notes.observation is None else convert(notes.observation, task.ANSWER)
+        then = _verdict(task, notes.trouble, seen)
+        yield f"{name}.jpg", then, _verdict(task, reading.trouble, reading.observation)
 
 
-def _verdict(task: Task, trouble: str | None, facts: Facts | None) -> str:
-    if trouble or facts is None:
+def _verdict(task: Task, trouble: str | None, seen: Event | None) -> str:
+    if trouble or seen is None:
         return f"not judged ({trouble})"
-    return GAMES[task.observer].verdict(facts) if task.observer in GAMES else f"{task.job}: fine"
+    return GAMES[task.OBSERVER].describe(seen) if task.OBSERVER in GAMES else f"{task.JOB}: fine"
 
 
 def _printable(line: str) -> str:

@@ -3,7 +3,9 @@
 from argparse import Namespace
 
 from companion.cli.status import FAIR
-from companion.storage.paths import Paths, UmpiError, whole_file
+from companion.storage.errors import UmpiError
+from companion.storage.files import whole_file
+from companion.storage.paths import Paths
 from companion.storage.report import CONTENTS, write_report
 
 

@@ -16,7 +16,9 @@ from companion.app.appliance import Appliance
 from companion.app.wiring import Wiring
 from companion.cli.status import FAIR, REFUSED
 from companion.engine.words import words_for
-from companion.storage.paths import NewerDataError, Paths
+from companion.games.catalogue import GAMES
+from companion.storage.errors import NewerDataError
+from companion.storage.paths import Paths
 from companion.storage.settings import SettingError, Settings, salvage_settings
 from companion.storage.storage import Storage
 from companion.ui.oled import drawing as oled
@@ -40,7 +42,7 @@ def run(args: Namespace) -> int:
     paths = Paths.find()
     with paths.locked(), ExitStack() as devices:
         try:
-            storage = Storage(paths)
+            storage = Storage(paths, GAMES)
         except (SettingError, NewerDataError) as error:
             _refuse(error, paths)
             return REFUSED

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from companion.doctor import data, devices, page, system
 from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
-from companion.storage.paths import Paths, UmpiError
+from companion.storage.errors import UmpiError
+from companion.storage.paths import Paths
 from companion.storage.settings import salvage_settings
 
 CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from companion.doctor.findings import Finding, Machine, Verdict
-from companion.storage.paths import NewerDataError, UmpiError
+from companion.storage.errors import NewerDataError, UmpiError
 from companion.storage.settings import SettingError, load_settings
 
 MEGABYTE = 1_000_000

@@ -1,20 +1,20 @@
-"""What the rest of Umpi needs from a game."""
+"""Everything that the rest of Umpi needs from a game. Each game's `game.py` fills it in."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
 
-from companion.engine.history import GameHistory
-from companion.engine.observer import Observer, Reading
-from companion.engine.referee import Event, Facts, Referee
-from companion.engine.view import View
+from companion.engine.events import Choices, Event, SetupT
+from companion.engine.observer import Observer, Reading, Task
+from companion.engine.referee import AnyReferee, Call, Record
+from companion.engine.view import View, ViewContext
 from companion.engine.words import Words
-from companion.storage.journal import Record
-from companion.storage.paths import Paths
-from companion.storage.settings import Settings
-from companion.ui.screens import common
-from companion.ui.screens.common import ViewContext
 from vision.types import Picture
+
+RefereeT = TypeVar("RefereeT", bound=AnyReferee)
+TaskT = TypeVar("TaskT", bound=Task)
+SeenT = TypeVar("SeenT", bound=Event)
 
 USUAL_PLAYERS = 4
 
@@ -23,10 +23,9 @@ USUAL_PLAYERS = 4
 class SetupContext:
     """All that can bear on how the next game is set up."""
 
-    choices: Facts
-    settings: Settings
-    records: Mapping[str, Record]
-    last_referee: Referee | None
+    choices: Choices  # with the current value of each option that is a setting
+    records: Mapping[str, Record]  # by league
+    last_referee: AnyReferee | None
     has_camera: bool
 
     def players(self, allowed: range) -> int:
@@ -35,21 +34,25 @@ class SetupContext:
 
 @dataclass(frozen=True)
 class Option:
-    """A line of the start screen's menu. Its key is one of the set-up's."""
+    """A line of the start screen's menu."""
 
-    key: str
+    key: str  # a field of the game's set-up
     title: str
     labels: Mapping[Any, str]  # by value
     is_setting: bool = False  # kept in the settings file, not with the game
 
 
+def players_label(count: int, say: Words) -> str:
+    return say.counted("{n} player", "{n} players", count)
+
+
 def players_option(allowed: range, say: Words) -> Option:
-    return Option("players", say("Players"), {n: common.players(n, say) for n in allowed})
+    return Option("players", say("Players"), {n: players_label(n, say) for n in allowed})
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Where a match stands, and what may be shown of its table."""
+    """How far a game has come, and whether its table may be shown without spoiling it."""
 
     players: int
     phase: str
@@ -61,27 +64,44 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Recap:
-    """How a game's rounds are pictured for afterwards."""
+class Recap(Generic[RefereeT, SeenT]):
+    """How each round is pictured, for the page to show after the game."""
 
     layout: Literal["rows", "grid"]  # a round's picture is a row of squares, or one square
-    round_of: Callable[[Facts], int | None]  # the round in which a reading was taken
-    picture: Callable[[GameHistory, Reading], Picture | None]  # of the round just done
+    round_of: Callable[[SeenT], int | None]  # the round in which an observation was made
+    # It is given the referee as it was just before the press that ended the round.
+    picture: Callable[[RefereeT, Reading[SeenT]], Picture | None]
 
 
 @dataclass(frozen=True)
-class Game:
-    """The functions that take a match are only ever given one that `begin` made."""
+class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
+    """The type parameters are the game's set-up, referee, camera tasks and observations."""
 
     name: str
     title: str
-    setup: Callable[[SetupContext], Facts]
+
+    # Before the game.
     options: Callable[[Words], list[Option]]
-    summary: Callable[[Facts, Words], str]
-    begin: Callable[[Facts], Referee]
-    view: Callable[[Any, ViewContext], View]
-    observer: Callable[[Paths], Observer]
-    verdict: Callable[[Facts], str]  # the gist of a reading, for `umpi replay` to compare
-    progress: Callable[[Any], Progress]
-    recap: Recap
-    action_label: Callable[[Any, Event, Words], str] = lambda referee, action, say: action.kind
+    setup: Callable[[SetupContext], SetupT]
+    summary: Callable[[SetupT, Words], str]
+    begin: Callable[[SetupT], RefereeT]
+
+    # During it.
+    observer: Callable[[Path], Observer[TaskT, SeenT]]  # from a folder for its own files
+    view: Callable[[RefereeT, ViewContext], View]
+    progress: Callable[[RefereeT], Progress]
+    # What draws the page's picture of a call, or None if no picture may be shown.
+    evidence: Callable[[RefereeT, Call, Reading[SeenT] | None], Callable[[], Picture] | None]
+
+    # After it, and for reading it back from disk.
+    recap: Recap[RefereeT, SeenT]
+    describe: Callable[[SeenT], str]  # an observation in one line, for `umpi replay` to compare
+    setup_type: type[SetupT]
+    event_types: tuple[type[Event], ...]
+    task_types: tuple[type[TaskT], ...]
+
+    action_label: Callable[[RefereeT, Event, Words], str] = lambda referee, action, say: action.KIND
+
+
+AnyGame = Game[Any, Any, Any, Any]
+Catalogue = Mapping[str, AnyGame]  # by name

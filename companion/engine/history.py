@@ -1,44 +1,61 @@
-"""One game's events and the state that they fold into, undo included.
+"""One game's events, and the state that results from applying them in order, undo included.
 
-A play runs from one game's start to the next: the choices made on the start screen belong to
-the game before, so that they too are journalled and can be undone.
+A history runs from one game's start to the next one's. The choices made on the start screen
+therefore belong to the game before, so that they too are journalled and can be undone.
 """
 
-from collections.abc import Callable, Iterable
+import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
-from companion.engine.referee import SEEN, Event, Facts, Referee, Result
-
-START = "start"
-CHOSE = "chose"
-CLOSED = "closed"  # left for the start screen, finished or not
-UNDO = "undo"
-
-Begin = Callable[[str, Facts], Referee]  # from a game's name and set-up
+from companion.engine.events import (
+    Choices,
+    Chose,
+    Closed,
+    Event,
+    Observation,
+    Start,
+    StoredEvent,
+    Undo,
+    convert,
+    decode_event,
+)
+from companion.engine.game import AnyGame, Catalogue, Progress
+from companion.engine.referee import AnyReferee, Result
 
 
 @dataclass(frozen=True)
 class GameState:
-    game: str = ""
-    referee: Referee | None = None
+    game: str = ""  # its name in the catalogue
+    referee: AnyReferee | None = None
     is_closed: bool = True
-    choices: Facts = field(default_factory=dict)
+    choices: Choices = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class GameHistory:
-    id: str
-    begin: Begin = field(compare=False)
+    games: Catalogue = field(compare=False, repr=False)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
     events: tuple[Event, ...] = ()
     state: GameState = field(default_factory=GameState)
-    # For each press that still stands: the state before it, and its place among the events.
+    # For each press that has not been undone: the state before it, and its index in `events`.
     earlier: tuple[tuple[GameState, int], ...] = ()
 
     @property
-    def referee(self) -> Referee | None:
-        """The game on the screen, finished or not."""
+    def game(self) -> AnyGame:
+        """Only once a game has been started."""
+        return self.games[self.state.game]
+
+    @property
+    def referee(self) -> AnyReferee | None:
+        """Of the game on the screen, finished or not."""
         return None if self.state.is_closed else self.state.referee
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the game on the screen."""
+        return self.game.progress(self.referee) if self.referee else None
 
     @property
     def result(self) -> Result | None:
@@ -46,44 +63,56 @@ class GameHistory:
 
     @property
     def is_undone(self) -> bool:
-        """Nothing of it stands, not even its start."""
+        """Whether every press has been undone, even the one that started the game."""
         return not self.earlier
-
-    def after_all(self, events: Iterable[Event]) -> "GameHistory":
-        """Keeps every event, as when they come from the journal."""
-        return reduce(GameHistory._with, events, self)
 
     def after(self, event: Event) -> "GameHistory":
         """An event that changes nothing is not kept, so UNDO always undoes something."""
         history = self._with(event)
-        is_idle = self.is_undone if event.kind == UNDO else history.state == self.state
+        is_idle = self.is_undone if isinstance(event, Undo) else history.state == self.state
         return self if is_idle else history
 
+    def after_stored(self, events: Iterable[StoredEvent]) -> "GameHistory":
+        """Replays the journal's events. Raises ValueError if they are no possible game."""
+        history = self
+        try:
+            for stored in events:
+                history = history._with(history._decode(stored))
+        except (LookupError, TypeError) as error:
+            raise ValueError(repr(error)) from None
+        return history
+
+    def _decode(self, stored: StoredEvent) -> Event:
+        if stored.kind == Start.KIND:
+            name = stored.data["game"]
+            setup = convert(stored.data["setup"], self.games[name].setup_type)
+            return Start(name, setup, convert(stored.data["choices"], Choices))
+        return decode_event(stored, self.game.event_types if self.state.game else ())
+
     def _with(self, event: Event) -> "GameHistory":
-        if event.kind == UNDO:
+        if isinstance(event, Undo):
             return self._undo(event)
         state = self._next_state(self.state, event)
         earlier = self.earlier
-        if event.kind != SEEN:
+        if not isinstance(event, Observation):
             earlier += ((self.state, len(self.events)),)
         return replace(self, events=(*self.events, event), state=state, earlier=earlier)
 
     def _next_state(self, state: GameState, event: Event) -> GameState:
-        data = event.data
-        if event.kind == START:
-            referee = self.begin(data["game"], data["setup"])
-            return GameState(data["game"], referee, False, data["choices"])
-        if event.kind == CHOSE:
-            return replace(state, choices={**state.choices, **data})
-        if event.kind == CLOSED:
-            return replace(state, is_closed=True)
+        match event:
+            case Start(game=name, setup=setup, choices=choices):
+                return GameState(name, self.games[name].begin(setup), False, choices)
+            case Chose(choices=choices):
+                return replace(state, choices=state.choices | choices)
+            case Closed():
+                return replace(state, is_closed=True)
         return replace(state, referee=state.referee.after(event)) if state.referee else state
 
-    def _undo(self, event: Event) -> "GameHistory":
+    def _undo(self, event: Undo) -> "GameHistory":
         if not self.earlier:
             return self
-        before, place = self.earlier[-1]
-        # A press can be taken back; what happened on the table since cannot.
-        readings = (later for later in self.events[place:] if later.kind == SEEN)
-        state = reduce(self._next_state, readings, before)
+        before, index = self.earlier[-1]
+        # A press can be taken back, but what has happened on the table since cannot.
+        observations = (later for later in self.events[index:] if isinstance(later, Observation))
+        state = reduce(self._next_state, observations, before)
         return replace(self, events=(*self.events, event), state=state, earlier=self.earlier[:-1])

@@ -1,48 +1,95 @@
-"""What comes back from a look at the table."""
+"""How a game uses the camera: its referee sets tasks, and its observer reads pictures for them."""
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import ClassVar, Generic, Protocol, Self, TypeVar
 
-from companion.engine.referee import Facts, Spot, Task
+from msgspec import Struct
+
+from companion.engine.events import Event
 from vision.sheets.kit import Kit
 from vision.types import Picture, Point
 
-_PLACES = 4  # decimals of the picture's width: finer than a pixel
+Spot = tuple[float, float]  # x and y in the camera's view, both in widths of the picture
+
+_DECIMALS = 4  # of a length in widths: finer than a pixel
+
+
+class Task(Struct, frozen=True):
+    """Something for the camera to read. Its fields are what the observer needs to know."""
+
+    OBSERVER: ClassVar[str]  # the name of the game whose observer reads it
+    JOB: ClassVar[str]  # its name in a kept frame's notes
+    ANSWER: ClassVar[type[Event]]  # the type of observation that it gives
+    METERS_FIRST: ClassVar[bool] = False  # the camera sets its focus and exposure afresh first
+
+
+TaskT_contra = TypeVar("TaskT_contra", bound=Task, contravariant=True)
+SeenT_co = TypeVar("SeenT_co", bound=Event, covariant=True)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What an observer needs to know besides its task."""
+
+    kit: Kit | None = None
+    letters: str = "normal"  # the setting of that name
+    is_upload: bool = False  # the picture comes from a phone, not from the fixed camera
+
+
+@dataclass(frozen=True, eq=False)
+class ReadRequest:
+    """The loop asks for one task to be read, and makes a new request when anything changes.
+
+    Each reading carries the request that it was made for. If that is no longer the current
+    request, the reading is dropped. Requests are therefore compared by identity.
+    """
+
+    task: Task
+    options: ReadOptions
+    game_id: str
+    is_urgent: bool  # a press is waiting for it
 
 
 class Failure(StrEnum):
-    """Troubles that are neither the picture's nor the camera's."""
+    """Why a reading failed, where neither the picture nor the camera is to blame."""
 
     SLOW = "slow"
     CRASHED = "crashed"
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """What the eyes need to know of the settings. The loop hands a copy to each look."""
-
-    kit: Kit | None = None
-    letters: str = "normal"
-
-
 @dataclass(frozen=True, eq=False)
-class Reading:
-    facts: Facts | None = None  # for the referee
+class Reading(Generic[SeenT_co]):
+    """Everything that came of reading one picture. Only the observation is journalled."""
+
+    observation: SeenT_co | None = None
     trouble: str | None = None  # a Problem, CameraTrouble, LearnFailure or Failure
-    result: object = None  # vision's own result, as evidence
+    result: object = None  # vision's own result, in pixels, from which evidence is drawn
     picture: Picture | None = None
-    kit_on_offer: Kit | None = None  # stamps that were worked out without teaching
+    kit_on_offer: Kit | None = None  # stamps that were learnt from this or earlier pictures
 
 
-class Observer(Protocol):
-    """One game's use of vision. It runs beside the loop, one look at a time."""
+AnyReading = Reading[Event]
 
-    def look(self, picture: Picture, task: Task, options: ReadOptions) -> Reading: ...
+
+class Observer(Protocol[TaskT_contra, SeenT_co]):
+    """Turns pictures into one game's observations. It runs on the vision thread."""
+
+    def read(
+        self, picture: Picture, task: TaskT_contra, options: ReadOptions
+    ) -> tuple[Reading[SeenT_co], Self]:
+        """Gives the reading, and the observer that remembers it. It must not change itself.
+
+        The loop may drop the reading. It then keeps this observer, so that the next reading
+        reports again whatever the dropped one had noticed.
+        """
+
+    def save(self) -> None:
+        """Writes what must outlast a restart. It is called once the loop has taken the reading."""
 
 
 def in_widths(pixels: float, picture: Picture) -> float:
-    return round(float(pixels) / int(picture.shape[1]), _PLACES)
+    return round(float(pixels) / int(picture.shape[1]), _DECIMALS)
 
 
 def spot_of(point: Point, picture: Picture) -> Spot:

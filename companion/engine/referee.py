@@ -1,64 +1,59 @@
-"""What every game's referee has in common."""
+"""What a game's referee must offer: its calls, its result, and what each press does."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Protocol, Self
+from dataclasses import dataclass
+from typing import Any, Protocol, Self, TypeVar
 
-Facts = Mapping[str, Any]  # JSON, as the journal stores it
-Spot = tuple[float, float]  # a place in the camera's view, in widths of the picture
+from companion.engine.events import Event, Overruled, Upheld
+from companion.engine.observer import Spot, Task
 
-SEEN = "seen"  # the one kind of event that is no press, and so is never undone
-UPHELD = "upheld"
-OVERRULED = "overruled"
-_SAME_SPOT = 0.03
+SeenT_contra = TypeVar("SeenT_contra", bound=Event, contravariant=True)
 
-
-@dataclass(frozen=True)
-class Event:
-    kind: str
-    data: Facts = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Task:
-    """Something for the camera to read. A reading is dropped if its task has since changed."""
-
-    observer: str
-    job: str
-    brief: Facts = field(default_factory=dict)
-    remeter: bool = False  # set focus and exposure afresh first
-    handed_in: bool = False  # the picture is a phone's, not the fixed camera's
+_SAME_SPOT_WIDTHS = 0.03  # a call that has moved less than this is still the same call
 
 
 @dataclass(frozen=True)
 class Call:
+    """A foul, or a question, that the players are asked to rule on."""
+
     kind: str
-    subject: int  # the sheet's place in the last reading, or the piece's id
+    subject: int  # which sheet or piece it is about
     spot: Spot
-    patience_s: float = 0  # how long it must stand before it is shown
+    patience_s: float = 0  # how long it must last before it is shown
 
     def continues(self, earlier: "Call | None") -> bool:
         return (
             earlier is not None
             and self.kind == earlier.kind
-            and math.dist(self.spot, earlier.spot) < _SAME_SPOT
+            and math.dist(self.spot, earlier.spot) < _SAME_SPOT_WIDTHS
         )
 
-    def ruled(self, verdict: str) -> Event:
-        return Event(verdict, {"kind": self.kind, "subject": self.subject})
+    def upheld(self) -> Upheld:
+        return Upheld(self.kind, self.subject)
+
+    def overruled(self) -> Overruled:
+        return Overruled(self.kind, self.subject)
 
 
 @dataclass(frozen=True)
 class Result:
     won: bool
     score: int
-    league: str  # results are compared within one league
-    merit: int | None  # higher is better; None cannot be a record
+    league: str  # results are compared only within a league: a game, or one of its modes
+    merit: int | None  # the score turned so that higher is better; None cannot set a record
 
 
-class Referee(Protocol):
-    """One game in progress, as an immutable value."""
+@dataclass(frozen=True)
+class Record:
+    """All the finished games of one league."""
+
+    played: int = 0
+    won: int = 0
+    best_merit: int | None = None
+
+
+class Referee(Protocol[SeenT_contra]):
+    """One game in progress, as an immutable value. `after` gives the next one."""
 
     @property
     def round(self) -> int: ...
@@ -75,7 +70,7 @@ class Referee(Protocol):
 
     @property
     def watch(self) -> Task | None:
-        """What the camera reads whenever the table settles."""
+        """What the camera reads whenever the table has changed and is still again."""
 
     @property
     def check(self) -> Task | None:
@@ -87,16 +82,19 @@ class Referee(Protocol):
 
     @property
     def counts_down(self) -> bool:
-        """Whether OK starts a three-second count."""
+        """Whether OK starts a three-second countdown."""
 
     @property
     def actions(self) -> tuple[Event, ...]:
         """What the menu offers now."""
 
-    def on_ok(self, checked: Facts | None) -> tuple[Event, ...]:
-        """`checked` is what the check found, or None if there was none."""
+    def on_ok(self, checked: SeenT_contra | None) -> tuple[Event, ...]:
+        """The events that OK causes. `checked` is what the check saw, if there was one."""
 
     def on_no(self) -> tuple[Event, ...]: ...
 
     def after(self, event: Event) -> Self:
-        """After an undo, readings that were taken in a later phase are given again."""
+        """After an undo, it is also given the observations that were made in later phases."""
+
+
+AnyReferee = Referee[Any]

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from companion.engine.referee import Spot
+from companion.engine.observer import Spot
+from companion.engine.referee import Call, Record
+from companion.engine.words import Words
 from firmware.buttons import Button
 
 Polygon = Sequence[Sequence[float]]
@@ -57,3 +59,14 @@ class View:
     hints: Mapping[Button, str] = field(default_factory=dict)  # the most needed first
     is_call: bool = False
     has_border: bool = False
+
+
+@dataclass(frozen=True)
+class ViewContext:
+    """What a game's screen needs besides the game's own state."""
+
+    say: Words
+    call: Call | None = None  # the one that the players are to see now
+    trouble: str | None = None
+    names: tuple[str, ...] = ()
+    record: Record = field(default_factory=Record)

@@ -3,13 +3,14 @@
 import json
 import logging
 import shutil
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import cv2
+import msgspec
+from msgspec import Struct
 
-from companion.app.camera_watcher import ReadRequest
-from companion.engine.observer import Reading
+from companion.engine.observer import AnyReading, ReadRequest
 
 log = logging.getLogger(__name__)
 
@@ -20,13 +21,33 @@ _SPARE_DISK_BYTES = 50_000_000  # pictures must never be why the journal cannot 
 _JPEG_QUALITY = 95
 
 
+class StoredTask(Struct, frozen=True, rename={"observer": "eye", "is_upload": "handed_in"}):
+    observer: str
+    job: str
+    brief: dict[str, Any]  # the task's fields
+    remeter: bool
+    is_upload: bool
+
+
+class FrameNotes(Struct, frozen=True, rename={"observation": "facts"}):
+    """The JSON file beside each picture."""
+
+    version: int
+    task: StoredTask
+    letters: str
+    kit: dict[str, Any] | None
+    pressed: bool  # a press asked for this picture
+    trouble: str | None
+    observation: dict[str, Any] | None
+
+
 class FrameLog:
     """A folder named for the game, with NNNNN.jpg and NNNNN.json for each reading."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def keep(self, request: ReadRequest, reading: Reading) -> None:
+    def keep(self, request: ReadRequest, reading: AnyReading) -> None:
         try:
             self._keep(request, reading)
         except OSError as error:
@@ -37,7 +58,7 @@ class FrameLog:
             if game != but:
                 shutil.rmtree(game, ignore_errors=True)
 
-    def _keep(self, request: ReadRequest, reading: Reading) -> None:
+    def _keep(self, request: ReadRequest, reading: AnyReading) -> None:
         game = self._folder / request.game_id
         self.forget(but=game)
         game.mkdir(parents=True, exist_ok=True)
@@ -45,23 +66,29 @@ class FrameLog:
             return
         number = 1 + max((int(path.stem) for path in game.glob("[0-9]*.jpg")), default=0)
         _, jpeg = cv2.imencode(".jpg", reading.picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
-        kit = request.options.kit
-        notes = {
-            "version": VERSION,
-            "task": {("eye" if k == "observer" else k): v for k, v in asdict(request.task).items()},
-            "letters": request.options.letters,
-            "kit": json.loads(kit.to_json()) if kit else None,
-            "pressed": request.is_urgent,
-            "trouble": reading.trouble,
-            "facts": reading.facts,
-        }
+        task, options = request.task, request.options
+        notes = FrameNotes(
+            VERSION,
+            StoredTask(
+                task.OBSERVER,
+                task.JOB,
+                msgspec.to_builtins(task),
+                task.METERS_FIRST,
+                options.is_upload,
+            ),
+            options.letters,
+            json.loads(options.kit.to_json()) if options.kit else None,
+            request.is_urgent,
+            reading.trouble,
+            msgspec.to_builtins(reading.observation),
+        )
         (game / f"{number:05}.jpg").write_bytes(jpeg.tobytes())
-        (game / f"{number:05}.json").write_text(json.dumps(notes), encoding="utf-8")
+        (game / f"{number:05}.json").write_bytes(msgspec.json.encode(notes))
         _trim(game)
 
 
 def _trim(game: Path) -> None:
-    """Drops the oldest pictures, but last of all those that a press asked for: the set-up's."""
+    """Drops the oldest pictures, and last of all the set-up's, which a press asked for."""
     sizes = {path: path.stat().st_size for path in sorted(game.glob("*.jpg"))}
     while len(sizes) > MAX_FRAMES or sum(sizes.values()) > MAX_BYTES:
         oldest = next((path for path in sizes if not _was_pressed_for(path)), next(iter(sizes)))

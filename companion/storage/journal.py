@@ -1,15 +1,18 @@
 """The journal: every game's events, in SQLite. `docs/formats.md` describes it."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+from companion.engine.events import StoredEvent, encode_event
 from companion.engine.history import GameHistory
-from companion.engine.referee import Event
-from companion.storage.paths import NewerDataError, UmpiError, set_aside
+from companion.engine.referee import Record
+from companion.storage.errors import NewerDataError, UmpiError
+from companion.storage.files import set_aside
 
 VERSION = 1
 _SCHEMA = f"""
@@ -43,13 +46,6 @@ class DamagedJournalError(JournalError):
 
 
 @dataclass(frozen=True)
-class Record:
-    played: int = 0
-    won: int = 0
-    best_merit: int | None = None
-
-
-@dataclass(frozen=True)
 class StoredGame:
     id: str
     started: str  # UTC, by a clock that may have been wrong
@@ -66,7 +62,7 @@ class Journal:
         self._connection: sqlite3.Connection | None = None
 
     def save(self, history: GameHistory) -> None:
-        """Appends whichever of the play's events are not stored yet, in one transaction."""
+        """Appends whichever of the game's events are not stored yet, in one transaction."""
         result = history.result
         summary = (result.league, result.won, result.score, result.merit) if result else (None,) * 4
         with self._transaction() as database:
@@ -80,8 +76,10 @@ class Journal:
             database.executemany(
                 "INSERT INTO events VALUES (?, ?, ?, ?)",
                 [
-                    (number, position, event.kind, json.dumps(event.data, separators=(",", ":")))
-                    for position, event in enumerate(history.events[stored:], stored)
+                    (number, position, event.kind, msgspec.json.encode(event.data).decode())
+                    for position, event in enumerate(
+                        map(encode_event, history.events[stored:]), stored
+                    )
                 ],
             )
 
@@ -90,7 +88,7 @@ class Journal:
         with self._transaction() as database:
             return next((game_id for (game_id,) in database.execute(query)), None)
 
-    def events(self, game_id: str) -> list[Event]:
+    def events(self, game_id: str) -> list[StoredEvent]:
         query = (
             "SELECT kind, data FROM events WHERE game = (SELECT number FROM games WHERE id = ?)"
             " ORDER BY position"
@@ -98,8 +96,8 @@ class Journal:
         with self._transaction() as database:
             rows = database.execute(query, (game_id,)).fetchall()
         try:
-            return [Event(kind, json.loads(data)) for kind, data in rows]
-        except (ValueError, TypeError) as error:
+            return [StoredEvent(kind, msgspec.json.decode(data, type=dict)) for kind, data in rows]
+        except (msgspec.DecodeError, TypeError) as error:
             raise DamagedJournalError(f"{self.path} is damaged: {error}") from None
 
     def records(self) -> dict[str, Record]:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from companion.storage.paths import NewerDataError, UmpiError, write_whole
+from companion.storage.errors import NewerDataError, UmpiError
+from companion.storage.files import write_whole
 from vision.sheets.kit import MAX_KIT_CHARACTERS, Kit, KitError, NewerKitError
 
 

@@ -5,15 +5,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
-from companion.engine.referee import Event
-from companion.storage import frames as frame_log
+import msgspec
+
+from companion.engine.events import StoredEvent
+from companion.storage.errors import NewerDataError, UmpiError
+from companion.storage.frames import MAX_BYTES, MAX_FRAMES
 from companion.storage.journal import Journal, JournalError
-from companion.storage.paths import NewerDataError, Paths, UmpiError
+from companion.storage.paths import Paths
 
 VERSION = 1
 MANIFEST = "report.json"
@@ -21,8 +23,8 @@ CONTENTS = (
     "It holds the last game's journal, the whole pictures that the camera read in it, the stamp"
     " kit and the settings, with any player names. It holds no pairing secret."
 )
-MAX_ARCHIVE_BYTES = frame_log.MAX_BYTES + 100_000_000  # packed or unpacked
-MAX_ENTRIES = 2 * frame_log.MAX_FRAMES + 10
+MAX_ARCHIVE_BYTES = MAX_BYTES + 100_000_000  # packed or unpacked
+MAX_ENTRIES = 2 * MAX_FRAMES + 10
 MAX_ENTRY_BYTES = 30_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError)
 
@@ -33,7 +35,7 @@ def write_report(paths: Paths, file: IO[bytes]) -> int:
     manifest = {
         "version": VERSION,
         "umpi": version("umpi"),
-        "events": [asdict(event) for event in events],
+        "events": msgspec.to_builtins(events),
         "journal_trouble": journal_trouble,
     }
     pictures = 0
@@ -53,7 +55,7 @@ def write_report(paths: Paths, file: IO[bytes]) -> int:
     return pictures
 
 
-def _last_game(paths: Paths) -> tuple[str | None, list[Event], str | None]:
+def _last_game(paths: Paths) -> tuple[str | None, list[StoredEvent], str | None]:
     """A report matters most when something is broken, so a bad journal does not stop it."""
     if not paths.journal.exists():
         return None, [], None

@@ -13,7 +13,8 @@ from typing import Any
 
 import tomlkit
 
-from companion.storage.paths import NewerDataError, UmpiError, write_whole
+from companion.storage.errors import NewerDataError, UmpiError
+from companion.storage.files import write_whole
 from firmware.pins import Pins
 
 VERSION = 1
@@ -24,7 +25,7 @@ _PINS = Pins()
 
 
 class SettingError(UmpiError):
-    """A wrong key or value: a slip of the hand, so the file is left for its owner to mend."""
+    """A wrong key or value. It is probably a typing error, so the file is left to be mended."""
 
     def __init__(self, message: str, key: str = "") -> None:
         super().__init__(message)
@@ -198,7 +199,7 @@ def _parse(path: Path) -> dict[str, object]:
 
 
 def _unreadable(path: Path, cause: str) -> UmpiError:
-    """If any setting can be made out, starting on the defaults would go against its owner."""
+    """A file that still names a setting is not set aside, since its owner wants that setting."""
     content = path.read_bytes().replace(b"\0", b"")
     holds_settings = any(key.encode() in content for key in _DEFAULTS)
     return (SettingError if holds_settings else DamagedSettingsError)(f"{path}: {cause}.")

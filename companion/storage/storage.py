@@ -8,11 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from companion.engine.game import Catalogue
 from companion.engine.history import GameHistory
-from companion.games.catalogue import new_history
-from companion.storage.journal import DamagedJournalError, Journal, JournalError, Record
+from companion.engine.referee import Record
+from companion.storage.errors import UmpiError
+from companion.storage.files import set_aside
+from companion.storage.journal import DamagedJournalError, Journal, JournalError
 from companion.storage.kit import DamagedKitError, load_kit, save_kit
-from companion.storage.paths import Paths, UmpiError, set_aside
+from companion.storage.paths import Paths
 from companion.storage.settings import DamagedSettingsError, Settings, load_settings, save_settings
 from vision.sheets.kit import Kit
 
@@ -32,24 +35,25 @@ class Stored(StrEnum):
 @dataclass(frozen=True)
 class StorageFault:
     what: Stored
-    was_damaged: bool  # and is set aside; otherwise it could not be read or saved
+    was_damaged: bool  # then it has been set aside; otherwise it could not be read or saved
 
 
 class Storage:
     """Made at start-up, then used by the disk thread alone.
 
     Raises NewerDataError or SettingError before it changes anything. It reports all other
-    trouble through `take_mishaps`.
+    trouble through `take_faults`.
     """
 
-    def __init__(self, paths: Paths) -> None:
+    def __init__(self, paths: Paths, games: Catalogue) -> None:
         self.paths = paths
+        self.games = games
         self.journal = Journal(paths.journal)
         self._faults: list[StorageFault] = []
         self._unsaved: dict[str, GameHistory] = {}
         damaged: dict[Stored, Path] = {}
         settings = self._read(Stored.SETTINGS, paths.settings, load_settings, damaged)
-        # Whoever had settings to damage has been through the first start.
+        # If there was a settings file, even a damaged one, the first start has been done.
         fresh = {"first_start_done": Stored.SETTINGS in damaged}
         self.settings = settings or Settings().changed(fresh)
         self.kit = self._read(Stored.KIT, paths.kit, load_kit, damaged)
@@ -65,11 +69,11 @@ class Storage:
         return faults
 
     def last_history(self) -> GameHistory:
-        return self._from_journal(lambda: load_last_history(self.journal)) or new_history()
+        last = self._from_journal(lambda: load_last_history(self.journal, self.games))
+        return last or GameHistory(self.games)
 
     def save_history(self, history: GameHistory) -> Mapping[str, Record] | None:
         """The records as they then stand, or None if it could not be saved."""
-
         self._unsaved[history.id] = history
         if len(self._unsaved) > _MOST_UNSAVED_GAMES:
             del self._unsaved[next(iter(self._unsaved))]
@@ -137,12 +141,12 @@ class Storage:
         self._faults.append(StorageFault(what, was_damaged=False))
 
 
-def load_last_history(journal: Journal) -> GameHistory | None:
+def load_last_history(journal: Journal, games: Catalogue) -> GameHistory | None:
     game_id = journal.last_id()
     if game_id is None:
         return None
     events = journal.events(game_id)
     try:
-        return new_history(game_id).after_all(events)
-    except (LookupError, ValueError, TypeError) as error:
-        raise DamagedJournalError(f"{journal.path} holds an impossible game: {error!r}") from None
+        return GameHistory(games, game_id).after_stored(events)
+    except ValueError as error:
+        raise DamagedJournalError(f"{journal.path} holds an impossible game: {error}") from None

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.engine.observer import Reading
+from companion.engine.observer import AnyReading
 from companion.ui.controls.preparation import AimStep
 from vision.sheets.results import SheetsReading
 from vision.table.problems import Problem
@@ -17,12 +17,12 @@ _LEAST_ROOM_SHEETS = 14
 class AdvisedAimStep(AimStep):
     advice: dict[str, str] | None = None
 
-    def see(self, reading: Reading) -> None:
+    def see(self, reading: AnyReading) -> None:
         super().see(reading)
         self.advice = advise(reading)
 
 
-def advise(reading: Reading) -> dict[str, str]:
+def advise(reading: AnyReading) -> dict[str, str]:
     """A reading names its first problem only, so what it did not get to is unknown."""
     advice = dict.fromkeys(("light", "focus", "height"), UNKNOWN)
     if reading.trouble in (Problem.DARK, Problem.GLARE):

@@ -8,7 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 from companion.app.loop import Loop
-from companion.storage.paths import Paths, UmpiError
+from companion.storage.errors import UmpiError
+from companion.storage.paths import Paths
 from companion.web.page import Page
 from companion.web.pairing_controller import no_page_items, phone_items
 from companion.web.phones import Phones

@@ -1,4 +1,4 @@
-"""The server's side of the loop: what is shown now, and ways to ask without blocking either."""
+"""Joins the server's thread to the loop's, so that neither ever blocks the other."""
 
 import asyncio
 import secrets
@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from companion.app.loop import Loop, Shown
 from companion.app.state import AppState
-from companion.storage.paths import UmpiError
+from companion.storage.errors import UmpiError
 from companion.storage.storage import Storage
 from companion.ui.sounds import Tune
 from companion.web.refusal import RefusalError

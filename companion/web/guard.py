@@ -25,7 +25,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# Routes are named so, to be let off one check.
+# A route whose name begins with one of these is exempt from one check.
 OPEN = "open"  # to a phone that is not paired
 LASTING = "lasting"  # it may outlive the time-out
 

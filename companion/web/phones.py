@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.storage.paths import NewerDataError, set_aside, write_whole
+from companion.storage.errors import NewerDataError
+from companion.storage.files import set_aside, write_whole
 from companion.web.refusal import RefusalError
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,8 @@ from pathlib import Path
 from companion.app.loop import Shown
 from companion.app.workers import Job
 from companion.engine.history import GameHistory
-from companion.engine.observer import Reading
-from companion.games.catalogue import GAMES, progress_of
-from companion.storage.paths import write_whole
+from companion.engine.observer import AnyReading
+from companion.storage.files import write_whole
 from companion.ui import cutouts
 from vision.types import Picture
 
@@ -62,7 +61,7 @@ class Recaps:
 
 
 class RecapRecorder:
-    """Follows the screens, on the loop's thread, and has `submit` do the work beside it."""
+    """Notices each round's end on the loop's thread, and gives the slow work to `submit`."""
 
     def __init__(self, recaps: Recaps, submit: Callable[[Job], object]) -> None:
         self._recaps = recaps
@@ -73,23 +72,23 @@ class RecapRecorder:
         last, self._last = self._last, shown
         if last is None or last.history.id != shown.history.id:
             return
-        history, reading, progress = shown.history, shown.evidence, progress_of(shown.history)
+        history, reading, progress = shown.history, shown.evidence, shown.history.progress
         done, were_done = _rounds_done(history), _rounds_done(last.history)
         for undone in range(done + 1, were_done + 1):
             self._submit(partial(self._recaps.keep, history.id, undone, None))
         if reading is None or progress is None:
             return
         # A camera that has failed leaves an earlier round's picture as the last one.
-        is_of_round = GAMES[history.state.game].recap.round_of(reading.facts or {}) == done
+        is_of_round = history.game.recap.round_of(reading.observation) == done
         is_newer = progress.awaits_picture and reading is not last.evidence
         if (done > were_done and is_of_round) or (done == were_done and is_newer):
             self._submit(partial(self._keep_picture, history, done, reading))
 
-    def _keep_picture(self, history: GameHistory, round_: int, reading: Reading) -> None:
+    def _keep_picture(self, history: GameHistory, round_: int, reading: AnyReading) -> None:
         try:
-            self._recaps.keep(
-                history.id, round_, GAMES[history.state.game].recap.picture(history, reading)
-            )
+            before_the_press = history.earlier[-1][0].referee
+            picture = history.game.recap.picture(before_the_press, reading)
+            self._recaps.keep(history.id, round_, picture)
         except Exception:  # nobody waits for this job, so nobody else would tell
             log.exception("Round %s's recap picture could not be cut out", round_)
 
@@ -103,6 +102,6 @@ def lives_lost_by_round(history: GameHistory) -> list[int]:
 
 
 def _rounds_done(history: GameHistory) -> int:
-    """Of its game, even one that was left."""
+    """Even of a game that the players have left."""
     state = history.state
-    return GAMES[state.game].progress(state.referee).rounds_done if state.referee else 0
+    return history.game.progress(state.referee).rounds_done if state.referee else 0

@@ -5,14 +5,13 @@ from typing import Any
 
 from companion.engine.history import GameHistory
 from companion.engine.view import Shapes, TableMap, View
-from companion.games.catalogue import progress_of
 from companion.ui.screens.pairing import SECRET_VIEWS
 from companion.web.bridge import Snapshot
 from companion.web.evidence import has_picture
 from firmware.buttons import Button
 
 VERSION = 1
-# The rest name devices, paths and ports, where one slip would need a keyboard to mend.
+# The other settings name devices, paths and ports. A mistake there would need a keyboard to mend.
 PHONE_SETTINGS = (
     "language",
     "sound",
@@ -44,12 +43,12 @@ def describe(now: Snapshot) -> Json:
 
 
 def may_show_table(history: GameHistory) -> bool:
-    progress = progress_of(history)
+    progress = history.progress
     return progress is None or progress.phones_see_table
 
 
 def takes_photo(history: GameHistory) -> bool:
-    progress = progress_of(history)
+    progress = history.progress
     return progress is not None and progress.takes_photo
 
 
@@ -74,7 +73,7 @@ def _view(view: View) -> Json:
 
 
 def _game(history: GameHistory) -> Json | None:
-    referee, progress = history.referee, progress_of(history)
+    referee, progress = history.referee, history.progress
     if referee is None or progress is None:
         return None
     result = referee.result

@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from benchmarks import live
@@ -5,6 +6,7 @@ from benchmarks.evenings import suite
 from benchmarks.evenings.record import GameRecord, Incident, Outcome
 from companion.app.game_controller import GameController
 from companion.engine.observer import Reading
+from companion.games.ink_it.observations import SheetsSeen
 from companion.games.ink_it.observer import InkItObserver
 from companion.games.ink_it.referee import InkItReferee
 from tests.observations import sheet
@@ -18,12 +20,13 @@ def record(*incidents, game="shape-it", is_fair=True, is_set_up=True):
 def see(monkeypatch, *sheets):
     """Whatever is on the table."""
 
-    def look(observer, picture, task, options):
-        facts = {"turn": task.brief["turn"], "handed_in": False, "height": 0.75}
-        ruling = {"ruling": 0 if task.brief["known"] else None}
-        return Reading(facts | {"sheets": [each | ruling for each in sheets]})
+    def read(observer, picture, task, options):
+        seen = tuple(
+            msgspec.structs.replace(each, ruling=0 if task.known else None) for each in sheets
+        )
+        return Reading(SheetsSeen(task.turn, False, 0.75, seen)), observer
 
-    monkeypatch.setattr(InkItObserver, "look", look)
+    monkeypatch.setattr(InkItObserver, "read", read)
 
 
 def test_planted_fouls_are_called_in_a_whole_game_of_shape_it(tmp_path):
@@ -33,7 +36,7 @@ def test_planted_fouls_are_called_in_a_whole_game_of_shape_it(tmp_path):
     assert all(0.4 < delay.waited_s < 5 for delay in played.call_delays)
 
 
-def test_a_deluded_eye_leaves_its_false_call_and_misses_with_pictures(tmp_path, monkeypatch):
+def test_a_deluded_observer_leaves_its_false_call_and_misses_with_pictures(tmp_path, monkeypatch):
     see(monkeypatch, sheet(1, x=-1, fouls=["wrong-ink"]))
     played = suite.play("ink-it", 1, False, tmp_path)
     assert played.kinds(Outcome.FALSE_CALL) == ["wrong-ink"]

@@ -3,8 +3,9 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
-from companion.app.stepped import SteppedApp
 from companion.engine.observer import Reading
+from companion.games.ink_it.observations import SheetsSeen
+from companion.simulator.stepped import SteppedApp
 from firmware.camera.virtual import VirtualCamera
 
 
@@ -28,17 +29,19 @@ class ScriptedObserver:
         self.sheets, self.trouble = list(sheets), trouble
         self.camera.show(self._random.integers(0, 255, (24, 32, 3), np.uint8))
 
-    def look(self, picture, task, options):
+    def read(self, picture, task, options):
         self.looks += 1
         self.while_looking()
         if self.trouble:
-            return Reading(trouble=self.trouble)
-        facts = {"turn": task.brief["turn"], "handed_in": task.handed_in, "height": 0.75}
-        return Reading(facts | {"sheets": self.sheets})
+            return Reading(trouble=self.trouble), self
+        return Reading(SheetsSeen(task.turn, options.is_upload, 0.75, tuple(self.sheets))), self
+
+    def save(self):
+        pass
 
 
 @pytest.fixture
 def observer(monkeypatch):
     observer = ScriptedObserver()
-    monkeypatch.setattr("companion.app.loop.Observers", lambda paths: observer)
+    monkeypatch.setattr("companion.app.loop.Observers", lambda *_: observer)
     return observer

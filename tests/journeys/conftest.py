@@ -8,7 +8,8 @@ import pytest
 
 from companion.cli.run import build_appliance
 from companion.examples import example_bytes
-from companion.storage.paths import write_whole
+from companion.games.catalogue import GAMES
+from companion.storage.files import write_whole
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
 from companion.ui.controls.dialogs import GRACE_S
@@ -34,7 +35,7 @@ class Box:
         self._monkeypatch.setattr(
             "companion.cli.run.make_pin_factory", lambda _: self.board.factory
         )
-        self.appliance = build_appliance(Storage(self.paths), self._running)
+        self.appliance = build_appliance(Storage(self.paths, GAMES), self._running)
         self.loop = self.appliance.loop
         thread = threading.Thread(target=self.appliance.run)
         thread.start()

@@ -4,15 +4,16 @@ import random
 import sys
 
 from companion.app.appliance import Appliance
+from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.storage import Storage
-from companion.ui.controls import dialogs as brief
+from companion.ui.controls import dialogs
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
 
-brief.COUNTDOWN_S = 0
+dialogs.COUNTDOWN_S = 0
 rng = random.Random(sys.argv[1])
-appliance = Appliance(Storage(Paths.find()), None, VirtualDisplay())
+appliance = Appliance(Storage(Paths.find(), GAMES), None, VirtualDisplay())
 
 
 def report_and_press(shown):

@@ -15,6 +15,7 @@ import pytest
 from companion.app.appliance import STUCK_AFTER_S, Appliance
 from companion.cli.main import main
 from companion.engine.words import words_for
+from companion.games.catalogue import GAMES
 from companion.storage.journal import Journal, check_journal
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage, load_last_history
@@ -55,7 +56,7 @@ def test_killed_at_any_moment_it_resumes_and_loses_no_press_that_was_shown(paths
         with closing(Journal(paths.journal)) as journal:
             for game_id, events in {game_id: events for game_id, events, _ in shown}.items():
                 assert len(journal.events(game_id)) >= int(events)
-            history = load_last_history(journal)
+            history = load_last_history(journal, GAMES)
         is_cut_off = bool(history and history.referee and not history.result)
     assert list(paths.folder.glob("*.damaged-*")) == []
 
@@ -118,7 +119,7 @@ def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons
     with fake_systemd() as systemd:
         watchdog = Watchdog(systemd.environ | {"WATCHDOG_USEC": "400000"})
         with running(
-            Appliance(Storage(paths), camera, VirtualDisplay(), watchdog=watchdog)
+            Appliance(Storage(paths, GAMES), camera, VirtualDisplay(), watchdog=watchdog)
         ) as loop:
             wait_until(lambda: "WATCHDOG=1" in systemd.heard())
             camera.hang_on_close()
@@ -132,7 +133,7 @@ def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons
             time.sleep(0.6)
             assert systemd.heard() == []
             camera.recover()
-    with running(Appliance(Storage(paths), None, VirtualDisplay())) as restarted:
+    with running(Appliance(Storage(paths, GAMES), None, VirtualDisplay())) as restarted:
         assert (restarted.shown.view.name, restarted.shown.history.id) == (
             "resume",
             loop.shown.history.id,
@@ -141,7 +142,7 @@ def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons
 
 @pytest.mark.parametrize("jump_s", [-1e8, 1e8])
 def test_a_jump_of_the_wall_clock_upsets_no_timer(paths, monkeypatch, jump_s):
-    with running(Appliance(Storage(paths), None, VirtualDisplay())) as loop:
+    with running(Appliance(Storage(paths, GAMES), None, VirtualDisplay())) as loop:
         screens = []
         loop.outputs.append(lambda shown: screens.append((shown.view.numeral, shown.brightness)))
         for _ in range(3):

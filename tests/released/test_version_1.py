@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from companion.app.stepped import SteppedApp
 from companion.cli.main import main
+from companion.engine.history import GameHistory
+from companion.engine.referee import Record
 from companion.examples import example
-from companion.games.catalogue import new_history
-from companion.storage.journal import Record
+from companion.games.catalogue import GAMES
+from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
 from companion.web.phones import Phones
 from firmware.buttons import Button
@@ -28,7 +29,7 @@ def test_the_settings_kit_phones_and_finished_game_open_whole(paths):
     with closing(SteppedApp(paths, None)) as table:
         storage = table.storage
         finished = storage.journal.games(9)[-1]
-        history = new_history().after_all(storage.journal.events(finished.id))
+        history = GameHistory(GAMES).after_stored(storage.journal.events(finished.id))
     assert (storage.settings.player_names[0], storage.settings.letters) == ("Zoé", "strict")
     assert storage.kit is not None
     assert storage.records == {"ink-it": Record(played=1, won=1, best_merit=-2)}

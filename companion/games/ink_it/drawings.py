@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.engine.referee import Facts
+from companion.games.ink_it.observations import SeenDrawing
 
 _SAME_MARK_SIDES = 0.04  # 4 mm on a 10 cm sheet: perspective, but not a second attempt by hand
 _VERY_SAME_MARK_SIDES = 0.018  # one impression, read twice
@@ -31,10 +31,10 @@ class Drawing:
     ink: float  # the inked area, as the side of a square
 
     @classmethod
-    def from_facts(cls, facts: Facts) -> "Drawing":
-        corners = tuple(complex(x, y) for x, y in facts["corners"])
-        marks = tuple((stamp, complex(x, y)) for stamp, x, y in facts["marks"])
-        return cls(corners, marks, facts["ink"])
+    def of(cls, seen: SeenDrawing) -> "Drawing":
+        corners = tuple(complex(x, y) for x, y in seen.corners)
+        marks = tuple((each.stamp, complex(each.x, each.y)) for each in seen.impressions)
+        return cls(corners, marks, seen.ink)
 
     @property
     def centre(self) -> complex:

@@ -1,24 +1,14 @@
 """Referees Ink It: which sheet is called, and what each press does."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from companion.engine.referee import OVERRULED, SEEN, UPHELD, Call, Event, Facts, Result, Task
+from companion.engine.events import Event, Overruled, Upheld
+from companion.engine.observer import Task
+from companion.engine.referee import Call, Result
+from companion.games.ink_it.events import DrawingDone, InkItSetup, Paired, PairingError, Revealed
+from companion.games.ink_it.observations import GAME, ReadSheets, SheetsSeen
 from companion.games.ink_it.rules import InkIt, Phase
-from companion.games.ink_it.sheets import LETTER, Ruling, Sheets, Standing
-
-GAME = "ink-it"
-READ_SHEETS = "sheets"
-
-DRAWING_DONE = "drawing-done"
-PAIRED = "paired"
-ERROR = "error"
-REVEALED = "revealed"
-_STEPS: dict[str, Callable[[InkIt], InkIt]] = {
-    PAIRED: InkIt.end_pairing,
-    ERROR: InkIt.add_error,
-    REVEALED: InkIt.end_reveal,
-}
+from companion.games.ink_it.sheets import LETTER, Decision, Sheets, Standing
 
 
 @dataclass(frozen=True)
@@ -34,11 +24,9 @@ class InkItReferee:
     actions = ()
 
     @classmethod
-    def begin(cls, setup: Facts) -> "InkItReferee":
-        game = InkIt(
-            setup["players"], setup["decoys"], setup["extra_life"], setup["foul_costs_life"]
-        )
-        old = tuple(Ruling(drawing, Standing.RETIRED) for drawing in setup["old_drawings"])
+    def begin(cls, setup: InkItSetup) -> "InkItReferee":
+        game = InkIt(setup.players, setup.decoys, setup.extra_life, setup.foul_costs_life)
+        old = tuple(Decision(drawing, Standing.RETIRED) for drawing in setup.old_drawings)
         return cls(game, Sheets(rulings=old))
 
     @property
@@ -65,13 +53,10 @@ class InkItReferee:
     def watch(self) -> Task | None:
         if self.game.is_over:
             return None
-        brief = {
-            "turn": self.game.turn,
-            "drawing": self.game.phase is Phase.DRAWING,
-            "saw_every_sheet": not self.unseen_limit,
-            "known": [ruling.drawing for ruling in self.sheets.rulings],
-        }
-        return Task(GAME, READ_SHEETS, brief)
+        known = tuple(ruling.drawing for ruling in self.sheets.rulings)
+        return ReadSheets(
+            self.game.turn, self.game.phase is Phase.DRAWING, not self.unseen_limit, known
+        )
 
     @property
     def check(self) -> Task | None:
@@ -81,28 +66,31 @@ class InkItReferee:
     def counts_down(self) -> bool:
         return self.game.phase is Phase.PAIRING
 
-    def on_ok(self, checked: Facts | None) -> tuple[Event, ...]:
+    def on_ok(self, checked: SheetsSeen | None) -> tuple[Event, ...]:
         if self.game.phase is not Phase.DRAWING:
-            return (Event(PAIRED if self.game.phase is Phase.PAIRING else REVEALED),)
-        done = Event(DRAWING_DONE, {"checked": checked is not None})
-        return (done,) if checked is None else (Event(SEEN, checked), done)
+            return (Paired() if self.game.phase is Phase.PAIRING else Revealed(),)
+        return (checked, DrawingDone(checked=True)) if checked else (DrawingDone(checked=False),)
 
     def on_no(self) -> tuple[Event, ...]:
-        return (Event(ERROR),)
+        return (PairingError(),)
 
     def after(self, event: Event) -> "InkItReferee":
-        if event.kind in _STEPS:
-            return replace(self, game=_STEPS[event.kind](self.game))
-        if event.kind == DRAWING_DONE:
-            return self._end_drawing(event.data["checked"])
-        if event.kind == SEEN:
-            return self._see(event.data)._settle_letters()
-        place, foul = event.data["subject"], event.data["kind"]
-        if event.kind == OVERRULED:
-            return replace(self, sheets=self.sheets.overrule(place, foul))._settle_letters()
-        if event.kind == UPHELD:
-            return self._uphold(place, foul)._settle_letters()
-        raise ValueError(f"Ink It has no event {event.kind!r}")
+        match event:
+            case SheetsSeen():
+                return self._see(event)._settle_letters()
+            case Upheld(kind=foul, subject=place):
+                return self._uphold(place, foul)._settle_letters()
+            case Overruled(kind=foul, subject=place):
+                return replace(self, sheets=self.sheets.overrule(place, foul))._settle_letters()
+            case DrawingDone(checked=checked):
+                return self._end_drawing(checked)
+            case Paired():
+                return replace(self, game=self.game.end_pairing())
+            case PairingError():
+                return replace(self, game=self.game.add_error())
+            case Revealed():
+                return replace(self, game=self.game.end_reveal())
+        raise ValueError(f"Ink It has no event {event.KIND!r}")
 
     def _open_calls(self) -> list[Call]:
         if self.game.phase is not Phase.DRAWING:
@@ -118,17 +106,17 @@ class InkItReferee:
         in_question = any(call.kind == LETTER for call in self._open_calls())
         return replace(self, asks_letters=self.asks_letters and in_question)
 
-    def _see(self, facts: Facts) -> "InkItReferee":
-        if facts["turn"] != self.game.turn:
+    def _see(self, seen: SheetsSeen) -> "InkItReferee":
+        if seen.turn != self.game.turn:
             return replace(self, table_is_ahead=True)
-        sheets = self.sheets.see(facts["sheets"])
+        sheets = self.sheets.see(seen.sheets)
         if self.game.phase is not Phase.DRAWING and not self.table_is_ahead:
             sheets = sheets.retire()
-        elif self.unseen_limit and not facts["handed_in"]:
+        elif self.unseen_limit and not seen.is_upload:
             # What was legal in a turn that the camera missed may be left over from it.
             sheets = sheets.retire(range(self.unseen_limit + 1))
-        unseen_limit = self.unseen_limit if facts["handed_in"] else 0
-        return replace(self, sheets=sheets, view_height=facts["height"], unseen_limit=unseen_limit)
+        unseen_limit = self.unseen_limit if seen.is_upload else 0
+        return replace(self, sheets=sheets, view_height=seen.height, unseen_limit=unseen_limit)
 
     def _end_drawing(self, checked: bool) -> "InkItReferee":
         if self._open_calls():

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from companion.engine.referee import Call
-from companion.engine.view import Lives, TableMap, View
+from companion.engine.view import Lives, TableMap, View, ViewContext
 from companion.engine.words import Words
+from companion.games.ink_it.observations import SeenSheet
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt, Phase
-from companion.games.ink_it.sheets import LETTER, OVER_LIMIT, SeenSheet
+from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
 from companion.ui.screens import common
-from companion.ui.screens.common import ViewContext
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
 from vision.sheets.results import SheetFoul

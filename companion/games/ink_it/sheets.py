@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.engine.referee import Facts, Spot
+from msgspec import structs
+
+from companion.games.ink_it.observations import SeenDrawing, SeenSheet
 
 OVER_LIMIT = "over-limit"
 LETTER = "letter"
@@ -17,49 +19,8 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True)
-class SeenSheet:
-    drawing: Facts  # corners, marks and inked area, by which the eye knows it again
-    least_count: int
-    maybe_dragged: int  # further impressions, unless they are the trail of a drag
-    sure: bool
-    fouls: tuple[str, ...]
-    looks_like_letter: bool
-    ruling: int | None  # the ruling on this drawing, if it has one
-    has_new_ink: bool  # since that ruling
-    is_left_over: bool  # it lay there, just so, before this turn began
-
-    @classmethod
-    def from_facts(cls, facts: Facts, rulings: int) -> "SeenSheet":
-        still_stands = facts["ruling"] in range(rulings)  # it may have been undone since
-        return cls(
-            facts["drawing"],
-            int(facts["least_count"]),
-            int(facts.get("maybe_dragged", 0)),
-            facts["sure"],
-            tuple(facts["fouls"]),
-            facts["letter"],
-            facts["ruling"] if still_stands else None,
-            facts["new_ink"],
-            facts["left_over"],
-        )
-
-    @property
-    def count(self) -> int:
-        return len(self.drawing["marks"])
-
-    @property
-    def corners(self) -> tuple[Spot, ...]:
-        return tuple((x, y) for x, y in self.drawing["corners"])
-
-    @property
-    def centre(self) -> Spot:
-        xs, ys = zip(*self.corners, strict=True)
-        return sum(xs) / len(xs), sum(ys) / len(ys)
-
-
-@dataclass(frozen=True)
-class Ruling:
-    drawing: Facts
+class Decision:
+    drawing: SeenDrawing
     standing: Standing = Standing.IN_PLAY
     overruled: frozenset[str] = frozenset()
     charged: frozenset[str] = frozenset()
@@ -68,25 +29,26 @@ class Ruling:
 @dataclass(frozen=True)
 class Sheets:
     seen: tuple[SeenSheet, ...] = ()
-    rulings: tuple[Ruling, ...] = ()
+    rulings: tuple[Decision, ...] = ()
 
-    def see(self, sheets: list[Facts]) -> "Sheets":
-        seen = tuple(SeenSheet.from_facts(facts, len(self.rulings)) for facts in sheets)
+    def see(self, sheets: tuple[SeenSheet, ...]) -> "Sheets":
+        standing = range(len(self.rulings))  # a decision may have been undone since the reading
+        seen = tuple(s if s.ruling in standing else structs.replace(s, ruling=None) for s in sheets)
         after = replace(self, seen=seen)
         for place, sheet in after.in_play.items():
-            if sheet.is_left_over:
+            if sheet.left_over:
                 after = after.set_standing(place, Standing.RETIRED)
         return after
 
-    def ruling_on(self, sheet: SeenSheet) -> Ruling:
+    def ruling_on(self, sheet: SeenSheet) -> Decision:
         """New ink brings a retired sheet back and ends an overrule. Void and charged stay so."""
         if sheet.ruling is None:
-            return Ruling(sheet.drawing)
+            return Decision(sheet.drawing)
         ruling = self.rulings[sheet.ruling]
-        if not sheet.has_new_ink:
+        if not sheet.new_ink:
             return ruling
         if ruling.standing is Standing.RETIRED:
-            return Ruling(sheet.drawing)
+            return Decision(sheet.drawing)
         return replace(ruling, drawing=sheet.drawing, overruled=frozenset())
 
     @property
@@ -107,7 +69,7 @@ class Sheets:
         fouls = [OVER_LIMIT] if self.proven_count(sheet) > limit else []
         if sheet.least_count <= limit < sheet.least_count + sheet.maybe_dragged:
             fouls.append(SMEAR)  # it is one foul or the other, and the players know which
-        fouls += [*sheet.fouls, LETTER] if sheet.looks_like_letter else sheet.fouls
+        fouls += [*sheet.fouls, LETTER] if sheet.letter else sheet.fouls
         return [foul for foul in fouls if foul not in ruling.overruled | ruling.charged]
 
     def overrule(self, place: int, foul: str) -> "Sheets":
@@ -130,10 +92,10 @@ class Sheets:
                 sheets = sheets.set_standing(place, Standing.RETIRED)
         return sheets
 
-    def _rule(self, place: int, ruling: Ruling) -> "Sheets":
+    def _rule(self, place: int, ruling: Decision) -> "Sheets":
         sheet = self.seen[place]
         number = len(self.rulings) if sheet.ruling is None else sheet.ruling
-        sheet = replace(sheet, ruling=number, has_new_ink=False)
+        sheet = structs.replace(sheet, ruling=number, new_ink=False)
         return Sheets(
             (*self.seen[:place], sheet, *self.seen[place + 1 :]),
             (*self.rulings[:number], ruling, *self.rulings[number + 1 :]),

@@ -1,31 +1,38 @@
-"""Joins Shape it's rules, referee, eye and screens."""
+"""Joins Shape it's rules, referee, observer and screens."""
 
 import secrets
 
-from companion.engine.game import Game, Option, Progress, Recap, SetupContext, players_option
-from companion.engine.history import GameHistory
-from companion.engine.observer import Reading
-from companion.engine.referee import Facts
+from companion.engine.game import (
+    Game,
+    Option,
+    Progress,
+    Recap,
+    SetupContext,
+    players_label,
+    players_option,
+)
 from companion.engine.words import Words
-from companion.games.shape_it import screens as shape_it
+from companion.games.shape_it import evidence, screens
+from companion.games.shape_it.events import EVENT_TYPES, ShapeItSetup
+from companion.games.shape_it.observations import (
+    GAME,
+    Cleared,
+    FollowPieces,
+    LearnPieces,
+    Learnt,
+    PiecesSeen,
+    SeeEmptyTable,
+    ShapeItSeen,
+    ShapeItTask,
+)
 from companion.games.shape_it.observer import ShapeItObserver
-from companion.games.shape_it.referee import GAME, ShapeItReferee
+from companion.games.shape_it.referee import ShapeItReferee
 from companion.games.shape_it.rules import PLAYERS, Mode, Phase
-from companion.ui import cutouts
-from companion.ui.screens import common
-from vision.pieces.results import Layout
-from vision.types import Picture
-
-_RECAP_SIDE_PX = 560
 
 
-def _setup(table: SetupContext) -> Facts:
-    return {
-        "players": table.players(PLAYERS),
-        "mode": table.choices.get("mode", Mode.NORMAL),
-        "camera": table.has_camera,
-        "name": secrets.token_hex(4),
-    }
+def _setup(context: SetupContext) -> ShapeItSetup:
+    mode = Mode(str(context.choices.get("mode", Mode.NORMAL)))
+    return ShapeItSetup(context.players(PLAYERS), mode, context.has_camera, secrets.token_hex(4))
 
 
 def _options(say: Words) -> list[Option]:
@@ -37,16 +44,22 @@ def _options(say: Words) -> list[Option]:
     return [players_option(PLAYERS, say), Option("mode", say("Mode"), modes)]
 
 
-def _summary(setup: Facts, say: Words) -> str:
-    return f"{common.players(setup['players'], say)}, {shape_it.mode_names(say)[setup['mode']]}"
+def _summary(setup: ShapeItSetup, say: Words) -> str:
+    return f"{players_label(setup.players, say)}, {screens.mode_names(say)[setup.mode]}"
 
 
-def _verdict(facts: Facts) -> str:
-    if "pieces" not in facts:
+def _describe(seen: ShapeItSeen) -> str:
+    if isinstance(seen, Cleared):
         return "nothing to follow"
-    fouls = sorted(f"{foul['piece']} {foul['kind']}" for foul in facts["fouls"])
-    fouls += ["letter"] if facts["letters"] else []
-    return ", ".join([f"{len(facts['pieces'])} pieces", f"moved {sorted(facts['moved'])}", *fouls])
+    if isinstance(seen, Learnt):
+        return f"{len(seen.pieces)} pieces, moved []"
+    fouls = sorted(f"{foul.piece} {foul.kind}" for foul in seen.fouls)
+    fouls += ["letter"] if seen.letters else []
+    return ", ".join([f"{len(seen.pieces)} pieces", f"moved {sorted(seen.moved)}", *fouls])
+
+
+def _round_of(seen: ShapeItSeen) -> int | None:
+    return seen.counts_in_round if isinstance(seen, PiecesSeen) else None
 
 
 def _progress(referee: ShapeItReferee) -> Progress:
@@ -64,24 +77,21 @@ def _progress(referee: ShapeItReferee) -> Progress:
     )
 
 
-def _recap_picture(_: GameHistory, reading: Reading) -> Picture | None:
-    pieces = reading.result.pieces if isinstance(reading.result, Layout) else ()
-    if not pieces or reading.picture is None or reading.facts is None:
-        return None
-    return cutouts.pieces_alone(reading.picture, pieces, _RECAP_SIDE_PX)
-
-
-SHAPE_IT = Game(
+SHAPE_IT = Game[ShapeItSetup, ShapeItReferee, ShapeItTask, ShapeItSeen](
     name=GAME,
     title="Shape it",
-    setup=_setup,
     options=_options,
+    setup=_setup,
     summary=_summary,
     begin=ShapeItReferee.begin,
-    view=shape_it.view,
-    observer=lambda paths: ShapeItObserver(paths.pieces),
-    verdict=_verdict,
+    observer=ShapeItObserver,
+    view=screens.view,
     progress=_progress,
-    recap=Recap("grid", lambda facts: facts.get("counts_in_round"), _recap_picture),
-    action_label=shape_it.action_label,
+    evidence=evidence.call_picture,
+    recap=Recap("grid", _round_of, evidence.recap_picture),
+    describe=_describe,
+    setup_type=ShapeItSetup,
+    event_types=EVENT_TYPES,
+    task_types=(SeeEmptyTable, LearnPieces, FollowPieces),
+    action_label=screens.action_label,
 )

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from companion.engine.referee import Facts, Spot
+from companion.engine.observer import Spot
+from companion.games.shape_it.observations import PiecesSeen, SeenPiece
 
 FLIPPED = "flipped"
 MISSING = "missing"
@@ -27,9 +28,8 @@ class Pose:
     flipped: bool
 
     @classmethod
-    def from_facts(cls, facts: Facts) -> "Pose":
-        x, y = facts["spot"]
-        return cls((x, y), facts["size"], facts["angle"], facts["symmetry"], facts["flipped"])
+    def of(cls, piece: SeenPiece) -> "Pose":
+        return cls(piece.spot, piece.size, piece.angle, piece.symmetry, piece.flipped)
 
     def is_back_at(self, earlier: "Pose") -> bool:
         return self.is_near(earlier, PUT_BACK_SIZES, PUT_BACK_DEGREES)
@@ -81,19 +81,19 @@ class Pieces:
         fouls = tuple(foul for foul in self.fouls if foul.piece != piece)
         return replace(self, fouls=fouls)
 
-    def see(self, facts: Facts, blameless: bool) -> "Pieces":
+    def see(self, seen: PiecesSeen, blameless: bool) -> "Pieces":
         """A `blameless` reading can put things right, but adds no move and no foul."""
-        poses = {piece["id"]: Pose.from_facts(piece) for piece in facts["pieces"]}
-        reported = {foul["piece"]: foul["kind"] for foul in facts["fouls"]}
+        poses = {piece.id: Pose.of(piece) for piece in seen.pieces}
+        reported = {foul.piece: foul.kind for foul in seen.fouls}
         under_a_foul = {foul.piece for foul in self.fouls}
         pieces = replace(self, poses=poses, fouls=())
         for foul in self.fouls:
             pieces = pieces._review(foul)
-        for piece in self._moved_unreported(facts, poses) - under_a_foul:
+        for piece in self._moved_unreported(seen, poses) - under_a_foul:
             if undone := pieces._move_put_back(piece):
                 pieces = pieces._without(undone)
         newly_moved = set()
-        stirred = {*facts["moved"], *reported}
+        stirred = {*seen.moved, *reported}
         for piece in sorted(stirred - under_a_foul - self._brushed(stirred, reported, poses)):
             before = self.poses.get(piece)
             if undone := pieces._move_put_back(piece):
@@ -113,9 +113,9 @@ class Pieces:
             return replace(pieces, just_moved=frozenset(newly_moved))
         return pieces
 
-    def _moved_unreported(self, facts: Facts, poses: Mapping[int, Pose]) -> set[int]:
+    def _moved_unreported(self, seen: PiecesSeen, poses: Mapping[int, Pose]) -> set[int]:
         """The reading that reported these was dropped. They can still have been put back."""
-        known = poses.keys() & self.poses.keys() - set(facts["moved"])
+        known = poses.keys() & self.poses.keys() - set(seen.moved)
         return {piece for piece in known if not poses[piece].is_back_at(self.poses[piece])}
 
     def _brushed(

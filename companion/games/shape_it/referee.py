@@ -1,51 +1,41 @@
 """Referees Shape it: the set-up, which piece is called, and what each press does."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from companion.engine.referee import (
-    OVERRULED,
-    SEEN,
-    UPHELD,
-    Call,
-    Event,
-    Facts,
-    Result,
-    Spot,
-    Task,
+from companion.engine.events import Event, Overruled, Ruling
+from companion.engine.observer import Spot, Task
+from companion.engine.referee import Call, Result
+from companion.games.shape_it.events import (
+    Confirmed,
+    DifferentWords,
+    MovingDone,
+    NoCamera,
+    SameWord,
+    SetUpAgain,
+    ShapeItSetup,
+    SpendExtraMove,
+    SpendSilence,
 )
 from companion.games.shape_it.moves import MISSING, Pieces
+from companion.games.shape_it.observations import (
+    GAME,
+    Cleared,
+    FollowPieces,
+    LearnPieces,
+    Learnt,
+    PieceOutline,
+    PiecesSeen,
+    SeeEmptyTable,
+    ShapeItSeen,
+)
 from companion.games.shape_it.rules import Mode, Phase, ShapeIt
-
-GAME = "shape-it"
-SEE_EMPTY_TABLE = "empty"
-LEARN_PIECES = "circle"
-FOLLOW_PIECES = "follow"
 
 LETTER = "letter"
 EXTRA_MOVE = "extra-move"  # a move too many, with a token left to pay for it
 MOVE_TOO_MANY = "move-too-many"
 PUT_BACK = "put-back"  # an upheld foul, until it is mended or let go
 _MISSING_PATIENCE_S = 10.0  # a player may be holding the piece while thinking; OK calls it at once
-
-CLEARED = "cleared"
-LEARNT = "learnt"
-CONFIRMED = "confirmed"
-NO_CAMERA = "no-camera"
-SET_UP_AGAIN = "set-up-again"
-MOVING_DONE = "moving-done"
-SAME_WORD = "same-word"
-DIFFERENT_WORDS = "different-words"
-SPEND_SILENCE = "spend-silence"
-SPEND_EXTRA_MOVE = "spend-extra-move"
-_STEPS: dict[str, Callable[[ShapeIt], ShapeIt]] = {
-    MOVING_DONE: ShapeIt.end_moving,
-    SAME_WORD: lambda game: game.guess(same_word=True),
-    DIFFERENT_WORDS: lambda game: game.guess(same_word=False),
-    SPEND_SILENCE: ShapeIt.spend_silence,
-    SPEND_EXTRA_MOVE: ShapeIt.spend_extra_move,
-}
 
 
 class Stage(StrEnum):
@@ -59,9 +49,9 @@ class Stage(StrEnum):
 @dataclass(frozen=True)
 class ShapeItReferee:
     game: ShapeIt
-    name: str  # tells this game's learnt pieces from another's
+    set_up: str  # names the learnt pieces. It grows by a "+" each time that they are learnt
     stage: Stage = Stage.CLEAR_TABLE
-    learnt: Facts = field(default_factory=dict)  # the set-up's name and the pieces' outlines
+    outlines: tuple[PieceOutline, ...] = ()  # by piece
     pieces: Pieces = field(default_factory=Pieces)
     view_height: float = 0.75  # of the camera's picture, in widths
     letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
@@ -72,9 +62,9 @@ class ShapeItReferee:
     check_is_optional = False
 
     @classmethod
-    def begin(cls, setup: Facts) -> "ShapeItReferee":
-        game = ShapeIt(setup["players"], Mode(setup["mode"]))
-        return cls(game, setup["name"], Stage.CLEAR_TABLE if setup["camera"] else Stage.UNWATCHED)
+    def begin(cls, setup: ShapeItSetup) -> "ShapeItReferee":
+        game = ShapeIt(setup.players, setup.mode)
+        return cls(game, setup.name, Stage.CLEAR_TABLE if setup.camera else Stage.UNWATCHED)
 
     @property
     def round(self) -> int:
@@ -107,17 +97,13 @@ class ShapeItReferee:
     def watch(self) -> Task | None:
         if self.stage is not Stage.WATCHED or self.game.phase is Phase.OVER:
             return None
-        counts_in_round = self.round if self._is_refereeing else None
-        brief = {"set_up": self.learnt["set_up"], "counts_in_round": counts_in_round}
-        return Task(GAME, FOLLOW_PIECES, brief)
+        return FollowPieces(self.set_up, self.round if self._is_refereeing else None)
 
     @property
     def check(self) -> Task | None:
         if self.stage is Stage.CLEAR_TABLE:
-            return Task(GAME, SEE_EMPTY_TABLE, remeter=True)
-        if self.stage is Stage.LAY_CIRCLE:
-            return Task(GAME, LEARN_PIECES, {"set_up": self.learnt.get("set_up", self.name) + "+"})
-        return None
+            return SeeEmptyTable()
+        return LearnPieces(self.set_up + "+") if self.stage is Stage.LAY_CIRCLE else None
 
     @property
     def counts_down(self) -> bool:
@@ -127,20 +113,18 @@ class ShapeItReferee:
     def actions(self) -> tuple[Event, ...]:
         if self.is_setting_up:
             return ()
-        tokens = ((SPEND_EXTRA_MOVE, self.game.extra_moves), (SPEND_SILENCE, self.game.silences))
-        return (*(Event(kind) for kind, left in tokens if left), Event(SET_UP_AGAIN))
+        tokens = ((SpendExtraMove(), self.game.extra_moves), (SpendSilence(), self.game.silences))
+        return (*(spend for spend, left in tokens if left), SetUpAgain())
 
-    def on_ok(self, checked: Facts | None) -> tuple[Event, ...]:
+    def on_ok(self, checked: ShapeItSeen | None) -> tuple[Event, ...]:
         if self.stage is Stage.CONFIRM:
-            return (Event(CONFIRMED),)
-        if not self.is_setting_up:
-            return (Event(MOVING_DONE if self.game.phase is Phase.MOVING else SAME_WORD),)
-        if checked is None:
-            return (Event(NO_CAMERA),)
-        return (Event(CLEARED) if self.stage is Stage.CLEAR_TABLE else Event(LEARNT, checked),)
+            return (Confirmed(),)
+        if self.is_setting_up:
+            return (checked or NoCamera(),)
+        return (MovingDone() if self.game.phase is Phase.MOVING else SameWord(),)
 
     def on_no(self) -> tuple[Event, ...]:
-        return (Event(NO_CAMERA if self.is_setting_up else DIFFERENT_WORDS),)
+        return (NoCamera() if self.is_setting_up else DifferentWords(),)
 
     def after(self, event: Event) -> "ShapeItReferee":
         referee = self._apply(event)
@@ -153,32 +137,43 @@ class ShapeItReferee:
         return self.stage is Stage.WATCHED and self.game.phase is Phase.MOVING
 
     def _apply(self, event: Event) -> "ShapeItReferee":
-        if event.kind in _STEPS:
-            game = _STEPS[event.kind](self.game)
-            pieces = self.pieces if game.round == self.round else self.pieces.as_they_lie()
-            return replace(self, game=game, pieces=pieces)
-        if event.kind == SEEN:
-            return self._see(event.data)
-        if event.kind in (UPHELD, OVERRULED):
-            return self._rule(event.kind, event.data["kind"], event.data["subject"])
-        if event.kind == LEARNT:
-            learnt = {name: event.data[name] for name in ("set_up", "outlines")}
-            return ShapeItReferee(self.game, self.name, Stage.CONFIRM, learnt)._see(event.data)
-        stages = {
-            CLEARED: Stage.LAY_CIRCLE,
-            CONFIRMED: Stage.WATCHED,
-            NO_CAMERA: Stage.UNWATCHED,
-            SET_UP_AGAIN: Stage.CLEAR_TABLE,
-        }
-        return replace(self, stage=stages[event.kind])
+        match event:
+            case PiecesSeen():
+                return self._see(event)
+            case Ruling():
+                return self._rule(event)
+            case Cleared():
+                return replace(self, stage=Stage.LAY_CIRCLE)
+            case Learnt():
+                learnt = ShapeItReferee(self.game, event.set_up, Stage.CONFIRM, event.outlines)
+                return learnt._see(
+                    PiecesSeen(event.set_up, height=event.height, pieces=event.pieces)
+                )
+            case Confirmed():
+                return replace(self, stage=Stage.WATCHED)
+            case NoCamera():
+                return replace(self, stage=Stage.UNWATCHED)
+            case SetUpAgain():
+                return replace(self, stage=Stage.CLEAR_TABLE)
+            case MovingDone():
+                return replace(self, game=self.game.end_moving())
+            case SameWord() | DifferentWords():
+                game = self.game.guess(same_word=isinstance(event, SameWord))
+                pieces = self.pieces if game.round == self.round else self.pieces.as_they_lie()
+                return replace(self, game=game, pieces=pieces)
+            case SpendSilence():
+                return replace(self, game=self.game.spend_silence())
+            case SpendExtraMove():
+                return replace(self, game=self.game.spend_extra_move())
+        raise ValueError(f"Shape it has no event {event.KIND!r}")
 
-    def _see(self, facts: Facts) -> "ShapeItReferee":
-        if facts["set_up"] != self.learnt.get("set_up"):
+    def _see(self, seen: PiecesSeen) -> "ShapeItReferee":
+        if seen.set_up != self.set_up:
             return self
-        if facts["lost"]:
+        if seen.lost:
             pieces = replace(self.pieces.forgive_moves_past(self.game.moves_allowed), fouls=())
             return replace(self, pieces=pieces, letters=())
-        counts = facts["counts_in_round"] == self.round and self._is_refereeing
+        counts = seen.counts_in_round == self.round and self._is_refereeing
         # A round's first reading may hold moves from the guess, or from rounds that went unseen.
         is_first = self.seen_in_round != self.round
         is_mending_letter = self.upheld is not None and self.upheld.kind == LETTER
@@ -186,11 +181,11 @@ class ShapeItReferee:
         return replace(
             self,
             seen_in_round=self.round if counts or self.is_setting_up else self.seen_in_round,
-            pieces=self.pieces.see(facts, blameless),
-            view_height=facts["height"],
-            letters=tuple(map(frozenset, facts["letters"])),
+            pieces=self.pieces.see(seen, blameless),
+            view_height=seen.height,
+            letters=tuple(map(frozenset, seen.letters)),
             allowed_figures=frozenset(
-                figure for figure in self.allowed_figures if figure.isdisjoint(facts["moved"])
+                figure for figure in self.allowed_figures if figure.isdisjoint(seen.moved)
             ),
         )
 
@@ -224,10 +219,11 @@ class ShapeItReferee:
         upheld = self.upheld and (self.upheld.kind, self.upheld.subject)
         return next((call for call in calls if (call.kind, call.subject) == upheld), None)
 
-    def _rule(self, verdict: str, kind: str, subject: int) -> "ShapeItReferee":
+    def _rule(self, ruling: Ruling) -> "ShapeItReferee":
+        kind, subject = ruling.kind, ruling.subject
         if kind == PUT_BACK and self.upheld:
             return self._let_go(self.upheld.kind, subject)
-        if verdict == OVERRULED:
+        if isinstance(ruling, Overruled):
             return self._let_go(kind, subject)
         if kind == EXTRA_MOVE:
             return replace(self, game=self.game.spend_extra_move())

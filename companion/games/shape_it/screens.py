@@ -2,23 +2,22 @@
 
 from dataclasses import replace
 
-from companion.engine.referee import Call, Event
-from companion.engine.view import Lives, Shapes, TableMap, View
+from companion.engine.events import Event
+from companion.engine.referee import Call
+from companion.engine.view import Lives, Shapes, TableMap, View, ViewContext
 from companion.engine.words import Words
+from companion.games.shape_it.events import SpendExtraMove, SpendSilence
 from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
 from companion.games.shape_it.referee import (
     EXTRA_MOVE,
     LETTER,
     MOVE_TOO_MANY,
     PUT_BACK,
-    SPEND_EXTRA_MOVE,
-    SPEND_SILENCE,
     ShapeItReferee,
     Stage,
 )
 from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Deck, Mode, Phase, ShapeIt
 from companion.ui.screens import common
-from companion.ui.screens.common import ViewContext
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
 
@@ -49,9 +48,9 @@ def mode_names(say: Words) -> dict[Mode, str]:
 
 
 def action_label(referee: ShapeItReferee, action: Event, say: Words) -> str:
-    if action.kind == SPEND_EXTRA_MOVE:
+    if isinstance(action, SpendExtraMove):
         return say("Extra move ({left})", left=referee.game.extra_moves)
-    if action.kind == SPEND_SILENCE:
+    if isinstance(action, SpendSilence):
         return say("Silence ({left})", left=referee.game.silences)
     return say("Learn pieces again")
 
@@ -64,7 +63,7 @@ def _round(game: ShapeIt, say: Words) -> str:
 def _set_up(referee: ShapeItReferee, context: ViewContext) -> View:
     say = context.say
     if referee.stage is Stage.CONFIRM:
-        outlines = referee.learnt["outlines"]
+        outlines = referee.outlines
         seen = say.counted("{n} piece", "{n} pieces", len(outlines))
         is_whole_set = len(outlines) == PIECES
         return View(

@@ -13,9 +13,9 @@ from select import select
 
 from companion.app.appliance import Appliance
 from companion.app.loop import TICK_S, Shown
-from companion.app.stepped import SteppedApp
-from companion.cli.status import FAIR, FLAGGED
 from companion.examples import example
+from companion.games.catalogue import GAMES
+from companion.simulator.stepped import SteppedApp
 from companion.simulator.terminal.drawing import as_text
 from companion.simulator.terminal.stories import STORIES, StoryStep
 from companion.storage.kit import save_kit
@@ -34,7 +34,8 @@ _KEYS = "Enter OK   N no   U undo   M menu   Space next photo   B back   Q quit"
 _ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
 
 
-def play_in_terminal() -> int:
+def play_in_terminal() -> bool:
+    """False if it played by itself and a game did not go as its story says."""
     with tempfile.TemporaryDirectory(prefix="umpi-demo-") as folder:
         paths = Paths(Path(folder))
         save_settings(paths.settings, {"first_start_done": True, "keep_frames": False})
@@ -42,11 +43,11 @@ def play_in_terminal() -> int:
         camera = VirtualCamera(example(_BARE_TABLE))
         if sys.stdin.isatty() and sys.stdout.isatty():
             _Keyboard(paths, camera).run()
-            return FAIR
+            return True
         return _play_itself(paths, camera)
 
 
-def _play_itself(paths: Paths, camera: VirtualCamera) -> int:
+def _play_itself(paths: Paths, camera: VirtualCamera) -> bool:
     with closing(SteppedApp(paths, camera)) as table:
         for story in STORIES.values():
             for step in story:
@@ -59,14 +60,14 @@ def _play_itself(paths: Paths, camera: VirtualCamera) -> int:
                 print(step.caption, *as_text(table.shown.image), sep="\n", flush=True)
             if table.shown.view.name != "end":
                 print("The game did not go as its story does.", file=sys.stderr)
-                return FLAGGED
-    return FAIR
+                return False
+    return True
 
 
 class _Keyboard:
     def __init__(self, paths: Paths, camera: VirtualCamera) -> None:
         self._camera = camera
-        self._appliance = Appliance(Storage(paths), camera, VirtualDisplay())
+        self._appliance = Appliance(Storage(paths, GAMES), camera, VirtualDisplay())
         self._game_id = ""
         self._photos: list[StoryStep] = []
         self._place = 0

@@ -16,9 +16,8 @@ class TableCamera:
         small = Renderer(PREVIEW_WIDTH_PX)
         self._preview = lru_cache(maxsize=1)(lambda contents: small.render(contents.scene()))
         self._frames = 0
-        self._taken: list[
-            tuple[int, TableContents]
-        ] = []  # by the picture's id, so that none is held
+        # By the picture's id, so that no picture is held.
+        self._taken: list[tuple[int, TableContents]] = []
 
     def open(self) -> None:
         """It is always ready."""

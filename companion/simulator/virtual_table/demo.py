@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from random import Random
 
 from companion.app.appliance import Appliance
+from companion.games.catalogue import GAMES
 from companion.simulator.scenes.generate.drawings import teaching_sheet
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.virtual_table import box
@@ -35,7 +36,7 @@ def learn_virtual_stamps() -> Kit:
 
 @contextmanager
 def virtual_demo(paths: Paths, port: int, rng: Random) -> Iterator[tuple[Appliance, int]]:
-    """Gives an appliance to run, and the port. `home` must be a new one."""
+    """Gives an appliance to run, and the port. The folder must be a new one."""
     table = VirtualTable(rng)
     camera = TableCamera(table)
     save_kit(paths.kit, learn_virtual_stamps())
@@ -48,7 +49,7 @@ def virtual_demo(paths: Paths, port: int, rng: Random) -> Iterator[tuple[Applian
         try:
             yield appliance, port
         finally:
-            routes.show.stop()
+            routes.scripts.stop()
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def camera_demo(paths: Paths, port: int, camera: Camera) -> Iterator[tuple[Appli
 def _appliance_with_page(
     paths: Paths, camera: Camera, dealer: Dealer | None = None
 ) -> tuple[Appliance, Page]:
-    storage = Storage(paths)
+    storage = Storage(paths, GAMES)
     storage.settings = storage.settings.changed({"first_start_done": True})
     appliance = Appliance(storage, camera, VirtualDisplay())
     if dealer:  # before the page, which then never shows a new turn over old sheets

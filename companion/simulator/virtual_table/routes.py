@@ -4,41 +4,48 @@ from collections.abc import Callable
 from dataclasses import astuple, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from aiohttp import web
 
 from companion.app.state import AppState
-from companion.engine.history import CHOSE, CLOSED
-from companion.engine.referee import Event
+from companion.engine.events import Chose, Closed
 from companion.games.catalogue import GAMES
 from companion.games.ink_it.referee import InkItReferee
 from companion.simulator.scenes.geometry import Pose
-from companion.simulator.scenes.kit import INKS, STAMPS
+from companion.simulator.scenes.kit import STAMPS
 from companion.simulator.scenes.pieces import Piece
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.autoplay import Players, ScriptRunner
 from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.messages import (
+    MAX_DRAG_MM,
+    ChoosePieces,
+    Edit,
+    FlipSwitch,
+    LetOthersStamp,
+    MovePiece,
+    NewGame,
+    RenewSheet,
+    StampSheet,
+)
 from companion.simulator.virtual_table.overlay import overlay
-from companion.simulator.virtual_table.table import BUMP, HAND, EditError, Switch, VirtualTable
+from companion.simulator.virtual_table.table import BUMP, HAND, EditError, VirtualTable
 from companion.ui import cutouts
 from companion.ui.controls.start import StartController
 from companion.web.bridge import Snapshot
-from companion.web.messages import choice, field, read_object
+from companion.web.messages import read_message
 from companion.web.page import Page, static_files
 from companion.web.refusal import RefusalError, malformed
 from companion.web.state import Json
 from firmware.buttons import Button
 
-PLAYERS = tuple(range(2, 8))  # what both games allow; the menu offers Ink It's larger tables
-_MAX_DRAG_MM = 40
-_MAX_REACH_MM = 400
 _BACKGROUND_WIDTH_MM = 800  # wider than any window shows
 
 
 class TableRoutes:
     def __init__(self, page: Page, table: VirtualTable, camera: TableCamera) -> None:
-        self.show = ScriptRunner(page.broadcaster.refresh)
+        self.scripts = ScriptRunner(page.broadcaster.refresh)
         self._bridge = page.bridge
         self._table = table
         self._camera = camera
@@ -76,7 +83,7 @@ class TableRoutes:
             "chosen": contents.chosen,
             "switches": sorted(contents.switches),
             "seen": overlay(now.shown, self._camera),
-            "is_watching": self.show.is_running,
+            "is_watching": self.scripts.is_running,
         }
 
     async def _box(self, request: web.Request) -> web.Response:
@@ -96,53 +103,49 @@ class TableRoutes:
         return await self._picture(lambda: piece.sprite().png(), request)
 
     async def _edit(self, request: web.Request) -> web.Response:
-        message = await read_object(request)
+        edit = await read_message(request, cast(type[Edit], Edit))
+        if not isinstance(edit, FlipSwitch):  # a player who reaches in takes over from the script
+            self.scripts.stop()
         try:
-            self._apply(message)
+            self._apply(edit)
         except EditError as error:
             raise RefusalError(409, "edit", str(error)) from None
         return web.json_response({})
 
-    def _apply(self, edit: Json) -> None:
+    def _apply(self, edit: Edit) -> None:
         table, referee = self._table, self._bridge.now.shown.history.referee
-        kinds = ("stamp", "renew", "others", "choose", "move", "switch", "stop")
-        kind = choice(edit, "do", kinds)
-        if kind != "switch":  # whoever reaches in takes over
-            self.show.stop()
-        if kind == "stamp":
-            stamp, ink = choice(edit, "stamp", STAMPS), choice(edit, "ink", (None, *INKS))
-            x, y = _numbers(edit, "drag", 2, _MAX_DRAG_MM)
-            table.stamp(field(edit, "sheet", int), stamp, _pose(edit), ink, (x, y))
-        elif kind == "renew":
-            table.renew_sheet(field(edit, "sheet", int))
-        elif kind == "others" and isinstance(referee, InkItReferee):
-            table.let_others_stamp(referee.game.limit)
-        elif kind == "choose":
-            table.lay_circle([round(number) for number in _numbers(edit, "pieces", None, 99)])
-        elif kind == "move":
-            table.move_piece(field(edit, "piece", int), _pose(edit), field(edit, "flipped", bool))
-        elif kind == "switch":
-            table.switch(choice(edit, "switch", tuple(Switch)), field(edit, "on", bool))
+        match edit:
+            case StampSheet():
+                table.stamp(edit.sheet, edit.stamp, Pose(*edit.pose), edit.ink, edit.drag)
+            case RenewSheet():
+                table.renew_sheet(edit.sheet)
+            case LetOthersStamp() if isinstance(referee, InkItReferee):
+                table.let_others_stamp(referee.game.limit)
+            case ChoosePieces():
+                table.lay_circle(edit.pieces)
+            case MovePiece():
+                table.move_piece(edit.piece, Pose(*edit.pose), edit.flipped)
+            case FlipSwitch():
+                table.switch(edit.switch, edit.on)
 
     async def _new_game(self, request: web.Request) -> web.Response:
-        """With no game, it leaves the one in hand for the start screen."""
-        message = await read_object(request)
-        game = choice(message, "game", (None, *GAMES))
-        choices = {"game": game, "players": choice(message, "players", PLAYERS)} if game else None
-        self.show.stop()
-        await self._bridge.write(partial(_begin, choices))
-        if game and message.get("watch") is True:
+        message = await read_message(request, NewGame)
+        if message.game is not None and message.game not in GAMES:
+            raise malformed(f"'game' must be one of: {', '.join(GAMES)}.")
+        self.scripts.stop()
+        await self._bridge.write(partial(_begin, message))
+        if message.game and message.watch:
             self._table.put(switches=frozenset())
-            self.show.start(Players(self._bridge.loop, self._table, self._camera).play())
+            self.scripts.start(Players(self._bridge.loop, self._table, self._camera).play())
         return web.json_response({})
 
 
-def _begin(choices: Json | None, app: AppState) -> None:
-    """A short cut through the menus, and no more."""
+def _begin(message: NewGame, app: AppState) -> None:
+    """Does only what the menus could do."""
     app.controllers.clear()
-    app.record(Event(CLOSED))
-    if choices:
-        app.record(Event(CHOSE, choices))
+    app.record(Closed())
+    if message.game:
+        app.record(Chose({"game": message.game, "players": message.players}))
         StartController(app).press(Button.OK)
 
 
@@ -150,18 +153,6 @@ def _at(contents: tuple[Any, ...], place: str) -> Any:
     if int(place) >= len(contents):
         raise web.HTTPNotFound
     return contents[int(place)]
-
-
-def _numbers(message: Json, name: str, count: int | None, most: float) -> list[float]:
-    numbers = field(message, name, list)
-    are_fit = all(type(number) in (int, float) and abs(number) <= most for number in numbers)
-    if not are_fit or count not in (None, len(numbers)):
-        raise malformed(f"'{name}' must be {count or 'some'} numbers, none beyond {most}.")
-    return numbers
-
-
-def _pose(message: Json) -> Pose:
-    return Pose(*_numbers(message, "pose", 3, _MAX_REACH_MM))
 
 
 @cache
@@ -179,7 +170,7 @@ def _box() -> Json:
         "bump": astuple(BUMP),
         "hand": {"pose": astuple(HAND.pose), "size": HAND.sprite().size_mm},
         "paper": box.KIT.paper.size_mm,
-        "max_drag": _MAX_DRAG_MM,
+        "max_drag": MAX_DRAG_MM,
         "stamps": {stamp: box.KIT.outline(stamp) for stamp in STAMPS},
         "pieces": [
             {

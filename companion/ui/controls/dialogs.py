@@ -1,15 +1,13 @@
-"""Panels that are over in a moment: a check, a countdown, a notice, a question."""
+"""Controllers that are over in a moment: a check, a countdown, a notice, a question."""
 
 import math
 from collections.abc import Callable
 
-from companion.app.state import AppState
-from companion.engine.observer import Failure, Reading
-from companion.engine.referee import Task
+from companion.engine.observer import AnyReading, Failure, Reading, Task
 from companion.engine.view import View
 from companion.engine.words import Words
 from companion.ui import sounds
-from companion.ui.controls.controller import Controller
+from companion.ui.controls.controller import App, Controller
 from companion.ui.screens import common
 from firmware.buttons import Button
 
@@ -23,7 +21,7 @@ class Check(Controller):
 
     is_urgent = True
 
-    def __init__(self, app: AppState, task: Task, then: Callable[[Reading], None]) -> None:
+    def __init__(self, app: App, task: Task, then: Callable[[AnyReading], None]) -> None:
         self._app = app
         self._task = task
         self._then = then
@@ -40,7 +38,7 @@ class Check(Controller):
         if button in (Button.NO, Button.UNDO):
             self._app.close(self)
 
-    def see(self, reading: Reading) -> None:
+    def see(self, reading: AnyReading) -> None:
         self._app.close(self)
         self._then(reading)
 
@@ -50,11 +48,11 @@ class Check(Controller):
 
 
 class Countdown(Controller):
-    """The phase has already changed beneath it, so UNDO is an ordinary undo."""
+    """The phase has changed before it opens, so UNDO here is an ordinary undo."""
 
     keeps_camera_beneath = True
 
-    def __init__(self, app: AppState) -> None:
+    def __init__(self, app: App) -> None:
         self._app = app
         self._end = app.clock() + COUNTDOWN_S
         self._seconds_left = COUNTDOWN_S
@@ -84,7 +82,7 @@ class Question(Controller):
 
     def __init__(
         self,
-        app: AppState,
+        app: App,
         view: Callable[[Words], View],
         on_ok: Callable[[], None] | None = None,
         is_unexpected: bool = False,

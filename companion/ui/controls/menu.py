@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from companion.app.state import AppState
 from companion.engine.view import View
-from companion.ui.controls.controller import Controller, Item
+from companion.ui.controls.controller import App, Controller, Item
 from firmware.buttons import Button
 
 
@@ -13,7 +12,7 @@ class Menu(Controller):
 
     def __init__(
         self,
-        app: AppState,
+        app: App,
         title: Callable[[], str],
         items: Callable[[], list[Item]],
         selected: int = 0,

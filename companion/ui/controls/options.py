@@ -2,19 +2,18 @@
 
 from functools import partial
 
-from companion.app.state import AppState
 from companion.engine.words import LANGUAGE_NAMES
-from companion.ui.controls.controller import Item
+from companion.ui.controls.controller import App, Item
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.preparation import AimStep, ScreenStep, Step, TeachStep, run_steps
 
 
-def options_item(app: AppState) -> Item:
+def options_item(app: App) -> Item:
     menu = Menu(app, lambda: app.say("Options"), partial(_items, app))
     return Item(app.say("Options"), partial(app.open, menu))
 
 
-def _items(app: AppState) -> list[Item]:
+def _items(app: App) -> list[Item]:
     say = app.say
 
     def step(label: str, kind: type[Step]) -> Item:
@@ -36,7 +35,7 @@ def _items(app: AppState) -> list[Item]:
     ]
 
 
-def _cycling(app: AppState, key: str, labels: dict[str, str] | dict[bool, str]) -> Item:
+def _cycling(app: App, key: str, labels: dict[str, str] | dict[bool, str]) -> Item:
     values, names = list(labels), list(labels.values())
     place = values.index(getattr(app.settings, key))
     change = partial(app.change_settings, {key: values[(place + 1) % len(values)]})

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.app.preparation import AIM, METER, TEACH
-from companion.app.state import AppState
-from companion.engine.observer import Reading
-from companion.engine.referee import Task
+from companion.engine.observer import AnyReading, Reading, Task
+from companion.engine.preparation import Aim, Meter, TableSeen, Teach
 from companion.engine.view import View
 from companion.engine.words import LANGUAGE_NAMES
-from companion.games.catalogue import progress_of
 from companion.ui import sounds
-from companion.ui.controls.controller import Controller
+from companion.ui.controls.controller import App, Controller
 from companion.ui.controls.dialogs import Check, Question
 from companion.ui.screens import preparation
 from companion.ui.screens.troubles import failure_view
@@ -21,7 +18,7 @@ from firmware.display.oled import OledDriver
 class Step(Controller):
     """OK does it, NO skips it, and UNDO returns to the step before."""
 
-    def __init__(self, app: AppState, leave: Callable[[int], None]) -> None:
+    def __init__(self, app: App, leave: Callable[[int], None]) -> None:
         self._app = app
         self._leave = leave
 
@@ -41,7 +38,7 @@ class Step(Controller):
 
 
 def run_steps(
-    app: AppState,
+    app: App,
     steps: Sequence[type[Step]],
     then: Callable[[], None] | None = None,
     place: int = 0,
@@ -58,7 +55,7 @@ def run_steps(
     app.open(step)
 
 
-def run_first_start(app: AppState) -> None:
+def run_first_start(app: App) -> None:
     steps: list[type[Step]] = [LanguageStep, ScreenStep]
     steps += [AimStep, EmptyTableStep, TeachStep] if app.has_camera else []
     run_steps(app, steps, lambda: app.change_settings({"first_start_done": True}))
@@ -76,7 +73,7 @@ class LanguageStep(Step):
 class ScreenStep(Step):
     """MENU tries the next driver and beeps its number, for a screen that cannot be read."""
 
-    def __init__(self, app: AppState, leave: Callable[[int], None]) -> None:
+    def __init__(self, app: App, leave: Callable[[int], None]) -> None:
         super().__init__(app, leave)
         self._beep()
 
@@ -95,33 +92,33 @@ class ScreenStep(Step):
 
 
 class AimStep(Step):
-    _reading: Reading | None = None
+    _reading: AnyReading | None = None
 
     @property
     def task(self) -> Task:
-        return AIM
+        return Aim()
 
-    def see(self, reading: Reading) -> None:
-        self._reading = Reading(reading.facts, reading.trouble)  # without its picture
+    def see(self, reading: AnyReading) -> None:
+        self._reading = Reading(reading.observation, reading.trouble)  # without its picture
 
     def view(self) -> View:
         app, reading = self._app, self._reading or Reading()
         if app.camera_trouble:
             return failure_view(app.camera_trouble, {Button.NO: app.say("skip")}, app.say)
-        if (progress := progress_of(app.history)) and not progress.oled_shows_table:
+        if (progress := app.history.progress) and not progress.oled_shows_table:
             return preparation.blind_aim_view(reading.trouble, app.say)
-        sheets = reading.facts["sheets"] if reading.facts else 0
+        sheets = reading.observation.sheets if isinstance(reading.observation, TableSeen) else 0
         return preparation.aim_view(app.preview, reading.trouble, sheets, app.say)
 
 
-class _LookingStep(Step):
+class _PictureStep(Step):
     """OK takes a picture. If that fails the step says why, and OK tries again."""
 
-    look: Task
+    camera_task: Task
     _trouble: str | None = None
 
     def confirm(self) -> None:
-        self._app.open(Check(self._app, self.look, self._checked))
+        self._app.open(Check(self._app, self.camera_task, self._checked))
 
     def view(self) -> View:
         say = self._app.say
@@ -132,7 +129,7 @@ class _LookingStep(Step):
     def instruction(self) -> View:
         raise NotImplementedError
 
-    def _checked(self, reading: Reading) -> None:
+    def _checked(self, reading: AnyReading) -> None:
         self._trouble = reading.trouble
         if reading.trouble:
             return
@@ -142,15 +139,15 @@ class _LookingStep(Step):
             self._app.open(Question(self._app, preparation.stamps_learnt_view))
 
 
-class EmptyTableStep(_LookingStep):
-    look = METER
+class EmptyTableStep(_PictureStep):
+    camera_task = Meter()
 
     def instruction(self) -> View:
         return preparation.empty_table_view(self._app.say)
 
 
-class TeachStep(_LookingStep):
-    look = TEACH
+class TeachStep(_PictureStep):
+    camera_task = Teach()
 
     def instruction(self) -> View:
         return preparation.teach_view(self._app.say)

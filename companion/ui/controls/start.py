@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from companion.app.state import AppState
-from companion.engine.game import Game, Option, SetupContext
-from companion.engine.history import CHOSE, CLOSED, START
-from companion.engine.referee import Event, Facts
+import msgspec
+from msgspec import Struct
+
+from companion.engine.events import Chose, Closed, Start
+from companion.engine.game import AnyGame, Option, SetupContext
 from companion.engine.view import View
-from companion.games.catalogue import GAMES
-from companion.ui.controls.controller import Controller, Item
+from companion.ui.controls.controller import App, Controller, Item
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.options import options_item
 from companion.ui.screens import common
@@ -17,20 +17,24 @@ from firmware.buttons import Button
 
 
 class StartController(Controller):
-    def __init__(self, app: AppState) -> None:
+    def __init__(self, app: App) -> None:
         self._app = app
 
     @property
-    def _game(self) -> Game:
-        return GAMES[self._app.history.state.choices.get("game", next(iter(GAMES)))]
+    def _game(self) -> AnyGame:
+        games, choices = self._app.history.games, self._app.history.state.choices
+        return games[str(choices.get("game", next(iter(games))))]
 
     @property
-    def _setup(self) -> Facts:
+    def _setup(self) -> Struct:
         app, state = self._app, self._app.history.state
-        table = SetupContext(
-            state.choices, app.settings, app.records, state.referee, app.has_camera
-        )
-        return self._game.setup(table)
+        options = self._game.options(app.say)
+        settings = {
+            each.key: getattr(app.settings, each.key) for each in options if each.is_setting
+        }
+        context = SetupContext(state.choices | settings, app.records, state.referee, app.has_camera)
+        setup: Struct = self._game.setup(context)
+        return setup
 
     def view(self) -> View:
         app, say = self._app, self._app.say
@@ -42,17 +46,22 @@ class StartController(Controller):
     def press(self, button: Button) -> None:
         app = self._app
         if button is Button.OK:
-            choices = app.history.state.choices
-            data = {"game": self._game.name, "setup": self._setup, "choices": choices}
-            app.start(Event(START, data))
+            app.start(Start(self._game.name, self._setup, app.history.state.choices))
         elif button is Button.UNDO:
             app.undo()
         elif button is Button.MENU:
             app.open(Menu(app, lambda: self._game.title, self._menu_items))
 
     def _menu_items(self) -> list[Item]:
-        say, current = self._app.say, {"game": self._game.name, **self._setup}
-        games = Option("game", say("Game"), {name: game.title for name, game in GAMES.items()})
+        say, current = (
+            self._app.say,
+            {"game": self._game.name, **msgspec.structs.asdict(self._setup)},
+        )
+        games = Option(
+            "game",
+            say("Game"),
+            {name: game.title for name, game in self._app.history.games.items()},
+        )
         items = [
             Item(option.title, partial(self._list_values, option, current[option.key]))
             for option in (games, *self._game.options(say))
@@ -67,24 +76,24 @@ class StartController(Controller):
         selected = list(option.labels).index(current)
         self._app.open(Menu(self._app, lambda: option.title, lambda: items, selected))
 
-    def _choose(self, option: Option, value: object) -> None:
+    def _choose(self, option: Option, value: str | int) -> None:
         if option.is_setting:
             self._app.change_settings({option.key: value})
         else:
-            self._app.record(Event(CHOSE, {option.key: value}))
+            self._app.record(Chose({option.key: value}))
 
 
 class ResumeController(Controller):
-    """The camera waits too: nothing is called before the players are back."""
+    """It sets the camera no task, so nothing is called before the players are back."""
 
-    def __init__(self, app: AppState) -> None:
+    def __init__(self, app: App) -> None:
         self._app = app
 
     def view(self) -> View:
-        return common.resume_view(GAMES[self._app.history.state.game].title, self._app.say)
+        return common.resume_view(self._app.history.game.title, self._app.say)
 
     def press(self, button: Button) -> None:
         if button in (Button.OK, Button.NO):
             self._app.close(self)
         if button is Button.NO:
-            self._app.record(Event(CLOSED))
+            self._app.record(Closed())

@@ -1,23 +1,9 @@
 """The screens that every game shares."""
 
-from dataclasses import dataclass, field
-
-from companion.engine.referee import Call
+from companion.engine.referee import Record
 from companion.engine.view import View
 from companion.engine.words import Words
-from companion.storage.journal import Record
 from firmware.buttons import Button
-
-
-@dataclass(frozen=True)
-class ViewContext:
-    """What a game's screen needs besides the game's own state."""
-
-    say: Words
-    call: Call | None = None  # the one that the players are to see now
-    trouble: str | None = None
-    names: tuple[str, ...] = ()
-    record: Record = field(default_factory=Record)
 
 
 def start_view(game: str, summary: str, trouble: str, say: Words) -> View:
@@ -46,10 +32,6 @@ def end_view(won: bool, score: str, record: str, say: Words) -> View:
 
 def wins(record: Record, say: Words) -> str:
     return say("Won {won}/{played}", won=record.won, played=record.played)
-
-
-def players(count: int, say: Words) -> str:
-    return say.counted("{n} player", "{n} players", count)
 
 
 def notice_view(headline: str, detail: str) -> View:

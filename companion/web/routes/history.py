@@ -9,7 +9,7 @@ from typing import IO, Any, cast
 
 from aiohttp import web
 
-from companion.games.catalogue import GAMES, new_history
+from companion.engine.history import GameHistory
 from companion.storage.paths import Paths
 from companion.storage.report import write_report
 from companion.web.bridge import LoopBridge
@@ -49,11 +49,10 @@ class PastGames:
     async def _recap(self, request: web.Request) -> web.Response:
         game_id = self._past_game(request)
         events = await self._bridge.read(lambda storage: storage.journal.events(game_id))
+        blank = GameHistory(self._bridge.now.shown.history.games, game_id)
         try:
-            history = await self._bridge.in_picture_thread(
-                partial(new_history(game_id).after_all, events)
-            )
-        except (LookupError, ValueError, TypeError):
+            history = await self._bridge.in_picture_thread(partial(blank.after_stored, events))
+        except ValueError:
             raise RefusalError(422, "damaged-game", "This game's record is damaged.") from None
         if history.state.referee is None:
             raise RefusalError(404, "no-game", "There is no such game.")
@@ -64,7 +63,7 @@ class PastGames:
         result = (
             {"won": history.result.won, "score": history.result.score} if history.result else None
         )
-        game = GAMES[history.state.game]
+        game = history.game
         story = {"game": game.name, "layout": game.recap.layout, "result": result, "rounds": rounds}
         return web.json_response(story)
 
@@ -83,7 +82,7 @@ class PastGames:
         shutil.rmtree(self._paths.frames / game_id, ignore_errors=True)
 
     def _past_game(self, request: web.Request) -> str:
-        """The last round's picture of a game in play would be the figure that must have no "up"."""
+        """Refuses the game in play: a picture of Shape it's figure would show which way is up."""
         game_id, history = request.match_info["id"], self._bridge.now.shown.history
         if game_id == history.id and history.referee and not history.result:
             raise RefusalError(409, "in-play", "This game is still being played.")

@@ -3,12 +3,17 @@
 import asyncio
 
 from aiohttp import web
+from msgspec import Struct
 
 from companion.web.guard import COOKIE, OPEN
-from companion.web.messages import field, read_object
+from companion.web.messages import read_message
 from companion.web.phones import Phones
 
 _COOKIE_LIFE_S = 365 * 24 * 3600
+
+
+class _PairMessage(Struct, frozen=True):
+    code: str
 
 
 class Pairing:
@@ -19,7 +24,7 @@ class Pairing:
         return [web.post("/api/pair", self._pair, name=f"{OPEN}:pair")]
 
     async def _pair(self, request: web.Request) -> web.Response:
-        code = field(await read_object(request), "code", str)
+        code = (await read_message(request, _PairMessage)).code
         token = self._phones.pair(code, request.remote or "")
         await asyncio.to_thread(self._phones.save)
         response = web.json_response({})

@@ -4,12 +4,18 @@ import asyncio
 from concurrent.futures import Future
 
 from aiohttp import web
+from msgspec import Struct
 
 from companion.web.bridge import LoopBridge
 from companion.web.evidence import draw_evidence, has_picture
-from companion.web.messages import choice, field, read_object
+from companion.web.messages import read_message
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button
+
+
+class _PressMessage(Struct, frozen=True):
+    button: Button
+    screen: str
 
 
 class Playing:
@@ -21,9 +27,8 @@ class Playing:
         return [web.post("/api/press", self._press), web.get("/api/evidence.jpg", self._evidence)]
 
     async def _press(self, request: web.Request) -> web.Response:
-        message = await read_object(request)
-        button, screen = choice(message, "button", tuple(Button)), field(message, "screen", str)
-        if not await self._bridge.press(button, screen):
+        message = await read_message(request, _PressMessage)
+        if not await self._bridge.press(message.button, message.screen):
             raise RefusalError(409, "outdated", "The screen has changed since. Look, then press.")
         return web.json_response({})
 

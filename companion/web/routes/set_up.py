@@ -3,13 +3,14 @@
 import asyncio
 import io
 from functools import partial
+from typing import Literal
 
 from aiohttp import web
+from msgspec import Struct
 
-from companion.app.preparation import TEACH
 from companion.app.state import AppState
-from companion.engine.observer import Reading
-from companion.engine.referee import Task
+from companion.engine.observer import AnyReading, Task
+from companion.engine.preparation import Teach
 from companion.engine.words import words_for
 from companion.storage.settings import SettingError
 from companion.ui import cutouts
@@ -17,15 +18,20 @@ from companion.ui.controls.preparation import Step, TeachStep, run_steps
 from companion.ui.screens.troubles import explain
 from companion.web.aiming import AdvisedAimStep
 from companion.web.bridge import LoopBridge
-from companion.web.messages import choice, read_object
+from companion.web.messages import read_message
 from companion.web.refusal import RefusalError
 from companion.web.state import PHONE_SETTINGS, may_show_table, takes_photo
+from vision.sheets.results import SheetsReading
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
 
 MAX_PHOTO_BYTES = 4_000_000
 MAX_PHOTO_MEGAPIXELS = 4.2  # the page shrinks a photo to 2000 pixels a side
 _STEPS: dict[str, type[Step]] = {"aim": AdvisedAimStep, "teach": TeachStep}
+
+
+class _StepMessage(Struct, frozen=True):
+    step: Literal["aim", "teach"]
 
 
 class SetUp:
@@ -61,7 +67,7 @@ class SetUp:
         return web.json_response(await self._bridge.ask(advice))
 
     async def _open_step(self, request: web.Request) -> web.Response:
-        step = _STEPS[choice(await read_object(request), "step", tuple(_STEPS))]
+        step = _STEPS[(await read_message(request, _StepMessage)).step]
 
         def open_alone(app: AppState) -> None:
             for earlier in [
@@ -74,7 +80,7 @@ class SetUp:
         return web.json_response({})
 
     async def _change_settings(self, request: web.Request) -> web.Response:
-        values = await read_object(request)
+        values = await read_message(request, dict[str, object])
         if not values.keys() <= set(PHONE_SETTINGS):
             advice = f"The page can change only: {', '.join(PHONE_SETTINGS)}."
             raise RefusalError(403, "setting", advice)
@@ -86,14 +92,15 @@ class SetUp:
 
     async def _stand_in(self, request: web.Request) -> web.Response:
         reading = await self._read_photo(request, None)
-        return web.json_response({"sheets": len(reading.facts["sheets"]) if reading.facts else 0})
+        sheets = reading.result.sheets if isinstance(reading.result, SheetsReading) else ()
+        return web.json_response({"sheets": len(sheets)})
 
     async def _teach(self, request: web.Request) -> web.Response:
-        if kit := (await self._read_photo(request, TEACH)).kit_on_offer:
+        if kit := (await self._read_photo(request, Teach())).kit_on_offer:
             await self._bridge.write(lambda app: app.keep_kit(kit))
         return web.json_response({})
 
-    async def _read_photo(self, request: web.Request, task: Task | None) -> Reading:
+    async def _read_photo(self, request: web.Request, task: Task | None) -> AnyReading:
         if (request.content_length or 0) > MAX_PHOTO_BYTES:
             raise RefusalError(413, "too-large", f"A photo may have {MAX_PHOTO_BYTES:,} bytes.")
         if self._reading_a_photo.locked():

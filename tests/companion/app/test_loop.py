@@ -5,6 +5,7 @@ import pytest
 
 from companion.app.loop import DIM_AFTER_S, SLEEP_AFTER_S, Loop
 from companion.app.workers import InlineWorker
+from companion.games.catalogue import GAMES
 from companion.storage.settings import load_settings
 from companion.storage.storage import Storage, load_last_history
 from firmware.buttons import Button, Press
@@ -41,7 +42,7 @@ def test_the_screen_waits_for_the_disk_and_the_next_press_does_not(paths):
     class SlowDisk(list):
         submit = list.append
 
-    storage, disk = Storage(paths), SlowDisk()
+    storage, disk = Storage(paths, GAMES), SlowDisk()
     loop = Loop(storage, None, disk=disk, vision=InlineWorker(), clock=lambda: 0, power_off=None)
     loop.step()
     presses = [loop.press(Press(OK)) for _ in range(2)]
@@ -52,7 +53,7 @@ def test_the_screen_waits_for_the_disk_and_the_next_press_does_not(paths):
         job()
     loop.step()
     assert loop.shown.view.name == "pairing"
-    assert load_last_history(storage.journal).referee.game.phase == "pairing"
+    assert load_last_history(storage.journal, GAMES).referee.game.phase == "pairing"
     storage.journal.close()
 
 
@@ -276,7 +277,7 @@ def test_an_abandoned_games_overruled_sheets_are_not_called_in_the_next(table, o
     observer.show(sheet(6))
     wait_for(table, "call-over-limit")
     table.press(NO, MENU, UNDO, OK, OK)
-    assert table.shown.history.referee.watch.brief["known"] == [sheet(6)["drawing"]]
+    assert table.shown.history.referee.watch.known == (sheet(6).drawing,)
 
 
 def test_a_camera_hiccup_in_set_up_does_not_give_the_camera_up(start_app, observer):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from companion.examples import example, example_bytes
-from companion.storage import frames as frame_log
+from companion.storage import frames
 from companion.storage.report import MAX_ENTRIES, MAX_ENTRY_BYTES
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
@@ -93,7 +93,7 @@ def test_frames_are_capped_kept_for_one_game_and_can_be_turned_off(
     def kept():
         return sorted(int(path.stem) for path in paths.frames.rglob("*.jpg"))
 
-    monkeypatch.setattr(frame_log, "MAX_FRAMES", 4)
+    monkeypatch.setattr(frames, "MAX_FRAMES", 4)
     camera.show(example("shape-move-3"))
     table.wait(2)
     assert kept() == [1, 2, 4, 5]

@@ -1,10 +1,10 @@
-import json
-
+import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.engine.referee import Event
-from companion.games.catalogue import new_history
+from companion.engine.events import StoredEvent, encode_event
+from companion.engine.history import GameHistory
+from companion.games.catalogue import GAMES
 from tests.observations import ink_game, no, ok, sheet, sheets_seen, undo
 
 
@@ -36,8 +36,9 @@ def test_undo_retraces_every_press_even_after_the_end(steps):
 @given(st.lists(st.sampled_from([ok, ok, ok, no, undo, see_six]), max_size=60), st.booleans())
 def test_the_events_alone_give_the_state_again(steps, foul_costs_life):
     history = played(steps, foul_costs_life=foul_costs_life)
-    stored = [Event(event.kind, json.loads(json.dumps(event.data))) for event in history.events]
-    assert new_history(history.id).after_all(stored) == history
+    text = msgspec.json.encode([encode_event(event) for event in history.events])
+    stored = msgspec.json.decode(text, type=list[StoredEvent])
+    assert GameHistory(GAMES, history.id).after_stored(stored) == history
 
 
 @given(st.lists(st.sampled_from([ok, no, see_six]), max_size=30), st.integers(0, 9))

@@ -3,7 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from companion.storage.journal import DamagedJournalError, Journal, Record, check_journal
+from companion.engine.referee import Record
+from companion.games.catalogue import GAMES
+from companion.storage.journal import DamagedJournalError, Journal, check_journal
 from companion.storage.storage import load_last_history
 from tests.observations import ShapeTable, ink_game, no, ok, undo
 
@@ -25,7 +27,7 @@ def test_an_undo_is_appended_and_nothing_is_rewritten(journal):
     before = rows(journal)
     journal.save(undo(history))
     assert rows(journal) == [*before, (1, 3, "undo", "{}")]
-    assert load_last_history(journal) == undo(history)
+    assert load_last_history(journal, GAMES) == undo(history)
 
 
 def test_the_record_follows_wins_losses_undos_and_deletions(journal):

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from companion.storage.paths import NewerDataError
+from companion.storage.errors import NewerDataError
 from companion.storage.settings import (
     CHOICES,
     DamagedSettingsError,

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from companion.storage.paths import NewerDataError
+from companion.storage.errors import NewerDataError
 from firmware.buttons import Button
 
 OK = Button.OK

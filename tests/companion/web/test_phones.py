@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from companion.engine.words import words_for
-from companion.storage.paths import NewerDataError
+from companion.storage.errors import NewerDataError
 from companion.ui.oled.drawing import draw
 from companion.ui.screens import pairing
 from companion.web import phones as limits

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from companion.engine.observer import Reading
+from companion.games.ink_it.observations import SheetsSeen
+from companion.games.shape_it.observations import PiecesSeen
 from companion.ui import cutouts
 from companion.web.aiming import advise
 from companion.web.evidence import draw_evidence, has_picture
@@ -37,10 +39,10 @@ def shown(history, reading=None):
     return SimpleNamespace(history=history, call=history.referee.call, evidence=reading)
 
 
-def sheets_sight(turn, *facts):
-    result = SheetsReading(tuple(paper(square(60 * n, 0, 50)) for n in range(len(facts))))
+def sheets_reading(turn, *seen):
+    result = SheetsReading(tuple(paper(square(60 * n, 0, 50)) for n in range(len(seen))))
     picture = np.full((200, 300, 3), 200, np.uint8)
-    return Reading({"turn": turn, "sheets": list(facts)}, None, result, picture)
+    return Reading(SheetsSeen(turn, False, 0.75, seen), None, result, picture)
 
 
 def share_of(colour, picture):
@@ -66,7 +68,7 @@ def test_a_call_shows_its_own_piece_and_neither_its_neighbour_nor_the_table():
     game = ShapeTable()
     game.move(3, foul="flipped", flipped=True)
     layout = Layout((piece(2, neighbour), piece(3, triangle)))
-    jpeg = draw_evidence(shown(game.history, Reading({}, None, layout, table)))
+    jpeg = draw_evidence(shown(game.history, Reading(PiecesSeen(""), None, layout, table)))
     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert share_of(RED, picture) > 0.3
     assert share_of(GREEN, picture) + share_of((0, 0, 0), picture) < 0.005
@@ -81,15 +83,15 @@ def test_a_missing_piece_is_shown_as_it_was_learnt():
 
 def test_a_sheet_that_may_be_a_letter_is_never_pictured_whatever_the_call():
     for is_letter in (False, True):
-        facts = sheet(6, letter=is_letter)
-        history = sheets_seen(ink_game(), facts)
-        assert has_picture(shown(history, sheets_sight(1, facts))) is not is_letter
+        seen = sheet(6, letter=is_letter)
+        history = sheets_seen(ink_game(), seen)
+        assert has_picture(shown(history, sheets_reading(1, seen))) is not is_letter
 
 
 def test_a_call_is_never_explained_by_a_picture_of_something_else():
     history = sheets_seen(ink_game(), sheet(6))
     assert not has_picture(shown(history, None))  # as after a restart
-    assert not has_picture(shown(history, sheets_sight(2, sheet(3))))
+    assert not has_picture(shown(history, sheets_reading(2, sheet(3))))
 
 
 def test_pieces_that_may_be_a_letter_are_never_pictured():
@@ -104,11 +106,11 @@ def test_pieces_that_may_be_a_letter_are_never_pictured():
 @pytest.fixture
 def album(tmp_path):
     recaps = Recaps(tmp_path)
-    photographer = RecapRecorder(recaps, lambda job: job())
+    recorder = RecapRecorder(recaps, lambda job: job())
 
     def see(history, reading):
         """How many squares wide each kept picture is."""
-        photographer.see(shown(history, reading))
+        recorder.see(shown(history, reading))
         pictures = {int(path.stem): cv2.imread(str(path)) for path in tmp_path.rglob("*.jpg")}
         return {number: p.shape[1] // p.shape[0] for number, p in pictures.items()}
 
@@ -117,8 +119,8 @@ def album(tmp_path):
 
 def test_a_recap_holds_the_sheets_in_play_and_follows_an_undo(album):
     history = ok(sheets_seen(ink_game(), sheet(6)))  # upheld, and so void
-    facts = (sheet(6, ruling=0), sheet(2, x=0.4), sheet(3, x=0.6), sheet(0, x=0.8))
-    history, reading = sheets_seen(history, *facts), sheets_sight(1, *facts)
+    seen = (sheet(6, ruling=0), sheet(2, x=0.4), sheet(3, x=0.6), sheet(0, x=0.8))
+    history, reading = sheets_seen(history, *seen), sheets_reading(1, *seen)
     assert album(history, reading) == {}
     assert album(ok(history), reading) == {1: 2}
     assert album(undo(ok(history)), reading) == {}
@@ -130,7 +132,7 @@ def test_a_recap_holds_the_sheets_in_play_and_follows_an_undo(album):
 def test_a_figure_that_is_read_during_the_count_is_kept(album):
     game = ShapeTable()
     layout, picture = Layout((piece(0, square(5, 5, 40)),)), np.zeros((99, 99, 3), np.uint8)
-    stale = Reading({"counts_in_round": None}, None, layout, picture)
+    stale = Reading(PiecesSeen("", counts_in_round=None), None, layout, picture)
     album(game.history, stale)
     game.ok()
     assert album(game.history, stale) == {}
@@ -140,7 +142,9 @@ def test_a_figure_that_is_read_during_the_count_is_kept(album):
 def test_a_picture_that_cannot_be_cut_out_is_logged(album, caplog):
     game = ShapeTable()
     no_outline = Layout((replace(piece(0, square(5, 5, 40)), outline=()),))
-    reading = Reading({"counts_in_round": 1}, None, no_outline, np.zeros((99, 99, 3), np.uint8))
+    reading = Reading(
+        PiecesSeen("", counts_in_round=1), None, no_outline, np.zeros((99, 99, 3), np.uint8)
+    )
     album(game.history, reading)
     game.ok()
     assert album(game.history, reading) == {}

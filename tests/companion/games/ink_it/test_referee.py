@@ -1,6 +1,6 @@
 import pytest
 
-from companion.engine.referee import Event
+from companion.games.ink_it.events import DrawingDone
 from tests.observations import ink_game, no, ok, sheet, sheets_seen, undo
 
 
@@ -31,7 +31,7 @@ def test_one_too_many_that_may_be_a_drag_is_asked_about_first():
 
 
 def test_drawing_cannot_end_under_a_call():
-    history = sheets_seen(ink_game(), sheet(6)).after(Event("drawing-done", {"checked": True}))
+    history = sheets_seen(ink_game(), sheet(6)).after(DrawingDone(checked=True))
     assert history.referee.game.phase == "drawing"
 
 
@@ -75,10 +75,10 @@ def test_nothing_is_called_in_discovery_and_old_sheets_wait_for_new_ink():
 
 
 def test_sheets_from_a_turn_that_the_camera_missed_are_not_called():
-    history = ok(ink_game().after(Event("drawing-done", {"checked": False})), 2)
+    history = ok(ink_game().after(DrawingDone(checked=False)), 2)
     assert call(sheets_seen(history, sheet(5))) is None
     assert call(sheets_seen(history, sheet(6))) == "over-limit"
-    assert call(sheets_seen(history, sheet(5), handed_in=True)) == "over-limit"
+    assert call(sheets_seen(history, sheet(5), is_upload=True)) == "over-limit"
     assert call(sheets_seen(sheets_seen(history), sheet(5))) == "over-limit"
 
 

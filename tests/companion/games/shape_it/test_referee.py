@@ -1,5 +1,6 @@
 import pytest
 
+from companion.games.shape_it.events import SpendExtraMove
 from tests.observations import ShapeTable
 
 
@@ -108,7 +109,7 @@ def test_moves_during_the_guess_count_in_no_round(table):
 
 
 def test_undoing_a_token_keeps_the_moves_made_since(table):
-    table.do("spend-extra-move")
+    table.do(SpendExtraMove())
     table.move(0, 1, 2)
     assert table.call is None
     table.undo()
@@ -136,7 +137,7 @@ def test_one_no_settles_a_letter_until_that_figure_changes(table):
 def test_set_up_can_be_tried_again_or_left_out():
     table = ShapeTable(pieces=6, confirm=False)
     table.undo()
-    assert table.referee.check.job == "circle"
+    assert table.referee.check.JOB == "circle"
     table.no()
     assert (table.referee.watch, table.referee.check, table.referee.is_setting_up) == (
         None,

@@ -20,7 +20,7 @@ def test_pixels_land_in_their_cells():
 
 
 def test_without_a_terminal_it_plays_both_games_to_the_end(capsys, paths):
-    assert play_in_terminal() == 0
+    assert play_in_terminal()
     assert "Turn 5" in capsys.readouterr().out
     assert not paths.journal.exists()
 

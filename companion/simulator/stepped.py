@@ -3,6 +3,7 @@
 from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.app.loop import Loop, Shown
 from companion.app.workers import InlineWorker
+from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.storage import Storage
 from firmware.buttons import Button, Press
@@ -10,13 +11,13 @@ from firmware.camera.base import Camera
 
 
 class SteppedApp:
-    """Vision and the disk take no time here. Make another on the same home to restart."""
+    """Vision and the disk take no time here. Make another on the same folder to restart."""
 
     def __init__(self, paths: Paths, camera: Camera | None) -> None:
         self.now = 0.0
         self.is_powered = True
         paths.folder.mkdir(parents=True, exist_ok=True)
-        self.storage = Storage(paths)
+        self.storage = Storage(paths, GAMES)
         self.loop = Loop(
             self.storage,
             camera,

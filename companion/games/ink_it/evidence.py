@@ -1,0 +1,63 @@
+"""Ink It's pictures for the page: the sheet that a call is about, and each turn's drawings."""
+
+from collections.abc import Callable
+from functools import partial
+
+import cv2
+import numpy as np
+
+from companion.engine.observer import Reading
+from companion.engine.referee import Call
+from companion.games.ink_it.observations import SheetsSeen
+from companion.games.ink_it.referee import InkItReferee
+from companion.ui import cutouts
+from vision.overlays import PLAIN, Canvas
+from vision.sheets.results import Sheet, SheetsReading
+from vision.types import Picture
+
+_EVIDENCE_SIDE_PX = 640
+_NUMBER_SIZE = 2.6  # still legible when a phone shows the picture at a third of its size
+_RECAP_SIDE_PX = 300
+_MOST_RECAP_SHEETS = 10
+
+
+def call_picture(
+    referee: InkItReferee, call: Call, reading: Reading[SheetsSeen] | None
+) -> Callable[[], Picture] | None:
+    # After a restart or an undo, the call may come from a picture that is no longer at hand.
+    if reading is None or reading.observation is None or reading.picture is None:
+        return None
+    pictured, seen = reading.observation.sheets, referee.sheets.seen
+    is_same_table = [sheet.drawing for sheet in pictured] == [sheet.drawing for sheet in seen]
+    if not is_same_table or not isinstance(reading.result, SheetsReading):
+        return None
+    if seen[call.subject].letter:  # a picture would tell the captain which letter it is
+        return None
+    return partial(_numbered, reading.picture, reading.result.sheets[call.subject])
+
+
+def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Picture | None:
+    result, picture, seen = reading.result, reading.picture, reading.observation
+    if not isinstance(result, SheetsReading) or picture is None or seen is None:
+        return None
+    in_play = [sheet.drawing for sheet in referee.sheets.in_play.values() if sheet.count]
+    sheets = sorted(
+        in_pixels.corners
+        for in_pixels, sheet in zip(result.sheets, seen.sheets, strict=True)
+        if sheet.drawing in in_play
+    )[:_MOST_RECAP_SHEETS]
+    return cutouts.sheets_in_a_row(picture, sheets, _RECAP_SIDE_PX) if sheets else None
+
+
+def _numbered(picture: Picture, sheet: Sheet) -> Picture:
+    upright, matrix = cutouts.straighten(picture, sheet.corners, _EVIDENCE_SIDE_PX)
+    canvas = Canvas(upright)
+    centres = []
+    for impression in sheet.impressions:
+        points = np.array([[(impression.x, impression.y), *impression.outline]], float)
+        centre, *outline = ((x, y) for x, y in cv2.perspectiveTransform(points, matrix)[0])
+        canvas.outline(tuple(outline), PLAIN, weight=5)
+        centres.append(centre)
+    for number, centre in enumerate(centres, 1):
+        canvas.label(str(number), centre, PLAIN, _NUMBER_SIZE)
+    return canvas.picture

@@ -1,0 +1,65 @@
+"""What Ink It asks of the camera, and what comes back. Lengths are in widths of the picture."""
+
+from msgspec import Struct, field
+
+from companion.engine.events import Observation
+from companion.engine.observer import Spot, Task
+
+GAME = "ink-it"
+
+
+class SeenImpression(Struct, frozen=True, array_like=True):
+    stamp: str
+    x: float
+    y: float
+
+
+class SeenDrawing(Struct, frozen=True):
+    """Enough of a sheet to know it again."""
+
+    corners: tuple[Spot, ...]
+    impressions: tuple[SeenImpression, ...] = field(name="marks")
+    ink: float  # the inked area, as the side of a square
+
+
+class SeenSheet(Struct, frozen=True):
+    drawing: SeenDrawing
+    least_count: int  # the lowest count that explains the ink
+    sure: bool
+    fouls: tuple[str, ...]
+    letter: bool  # it looks like a letter or a number
+    ruling: int | None  # the index of the players' decision on this drawing, if they made one
+    new_ink: bool  # since that decision
+    left_over: bool  # it lay there, just so, before this turn began
+    maybe_dragged: int = 0  # further impressions, unless they are the trail of a drag
+
+    @property
+    def count(self) -> int:
+        return len(self.drawing.impressions)
+
+    @property
+    def corners(self) -> tuple[Spot, ...]:
+        return self.drawing.corners
+
+    @property
+    def centre(self) -> Spot:
+        xs, ys = zip(*self.corners, strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+class SheetsSeen(Observation, frozen=True):
+    turn: int
+    is_upload: bool = field(name="handed_in")
+    height: float
+    sheets: tuple[SeenSheet, ...]
+
+
+class ReadSheets(Task, frozen=True):
+    OBSERVER = GAME
+    JOB = "sheets"
+    ANSWER = SheetsSeen
+
+    turn: int
+    drawing: bool  # the turn is in its drawing phase
+    saw_every_sheet: bool = True  # no turn has ended with sheets unseen
+    known: tuple[SeenDrawing, ...] = ()  # those that the players have made a decision on

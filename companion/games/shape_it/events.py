@@ -1,0 +1,61 @@
+"""Shape it's set-up, and the events that its presses cause."""
+
+from msgspec import Struct
+
+from companion.engine.events import Event
+from companion.games.shape_it.observations import Cleared, Learnt, PiecesSeen
+from companion.games.shape_it.rules import Mode
+
+
+class ShapeItSetup(Struct, frozen=True):
+    players: int
+    mode: Mode
+    camera: bool
+    name: str  # tells this game's learnt pieces from another's
+
+
+class Confirmed(Event, frozen=True):
+    KIND = "confirmed"
+
+
+class NoCamera(Event, frozen=True):
+    KIND = "no-camera"
+
+
+class SetUpAgain(Event, frozen=True):
+    KIND = "set-up-again"
+
+
+class MovingDone(Event, frozen=True):
+    KIND = "moving-done"
+
+
+class SameWord(Event, frozen=True):
+    KIND = "same-word"
+
+
+class DifferentWords(Event, frozen=True):
+    KIND = "different-words"
+
+
+class SpendSilence(Event, frozen=True):
+    KIND = "spend-silence"
+
+
+class SpendExtraMove(Event, frozen=True):
+    KIND = "spend-extra-move"
+
+
+EVENT_TYPES = (
+    PiecesSeen,
+    Cleared,
+    Learnt,
+    Confirmed,
+    NoCamera,
+    SetUpAgain,
+    MovingDone,
+    SameWord,
+    DifferentWords,
+    SpendSilence,
+    SpendExtraMove,
+)

@@ -1,0 +1,64 @@
+"""What the page may send to the virtual table. Lengths are in millimetres."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from companion.simulator.scenes.kit import InkName, StampName
+from companion.simulator.virtual_table.table import Switch
+
+MAX_DRAG_MM = 40
+
+_Drag = Annotated[float, Meta(ge=-MAX_DRAG_MM, le=MAX_DRAG_MM)]
+_Reach = Annotated[float, Meta(ge=-400, le=400)]
+_Pose = tuple[_Reach, _Reach, _Reach]  # x, y and degrees
+
+
+class _Edit(Struct, frozen=True, tag_field="do"):
+    pass
+
+
+class StampSheet(_Edit, frozen=True, tag="stamp"):
+    sheet: int
+    stamp: StampName
+    pose: _Pose
+    drag: tuple[_Drag, _Drag]
+    ink: InkName | None = None
+
+
+class RenewSheet(_Edit, frozen=True, tag="renew"):
+    sheet: int
+
+
+class LetOthersStamp(_Edit, frozen=True, tag="others"):
+    pass
+
+
+class ChoosePieces(_Edit, frozen=True, tag="choose"):
+    pieces: tuple[int, ...]
+
+
+class MovePiece(_Edit, frozen=True, tag="move"):
+    piece: int
+    pose: _Pose
+    flipped: bool
+
+
+class FlipSwitch(_Edit, frozen=True, tag="switch"):
+    switch: Switch
+    on: bool
+
+
+class StopWatching(_Edit, frozen=True, tag="stop"):
+    pass
+
+
+Edit = (
+    StampSheet | RenewSheet | LetOthersStamp | ChoosePieces | MovePiece | FlipSwitch | StopWatching
+)
+
+
+class NewGame(Struct, frozen=True):
+    game: str | None = None  # with none, the game in hand is left for the start screen
+    players: Annotated[int, Meta(ge=2, le=7)] = 4  # what every game allows
+    watch: bool = False
