@@ -25,7 +25,7 @@ from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import StorageFault, Stored
 from companion.ui.oled import drawing as oled
-from companion.ui.screens import common, faults, pairing, preparation
+from companion.ui.screens import common, faults, greeting, lock, pairing, preparation
 from companion.ui.screens.troubles import NOT_SAVED, explain, failure_view
 from companion.web.pairing_controller import phone_items
 from companion.web.phones import Phones
@@ -43,13 +43,13 @@ LONG_RECORD = Record(played=9999, won=9999, best_merit=-16)
 
 def every_view(language):
     say = words_for(language)
-    for part in (_shared, _ink_it, _shape_it, _menus):
+    for part in (_shared, _greeting_and_lock, _ink_it, _shape_it, _lessons, _menus):
         yield from part(say)
 
 
 def _shared(say):
     preview = preview_of(example("ink-turn-2"))
-    yield common.resume_view("Shape it", say)
+    yield common.resume_view("Shape it", 7, say)
     yield common.countdown_view(3)
     for view in (common.checking_view, common.goodbye_view, common.broken_view):
         yield view(say)
@@ -64,7 +64,7 @@ def _shared(say):
     yield from (preparation.blind_aim_view(trouble, say) for trouble in (None, *TROUBLES))
     for trouble in TROUBLES:
         yield preparation.aim_view(preview, trouble, 0, say)
-        yield common.start_view("Ink It!", "", explain(trouble, say)[0], say)
+        yield common.start_view("Ink It!", (), explain(trouble, say)[0], say)
         yield failure_view(trouble, {}, say)
     address, code = "192.168.100.200:65535", "123456"
     yield from (pairing.qr_view(pairing.qr_code(address, code), code, n, say) for n in (0, 1, 9))
@@ -73,13 +73,34 @@ def _shared(say):
     yield from (pairing.no_network_view(say), pairing.no_page_view(say))
 
 
+def _greeting_and_lock(say):
+    yield greeting.played_before_view("Shape it", say)
+    yield from (greeting.names_view(("W" * 12,) * count, say) for count in (1, 3, 16))
+    for view in (lock.locked_view, lock.differ_view, lock.wrong_view, lock.wait_view):
+        yield view(say)
+
+
+def _lessons(say):
+    """Each lesson, for each size of table."""
+    histories = [
+        ok(ink_game(players, decoys, foul_costs_life=True), presses)
+        for players, decoys in ((4, 1), (2, 2), (16, 0))
+        for presses in range(4)
+    ]
+    for players, mode in ((4, "normal"), (7, "sudden-death")):
+        histories += [ok(ShapeTable(players, mode).history, presses) for presses in range(3)]
+    for history in histories:
+        for lesson in history.game.lessons(history.referee, say):
+            yield greeting.lesson_view(lesson, say)
+
+
 def _ink_it(say):
     def show(history, **context):
         return ink_it.view(history.referee, ViewContext(say, history.referee.call, **context))
 
     for decoys in (0, 1, 2):
         summary = GAMES["ink-it"].summary(InkItSetup(16, decoys), say)
-        yield common.start_view("Ink It!", summary, "", say)
+        yield common.start_view("Ink It!", (summary,), "", say)
         yield show(ok(ink_game(16, decoys)))
     seven = [sheet(5, 0.05 + n * 0.13, 0.1 + n % 2 * 0.3) for n in range(7)]
     for players in (2, 7, 9, 16):
@@ -87,6 +108,7 @@ def _ink_it(say):
             history = ok(ink_game(players, extra_life=True), 3 * turn)
             yield show(history)
         yield show(sheets_seen(ink_game(players), *seven, *seven), names=("W" * 12,) * 16)
+        yield from (show(ink_game(players), names=(name,) * 16) for name in ("Zoé", "W" * 12))
     yield from (show(ink_game(16), trouble=trouble) for trouble in TROUBLES)
     for house_rule in (False, True):
         history = ink_game(16, foul_costs_life=house_rule)
@@ -98,7 +120,8 @@ def _ink_it(say):
     yield from (show(no(reveal, errors)) for errors in (0, 1, 7))
     yield show(ok(no(reveal)))
     yield show(no(ok(ink_game(2), 2)))
-    yield show(ok(ink_game(), 15), record=LONG_RECORD)
+    won = show(ok(ink_game(), 15), record=LONG_RECORD)
+    yield from (common.with_pictures_offered(won, say), won)
     yield show(no(ok(no(ok(no(reveal, 7), 3), 7), 3), 2), record=LONG_RECORD)
 
 
@@ -108,7 +131,7 @@ def _shape_it(say):
 
     for mode in ("normal", "hard", "sudden-death"):
         summary = GAMES["shape-it"].summary(ShapeItSetup(7, Mode(mode), True, ""), say)
-        yield common.start_view("Shape it", summary, "", say)
+        yield common.start_view("Shape it", (summary,), "", say)
         table = ShapeTable(7, mode)
         for _ in range(3):
             yield show(table)
@@ -177,6 +200,35 @@ def _menus(say):
             table.now += 60
             table.loop.step()
             yield table.shown.view
+            table.press(NO)
+            yield from _greeting(table)
+            yield from _locking(table)
+
+
+def _greeting(table):
+    table.loop.app.change_settings({"extra_life": True, "foul_costs_life": True})
+    table.press(NO)
+    for _ in range(2):
+        yield from _whole_list(table)
+        table.press(OK)
+    table.press(OK)
+    yield table.shown.view  # the start screen, with both house rules
+
+
+def _locking(table):
+    say = table.loop.app.say
+    table.pick(say("Options"), say("Lock the options"))
+    for _ in range(2):
+        table.press(OK, OK)
+        yield table.shown.view
+        table.press(OK, OK, OK)
+    table.press(OK)
+    table.pick(say("Options"))
+    yield from _whole_list(table)
+    table.press(MENU, OK)
+    yield table.shown.view
+    table.press(*[OK] * 5)
+    yield from _whole_list(table)
 
 
 def _whole_list(table):

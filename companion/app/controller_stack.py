@@ -11,6 +11,7 @@ from companion.engine.view import View
 from companion.storage.storage import StorageFault
 from companion.ui.controls.controller import Controller
 from companion.ui.controls.dialogs import Question
+from companion.ui.controls.greeting import greet
 from companion.ui.controls.preparation import run_first_start
 from companion.ui.controls.start import ResumeController, StartController
 from companion.ui.screens import common, faults
@@ -18,6 +19,8 @@ from firmware.buttons import Button, Press
 from firmware.power import PowerError
 
 log = logging.getLogger(__name__)
+
+LONG_REST_S = 10 * 60  # with no press and no change on the table: the next people may be others
 
 
 class ControllerStack:
@@ -27,10 +30,11 @@ class ControllerStack:
         self._start = StartController(app)
         self._game: GameController | None = None
         self._told: set[StorageFault] = set()
+        self._is_resting = False
         if app.history.referee and not app.history.referee.result:
             app.open(ResumeController(app))
         elif not app.settings.first_start_done:
-            run_first_start(app)
+            run_first_start(app, then=partial(greet, app))
 
     @property
     def _controllers(self) -> list[Controller]:
@@ -55,6 +59,14 @@ class ControllerStack:
         )
 
     @property
+    def game_has_screen(self) -> bool:
+        return self.top is self._game
+
+    @property
+    def game_has_camera(self) -> bool:
+        return self.camera_user is self._game
+
+    @property
     def shown_call(self) -> Call | None:
         return self._game.shown_call if self._game else None
 
@@ -64,8 +76,11 @@ class ControllerStack:
         elif not isinstance(self.top, _Goodbye):
             self._app.open(_Goodbye(self._app, self._power_off))
 
-    def tick(self) -> None:
+    def tick(self, idle_s: float) -> None:
         app = self._app
+        was_resting, self._is_resting = self._is_resting, idle_s >= LONG_REST_S
+        if self._is_resting and not was_resting and app.settings.first_start_done:
+            self._await_the_next_group()
         while app.faults:
             fault = app.faults.pop()
             if fault not in self._told:
@@ -75,6 +90,16 @@ class ControllerStack:
         # From the top down, since a controller that closes uncovers the one beneath.
         for controller in reversed(self._controllers):
             controller.tick(is_on_top=controller is self.top)
+
+    def _await_the_next_group(self) -> None:
+        app = self._app
+        notices = [controller for controller in app.controllers if controller.outlasts_a_rest]
+        app.controllers.clear()
+        if app.history.referee and not app.history.result:
+            app.open(ResumeController(app))
+        else:
+            greet(app)
+        app.controllers += notices
 
 
 class _Goodbye(Controller):

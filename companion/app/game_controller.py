@@ -10,9 +10,11 @@ from companion.engine.view import View, ViewContext
 from companion.ui import sounds
 from companion.ui.controls.controller import Controller, Item
 from companion.ui.controls.dialogs import GRACE_S, Check, Countdown, Question
+from companion.ui.controls.greeting import greet, new_game_item
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.options import options_item
-from companion.ui.screens import preparation
+from companion.ui.controls.teacher import Teacher
+from companion.ui.screens import common, preparation
 from companion.ui.screens.troubles import NOT_SAVED, failure_view
 from firmware.buttons import Button
 from vision.sheets.kit import Kit
@@ -26,6 +28,7 @@ class GameController(Controller):
         self.game_id = app.history.id
         self._app = app
         self._game = app.history.game
+        self._teacher = Teacher(app)
         self._call: Call | None = None
         self._call_due_at = 0.0
         self._call_shown_at: float | None = None
@@ -54,9 +57,13 @@ class GameController(Controller):
             if referee.check_is_optional:
                 hints = {Button.OK: say("go on"), Button.NO: say("back")}
             return failure_view(self._failed_check, hints, say)
-        record = app.records.get(referee.result.league, Record()) if referee.result else Record()
+        if lesson := self._teacher.view():
+            return lesson
+        result = app.history.result
+        record = app.records.get(result.league, Record()) if result else Record()
         context = ViewContext(say, self.shown_call, self._status, app.settings.player_names, record)
-        return self._game.view(referee, context)
+        view = self._game.view(referee, context)
+        return common.with_pictures_offered(view, say) if result and app.pictures_item() else view
 
     @property
     def _status(self) -> str | None:
@@ -88,6 +95,8 @@ class GameController(Controller):
             self._app.record(reading.observation)
 
     def press(self, button: Button) -> None:
+        if self._teacher.take(button):
+            return
         referee = self._referee
         cannot_check = self._failed_check or self._app.camera_trouble
         self._failed_check = None
@@ -99,6 +108,8 @@ class GameController(Controller):
             if button is Button.OK:
                 self._app.record(Closed())
                 self._offer_kit()
+            else:
+                greet(self._app)
         elif referee.call:
             self._rule_on(referee.call, button)
         elif button is Button.NO:
@@ -157,10 +168,12 @@ class GameController(Controller):
     def _menu_items(self) -> list[Item]:
         app, referee, say = self._app, self._referee, self._app.say
         if referee.result:
-            return [options_item(app)]
+            pictures = app.pictures_item()
+            return [*([pictures] if pictures else []), new_game_item(app), options_item(app)]
         actions = [
             Item(self._game.action_label(referee, action, say), partial(app.record, action))
             for action in referee.actions
         ]
         abandon = Item(say("Abandon the game"), partial(app.record, Closed()))
-        return [*actions, options_item(app), abandon]
+        teach = Item(say("Explain the game"), self._teacher.start_again)
+        return [*actions, new_game_item(app), teach, options_item(app), abandon]

@@ -23,10 +23,11 @@ from companion.engine.view import View
 from companion.storage.frames import FrameLog
 from companion.storage.settings import Settings
 from companion.storage.storage import Storage
+from companion.ui.controls.menu import Menu
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import common
 from companion.ui.sounds import Tune
-from firmware.buttons import Press
+from firmware.buttons import Button, Press
 from firmware.camera.base import Camera, CameraTrouble
 from firmware.display.base import Brightness
 from vision.types import Picture
@@ -53,10 +54,14 @@ class Shown:
     history: GameHistory
     call: Call | None
     evidence: AnyReading | None
+    camera_trouble: CameraTrouble | None
+    has_kit: bool
+    game_has_screen: bool  # no menu, question or countdown is over it
+    game_has_camera: bool  # it is being refereed: nobody is aiming, or being asked to resume
 
 
 class Loop:
-    """`press`, `post`, `ask`, `read_upload` and the `on_` methods may be called from any thread."""
+    """Any thread may call `press`, `pick`, `post`, `ask`, `read_upload` and the `on_` methods."""
 
     def __init__(
         self,
@@ -102,6 +107,16 @@ class Loop:
     def press(self, press: Press, serial: int | None = None) -> Future[bool]:
         """With a `serial`, it counts only if that screen is still the one shown."""
         return self.ask(lambda _: self._press(press, serial))
+
+    def pick(self, place: int, serial: int) -> Future[bool]:
+        """Picks a line of the menu that was shown as `serial`, as a finger does on the page."""
+
+        def select_and_press(_: AppState) -> bool:
+            menu = self._stack.top
+            is_selected = serial == self._serial and isinstance(menu, Menu) and menu.select(place)
+            return is_selected and self._press(Press(Button.OK), serial)
+
+        return self.ask(select_and_press)
 
     def read_upload(self, picture: Picture, task: Task | None = None) -> Future[AnyReading | None]:
         """Reads a phone's picture.
@@ -195,7 +210,7 @@ class Loop:
 
     def _refresh(self) -> None:
         try:
-            self._stack.tick()
+            self._stack.tick(idle_s=self._clock() - self._active_at)
             self._request_readings()
             view = self._stack.top.view()
         except Exception:
@@ -242,6 +257,10 @@ class Loop:
             app.history,
             call,
             app.evidence,
+            app.camera_trouble,
+            app.kit is not None,
+            self._stack.game_has_screen,
+            self._stack.game_has_camera,
         )
         if is_redrawn or tune or last is None or _differs(shown, last):
             self.shown = shown
@@ -252,6 +271,7 @@ class Loop:
 def _differs(shown: Shown, last: Shown) -> bool:
     return (
         (shown.serial, shown.brightness) != (last.serial, last.brightness)
+        or (shown.camera_trouble, shown.has_kit) != (last.camera_trouble, last.has_kit)
         or shown.settings is not last.settings
         or shown.history is not last.history
         or shown.evidence is not last.evidence

@@ -48,6 +48,8 @@ class AppState:
 
         self.controllers: list[Controller] = []  # over the game or the start screen
         self.more_options: list[Callable[[], list[Item]]] = []
+        self.pictures_item: Callable[[], Item | None] = lambda: None  # for the end screen's menu
+        self.wrong_codes: tuple[float, ...] = ()  # when the last were tried on the lock
         self.tune: Tune | None = None  # to play with the next screen
 
         self._storage = storage

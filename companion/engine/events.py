@@ -23,11 +23,12 @@ class Observation(Event, frozen=True):
     KIND = "seen"
 
 
-class Start(Event, Generic[SetupT], frozen=True):
+class Start(Event, Generic[SetupT], frozen=True, omit_defaults=True):
     KIND = "start"
     game: str
     setup: SetupT
     choices: Choices
+    group: str | None = None  # whose record the game counts in. Version 1 has no groups
 
 
 class Chose(Event, frozen=True):

@@ -1,13 +1,13 @@
 """Everything that the rest of Umpi needs from a game. Each game's `game.py` fills it in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from companion.engine.events import Choices, Event, SetupT
 from companion.engine.observer import Observer, Reading, Task
-from companion.engine.referee import AnyReferee, Call, Record
+from companion.engine.referee import AnyReferee, Call
 from companion.engine.view import View, ViewContext
 from companion.engine.words import Words
 from vision.types import Picture
@@ -23,8 +23,8 @@ USUAL_PLAYERS = 4
 class SetupContext:
     """All that can bear on how the next game is set up."""
 
-    choices: Choices  # with the current value of each option that is a setting
-    records: Mapping[str, Record]  # by league
+    choices: Choices  # the group's, and the owner's for each house rule that it has left alone
+    is_known: bool  # the group has played this game before
     last_referee: AnyReferee | None
     has_camera: bool
 
@@ -39,7 +39,16 @@ class Option:
     key: str  # a field of the game's set-up
     title: str
     labels: Mapping[Any, str]  # by value
-    is_setting: bool = False  # kept in the settings file, not with the game
+    is_house_rule: bool = False  # on or off. Each group starts from the setting of the same name
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One screen of a first game's teaching."""
+
+    name: str  # the same in every language
+    title: str  # one line
+    text: str  # three lines at most
 
 
 def players_label(count: int, say: Words) -> str:
@@ -79,6 +88,7 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
 
     name: str
     title: str
+    players: range
 
     # Before the game.
     options: Callable[[Words], list[Option]]
@@ -89,6 +99,7 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
     # During it.
     observer: Callable[[Path], Observer[TaskT, SeenT]]  # from a folder for its own files
     view: Callable[[RefereeT, ViewContext], View]
+    lessons: Callable[[RefereeT, Words], Iterable[Lesson]]  # all that a newcomer needs just now
     progress: Callable[[RefereeT], Progress]
     # What draws the page's picture of a call, or None if no picture may be shown.
     evidence: Callable[[RefereeT, Call, Reading[SeenT] | None], Callable[[], Picture] | None]

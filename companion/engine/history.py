@@ -22,6 +22,7 @@ from companion.engine.events import (
     decode_event,
 )
 from companion.engine.game import AnyGame, Catalogue, Progress
+from companion.engine.group import GROUP, league_of
 from companion.engine.referee import AnyReferee, Result
 
 
@@ -31,6 +32,7 @@ class GameState:
     referee: AnyReferee | None = None
     is_closed: bool = True
     choices: Choices = field(default_factory=dict)
+    group: str | None = None  # that started the game. None in a journal from before groups
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,12 @@ class GameHistory:
 
     @property
     def result(self) -> Result | None:
-        return self.state.referee.result if self.state.referee else None
+        referee, group = self.state.referee, self.state.group
+        result = referee.result if referee else None
+        if result is None or group is None:
+            return result
+        players = self.game.progress(referee).players
+        return replace(result, league=league_of(group, result.league, players))
 
     @property
     def is_undone(self) -> bool:
@@ -86,7 +93,9 @@ class GameHistory:
         if stored.kind == Start.KIND:
             name = stored.data["game"]
             setup = convert(stored.data["setup"], self.games[name].setup_type)
-            return Start(name, setup, convert(stored.data["choices"], Choices))
+            choices = convert(stored.data["choices"], Choices)
+            group = convert(stored.data["group"], str) if "group" in stored.data else None
+            return Start(name, setup, choices, group)
         return decode_event(stored, self.game.event_types if self.state.game else ())
 
     def _with(self, event: Event) -> "GameHistory":
@@ -100,8 +109,10 @@ class GameHistory:
 
     def _next_state(self, state: GameState, event: Event) -> GameState:
         match event:
-            case Start(game=name, setup=setup, choices=choices):
-                return GameState(name, self.games[name].begin(setup), False, choices)
+            case Start(game=name, setup=setup, choices=choices, group=group):
+                return GameState(name, self.games[name].begin(setup), False, choices, group)
+            case Chose(choices=choices) if GROUP in choices:
+                return replace(state, choices=choices)
             case Chose(choices=choices):
                 return replace(state, choices=state.choices | choices)
             case Closed():

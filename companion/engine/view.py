@@ -59,6 +59,8 @@ class View:
     hints: Mapping[Button, str] = field(default_factory=dict)  # the most needed first
     is_call: bool = False
     has_border: bool = False
+    has_ruled_title: bool = False
+    is_festive: bool = False
 
 
 @dataclass(frozen=True)

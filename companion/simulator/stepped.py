@@ -38,6 +38,14 @@ class SteppedApp:
             self.loop.press(Press(button))
             self.loop.step()
 
+    def pick(self, *labels: str) -> None:
+        """Opens the menu, then steps down to each of these lines in turn and picks it."""
+        self.press(Button.MENU)
+        for label in labels:
+            view = self.shown.view
+            steps = (view.items.index(label) - view.selected) % len(view.items)
+            self.press(*[Button.MENU] * steps, Button.OK)
+
     def wait(self, seconds: float) -> None:
         """Lets time pass, a camera frame at a time."""
         for _ in range(round(seconds / FRAME_PERIOD_S)):

@@ -101,10 +101,11 @@ class Journal:
             raise DamagedJournalError(f"{self.path} is damaged: {error}") from None
 
     def records(self) -> dict[str, Record]:
-        """By league."""
+        """By league. Each group has its own, so only those of the latest games are given."""
         query = (
             "SELECT league, count(*), sum(won), max(merit) FROM games"
-            " WHERE league IS NOT NULL GROUP BY league"
+            " WHERE league IN (SELECT league FROM games ORDER BY number DESC LIMIT 100)"
+            " GROUP BY league"
         )
         with self._transaction() as database:
             return {league: Record(*figures) for league, *figures in database.execute(query)}

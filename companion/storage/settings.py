@@ -21,6 +21,8 @@ VERSION = 1
 MAX_SETTINGS_BYTES = 64_000
 MAX_NAMES = 16
 MAX_NAME_LENGTH = 12
+NO_LOCK = 0
+LOCK_CODE_PRESSES = 5
 _PINS = Pins()
 
 
@@ -45,6 +47,7 @@ class Settings:
     letters: str = "normal"
     player_names: tuple[str, ...] = ()
     first_start_done: bool = False
+    lock_code: int = NO_LOCK
     extra_life: bool = False
     foul_costs_life: bool = False
     camera: str = "pi"
@@ -106,6 +109,8 @@ def _checked(key: str, value: object) -> object:
     kind = type(_DEFAULTS[key])
     if type(value) is not kind:
         raise SettingError(f"'{key}' must be {_KINDS[kind]}, not {value!r}.")
+    if key == "lock_code" and not re.fullmatch(f"0|[1-4]{{{LOCK_CODE_PRESSES}}}", str(value)):
+        raise SettingError(f"'lock_code' must be 0, or {LOCK_CODE_PRESSES} digits from 1 to 4.")
     allowed = CHOICES.get(key)
     if isinstance(value, str):
         value = value.strip().lower() if allowed else value.strip()

@@ -23,7 +23,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.press(OK)
     box.sees("notice", "Stamps learnt")
     box.press(OK, OK)
-    box.sees("drawing", "Turn 1/5", "5", "Captain 1", lives=4)
+    box.sees("drawing", "Turn 1/5", "5", "Pick a captain", lives=4)
 
     box.lay("ink-turn-1")
     box.sees("call-over-limit", "6 > 5")
@@ -38,7 +38,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.sees("reveal", "2", lives=2)
     box.press(OK)
 
-    box.sees("drawing", "Turn 2/5", "4", "Captain 2", "Sheets 0/3")
+    box.sees("drawing", "Turn 2/5", "4", "Next captain", "Sheets 0/3")
     to_reveal(box)  # with last turn's five stamps still in view, and never called
     wait_until(lambda: not box.loop.shown.history.referee.unseen_limit, 60)  # discovery was seen
     box.press(OK)
@@ -59,7 +59,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
         box.sees("drawing", f"Turn {turn}/5", counts)
         to_reveal(box)
         box.press(OK)
-    box.sees("end", "You won!", "2 errors, best 2", "Won 1/1")
+    box.sees("end", "You won!", "2 errors")
     box.press(OK)
     box.sees("start", "4 players, 2 decoys")
 
@@ -82,7 +82,7 @@ def test_the_first_start_in_french(box, paths):
     box.press(OK)
     box.sees("notice", "Tampons appris")
     box.press(OK)
-    box.sees("start", "4 joueurs, 0 intrus")
+    box.sees("which-game", "Bonjour\N{NO-BREAK SPACE}! Quel jeu\N{NO-BREAK SPACE}?")
     assert paths.kit.exists()
     assert load_settings(paths.settings).first_start_done
 

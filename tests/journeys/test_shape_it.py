@@ -19,7 +19,7 @@ def set_up(box):
     box.press(OK)
     box.sees("pieces-learnt", "7 pieces")
     box.press(OK)
-    box.sees("moving", "Round 1 green", "0/2")
+    box.sees("moving", "Round 1", "Green deck", "0/2")
 
 
 def guess(box, *answers):
@@ -43,7 +43,7 @@ def test_a_won_game_with_a_foul_put_right_a_token_and_a_restart(box):
     box.sees("moving", "1/2")
 
     box.restart()
-    box.sees("resume", "Shape it")
+    box.sees("resume", "Shape it · 2 players")
     box.press(OK)
     box.waits_for_a_reading()
     box.lay("shape-move-2")
@@ -51,11 +51,12 @@ def test_a_won_game_with_a_foul_put_right_a_token_and_a_restart(box):
     box.lay("shape-move-3")
     box.sees("call-extra-move", "3 > 2")
     box.rule(OK)
-    box.sees("moving", "3/3", "Move+4 Shh 0")
+    box.sees("moving", "3/3")
+    assert box.loop.shown.history.referee.game.extra_moves == 4
     guess(box, OK, NO)
-    box.sees("moving", "Round 3 orange", "0/2", "Cards 1/5", lives=2)
+    box.sees("moving", "Round 3", "Orange deck", "0/2", "1/5 cards won", lives=2)
     guess(box, OK, OK, OK, OK)
-    box.sees("end", "You won!", "Won 1/1")
+    box.sees("end", "You won!", "5 cards won")
 
 
 def test_a_lost_game_can_be_undone(box):
@@ -64,9 +65,9 @@ def test_a_lost_game_can_be_undone(box):
     guess(box, NO)
     wait_until(lambda: box.loop.shown.history.referee.seen_in_round == 2)
     box.lay("shape-move-1")
-    box.sees("moving", "Round 2 pink", "1/2", lives=1)
+    box.sees("moving", "Round 2", "Pink deck", "1/2", lives=1)
     guess(box, NO)
-    box.sees("end", "Game over", "Won 0/1")
+    box.sees("end", "Game over", "0 cards won")
     box.press(UNDO)
     box.sees("guess", lives=1)
 
@@ -75,6 +76,6 @@ def test_a_sudden_death_streak_goes_past_five_cards(box):
     choose(box, mode_steps=2)
     set_up(box)
     box.press(MENU, OK)
-    box.sees("moving", "0/3", "Streak 0")
+    box.sees("moving", "0/3", "0 in a row")
     guess(box, *[OK] * 6, NO)
-    box.sees("end", "Streak 6", "Best streak 6")
+    box.sees("end", "6 in a row", "Your best: 6")

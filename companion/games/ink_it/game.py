@@ -10,7 +10,7 @@ from companion.engine.game import (
     players_option,
 )
 from companion.engine.words import Words
-from companion.games.ink_it import evidence, screens
+from companion.games.ink_it import evidence, lessons, screens
 from companion.games.ink_it.events import EVENT_TYPES, InkItSetup
 from companion.games.ink_it.observations import GAME, ReadSheets, SheetsSeen
 from companion.games.ink_it.observer import InkItObserver
@@ -20,7 +20,7 @@ from companion.games.ink_it.rules import DECOYS, PLAYERS, Phase, suggested_decoy
 
 def _setup(context: SetupContext) -> InkItSetup:
     players, last, choices = context.players(PLAYERS), context.last_referee, context.choices
-    decoys = suggested_decoys(players, first_game=GAME not in context.records)
+    decoys = suggested_decoys(players, first_game=not context.is_known)
     left_over = last.sheets.seen if isinstance(last, InkItReferee) else ()
     return InkItSetup(
         players,
@@ -32,13 +32,13 @@ def _setup(context: SetupContext) -> InkItSetup:
 
 
 def _options(say: Words) -> list[Option]:
-    lives = {False: say("1 life each"), True: say("1 life each, +1")}
+    lives = {False: say("1 life each"), True: say("One spare life")}
     fouls = {False: say("Foul: stamp again"), True: say("Foul: lose a life")}
     return [
         players_option(PLAYERS, say),
         Option("decoys", say("Decoys"), {n: screens.decoys(n, say) for n in DECOYS}),
-        Option("extra_life", say("Lives"), lives, is_setting=True),
-        Option("foul_costs_life", say("House rule"), fouls, is_setting=True),
+        Option("extra_life", say("Lives"), lives, is_house_rule=True),
+        Option("foul_costs_life", say("House rule"), fouls, is_house_rule=True),
     ]
 
 
@@ -72,12 +72,14 @@ def _progress(referee: InkItReferee) -> Progress:
 INK_IT = Game[InkItSetup, InkItReferee, ReadSheets, SheetsSeen](
     name=GAME,
     title="Ink It!",
+    players=PLAYERS,
     options=_options,
     setup=_setup,
     summary=_summary,
     begin=InkItReferee.begin,
     observer=lambda _: InkItObserver(),
     view=screens.view,
+    lessons=lessons.lessons,
     progress=_progress,
     evidence=evidence.call_picture,
     recap=Recap("rows", lambda seen: seen.turn, evidence.recap_picture),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from companion.engine.events import Event, Overruled, Upheld
-from companion.engine.observer import Task
+from companion.engine.observer import Spot, Task
 from companion.engine.referee import Call, Result
 from companion.games.ink_it.events import DrawingDone, InkItSetup, Paired, PairingError, Revealed
 from companion.games.ink_it.observations import GAME, ReadSheets, SheetsSeen
@@ -48,6 +48,12 @@ class InkItReferee:
             return None
         won, errors = self.game.phase is Phase.WON, self.game.lives_lost
         return Result(won, errors, GAME, -errors if won else None)
+
+    @property
+    def void_spots(self) -> list[Spot]:
+        """Where the sheets lie that are to be stamped again."""
+        sheets = self.sheets
+        return [s.centre for s in sheets.seen if sheets.ruling_on(s).standing is Standing.VOID]
 
     @property
     def watch(self) -> Task | None:

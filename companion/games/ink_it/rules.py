@@ -55,8 +55,12 @@ class InkIt:
         return tuple((first + step) % self.players for step in range(self.captain_count))
 
     @property
+    def drawings_each(self) -> int:
+        return _DRAWINGS_EACH.get(self.players, 1)
+
+    @property
     def sheets_expected(self) -> int:
-        return (self.players - self.captain_count) * _DRAWINGS_EACH.get(self.players, 1)
+        return (self.players - self.captain_count) * self.drawings_each
 
     @property
     def starting_lives(self) -> int:

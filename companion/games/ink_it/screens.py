@@ -9,12 +9,14 @@ from companion.games.ink_it.observations import SeenSheet
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt, Phase
 from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
+from companion.ui.oled.typesetting import can_set
 from companion.ui.screens import common
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
 from vision.sheets.results import SheetFoul
 
-_MOST_COUNTS = 8  # as many as fit on a line
+_LINE_CHARACTERS = 16  # beside the numeral
+_MOST_COUNTS = _LINE_CHARACTERS // 2
 
 
 def view(referee: InkItReferee, context: ViewContext) -> View:
@@ -38,15 +40,17 @@ def decoys(count: int, say: Words) -> str:
 def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     game, say = referee.game, context.say
     sheets = _sheets_shown(referee)
-    counts = [_count(sheet) for sheet in sheets[:_MOST_COUNTS]]
+    seen = say("Sheets {seen}/{expected}", seen=len(sheets), expected=game.sheets_expected)
+    trouble = explain(context.trouble, say)[0] if context.trouble else ""
+    if any(sheet.count for sheet in sheets):
+        counts = " ".join(_count(sheet) for sheet in sheets[:_MOST_COUNTS])
+        lines = (trouble or seen, counts)
+    else:
+        lines = (_captaincy(game, context), trouble or seen)
     return View(
         "drawing",
         numeral=str(game.limit),
-        lines=(
-            _captaincy(game, context),
-            say("Sheets {seen}/{expected}", seen=len(sheets), expected=game.sheets_expected),
-            explain(context.trouble, say)[0] if context.trouble else " ".join(counts),
-        ),
+        lines=(say.counted("stamp at most", "stamps at most", game.limit), *lines),
         hints={Button.OK: say("all drawn"), Button.MENU: ""},
     )
 
@@ -65,22 +69,24 @@ def _count(sheet: SeenSheet) -> str:
 
 
 def _captaincy(game: InkIt, context: ViewContext) -> str:
-    first, *others = game.captains
+    say, (first, *others) = context.say, game.captains
     name = context.names[first] if first < len(context.names) else ""
-    if name:
-        return f"► {name[:10]} +{len(others)}" if others else f"► {name}"
-    if others:
-        return context.say("Captains {first}-{last}", first=first + 1, last=others[-1] + 1)
-    return context.say("Captain {seat}", seat=first + 1)
+    if name and can_set(name):
+        team = f"{name[:10]} +{len(others)}" if others else name
+        named = say("Captain {name}", name=team)
+        return named if len(named) <= _LINE_CHARACTERS else f"► {team}"
+    if game.turn == 1:
+        return say.counted("Pick a captain", "Pick {n} captains", game.captain_count)
+    return say.counted("Next captain", "Next {n} captains", game.captain_count)
 
 
 def _discovery(game: InkIt, say: Words) -> View:
     if game.phase is Phase.PAIRING:
-        draw = say.counted("Draw {n} decoy", "Draw {n} decoys", game.decoys)
+        adding = say.counted("Mix in {n} extra word", "Mix in {n} extra words", game.decoys)
         return View(
             "pairing",
-            headline=draw if game.decoys else say("Pair the words"),
-            lines=(say("then pair the words") if game.decoys else say("No decoy to draw"),),
+            headline=say("Match the words"),
+            lines=(adding if game.decoys else say("to the drawings"),),
             hints={Button.OK: say("drumroll"), Button.UNDO: ""},
         )
     if game.phase is Phase.LONE_ERROR:
@@ -124,7 +130,8 @@ def _call(referee: InkItReferee, call: Call, say: Words) -> View:
 
 
 def _end(game: InkIt, context: ViewContext) -> View:
-    say, best = context.say, context.record.best_merit
-    errors = say.counted("{n} error", "{n} errors", game.lives_lost)
-    score = errors if best is None else say("{score}, best {best}", score=errors, best=-best)
-    return common.end_view(game.phase is Phase.WON, score, common.wins(context.record, say), say)
+    say, record = context.say, context.record
+    score = say.counted("{n} error", "{n} errors", game.lives_lost)
+    if record.played > 1 and record.best_merit is not None:
+        score = say("{score}, best {best}", score=score, best=-record.best_merit)
+    return common.end_view(game.phase is Phase.WON, score, common.wins(record, say), say)

@@ -12,7 +12,7 @@ from companion.engine.game import (
     players_option,
 )
 from companion.engine.words import Words
-from companion.games.shape_it import evidence, screens
+from companion.games.shape_it import evidence, lessons, screens
 from companion.games.shape_it.events import EVENT_TYPES, ShapeItSetup
 from companion.games.shape_it.observations import (
     GAME,
@@ -80,12 +80,14 @@ def _progress(referee: ShapeItReferee) -> Progress:
 SHAPE_IT = Game[ShapeItSetup, ShapeItReferee, ShapeItTask, ShapeItSeen](
     name=GAME,
     title="Shape it",
+    players=PLAYERS,
     options=_options,
     setup=_setup,
     summary=_summary,
     begin=ShapeItReferee.begin,
     observer=ShapeItObserver,
     view=screens.view,
+    lessons=lessons.lessons,
     progress=_progress,
     evidence=evidence.call_picture,
     recap=Recap("grid", _round_of, evidence.recap_picture),

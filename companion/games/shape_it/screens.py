@@ -35,7 +35,7 @@ def view(referee: ShapeItReferee, context: ViewContext) -> View:
     else:
         hints = {Button.OK: say("yes"), Button.NO: say("no"), Button.UNDO: ""}
         screen = View("guess", headline=say("Same word?"), hints=hints)
-    title = screen.title or _round(game, say)
+    title = screen.title or say("Round {round}", round=game.round)
     return replace(screen, title=title, lives=Lives(game.lives, game.starting_lives))
 
 
@@ -49,15 +49,18 @@ def mode_names(say: Words) -> dict[Mode, str]:
 
 def action_label(referee: ShapeItReferee, action: Event, say: Words) -> str:
     if isinstance(action, SpendExtraMove):
-        return say("Extra move ({left})", left=referee.game.extra_moves)
+        return say("Extra move: {left} left", left=referee.game.extra_moves)
     if isinstance(action, SpendSilence):
-        return say("Silence ({left})", left=referee.game.silences)
+        return say("Silence: {left} left", left=referee.game.silences)
     return say("Learn pieces again")
 
 
-def _round(game: ShapeIt, say: Words) -> str:
-    decks = {Deck.GREEN: say("green"), Deck.PINK: say("pink"), Deck.ORANGE: say("orange")}
-    return say("Round {round} {deck}", round=game.round, deck=decks[game.deck])
+def _deck(game: ShapeIt, say: Words) -> str:
+    return {
+        Deck.GREEN: say("Green deck"),
+        Deck.PINK: say("Pink deck"),
+        Deck.ORANGE: say("Orange deck"),
+    }[game.deck]
 
 
 def _set_up(referee: ShapeItReferee, context: ViewContext) -> View:
@@ -85,18 +88,18 @@ def _moving(referee: ShapeItReferee, context: ViewContext) -> View:
     game, say = referee.game, context.say
     is_watched = referee.stage is Stage.WATCHED
     if game.mode is Mode.SUDDEN_DEATH:
-        cards = say("Streak {cards}", cards=game.cards)
+        cards = say("{cards} in a row", cards=game.cards)
     else:
-        cards = say("Cards {cards}/{goal}", cards=game.cards, goal=CARDS_TO_WIN)
+        cards = say("{cards}/{goal} cards won", cards=game.cards, goal=CARDS_TO_WIN)
     made = f"{len(referee.pieces.counted_moves)}/" if is_watched else ""
-    tokens = say("Move+{extra} Shh {silences}", extra=game.extra_moves, silences=game.silences)
+    moves = say("moves made") if is_watched else say("moves at most")
     return View(
         "moving",
         numeral=f"{made}{game.moves_allowed}",
         lines=(
-            explain(context.trouble, say)[0] if context.trouble else say("moves"),
-            cards,
-            tokens,
+            moves,
+            _deck(game, say),
+            explain(context.trouble, say)[0] if context.trouble else cards,
         ),
         hints={Button.OK: say("ready"), Button.MENU: say("tokens")},
     )
@@ -124,8 +127,8 @@ def _call(referee: ShapeItReferee, call: Call, say: Words) -> View:
 def _end(game: ShapeIt, context: ViewContext) -> View:
     say, record = context.say, context.record
     if game.mode is not Mode.SUDDEN_DEATH:
-        cards = say("Cards {cards}/{goal}", cards=game.cards, goal=CARDS_TO_WIN)
+        cards = say.counted("{n} card won", "{n} cards won", game.cards)
         return common.end_view(game.is_won, cards, common.wins(record, say), say)
-    best = say("Best streak {cards}", cards=max(game.cards, record.best_merit or 0))
+    best = say("Your best: {cards}", cards=max(game.cards, record.best_merit or 0))
     screen = common.end_view(game.is_won, say("Sudden death"), best, say)
-    return replace(screen, headline=say("Streak {cards}", cards=game.cards))
+    return replace(screen, headline=say("{cards} in a row", cards=game.cards))

@@ -22,6 +22,7 @@ from vision.types import Picture
 class Controller(ABC):
     keeps_camera_beneath = False  # the controller beneath this one goes on getting readings
     is_urgent = False  # a press is waiting for its task to be read
+    outlasts_a_rest = False  # it is still shown to whoever comes next
 
     @abstractmethod
     def view(self) -> View: ...
@@ -64,6 +65,7 @@ class App(Protocol):
     preview: Picture | None
     more_options: list[Callable[[], list[Item]]]
     tune: Tune | None
+    wrong_codes: tuple[float, ...]
 
     @property
     def say(self) -> Words: ...

@@ -90,6 +90,7 @@ class Question(Controller):
         self._app = app
         self._view = view
         self._on_ok = on_ok
+        self.outlasts_a_rest = on_ok is None
         self._listens_at = app.clock() + GRACE_S * is_unexpected
 
     def view(self) -> View:

@@ -33,6 +33,12 @@ class Menu(Controller):
             hints={Button.OK: say("pick"), Button.NO: "×", Button.MENU: "↓"},
         )
 
+    def select(self, place: int) -> bool:
+        """As a finger does on the page. False if there is no such line."""
+        is_listed = place in range(len(self._items()))
+        self._selected = place if is_listed else self._selected
+        return is_listed
+
     def press(self, button: Button) -> None:
         if button in (Button.MENU, Button.UNDO):
             self._selected += 1 if button is Button.MENU else -1

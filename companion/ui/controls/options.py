@@ -1,16 +1,30 @@
 """The options, which every menu leads to."""
 
+from collections.abc import Callable
 from functools import partial
 
 from companion.engine.words import LANGUAGE_NAMES
 from companion.ui.controls.controller import App, Item
+from companion.ui.controls.lock import is_locked, lock_item, unlock_item
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.preparation import AimStep, ScreenStep, Step, TeachStep, run_steps
 
 
 def options_item(app: App) -> Item:
-    menu = Menu(app, lambda: app.say("Options"), partial(_items, app))
-    return Item(app.say("Options"), partial(app.open, menu))
+    return Item(
+        app.say("Options"), partial(_open, app, _guests_items if is_locked(app) else _items)
+    )
+
+
+def _open(app: App, items: Callable[[App], list[Item]]) -> None:
+    app.open(Menu(app, lambda: app.say("Options"), partial(items, app)))
+
+
+def _guests_items(app: App) -> list[Item]:
+    return [
+        _cycling(app, "language", LANGUAGE_NAMES),
+        unlock_item(app, partial(_open, app, _items)),
+    ]
 
 
 def _items(app: App) -> list[Item]:
@@ -31,6 +45,7 @@ def _items(app: App) -> list[Item]:
         _cycling(app, "letters", letters),
         _cycling(app, "sound", {True: say("Sound: on"), False: say("Sound: off")}),
         _cycling(app, "language", LANGUAGE_NAMES),
+        lock_item(app),
         step(say("Screen test"), ScreenStep),  # last, so that it can be reached blind
     ]
 

@@ -55,10 +55,15 @@ def run_steps(
     app.open(step)
 
 
-def run_first_start(app: App) -> None:
+def run_first_start(app: App, then: Callable[[], None]) -> None:
     steps: list[type[Step]] = [LanguageStep, ScreenStep]
     steps += [AimStep, EmptyTableStep, TeachStep] if app.has_camera else []
-    run_steps(app, steps, lambda: app.change_settings({"first_start_done": True}))
+
+    def finish() -> None:
+        app.change_settings({"first_start_done": True})
+        then()
+
+    run_steps(app, steps, finish)
 
 
 class LanguageStep(Step):
@@ -71,20 +76,45 @@ class LanguageStep(Step):
 
 
 class ScreenStep(Step):
-    """MENU tries the next driver and beeps its number, for a screen that cannot be read."""
+    """MENU tries the next driver and beeps its number, for a screen that cannot be read.
+
+    Only OK saves the driver on trial. Anything else, or waiting, brings back the saved one.
+    """
+
+    TRIAL_S = 15.0
 
     def __init__(self, app: App, leave: Callable[[int], None]) -> None:
         super().__init__(app, leave)
+        self._saved = app.settings.display
+        self._trial_ends_at = 0.0
         self._beep()
 
     def view(self) -> View:
         app = self._app
         return preparation.screen_view(app.settings.display, app.camera_trouble, app.say)
 
+    def press(self, button: Button) -> None:
+        if button in (Button.NO, Button.UNDO):
+            self._try(self._saved)
+        super().press(button)
+
+    def confirm(self) -> None:
+        if self._app.settings.display != self._saved:
+            self._app.change_settings({"display": self._app.settings.display})
+        super().confirm()
+
     def next_choice(self) -> None:
-        driver = _after(self._app.settings.display, [str(driver) for driver in OledDriver])
-        self._app.change_settings({"display": driver})
+        self._try(_after(self._app.settings.display, [str(driver) for driver in OledDriver]))
+        self._trial_ends_at = self._app.clock() + self.TRIAL_S
         self._beep()
+
+    def tick(self, is_on_top: bool) -> None:
+        if self._app.settings.display != self._saved and self._app.clock() > self._trial_ends_at:
+            self._try(self._saved)
+            self._beep()
+
+    def _try(self, driver: str) -> None:
+        self._app.settings = self._app.settings.changed({"display": driver})
 
     def _beep(self) -> None:
         driver = OledDriver(self._app.settings.display)

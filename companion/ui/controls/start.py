@@ -3,13 +3,14 @@
 from functools import partial
 
 import msgspec
-from msgspec import Struct
 
-from companion.engine.events import Chose, Closed, Start
-from companion.engine.game import AnyGame, Option, SetupContext
+from companion.engine.events import Chose, Closed
+from companion.engine.game import Option
 from companion.engine.view import View
 from companion.ui.controls.controller import App, Controller, Item
+from companion.ui.controls.greeting import greet
 from companion.ui.controls.menu import Menu
+from companion.ui.controls.next_game import NextGame
 from companion.ui.controls.options import options_item
 from companion.ui.screens import common
 from companion.ui.screens.troubles import NOT_SAVED, explain
@@ -20,67 +21,41 @@ class StartController(Controller):
     def __init__(self, app: App) -> None:
         self._app = app
 
-    @property
-    def _game(self) -> AnyGame:
-        games, choices = self._app.history.games, self._app.history.state.choices
-        return games[str(choices.get("game", next(iter(games))))]
-
-    @property
-    def _setup(self) -> Struct:
-        app, state = self._app, self._app.history.state
-        options = self._game.options(app.say)
-        settings = {
-            each.key: getattr(app.settings, each.key) for each in options if each.is_setting
-        }
-        context = SetupContext(state.choices | settings, app.records, state.referee, app.has_camera)
-        setup: Struct = self._game.setup(context)
-        return setup
-
     def view(self) -> View:
-        app, say = self._app, self._app.say
+        app, say, offered = self._app, self._app.say, NextGame(self._app)
         trouble = app.camera_trouble if app.is_saved else NOT_SAVED
         status = explain(trouble, say)[0] if trouble else ""
-        summary = self._game.summary(self._setup, say)
-        return common.start_view(self._game.title, summary, status, say)
+        lines = (offered.game.summary(offered.setup, say), *offered.house_rules)
+        return common.start_view(offered.game.title, lines, status, say)
 
     def press(self, button: Button) -> None:
         app = self._app
         if button is Button.OK:
-            app.start(Start(self._game.name, self._setup, app.history.state.choices))
+            NextGame(app).start()
+        elif button is Button.NO:
+            greet(app)
         elif button is Button.UNDO:
             app.undo()
-        elif button is Button.MENU:
-            app.open(Menu(app, lambda: self._game.title, self._menu_items))
+        else:
+            app.open(Menu(app, lambda: NextGame(app).game.title, self._menu_items))
 
     def _menu_items(self) -> list[Item]:
-        say, current = (
-            self._app.say,
-            {"game": self._game.name, **msgspec.structs.asdict(self._setup)},
-        )
-        games = Option(
-            "game",
-            say("Game"),
-            {name: game.title for name, game in self._app.history.games.items()},
-        )
+        app, offered = self._app, NextGame(self._app)
+        current = {"game": offered.game.name, **msgspec.structs.asdict(offered.setup)}
+        titles = {name: game.title for name, game in app.history.games.items()}
         items = [
             Item(option.title, partial(self._list_values, option, current[option.key]))
-            for option in (games, *self._game.options(say))
+            for option in (Option("game", app.say("Game"), titles), *offered.game.options(app.say))
         ]
-        return [*items, options_item(self._app)]
+        return [*items, options_item(app)]
 
     def _list_values(self, option: Option, current: object) -> None:
         items = [
-            Item(label, partial(self._choose, option, value))
+            Item(label, partial(self._app.record, Chose({option.key: value})))
             for value, label in option.labels.items()
         ]
         selected = list(option.labels).index(current)
         self._app.open(Menu(self._app, lambda: option.title, lambda: items, selected))
-
-    def _choose(self, option: Option, value: str | int) -> None:
-        if option.is_setting:
-            self._app.change_settings({option.key: value})
-        else:
-            self._app.record(Chose({option.key: value}))
 
 
 class ResumeController(Controller):
@@ -90,10 +65,13 @@ class ResumeController(Controller):
         self._app = app
 
     def view(self) -> View:
-        return common.resume_view(self._app.history.game.title, self._app.say)
+        history = self._app.history
+        players = history.progress.players if history.progress else 0
+        return common.resume_view(history.game.title, players, self._app.say)
 
     def press(self, button: Button) -> None:
         if button in (Button.OK, Button.NO):
             self._app.close(self)
         if button is Button.NO:
             self._app.record(Closed())
+            greet(self._app)

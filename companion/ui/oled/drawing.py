@@ -63,6 +63,8 @@ class RenderedView:
             self._items(view, room)
         else:
             self._body(view, room)
+        if view.is_festive:
+            figures.scatter_confetti(self.image)
 
     def _put(self, part: Image.Image, box: _Box, name: str, align: float = 0.5) -> None:
         if part.width > box.width or part.height > box.height:
@@ -85,6 +87,8 @@ class RenderedView:
         self._put(set_line(view.title), inner, view.title, align=0)
         if view.is_call:
             self._invert(box)
+        if view.has_ruled_title:
+            ImageDraw.Draw(self.image).line((box.left, box.bottom, box.right, box.bottom), 255)
 
     def _hints(self, view: View, box: _Box) -> None:
         """OK and NO must fit. UNDO and MENU lose their words, or their place, if they do not."""

@@ -1,6 +1,7 @@
 """The small pictures on the OLED."""
 
 from functools import cache
+from random import Random
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
@@ -19,6 +20,15 @@ _HEART = (
     "   #o#   ",
     "    #    ",
 )
+_CONFETTI = (  # the four stamps, and a spark
+    (" ### ", "#####", "#####", "#####", " ### "),
+    ("####", "####", "####", "####"),
+    ("  #  ", " ### ", "#####"),
+    ("##", "##", "##", "##", "##"),
+    (" # ", "###", " # "),
+)
+_CONFETTI_TRIES = 300
+_CONFETTI_GAP_PX = (9, 3)  # across and down: no scrap may fit between two words
 _SPOT_RADIUS_PX = 3
 _MOST_SHAPES = 12
 _LIVE_PICTURE_PX = (60, 64)
@@ -37,6 +47,20 @@ def chip(label: str) -> Image.Image:
     tab = Image.new("1", (letters.width + 1, letters.height - 2), 255)
     tab.paste(0, (1, -1), letters)
     return tab
+
+
+def scatter_confetti(image: Image.Image) -> None:
+    """Wherever the screen is dark, and always in the same places for the same words."""
+    rng = Random(0)
+    for _ in range(_CONFETTI_TRIES):
+        rows = rng.choice(_CONFETTI)
+        scrap = Image.fromarray(np.array([[dot == "#" for dot in row] for row in rows]))
+        left = rng.randrange(image.width - scrap.width)
+        top = rng.randrange(image.height - scrap.height)
+        across, down = _CONFETTI_GAP_PX
+        around = (left - across, top - down, left + scrap.width + across, top + scrap.height + down)
+        if image.crop(around).getbbox() is None:
+            image.paste(scrap, (left, top))
 
 
 def bitmap(figure: Bitmap) -> Image.Image:

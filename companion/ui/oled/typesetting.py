@@ -1,7 +1,7 @@
 """Fits words into boxes, in the shipped bitmap font."""
 
 import textwrap
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
@@ -30,6 +30,17 @@ def set_line(text: str, size: int = SMALL_PX) -> Image.Image:
     image = Image.new("1", (width, size))
     ImageDraw.Draw(image).text((0, 0), text, fill=255, font=_font(size))
     return image
+
+
+def can_set(text: str) -> bool:
+    """Whether the font has every character. It draws the same box for each that it lacks."""
+    return all(map(_has_character, text))
+
+
+@lru_cache(maxsize=256)
+def _has_character(character: str) -> bool:
+    box = set_line("\N{GRINNING FACE}").tobytes()
+    return character.isprintable() and set_line(character).tobytes() != box
 
 
 def set_numeral(text: str, width: int, height: int) -> Image.Image:

@@ -1,19 +1,26 @@
 """The screens that every game shares."""
 
+from dataclasses import replace
+
+from companion.engine.game import players_label
 from companion.engine.referee import Record
 from companion.engine.view import View
 from companion.engine.words import Words
 from firmware.buttons import Button
 
 
-def start_view(game: str, summary: str, trouble: str, say: Words) -> View:
-    hints = {Button.OK: say("play"), Button.MENU: say("change")}
-    return View("start", trouble or "Umpi", headline=game, lines=(summary,), hints=hints)
+def start_view(game: str, choices: tuple[str, ...], trouble: str, say: Words) -> View:
+    hints = {Button.OK: say("play"), Button.NO: say("new group"), Button.MENU: say("change")}
+    if len(choices) > 2:  # the game's name gives up its place to the house rules
+        return View("start", trouble or game, lines=choices, hints=hints)
+    title = trouble or say("MENU to change")
+    return View("start", title, headline=game, lines=choices, hints=hints)
 
 
-def resume_view(game: str, say: Words) -> View:
+def resume_view(game: str, players: int, say: Words) -> View:
     hints = {Button.OK: say("yes"), Button.NO: say("new game")}
-    return View("resume", game, headline=say("Resume?"), hints=hints)
+    title = f"{game} · {players_label(players, say)}"
+    return View("resume", title, headline=say("Resume?"), hints=hints)
 
 
 def checking_view(say: Words) -> View:
@@ -26,12 +33,22 @@ def countdown_view(seconds_left: int) -> View:
 
 def end_view(won: bool, score: str, record: str, say: Words) -> View:
     headline = say("You won!") if won else say("Game over")
-    hints = {Button.OK: say("play again"), Button.UNDO: ""}
-    return View("end", score, headline=headline, lines=(record,), hints=hints)
+    hints = {Button.OK: say("replay"), Button.NO: say("new group")}
+    lines = (record,) if record else ()
+    return View("end", score, headline=headline, lines=lines, hints=hints, is_festive=won)
+
+
+def with_pictures_offered(end: View, say: Words) -> View:
+    return replace(end, lines=(*end.lines, say("MENU: your pictures")))
 
 
 def wins(record: Record, say: Words) -> str:
-    return say("Won {won}/{played}", won=record.won, played=record.played)
+    """Nothing after a first game, where the headline says it all."""
+    if record.played < 2:
+        return ""
+    return say.counted(
+        "{n} win out of {games}", "{n} wins out of {games}", record.won, games=record.played
+    )
 
 
 def notice_view(headline: str, detail: str) -> View:

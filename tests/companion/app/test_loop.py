@@ -196,7 +196,7 @@ def test_the_idle_screen_dims_then_sleeps_and_the_waking_press_does_nothing_else
         table.loop.step()
         assert table.shown.brightness is brightness
     table.press(OK)
-    assert (table.shown.brightness, screen(table)) == (Brightness.FULL, "start")
+    assert (table.shown.brightness, screen(table)) == (Brightness.FULL, "which-game")
 
 
 def test_holding_menu_says_goodbye_then_powers_off(table):
@@ -222,7 +222,7 @@ def test_declining_to_resume_can_be_undone(start_app):
     start_app().press(OK, OK)
     table = start_app()
     assert screen(table) == "resume"
-    table.press(NO)
+    table.press(NO, NO)  # the second closes the greeting
     assert screen(table) == "start"
     table.press(UNDO)
     assert screen(table) == "pairing"
@@ -235,9 +235,10 @@ def test_the_start_screen_keeps_its_choices_over_a_restart(start_app):
 
 def test_the_display_driver_can_be_chosen_blind(start_app, paths):
     table = start_app()
-    table.press(NO, MENU, UNDO, OK, UNDO, OK, MENU)
-    assert load_settings(paths.settings).display == "ssd1306"
+    table.press(MENU, UNDO, OK, UNDO, OK, MENU)
     assert len([note for note in table.shown.tune if note.hertz]) == 2
+    table.press(OK)
+    assert load_settings(paths.settings).display == "ssd1306"
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -92,7 +92,8 @@ def test_a_first_start_on_a_full_disk_plays_too(paths, start_app):
     with full_disk():
         table = start_app()
         notices = {dismiss(table)[0], dismiss(table)[0]}
-        table.press(OK, OK, OK)
+        table.press(OK, OK)  # the first start
+        table.press(OK, OK, OK)  # the greeting
     assert (notices, table.shown.view.name) == ({"Game journal", "Settings"}, "drawing")
     assert contents(paths) == {}
 
@@ -122,4 +123,4 @@ def test_a_game_finished_on_a_full_disk_reaches_the_record_later(start_app):
             table.press(OK)
         table.press(OK, OK)
     table.press(OK)
-    assert start_app().storage.records["ink-it"].won == 1
+    assert [record.won for record in start_app().storage.records.values()] == [1]
