@@ -11,6 +11,7 @@ from typing import Any
 
 import gpiozero
 
+from firmware.gpio import PinError
 from firmware.pins import Pins
 
 log = logging.getLogger(__name__)
@@ -32,29 +33,6 @@ class Button(StrEnum):
 class Press:
     button: Button
     held: bool = False
-
-
-class PinFactory(StrEnum):
-    LGPIO = "lgpio"  # the only one that works on a Pi 5
-    RPIGPIO = "rpigpio"
-
-
-class PinError(Exception):
-    """The pins cannot be used; the message names the cause."""
-
-
-def make_pin_factory(kind: PinFactory) -> gpiozero.Factory:
-    """Build the named factory. Left to itself, gpiozero would try others and hide the cause."""
-    try:
-        if kind == PinFactory.LGPIO:
-            from gpiozero.pins.lgpio import LGPIOFactory
-
-            return LGPIOFactory()
-        from gpiozero.pins.rpigpio import RPiGPIOFactory
-
-        return RPiGPIOFactory()
-    except Exception as error:  # each library has errors of its own, some raised at import
-        raise PinError(f"{kind} does not start: {error}") from error
 
 
 class Contact:

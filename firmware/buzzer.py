@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import gpiozero
 
-from firmware.buttons import PinError
+from firmware.gpio import PinError
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,10 @@ class GpioBuzzer:
         try:
             if hertz:
                 self._piezo.frequency = hertz
-            self._piezo.value = 0.5 if hertz else 0  # a square wave is the loudest
+                self._piezo.value = 0.5  # a square wave is the loudest
+            else:
+                # At a duty of 0, lgpio would go on writing the pin at the note's rate.
+                self._piezo.frequency = None
+                self._piezo.off()
         except Exception:  # a refused note must not leave the one before sounding for ever
             log.exception("The buzzer cannot play %s Hz", hertz)

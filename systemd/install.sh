@@ -19,7 +19,7 @@ readonly RULE=/etc/polkit-1/rules.d/50-umpi.rules
 readonly COMMAND=/usr/local/bin/umpi
 readonly BOOT_CONFIG=/boot/firmware/config.txt
 readonly FAST_I2C=dtparam=i2c_arm_baudrate=400000 # a frame then takes a quarter of the time
-readonly PACKAGES=(python3-picamera2 python3-gpiozero python3-lgpio python3-venv i2c-tools polkitd)
+readonly PACKAGES=(python3-picamera2 python3-lgpio python3-venv i2c-tools polkitd)
 readonly PROBATION_S=10 # how long a new version must stay up
 
 say() { printf '\n== %s\n' "$*"; }

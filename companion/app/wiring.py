@@ -11,8 +11,9 @@ import gpiozero
 from companion.app.loop import Loop, Shown
 from companion.ui.controls.dialogs import Question
 from companion.ui.screens import faults
-from firmware.buttons import GpioButtons, PinError
+from firmware.buttons import GpioButtons
 from firmware.buzzer import GpioBuzzer
+from firmware.gpio import PinError
 from firmware.pins import Pins
 
 log = logging.getLogger(__name__)

@@ -24,10 +24,10 @@ from companion.storage.storage import Storage
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import faults
 from companion.web.appliance import serving_phones
-from firmware.buttons import PinFactory, make_pin_factory
 from firmware.camera.choice import camera_named
 from firmware.display.base import Brightness, DisplayError
 from firmware.display.oled import Oled, OledDriver
+from firmware.gpio import PinFactory, make_pin_factory
 from firmware.power import power_off
 from firmware.watchdog import Watchdog
 from vision.table.photo import load_photo

@@ -91,8 +91,9 @@ def check_display(machine: Machine) -> Iterator[Finding]:
 
 
 def check_pins(machine: Machine) -> Iterator[Finding]:
-    from firmware.buttons import GpioButtons, PinError, PinFactory, make_pin_factory
+    from firmware.buttons import GpioButtons
     from firmware.buzzer import GpioBuzzer
+    from firmware.gpio import PinError, PinFactory, make_pin_factory
 
     kind, pins = PinFactory(machine.settings.pin_factory), machine.settings.pins
     try:

@@ -18,6 +18,8 @@ class CameraTrouble(StrEnum):
     BUSY = "busy"  # another program holds it
     SILENT = "silent"  # it was found, but no picture comes
     DRIVER = "driver"  # its library does not load
+    MEMORY = "memory"  # there is no room for its buffers
+    FAILED = "failed"  # for any other reason, which the error's message gives
 
 
 class CameraError(Exception):
@@ -53,7 +55,7 @@ class Camera(Protocol):
         """Return a shot exposed after this call, or time out."""
 
     def remeter(self) -> None:
-        """Focus, let exposure and colour settle on the scene as it is now, and lock them."""
+        """Set focus, colour and exposure for the scene as it is now, and lock them."""
 
     def close(self) -> None:
         """Let go of the camera. Harmless when it is not open."""

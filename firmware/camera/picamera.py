@@ -1,9 +1,12 @@
 """A Raspberry Pi camera module, through picamera2."""
 
+import errno
 import logging
+import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import cv2
@@ -17,10 +20,12 @@ from firmware.camera.base import (
     Shot,
     preview_size,
 )
+from firmware.camera.metering import expose_for_paper
 
 log = logging.getLogger(__name__)
 
 FRAME_US = 100_000  # ten frames a second; the default lets a frame last for minutes
+QUICK_FRAME_US = 33_333  # while metering, which goes by frames
 BUFFERS = 3  # 39 MB with the largest module, which a Zero 2 W can spare
 
 # Exposure and colour have settled once they move this little over this many frames. The run is
@@ -28,12 +33,16 @@ BUFFERS = 3  # 39 MB with the largest module, which a Zero 2 W can spare
 SETTLED_SPREAD = 0.02
 SETTLED_FRAMES = 8
 SETTLE_LIMIT_FRAMES = 40  # a light that never settles is locked as it is
-LOCK_FRAMES = BUFFERS + 2  # controls travel through the queue before they apply
+LOCK_FRAMES = BUFFERS + 3  # controls travel through the queue, and then through the sensor
 
-FOCUS_TIMEOUT_S = 5.0
-TABLE_DIOPTRES = 1.5  # 1 / metres: a table 66 cm below the lens
-AF_MODE_MANUAL = 0  # libcamera's AfModeEnum.Manual
+# Focus by contrast takes six frames a step: about 58 frames at best, and 100 on a plain table.
+FOCUS_LIMIT_FRAMES = 150
+LENS_HEIGHT_M, WIDE_LENS_HEIGHT_M = 0.66, 0.37  # as hardware/camera.md has them
+AF_MODE_MANUAL, AF_MODE_AUTO = 0, 1  # libcamera's AfModeEnum
+AF_TRIGGER_START = 0  # AfTriggerEnum
+AF_SCANNING, AF_FOCUSED = 1, 2  # AfStateEnum
 FLICKER_MODE_MANUAL = 1  # libcamera's AeFlickerModeEnum.Manual
+FLICKER_SLACK = 0.02  # of a period: a sensor rounds its exposure down to whole rows
 
 
 class PiCamera:
@@ -42,19 +51,19 @@ class PiCamera:
     def __init__(self, mains_hz: int = 50, timeout_s: float = CAPTURE_TIMEOUT_S) -> None:
         self._flicker_us = round(1_000_000 / (2 * mains_hz))  # lamps pulse twice a cycle
         self._timeout_s = timeout_s
-        self._dioptres = TABLE_DIOPTRES
+        self._dioptres: float | None = None  # where focus was last found
         self._camera: Any = None
 
     def open(self) -> None:
         self._camera = _acquire()
-        with self._reporting_silence():
+        with self._reporting_failure():
             self._configure()
             self._camera.start()
         self.remeter()
 
     def capture(self, full: bool) -> Shot:
         with (
-            self._reporting_silence(),
+            self._reporting_failure(),
             self._camera.captured_request(wait=self._timeout_s, flush=True) as request,
         ):
             width, _ = self._camera.camera_configuration()["lores"]["size"]
@@ -62,14 +71,14 @@ class PiCamera:
             return Shot(preview, request.make_array("main") if full else None)
 
     def remeter(self) -> None:
-        with self._reporting_silence():
+        with self._reporting_failure():
             self._set(AeEnable=True, AwbEnable=True)
-            settled = self._settle()
             if "AfMode" in self._camera.camera_controls:
+                self._set(FrameDurationLimits=(QUICK_FRAME_US, QUICK_FRAME_US))
                 self._focus()
-            self._set(AeEnable=False, AwbEnable=False, **settled)
-            for _ in range(LOCK_FRAMES):
-                self._next_metadata()
+            self._set(FrameDurationLimits=(QUICK_FRAME_US, FRAME_US))  # as slow as the light needs
+            expose_for_paper(partial(self._lock, self._settle()))
+            self._set(FrameDurationLimits=(FRAME_US, FRAME_US))
 
     def close(self) -> None:
         camera, self._camera = self._camera, None
@@ -94,11 +103,7 @@ class PiCamera:
                 queue=False,
             )
         )
-        self._set(
-            FrameDurationLimits=(FRAME_US, FRAME_US),
-            AeFlickerMode=FLICKER_MODE_MANUAL,
-            AeFlickerPeriod=self._flicker_us,
-        )
+        self._set(AeFlickerMode=FLICKER_MODE_MANUAL, AeFlickerPeriod=self._flicker_us)
 
     def _set(self, **controls: object) -> None:
         """Set those of the controls that this module has."""
@@ -124,25 +129,51 @@ class PiCamera:
                 break
         return metered
 
+    def _lock(self, settled: dict[str, Any], factor: float) -> Picture:
+        """Hold the settled colour, and `factor` times the settled exposure. Returns a preview."""
+        least_gain = self._camera.camera_controls["AnalogueGain"][0]
+        light = factor * settled["ExposureTime"] * settled["AnalogueGain"]
+        # Gain is given up first, and time only in whole flickers, or the lamp's bands come back.
+        exposure_us = min(settled["ExposureTime"], light / least_gain)
+        if flickers := int(exposure_us / self._flicker_us + FLICKER_SLACK):
+            exposure_us = flickers * self._flicker_us
+        exposure = {"ExposureTime": round(exposure_us), "AnalogueGain": light / exposure_us}
+        self._set(AeEnable=False, AwbEnable=False, **settled | exposure)
+        for _ in range(LOCK_FRAMES):
+            self._next_metadata()
+        return self.capture(full=False).preview
+
     def _focus(self) -> None:
-        """Focus once and hold. A bare table has nothing to focus on: keep the last distance."""
-        try:
-            if self._camera.autofocus_cycle(wait=FOCUS_TIMEOUT_S):
-                self._dioptres = self._next_metadata()["LensPosition"]
-        except TimeoutError:
-            self._camera.cancel_all_and_flush()
-        self._set(AfMode=AF_MODE_MANUAL, LensPosition=self._dioptres)
+        """Focus once and hold.
+
+        A bare table has nothing to focus on: keep the last distance, or the module's usual one.
+        """
+        self._set(AfMode=AF_MODE_AUTO, AfTrigger=AF_TRIGGER_START)
+        has_begun = False  # until then, frames carry the result of the search before
+        for _ in range(FOCUS_LIMIT_FRAMES):
+            metadata = self._next_metadata()
+            if metadata["AfState"] == AF_SCANNING:
+                has_begun = True
+            elif has_begun:
+                if metadata["AfState"] == AF_FOCUSED:
+                    self._dioptres = metadata["LensPosition"]
+                break
+        is_wide = "wide" in self._camera.camera_properties["Model"]
+        usual_dioptres = 1 / (WIDE_LENS_HEIGHT_M if is_wide else LENS_HEIGHT_M)
+        self._set(AfMode=AF_MODE_MANUAL, LensPosition=self._dioptres or usual_dioptres)
 
     @contextmanager
-    def _reporting_silence(self) -> Iterator[None]:
+    def _reporting_failure(self) -> Iterator[None]:
         if self._camera is None:
             raise CameraError(CameraTrouble.SILENT, "the camera is not open")
         try:
             yield
         except TimeoutError as error:  # all that a loose ribbon ever causes
             raise CameraError(CameraTrouble.SILENT, "no frame came from the camera") from error
+        except CameraError:
+            raise
         except Exception as error:  # picamera2 has no error class of its own
-            raise CameraError(CameraTrouble.SILENT, f"the camera failed: {error!r}") from error
+            raise _failure("the camera failed", error) from error
 
 
 def find_module() -> Any:
@@ -171,7 +202,22 @@ def _acquire() -> Any:
         module.release()
         return Picamera2()  # lists ribbon modules before USB cameras
     except Exception as error:
-        raise CameraError(CameraTrouble.BUSY, f"the camera cannot be taken: {error}") from error
+        raise _failure("the camera cannot be taken", error) from error
+
+
+def _failure(what: str, error: BaseException) -> CameraError:
+    """Names the first cause, which picamera2 wraps in errors that say nothing.
+
+    libcamera's errors have no number, only the system's words for it.
+    """
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    trouble = CameraTrouble.FAILED
+    if isinstance(error, MemoryError) or os.strerror(errno.ENOMEM) in str(error):
+        trouble = CameraTrouble.MEMORY
+    elif os.strerror(errno.EBUSY) in str(error):
+        trouble = CameraTrouble.BUSY
+    return CameraError(trouble, f"{what}: {type(error).__name__}: {error}")
 
 
 def _bgr_from_yuv420(planes: Picture, width: int) -> Picture:

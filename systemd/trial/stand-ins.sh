@@ -47,15 +47,15 @@ module python3-lgpio lgpio <<'PYTHON'
 """Like the real one, this loads only in a writable folder. It finds no chip."""
 open(".lgd-nfy0", "w").close()
 SET_PULL_NONE, RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 128, 1, 2, 3
+error = OSError
 
 
 def gpiochip_open(chip):
-    raise OSError("can not open gpiochip")
+    raise error("can not open gpiochip")
 PYTHON
 
 {
     package python3-picamera2 "python3-numpy, python3-pil"
     package python3-lgpio python3
-    package python3-gpiozero python3 # empty, so pip brings the real one
 } >Packages
 echo "deb [trusted=yes] file:$REPOSITORY ./" >/etc/apt/sources.list.d/stand-ins.list

@@ -12,6 +12,14 @@ from firmware.pins import Pins
 from tests.fakes.modules import standing_in
 
 PI_4, PI_5 = 0xC03111, 0xC04170  # board revisions
+# Labels by chip number, as a Pi 5 has them with the kernels of mid-2026.
+PI_5_CHIPS = {
+    11: "gpio-brcmstb@107d508500",
+    12: "gpio-brcmstb@107d508520",
+    13: "gpio-brcmstb@107d517c00",
+    14: "gpio-brcmstb@107d517c20",
+    15: "pinctrl-rp1",
+}
 
 
 class MockBoard:
@@ -49,7 +57,7 @@ class Wires:
         self.callbacks = {}
         self.pulled_up = set()
         self.bounce_s = {}
-        self.tones = {}  # hertz and duty in percent
+        self.tones = {}  # hertz and duty in percent, for each pin that a thread keeps writing
         self.busy = set()
 
     def level(self, pin):
@@ -72,15 +80,21 @@ class StubLgpio(Wires):
 
     def __init__(self):
         super().__init__()
-        self.chip_opens = True
+        self.chips = PI_5_CHIPS
+        self.open_chips = []
         self._modes = {}
 
     def gpiochip_open(self, chip):
-        if not self.chip_opens:
+        if chip not in self.chips:
             raise LgpioError("can not open gpiochip")
-        return 1
+        self.open_chips.append(chip)
+        return chip
+
+    def gpio_get_chip_info(self, handle):
+        return [0, 54, f"gpiochip{handle}", self.chips[handle]]
 
     def gpiochip_close(self, handle):
+        self.open_chips.remove(handle)
         self.callbacks.clear()
 
     def gpio_claim_input(self, handle, pin, flags=0):
@@ -113,7 +127,14 @@ class StubLgpio(Wires):
         return SimpleNamespace(cancel=lambda: self.callbacks.pop(pin))
 
     def tx_pwm(self, handle, pin, hertz, duty):
-        self.tones[pin] = (hertz, duty)
+        """The real one goes on writing the pin at any duty, and leaves it as it is at 0 Hz."""
+        if hertz:
+            self.tones[pin] = (hertz, duty)
+        else:
+            self.levels[pin] = int(self.tones.pop(pin)[1] > 0)
+
+    def gpio_write(self, handle, pin, level):
+        self.levels[pin] = int(level)
 
 
 class StubRpiGpio(Wires):
@@ -125,7 +146,7 @@ class StubRpiGpio(Wires):
         self.detects_edges = True
         self._functions = {}
         self.setmode = self.setwarnings = self.cleanup = mock.Mock()
-        self.input = self.level
+        self.input, self.output = self.level, self.levels.__setitem__
         self.gpio_function = self._functions.get
 
     def setup(self, pin, function, pull=PUD_OFF):
@@ -151,7 +172,7 @@ class StubRpiGpio(Wires):
 
         return SimpleNamespace(
             start=lambda duty: change(hertz, duty),
-            stop=lambda: change(duty=0),
+            stop=lambda: self.tones.pop(pin),
             ChangeFrequency=change,
             ChangeDutyCycle=lambda duty: change(duty=duty),
         )

@@ -24,6 +24,7 @@ class FakePanel:
         self.address = address
         self.bus_errno = None  # set it to make opening the bus fail
         self.plugged = True
+        self.acknowledges = True  # many 2.42" boards cannot, for the diode D2 in their SDA line
         self.open_handles = 0
         self.set_ups = 0
         self.pixel_bytes = 0
@@ -65,7 +66,8 @@ class FakePanel:
         if self._faults.pop(moment, False):
             self._power_on()
             raise os_error(errno.EREMOTEIO)
-        if address != self.address or not self.plugged:
+        # Linux gives up at an address that is not acknowledged, so no byte reaches the panel.
+        if address != self.address or not (self.plugged and self.acknowledges):
             raise os_error(errno.EREMOTEIO)
 
     def commands(self, address, stream):

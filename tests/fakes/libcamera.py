@@ -1,15 +1,18 @@
 """A camera module behind a fake libcamera, for the real picamera2 to drive.
 
-It has the sensors' modes, padded rows, a request queue and a simple automatic exposure. It proves
-nothing about optics, real metering, byte order or memory.
+It has the sensors' modes, padded rows and a request queue. Exposure aims at the targets of
+libcamera's tuning files, and focus takes as many frames as its af.cpp does. It proves nothing about
+optics, noise, byte order or memory.
 """
 
+import errno
 import os
 import sys
 import threading
 import time
 from collections import deque
 from contextlib import contextmanager, nullcontext
+from functools import cache, partial
 from types import SimpleNamespace
 from unittest import mock
 
@@ -24,6 +27,7 @@ SENSOR_MODES = {
     "ov5647": [(640, 480), (1296, 972), (1920, 1080), (2592, 1944)],
     "imx219": [(640, 480), (1640, 1232), (1920, 1080), (3280, 2464)],
     "imx708": [(1536, 864), (2304, 1296), (4608, 2592)],
+    "imx708_wide": [(1536, 864), (2304, 1296), (4608, 2592)],
     "imx477": [(1332, 990), (2028, 1080), (2028, 1520), (4056, 3040)],
 }
 COMMON_CONTROLS = [
@@ -36,7 +40,14 @@ UNUSED_MODULES = [
     *("pykms", "kms", "pidng", "pidng.core", "pidng.camdefs", "av", "simplejpeg", "piexif"),
     *("prctl", "OpenEXR", "Imath", "libarchive", "jsonschema", "tqdm"),
 ]
-FRAME_S = 0.005
+FRAME_S = 0.002  # of real time; `FakeModule.seconds` counts the camera's own
+GAMMA = 2.2
+# Automatic exposure brings the mean to this share of full scale, then raises it until the brightest
+# 2% reach a floor. Nothing lowers it for highlights that burn out.
+MEAN_TARGET = 0.16
+HIGHLIGHT_FLOOR, LOW_HIGHLIGHT_FLOOR = 0.5, 0.2  # the latter for a version 3 before the Pi 5
+LEAST_GAIN, LONGEST_EXPOSURE_US = 1.0, 60_000
+FOCUS_FRAMES, PLAIN_FOCUS_FRAMES = 58, 100  # six frames a step
 AfState = Controls.AfStateEnum
 
 
@@ -65,7 +76,7 @@ class Configuration(list):
 
 class Buffer:
     metadata = SimpleNamespace(status=libcamera.FrameMetadata.Status.Success)
-    memory = b""
+    fill = bytes  # called for the contents, which most frames are never asked for
 
 
 class Allocator:
@@ -74,13 +85,15 @@ class Allocator:
     needs_sync = False
 
     def allocate(self, configuration, use_case):
+        if MANAGER.cameras[0].lacks_memory:
+            raise OSError(errno.ENOMEM, os.strerror(errno.ENOMEM))
         self._buffers = {s: [Buffer() for _ in range(s.buffer_count)] for s in configuration}
 
     def buffers(self, stream):
         return self._buffers[stream]
 
     def sync(self, allocator, buffer, write):
-        return Mapping(memoryview(buffer.memory))
+        return Mapping(memoryview(buffer.fill()))
 
     def acquire(self, buffers=None):
         """Plain memory needs no locking."""
@@ -128,33 +141,46 @@ libcamera.CameraManager.singleton = lambda: MANAGER
 class FakeModule:
     """Script it with `show`, `plug`, `unplug` and the attributes set first in `__init__`."""
 
-    def __init__(self, sensor, row_alignment):
+    def __init__(self, sensor, is_pi_5):
         self.silent = False  # a loose ribbon
         self.busy = False
-        self.proper_exposure_us = 20_000  # what the light calls for
+        self.lacks_memory = False
+        self.acquire_errno = None
+        self.proper_exposure_us = 20_000  # at which, with no gain, the scene looks as it is given
         self.flickers = False
         self.subject_dioptres = 1.7  # None: nothing to focus on
         self.focus_ends = True
 
         self.id = f"/base/soc/i2c0mux/i2c@1/{sensor}@10"
         self.properties = {ControlId("Model"): sensor, ControlId("ColorFilterArrangement"): 0}
-        names = COMMON_CONTROLS + (FOCUS_CONTROLS if sensor == "imx708" else [])
+        names = COMMON_CONTROLS + (FOCUS_CONTROLS if "imx708" in sensor else [])
         self.controls = {ControlId(n): SimpleNamespace(min=0, max=1, default=0) for n in names}
+        self.controls[ControlId("AnalogueGain")].min = LEAST_GAIN
         self.applied = {}  # the latest value of each control
         self.acquired = False
-        self.exposure_us = 1000
+        self.exposure_us, self.gain = 1000, LEAST_GAIN
+        self.seconds = 0.0  # that its frames would have taken
         self.mode = None
         self._modes = SENSOR_MODES[sensor]
-        self._row_alignment = row_alignment
+        self._row_alignment = 128 if is_pi_5 else 64
+        has_low_floor = "imx708" in sensor and not is_pi_5
+        self._highlight_floor = LOW_HIGHLIGHT_FLOOR if has_low_floor else HIGHLIGHT_FLOOR
         self._focus_frames = 0
-        self._focus_state = AfState.Idle
+        self.focus_state = AfState.Idle
         self._stopped = threading.Event()
         self.create_request = Request
         self.show(np.full((48, 64, 3), 128, np.uint8))
 
     def show(self, picture):
         """Put a BGR picture before the lens. It is stretched to the sensor's size."""
-        self._scene = (picture, {})
+        light = np.sort((cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).ravel() / 255) ** GAMMA) + 1e-4
+        highlights = light[int(0.98 * light.size) :].mean()
+        self._automatic_factor = max(MEAN_TARGET / light.mean(), self._highlight_floor / highlights)
+        self._encoded = cache(lambda stream, factor: encode(exposed(picture, factor), stream))
+
+    @property
+    def exposure_factor(self):
+        return self.exposure_us * self.gain / self.proper_exposure_us
 
     def plug(self):
         MANAGER.cameras[:] = [self]
@@ -163,8 +189,8 @@ class FakeModule:
         MANAGER.cameras.clear()
 
     def acquire(self):
-        if self.busy or self.acquired:
-            raise RuntimeError("Failed to acquire camera: Device or resource busy")
+        if number := errno.EBUSY if self.busy or self.acquired else self.acquire_errno:
+            raise RuntimeError(f"Failed to acquire camera: {os.strerror(number)}")
         self.acquired = True
 
     def release(self):
@@ -193,7 +219,7 @@ class FakeModule:
 
     def _stream(self):
         while True:
-            began_ns, scene = time.monotonic_ns(), self._scene
+            began_ns, encoded = time.monotonic_ns(), self._encoded
             if self._stopped.wait(FRAME_S):
                 return
             if self._queue and not self.silent:
@@ -204,32 +230,45 @@ class FakeModule:
                 metadata["SensorTimestamp"] = began_ns + 1000 * metadata["ExposureTime"]
                 request.metadata = {ControlId(name): value for name, value in metadata.items()}
                 for stream, buffer in request.buffers.items():
-                    buffer.memory = self._bytes_for(scene, stream)
+                    buffer.fill = partial(encoded, stream, self.exposure_factor)
                 MANAGER.complete(request)
 
     def _meter(self):
-        if not self.applied.get("AeEnable", True):
-            self.exposure_us = self.applied["ExposureTime"]
-        elif self.flickers:
-            self.exposure_us = 30_000 if self.exposure_us < 20_000 else 10_000
+        shortest_us, longest_us = self.applied.get("FrameDurationLimits", (33_333, 250_000_000))
+        if self.applied.get("AeEnable", True):
+            light = self.exposure_us * self.gain
+            if self.flickers:
+                light = 30_000 if light < 20_000 else 10_000
+            else:
+                light = (light + self._automatic_factor * self.proper_exposure_us) / 2
+            exposure_us = min(light / LEAST_GAIN, LONGEST_EXPOSURE_US, longest_us)
+            if (period_us := self.applied.get("AeFlickerPeriod", 1)) <= exposure_us:
+                exposure_us -= exposure_us % period_us
+            self.exposure_us, self.gain = round(exposure_us), light / exposure_us
         else:
-            self.exposure_us = (self.exposure_us + self.proper_exposure_us) // 2
-        return {"ExposureTime": self.exposure_us, "AnalogueGain": 2.0, "ColourGains": (1.8, 1.6)}
+            self.exposure_us = min(self.applied["ExposureTime"], longest_us)
+            self.gain = max(self.applied["AnalogueGain"], LEAST_GAIN)
+        self.seconds += max(shortest_us, self.exposure_us) / 1e6
+        return {
+            "ExposureTime": self.exposure_us,
+            "AnalogueGain": self.gain,
+            "ColourGains": (1.8, 1.6),
+        }
 
     def _focus(self, triggered):
         if triggered:
-            self._focus_frames, self._focus_state = 5, AfState.Scanning
+            self._focus_frames = FOCUS_FRAMES if self.subject_dioptres else PLAIN_FOCUS_FRAMES
+            self.focus_state = AfState.Scanning
         elif self._focus_frames and self.focus_ends:
             self._focus_frames -= 1
             if not self._focus_frames:
-                self._focus_state = AfState.Focused if self.subject_dioptres else AfState.Failed
-        return {"AfState": self._focus_state, "LensPosition": self.subject_dioptres or 9.0}
+                self.focus_state = AfState.Focused if self.subject_dioptres else AfState.Failed
+        return {"AfState": self.focus_state, "LensPosition": self.subject_dioptres or 9.0}
 
-    def _bytes_for(self, scene, stream):
-        picture, encoded = scene
-        if stream not in encoded:
-            encoded[stream] = encode(picture, stream)
-        return encoded[stream]
+
+def exposed(picture, factor):
+    """The picture with `factor` times the light."""
+    return cv2.convertScaleAbs(picture, alpha=factor ** (1 / GAMMA))
 
 
 def encode(picture, stream):
@@ -257,9 +296,9 @@ def stand_ins():
 
 
 @contextmanager
-def fake_camera_module(sensor="imx708", row_alignment=64):
+def fake_camera_module(sensor="imx708", is_pi_5=False):
     """Plug in a module. Rows are aligned to 64 bytes up to the Pi 4, and to 128 on a Pi 5."""
-    module = FakeModule(sensor, row_alignment)
+    module = FakeModule(sensor, is_pi_5)
     with standing_in(stand_ins()), mock.patch("picamera2.picamera2.DmaAllocator", Allocator):
         module.plug()
         try:

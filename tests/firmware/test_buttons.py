@@ -4,20 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from firmware.buttons import (
-    LOOK_S,
-    Button,
-    Contact,
-    GpioButtons,
-    PinError,
-    PinFactory,
-    Press,
-    make_pin_factory,
-)
+from firmware.buttons import LOOK_S, Button, Contact, GpioButtons, Press
+from firmware.gpio import PinError, PinFactory, make_pin_factory
 from firmware.pins import Pins
 from tests.fakes.clock import FakeClock
 from tests.fakes.gpio import mock_board, stub_pin_library
-from tests.fakes.modules import standing_in
 from tests.fakes.waiting import wait_until
 
 OK, NO, UNDO, MENU = Button
@@ -186,13 +177,3 @@ def test_rpi_gpio_without_edge_detection_is_named():
         wires.detects_edges = False
         with pytest.raises(PinError, match="edge detection"):
             GpioButtons(Pins(), make_pin_factory(PinFactory.RPIGPIO), print)
-
-
-def test_no_other_factory_is_tried_when_lgpio_fails():
-    with stub_pin_library("rpigpio"):
-        with standing_in({"lgpio": None}), pytest.raises(PinError, match="lgpio does not start"):
-            make_pin_factory(PinFactory.LGPIO)
-        with stub_pin_library("lgpio") as wires:
-            wires.chip_opens = False
-            with pytest.raises(PinError, match="can not open gpiochip"):
-                make_pin_factory(PinFactory.LGPIO)

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from firmware.buttons import PinError, PinFactory, make_pin_factory
 from firmware.buzzer import GpioBuzzer, Note
+from firmware.gpio import PinError, PinFactory, make_pin_factory
 from tests.fakes.gpio import mock_board, stub_pin_library
 from tests.fakes.waiting import wait_until
 
@@ -21,7 +21,7 @@ def test_a_tune_plays_its_notes_and_rests_and_ends_in_silence(board):
         buzzer.play([Note(2093, 0.01), Note(0, 0.01), Note(3136, 0.01)])
         wait_until(lambda: len(pin.states) == 5)
         assert [change.state for change in pin.states] == [0, 0.5, 0, 0.5, 0]
-        assert pitches == [2093, 3136]
+        assert [pitch for pitch in pitches if pitch] == [2093, 3136]
 
 
 def test_a_new_tune_cuts_off_the_last_and_closing_silences_it(board):
@@ -35,12 +35,14 @@ def test_a_new_tune_cuts_off_the_last_and_closing_silences_it(board):
 
 
 @pytest.mark.parametrize("kind", PinFactory)
-def test_the_real_factories_make_a_square_wave(kind):
+def test_the_real_factories_make_a_square_wave_and_leave_a_silent_pin_low_and_idle(kind):
     with stub_pin_library(kind) as wires, closing(make_pin_factory(kind)) as factory:
         with closing(GpioBuzzer(12, factory)) as buzzer:
             buzzer.play([Note(2093, 600)])
-            wait_until(lambda: wires.tones[12] == (2093, 50))
-        assert wires.tones[12][1] == 0
+            wait_until(lambda: wires.tones.get(12) == (2093, 50))
+            buzzer.play([])
+            wait_until(lambda: not wires.tones and wires.level(12) == 0)
+        assert not wires.tones
 
 
 def test_an_impossible_pin_is_named(board):

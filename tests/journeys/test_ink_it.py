@@ -1,7 +1,8 @@
 from unittest.mock import Mock
 
 from companion.storage.settings import load_settings, save_settings
-from firmware.buttons import Button, PinError
+from firmware.buttons import Button
+from firmware.gpio import PinError
 from tests.fakes.waiting import wait_until
 
 OK, NO, UNDO, MENU = Button

@@ -5,9 +5,9 @@ import pytest
 
 from companion.app.wiring import Wiring
 from companion.ui import sounds
-from firmware.buttons import PinFactory, make_pin_factory
+from firmware.gpio import MOST_CHIPS, PinFactory, make_pin_factory
 from firmware.pins import Pins
-from tests.fakes.gpio import stub_pin_library
+from tests.fakes.gpio import PI_5_CHIPS, stub_pin_library
 from tests.fakes.waiting import wait_until
 
 
@@ -23,18 +23,18 @@ def test_buttons_that_cannot_be_had_at_first_come_by_themselves(
 
     with stub_pin_library("lgpio") as wires:
         wires.busy = {pins.undo} if fault == "a pin is busy" else set()
-        wires.chip_opens = bool(wires.busy)
+        wires.chips = PI_5_CHIPS if wires.busy else {}
         wires.gpiochip_open = Mock(wraps=wires.gpiochip_open)
         wires.gpio_claim_input = Mock(wraps=wires.gpio_claim_input)
         attempts = wires.gpio_claim_input if wires.busy else wires.gpiochip_open
         with closing(Wiring(table.loop, pins, lambda: make_pin_factory(PinFactory.LGPIO))):
             sees("notice")
             assert table.shown.view.headline == "No buttons"
-            wait_until(lambda: attempts.call_count > 30)
-            wires.busy, wires.chip_opens = set(), True
+            wait_until(lambda: attempts.call_count > (30 if wires.busy else 5 * MOST_CHIPS))
+            wires.busy, wires.chips = set(), PI_5_CHIPS
             sees("start")
             table.loop.app.tune = sounds.CHIRP
             wires.drive(pins.ok, 0)
             sees("drawing")
-            wait_until(lambda: wires.tones[pins.buzzer][0] in dict(sounds.CHIRP))
+            wait_until(lambda: wires.tones.get(pins.buzzer, [0])[0] in dict(sounds.CHIRP))
     assert caplog.text.count("No buttons") == 1

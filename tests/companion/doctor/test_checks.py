@@ -106,8 +106,8 @@ def test_each_pin_trouble_has_its_remedy(pi):
         assert_says(pi, "pins", "FAIL", "UNDO (GPIO 22) is down", "legs")
         wires.busy.add(12)
         assert_says(pi, "pins", "FAIL", "GPIO 12", "overlay")
-        wires.chip_opens = False
-        assert_says(pi, "pins", "FAIL", "can not open gpiochip")
+        wires.chips = {}
+        assert_says(pi, "pins", "FAIL", "no /dev/gpiochip")
 
 
 def on_port(machine, port, is_running):

@@ -13,8 +13,8 @@ from companion.storage.settings import (
     salvage_settings,
     save_settings,
 )
-from firmware.buttons import PinFactory
 from firmware.display.oled import OledDriver
+from firmware.gpio import PinFactory
 from vision.glyphs.recogniser import Strictness
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from firmware.camera.base import CameraError, CameraTrouble, preview_of
 from firmware.camera.folder import PhotoFolder
+from firmware.camera.metering import TABLE_LEVEL
 from firmware.camera.picamera import PiCamera
 from firmware.camera.virtual import VirtualCamera
 from firmware.camera.webcam import VideoFile, Webcam
@@ -83,7 +84,7 @@ def usb(monkeypatch):
 
 @pytest.fixture(params=["pi", "webcam", "video", "folder", "virtual"])
 def any_camera(request, tmp_path):
-    """A camera of each kind, before a plain scene of level 100."""
+    """A camera of each kind, before a plain scene of level 100, to which a Pi's adapts."""
     if request.param == "pi":
         with fake_camera_module("ov5647") as module, closing(PiCamera()) as camera:
             module.show(grey(100))
@@ -110,7 +111,8 @@ def test_every_camera_keeps_the_same_promises(any_camera):
         shot = any_camera.capture(full=True)
         assert (shot.preview.shape, shot.preview.dtype) == ((240, 320, 3), np.uint8)
         assert shot.picture.shape[1] >= 640
-        assert shot.picture.mean() == pytest.approx(100, abs=3)
+        level = TABLE_LEVEL if isinstance(any_camera, PiCamera) else 100
+        assert shot.picture.mean() == pytest.approx(level, rel=0.03)
         any_camera.close()
     any_camera.close()
 
