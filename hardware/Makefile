@@ -16,17 +16,25 @@ CHOICE := -D 'display="$(OLED)"' -D 'camera="$(CAMERA)"' -D 'pi="$(PI)"'
 PARTS := console-shell console-floor display-clamp foot gusset camera-plate pi-tray
 VIEWS := overview console console-inside head base
 
-.PHONY: all models pictures check
+.PHONY: all models stl pictures check
 .DELETE_ON_ERROR:
 
-all: models pictures check
+all: stl pictures check
 models: $(PARTS:%=$(STL)/%.stl) $(STL)/template.svg
+stl: stl/SHA256SUMS
 pictures: $(VIEWS:%=pictures/%.png) pictures/wiring.png pictures/template.svg
 
 check: $(TOOLS)/bin/wireviz
 	$(TOOLS)/bin/python tools/check_models.py
 	$(TOOLS)/bin/python tools/tipping.py > $(BUILD)/tipping.md
 	cp $(BUILD)/tipping.md tipping.md
+
+# The default build's parts are shipped. A test holds these sums, so stale parts cannot land.
+stl/SHA256SUMS: $(SOURCES)
+	for part in $(PARTS); do \
+		$(OPENSCAD) -D "show=\"$$part\"" --export-format binstl -o stl/$$part.stl models/umpi.scad \
+		|| exit; done
+	sha256sum $(SOURCES) $(PARTS:%=stl/%.stl) > $@
 
 $(STL)/%.stl: $(SOURCES) | $(STL)
 	$(OPENSCAD) $(CHOICE) -D 'show="$*"' -o $@ models/umpi.scad

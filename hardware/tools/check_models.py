@@ -1,4 +1,7 @@
-"""Check every variant: each part is one closed solid that fits the bed, and no two collide."""
+"""Check every variant: each part is one closed solid that fits the bed, and no two collide.
+
+Check too that each shipped STL file is the solid that its source gives.
+"""
 
 import io
 import itertools
@@ -8,10 +11,12 @@ from collections.abc import Iterator
 import numpy as np
 import trimesh
 from manifold3d import Manifold, Mesh
-from openscad import CAMERAS, DISPLAYS, PIS, export
+from openscad import CAMERAS, DISPLAYS, MODEL, PIS, export
 
+SHIPPED = MODEL.parent.parent / "stl"
 BED_MM = (180, 180, 180)  # the small common printers: Prusa Mini, Bambu A1 mini
 TOUCHING_MM3 = 0.5  # faces that rest on each other overlap this little through rounding
+ROUNDING_MM3 = 2  # between a binary STL and a text one, whose numbers have six digits
 LEAST_BED_CONTACT_MM2 = 100
 
 CONSOLE = ("shell", "console-floor", "clamps", "display", "buttons", "buzzer")
@@ -61,8 +66,17 @@ def collisions(bodies: dict[str, Manifold]) -> Iterator[str]:
             yield f"{first} and {second} share {shared_mm3:.1f} mm³"
 
 
+def differing_mm3(first: Manifold, second: Manifold) -> float:
+    return float((first - second).volume() + (second - first).volume())
+
+
 def main() -> int:
     faults: list[str] = []
+    for path in sorted(SHIPPED.glob("*.stl")):
+        differing = differing_mm3(solid(trimesh.load_mesh(path)), solid(load(path.stem, {})))
+        print(f"stl/{path.name} differs from its source by {differing:.2f} mm³", flush=True)
+        if differing > ROUNDING_MM3:
+            faults.append(f"stl/{path.name} is stale: run make -C hardware stl")
     for name, choices in PRINTED:
         mesh = load(name, choices)
         size = " × ".join(f"{side:.0f}" for side in mesh.extents)

@@ -53,6 +53,16 @@ def test_header_numbers_are_those_of_the_board(revision):
         assert header(revision)[int(position)].name == signal
 
 
+@pytest.mark.parametrize("revision", REVISIONS.values(), ids=REVISIONS)
+def test_the_quick_build_has_the_same_signals_and_a_ground_pin_for_each_part(revision):
+    rows, pins = tables("README.md")[1], header(revision)
+    ends = {"Buzzer": "Resistor", "OLED VCC, and GND": "OLED VCC"}
+    quick = {(position, signal, ends.get(part, part)) for part, position, signal, _ in rows}
+    assert quick == {tuple(row[2:]) for row in TABLE if row[3] != "GND"}
+    grounds = {ground for *_, ground in rows if ground}
+    assert [pins[int(ground)].name for ground in grounds] == ["GND"] * 6
+
+
 def test_no_header_pin_is_used_twice():
     assert len({position for _, _, position, *_ in TABLE}) == len(TABLE)
 
