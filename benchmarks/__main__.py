@@ -17,6 +17,8 @@ SUITES = {
     "live": "benchmarks.live:run",
     "evenings": "benchmarks.evenings.suite:run",
     "appliance": "benchmarks.appliance.suite:run",
+    "damage": "benchmarks.durability.suite:run_damage",
+    "kills": "benchmarks.durability.suite:run_kills",
     "page": "benchmarks.page:run",
     "heights": "benchmarks.heights:run",
 }

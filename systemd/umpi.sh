@@ -4,9 +4,10 @@
 set -euo pipefail
 
 readonly PROGRAM=/opt/umpi/current/bin/umpi
+readonly DATA=/var/lib/umpi
 
 as_service() {
-    (cd "$scratch" && runuser -u umpi -- env UMPI_HOME=/var/lib/umpi "$PROGRAM" "$@")
+    (cd "$scratch" && runuser -u umpi -- env UMPI_HOME=$DATA "$PROGRAM" "$@")
 }
 
 # The service's user cannot write in the caller's folder, so the archive is handed over.
@@ -20,6 +21,10 @@ report() {
         esac
         shift
     done
+    if [[ $(realpath -m -- "$out") == "$(realpath -m $DATA)"/* ]]; then
+        echo "umpi: $out is where Umpi keeps its own data. Choose another folder." >&2
+        exit 2
+    fi
     name=$(basename -- "$out")
     as_service report --out="$name" "${options[@]}"
     if [[ -f $scratch/$name ]]; then

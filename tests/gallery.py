@@ -22,6 +22,7 @@ from companion.games.shape_it.events import ShapeItSetup
 from companion.games.shape_it.rules import Mode
 from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
+from companion.storage.rescue import Rescued
 from companion.storage.settings import save_settings
 from companion.storage.storage import StorageFault, Stored
 from companion.ui.oled import drawing as oled
@@ -59,6 +60,8 @@ def _shared(say):
     for flag in (False, True):
         yield faults.refusal_view(flag, "journal.sqlite3" if flag else "display_address", say)
         yield from (faults.storage_fault_view(StorageFault(what, flag), say) for what in Stored)
+    for rescued in (Rescued(1000, None), Rescued(9, 0), Rescued(9, 1), Rescued(9, 120)):
+        yield faults.storage_fault_view(StorageFault(Stored.JOURNAL, True, rescued), say)
     yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))
     yield from (preparation.aim_view(preview, None, sheets, say) for sheets in (0, 1, 12))
     yield from (preparation.blind_aim_view(trouble, say) for trouble in (None, *TROUBLES))

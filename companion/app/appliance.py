@@ -103,7 +103,7 @@ class Appliance:
     def _shut_down(self) -> None:
         self._watchdog.stopping()
         self._stopped.set()
-        self._disk.submit(self._storage.journal.close)
+        self._disk.submit(self._storage.close)
         self._disk.stop(_STOP_TIMEOUT_S)
         self._camera.submit(self.loop.camera_watcher.close)
         self._camera.stop(_STOP_TIMEOUT_S)

@@ -9,6 +9,7 @@ from companion.app.observers import Observers
 from companion.app.settling import Settling
 from companion.app.workers import Worker
 from companion.engine.observer import AnyReading, Failure, Reading, ReadRequest
+from companion.storage.log import CAMERA_MARK
 from firmware.camera.base import Camera, CameraError, CameraTrouble
 from vision.table.problems import Problem
 from vision.types import Picture
@@ -73,6 +74,7 @@ class CameraWatcher:
         self._read_at = 0.0
         self._retries = 0
         self._last_trouble: str | None = None
+        self._last_logged = ""
 
     def step(self) -> None:
         if self._camera is None or (not self._is_open and self._clock() < self._open_at):
@@ -82,8 +84,9 @@ class CameraWatcher:
                 self._open(self._camera)
             self._take_request(self._camera)
             self._watch(self._camera)
+            self._log_once(logging.INFO, "working")
         except CameraError as error:
-            log.log(logging.WARNING if self._is_open else logging.DEBUG, "Camera: %s", error)
+            self._log_once(logging.WARNING, f"{error.trouble}: {error}")
             self._listener.on_camera(error.trouble)  # first, since closing can hang
             self.close()
             self._open_at = self._clock() + _REOPEN_S
@@ -105,6 +108,12 @@ class CameraWatcher:
     ) -> None:
         """Reads a phone's picture, which no observer remembers. Vision's thread calls `deliver`."""
         self._vision.submit(lambda: deliver(self._read(picture, request).reading))
+
+    def _log_once(self, level: int, state: str) -> None:
+        """The doctor reads the last of these lines, since it cannot open a camera in use."""
+        if state != self._last_logged:
+            self._last_logged = state
+            log.log(level, "%s%s", CAMERA_MARK, state)
 
     def _open(self, camera: Camera) -> None:
         camera.open()

@@ -8,7 +8,7 @@ from companion.app.game_controller import GameController
 from companion.app.state import AppState
 from companion.engine.referee import Call
 from companion.engine.view import View
-from companion.storage.storage import StorageFault
+from companion.storage.storage import Storage, StorageFault
 from companion.ui.controls.controller import Controller
 from companion.ui.controls.dialogs import Question
 from companion.ui.controls.greeting import greet
@@ -81,6 +81,7 @@ class ControllerStack:
         was_resting, self._is_resting = self._is_resting, idle_s >= LONG_REST_S
         if self._is_resting and not was_resting and app.settings.first_start_done:
             self._await_the_next_group()
+        app.catch_up()
         while app.faults:
             fault = app.faults.pop()
             if fault not in self._told:
@@ -121,9 +122,10 @@ class _Goodbye(Controller):
     def tick(self, is_on_top: bool) -> None:
         if self._due_at is not None and self._app.clock() >= self._due_at:
             self._due_at = None
-            self._app.on_disk(lambda _: self._try(), self._tried)
+            self._app.on_disk(self._try, self._tried)
 
-    def _try(self) -> bool:
+    def _try(self, storage: Storage) -> bool:
+        storage.catch_up()
         try:
             self._power_off()
         except PowerError as error:

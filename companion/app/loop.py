@@ -87,6 +87,7 @@ class Loop:
         self._active_at = clock()
         self._request_key: object = None
         self._keeps_frames = True
+        self._frames_game = ""  # the last that has made the pictures before it needless
 
     def post(self, job: Job) -> None:
         self._inbox.put(job)
@@ -212,6 +213,7 @@ class Loop:
         try:
             self._stack.tick(idle_s=self._clock() - self._active_at)
             self._request_readings()
+            self._forget_frames()
             view = self._stack.top.view()
         except Exception:
             if self.shown is None or self.shown.view.name != "broken":
@@ -228,9 +230,16 @@ class Loop:
         if key != self._request_key:
             self._request_key = key
             self.camera_watcher.request = self._request_for(task, user.is_urgent) if task else None
-        if self._keeps_frames and not app.settings.keep_frames:
+
+    def _forget_frames(self) -> None:
+        """A game takes the last one's place after its first round, since it may be an accident."""
+        settings, history = self.app.settings, self.app.history
+        if self._keeps_frames and not settings.keep_frames:
             self._vision.submit(self._frames.forget)
-        self._keeps_frames = app.settings.keep_frames
+        self._keeps_frames = settings.keep_frames
+        if history.id != self._frames_game and history.referee and history.referee.round > 1:
+            self._frames_game = history.id
+            self._vision.submit(partial(self._frames.forget, but=history.id))
 
     def _request_for(
         self, task: Task, is_urgent: bool = False, is_upload: bool = False

@@ -10,7 +10,7 @@ from companion.engine.history import GameHistory
 from companion.engine.observer import AnyReading
 from companion.engine.referee import Record
 from companion.engine.words import Words, words_for
-from companion.storage.storage import Storage, StorageFault, Stored
+from companion.storage.storage import Storage, StorageFault
 from companion.ui.controls.controller import Controller, Item
 from companion.ui.sounds import Tune
 from firmware.camera.base import CameraTrouble
@@ -18,6 +18,8 @@ from vision.sheets.kit import Kit
 from vision.types import Picture
 
 T = TypeVar("T")
+
+CATCH_UP_S = 5.0  # between attempts to write what a full disk has refused
 
 
 class AppState:
@@ -37,7 +39,7 @@ class AppState:
         self.history = storage.history
         self.records: Mapping[str, Record] = storage.records
         self.faults: list[StorageFault] = storage.take_faults()  # not yet told to the players
-        self.is_saved = StorageFault(Stored.JOURNAL, was_damaged=False) not in self.faults
+        self.is_saved = not storage.failures
         self.writes_pending = 0
         self.undos = 0
 
@@ -55,6 +57,7 @@ class AppState:
         self._storage = storage
         self._disk = disk
         self._post = post
+        self._written_at = clock()
 
     @property
     def say(self) -> Words:
@@ -91,10 +94,16 @@ class AppState:
         self.on_disk(lambda storage: storage.save_kit(kit))
 
     def delete_game(self, game_id: str) -> None:
-        self.on_disk(lambda storage: storage.delete_game(game_id), self._take_records)
+        self.on_disk(lambda storage: storage.delete_game(game_id))
         if game_id == self.history.id:
             self.history, self.evidence = GameHistory(self.history.games), None
             self._return_to_last_game()
+
+    def catch_up(self) -> None:
+        """Now and then, tries again to write what is pending."""
+        is_due = not self.writes_pending and self.clock() - self._written_at >= CATCH_UP_S
+        if is_due and self._storage.is_behind:
+            self.on_disk(Storage.catch_up)
 
     def on_disk(self, job: Callable[[Storage], T], then: Callable[[T], None] | None = None) -> None:
         """Runs `job` beside the loop, and `then` on it. The screen waits for both."""
@@ -105,30 +114,30 @@ class AppState:
                 if then:
                     self._post(lambda: then(outcome))
             finally:
-                faults = self._storage.take_faults()
-                self._post(lambda: self._written(faults))
+                storage = self._storage
+                news = storage.take_faults(), storage.records, not storage.failures
+                self._post(lambda: self._written(*news))
 
         self.writes_pending += 1
         self._disk.submit(work)
 
-    def _written(self, faults: list[StorageFault]) -> None:
+    def _written(
+        self, faults: list[StorageFault], records: Mapping[str, Record], is_saved: bool
+    ) -> None:
         self.writes_pending -= 1
+        self.records, self.is_saved, self._written_at = records, is_saved, self.clock()
         self.faults += faults
 
     def _keep(self, history: GameHistory) -> None:
         if history is not self.history:
             self.history = history
-            self.on_disk(lambda storage: storage.save_history(history), self._take_records)
-
-    def _take_records(self, records: Mapping[str, Record] | None) -> None:
-        self.is_saved = records is not None
-        self.records = self.records if records is None else records
+            self.on_disk(lambda storage: storage.save_history(history))
 
     def _return_to_last_game(self) -> None:
         left = self.history
 
         def adopt(last: GameHistory) -> None:
-            if self.history is left and self.is_saved:
+            if self.history is left:
                 self.history, self.evidence = last, None
 
         self.on_disk(Storage.last_history, adopt)

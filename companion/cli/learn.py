@@ -6,6 +6,7 @@ from pathlib import Path
 from companion.cli.status import FAIR
 from companion.storage.errors import UmpiError
 from companion.storage.kit import save_kit
+from companion.storage.paths import Paths
 from vision.sheets.learning import LearnError, learn_kit
 from vision.table.photo import PhotoError, load_photo
 
@@ -22,6 +23,8 @@ def run(args: Namespace) -> int:
         kit = error.kit
     if args.out.exists() and args.out.samefile(args.photo):
         raise UmpiError("--out names the photo itself. Choose another name, such as kit.json.")
+    paths = Paths.find()
+    paths.refuse_to_overwrite(args.out, but=paths.kit)
     save_kit(args.out, kit)
     print(f"Learnt the paper and the four stamps. The kit is in {args.out}.")
     return FAIR

@@ -13,6 +13,7 @@ def run(args: Namespace) -> int:
     paths = Paths.find()
     if not paths.journal.exists() and not paths.settings.exists():
         raise UmpiError(f"Umpi has kept nothing in {paths.folder}. Is UMPI_HOME right?")
+    paths.refuse_to_overwrite(args.out)
     with whole_file(args.out) as file:
         pictures = write_report(paths, file)
     print(f"Wrote {args.out}, with {pictures} picture{'' if pictures == 1 else 's'}.\n{CONTENTS}")

@@ -8,6 +8,7 @@ import time
 from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from importlib.metadata import version
 
 import cv2
 
@@ -18,6 +19,7 @@ from companion.cli.status import FAIR, REFUSED
 from companion.engine.words import words_for
 from companion.games.catalogue import GAMES
 from companion.storage.errors import NewerDataError
+from companion.storage.log import LogFile
 from companion.storage.paths import Paths
 from companion.storage.settings import SettingError, Settings, salvage_settings
 from companion.storage.storage import Storage
@@ -39,19 +41,31 @@ REFUSAL_SHOWN_S = 20.0
 
 def run(args: Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="umpi: %(message)s")
+    logging.getLogger("picamera2").setLevel(logging.WARNING)  # it tells of each attempt to open
     paths = Paths.find()
-    with paths.locked(), ExitStack() as devices:
+    with paths.locked(), closing(LogFile(paths)) as log_file, ExitStack() as devices:
+        log.info("Umpi %s starts", version("umpi"))
         try:
             storage = Storage(paths, GAMES)
         except (SettingError, NewerDataError) as error:
             _refuse(error, paths)
             return REFUSED
-        appliance = build_appliance(storage, devices)
-        if storage.settings.web:
-            devices.enter_context(serving_phones(appliance.loop, paths, storage.settings.web_port))
-        appliance.stop_on_signals()
-        appliance.run()
+        log_file.start()  # only now, since a refusal leaves the folder untouched
+        try:
+            _serve(storage, devices)
+        except Exception:
+            log.exception("Umpi has crashed")
+            raise
+        log.info("Umpi stops")
     return FAIR
+
+
+def _serve(storage: Storage, devices: ExitStack) -> None:
+    appliance, settings = build_appliance(storage, devices), storage.settings
+    if settings.web:
+        devices.enter_context(serving_phones(appliance.loop, storage.paths, settings.web_port))
+    appliance.stop_on_signals()
+    appliance.run()
 
 
 def build_appliance(storage: Storage, devices: ExitStack) -> Appliance:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from companion.doctor.findings import Finding, Machine, Verdict
@@ -24,14 +25,22 @@ def check_kit(machine: Machine) -> Iterator[Finding]:
 
 
 def check_journal(machine: Machine) -> Iterator[Finding]:
-    from companion.storage import journal
+    from companion.games.catalogue import GAMES
+    from companion.storage.journal import Journal
+    from companion.storage.journal_file import check_header
 
-    yield _examine(machine.paths.journal, journal.check_journal, "No game is stored yet.")
+    def read(path: Path) -> None:
+        with closing(Journal(path, read_only=True)) as journal:
+            journal.check(GAMES)
+            journal.last_history(GAMES)
+        check_header(path)
+
+    yield _examine(machine.paths.journal, read, "No game is stored yet.")
 
 
 def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Finding:
     try:
-        if not path.exists():
+        if not (path.is_symlink() or path.exists()):
             return Finding(Verdict.OK, if_missing)
         read(path)
     except NewerDataError as error:
@@ -39,11 +48,10 @@ def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Fin
             Verdict.FAIL, str(error), "Or move that file away to start afresh.", stops_umpi=True
         )
     except SettingError as error:
-        return Finding(
-            Verdict.FAIL, str(error), "Correct that line, then restart Umpi.", stops_umpi=True
-        )
+        remedy = f"Correct that {'line' if error.key else 'file'}, then restart Umpi."
+        return Finding(Verdict.FAIL, str(error), remedy, stops_umpi=True)
     except UmpiError as error:
-        remedy = "Restart Umpi: it sets a damaged file aside and starts a new one."
+        remedy = "Restart Umpi: it sets a damaged file aside, and keeps what can still be read."
         return Finding(Verdict.FAIL, str(error), remedy)
     except OSError as error:
         remedy = "It must be a file that belongs to the user who runs Umpi."

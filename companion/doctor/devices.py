@@ -8,6 +8,7 @@ from contextlib import chdir, closing
 from tempfile import TemporaryDirectory
 
 from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
+from companion.storage.log import last_camera_state
 
 STOP_FIRST = (
     "To test further: sudo systemctl stop umpi; sudo umpi doctor; sudo systemctl start umpi"
@@ -18,13 +19,16 @@ MODULE_REMEDIES = {
     "silent": f"{RESEAT} If it happens again, try a new or shorter ribbon.",
     "busy": "Close the program that holds it; this names it: sudo fuser -v /dev/media*",
     "driver": REINSTALL,
+    "memory": "Close other programs and reboot. On a Zero 2 W, use Trixie Lite, not Bookworm.",
+    "failed": "Reboot. If it fails again, send the archive from: sudo umpi report",
 }
 OTHER_CAMERA_REMEDY = "Check the `camera` setting, and that nothing else is using that camera."
+NO_ACKNOWLEDGEMENT = 'Many 2.42" boards cannot answer until the diode marked D2 is bridged.'
 OLED_ADDRESSES = (0x3C, 0x3D)  # a solder bridge on the board chooses
 
 
 def check_camera(machine: Machine) -> Iterator[Finding]:
-    from firmware.camera.base import CameraError
+    from firmware.camera.base import CameraError, CameraTrouble
     from firmware.camera.choice import camera_named
     from firmware.camera.picamera import PiCamera, find_module
     from vision.table.photo import load_photo
@@ -44,6 +48,9 @@ def check_camera(machine: Machine) -> Iterator[Finding]:
     try:
         name = find_module()["Model"] if is_module else settings.camera
         if machine.is_running:
+            trouble, _, cause = last_camera_state(machine.paths).partition(": ")
+            if trouble in MODULE_REMEDIES:
+                raise CameraError(CameraTrouble(trouble), cause)
             yield Finding(Verdict.SKIP, f"Umpi is running, and holds {name}.", STOP_FIRST)
             return
         with closing(camera):
@@ -87,6 +94,8 @@ def check_display(machine: Machine) -> Iterator[Finding]:
         remedy = f"A panel answers elsewhere: set display_address = 0x{found[0]:02X}"
     else:
         remedy = "Check its wires by their labels: VCC to pin 1, SDA to 3, SCL to 5, GND to ground."
+        if driver is OledDriver.SSD1309:
+            remedy = f"{NO_ACKNOWLEDGEMENT} Otherwise: {remedy}"
     yield Finding(Verdict.FAIL, f"{trouble}.", remedy)
 
 

@@ -5,7 +5,7 @@ therefore belong to the game before, so that they too are journalled and can be 
 """
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -75,32 +75,52 @@ class GameHistory:
 
     def after(self, event: Event) -> "GameHistory":
         """An event that changes nothing is not kept, so UNDO always undoes something."""
+        if isinstance(event, Undo):
+            return self._undo(event) if self._can_undo else self
         history = self._with(event)
-        is_idle = self.is_undone if isinstance(event, Undo) else history.state == self.state
-        return self if is_idle else history
+        return self if history.state == self.state else history
+
+    @property
+    def _can_undo(self) -> bool:
+        """A game that has once been left keeps its start, or UNDO would erase one after another."""
+        if len(self.earlier) != 1:
+            return bool(self.earlier)
+        was_left = any(isinstance(event, Closed) for event in self.events)
+        return not (was_left and isinstance(self.events[self.earlier[0][1]], Start))
 
     def after_stored(self, events: Iterable[StoredEvent]) -> "GameHistory":
-        """Replays the journal's events. Raises ValueError if they are no possible game."""
-        history = self
+        """Replays a whole game, in linear time. Raises ValueError if it is no possible game."""
         try:
-            for stored in events:
-                history = history._with(history._decode(stored))
-        except (LookupError, TypeError) as error:
+            decoded = tuple(self._decoded(events))
+            undone = _undone_places(decoded)
+            state, earlier = GameState(), []
+            for place, event in enumerate(decoded):
+                if place not in undone:
+                    if not isinstance(event, Observation):
+                        earlier.append((state, place))
+                    state = self._next_state(state, event)
+        except (ArithmeticError, LookupError, TypeError) as error:
             raise ValueError(repr(error)) from None
-        return history
+        return replace(self, events=decoded, state=state, earlier=tuple(earlier))
 
-    def _decode(self, stored: StoredEvent) -> Event:
+    def _decoded(self, events: Iterable[StoredEvent]) -> Iterator[Event]:
+        game_events: Iterable[type[Event]] = ()
+        for stored in events:
+            event = self._decode(stored, game_events)
+            if isinstance(event, Start):
+                game_events = self.games[event.game].event_types
+            yield event
+
+    def _decode(self, stored: StoredEvent, game_events: Iterable[type[Event]]) -> Event:
         if stored.kind == Start.KIND:
             name = stored.data["game"]
             setup = convert(stored.data["setup"], self.games[name].setup_type)
             choices = convert(stored.data["choices"], Choices)
             group = convert(stored.data["group"], str) if "group" in stored.data else None
             return Start(name, setup, choices, group)
-        return decode_event(stored, self.game.event_types if self.state.game else ())
+        return decode_event(stored, game_events)
 
     def _with(self, event: Event) -> "GameHistory":
-        if isinstance(event, Undo):
-            return self._undo(event)
         state = self._next_state(self.state, event)
         earlier = self.earlier
         if not isinstance(event, Observation):
@@ -120,10 +140,20 @@ class GameHistory:
         return replace(state, referee=state.referee.after(event)) if state.referee else state
 
     def _undo(self, event: Undo) -> "GameHistory":
-        if not self.earlier:
-            return self
         before, index = self.earlier[-1]
         # A press can be taken back, but what has happened on the table since cannot.
         observations = (later for later in self.events[index:] if isinstance(later, Observation))
         state = reduce(self._next_state, observations, before)
         return replace(self, events=(*self.events, event), state=state, earlier=self.earlier[:-1])
+
+
+def _undone_places(events: tuple[Event, ...]) -> set[int]:
+    """Of each undo, and of the press that it took back."""
+    undone: set[int] = set()
+    presses: list[int] = []
+    for place, event in enumerate(events):
+        if isinstance(event, Undo):
+            undone |= {place, presses.pop()} if presses else {place}
+        elif not isinstance(event, Observation):
+            presses.append(place)
+    return undone

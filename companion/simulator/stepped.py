@@ -55,4 +55,4 @@ class SteppedApp:
 
     def close(self) -> None:
         self.loop.camera_watcher.close()
-        self.storage.journal.close()
+        self.storage.close()

@@ -53,14 +53,14 @@ class FrameLog:
         except OSError as error:
             log.warning("A picture was not kept: %s", error)
 
-    def forget(self, but: Path | None = None) -> None:
+    def forget(self, but: str = "") -> None:
+        """`but` is the id of a game."""
         for game in self._folder.glob("*"):
-            if game != but:
+            if game.name != but:
                 shutil.rmtree(game, ignore_errors=True)
 
     def _keep(self, request: ReadRequest, reading: AnyReading) -> None:
         game = self._folder / request.game_id
-        self.forget(but=game)
         game.mkdir(parents=True, exist_ok=True)
         if reading.picture is None or shutil.disk_usage(game).free < _SPARE_DISK_BYTES:
             return
@@ -88,8 +88,9 @@ class FrameLog:
 
 
 def _trim(game: Path) -> None:
-    """Drops the oldest pictures, and last of all the set-up's, which a press asked for."""
-    sizes = {path: path.stat().st_size for path in sorted(game.glob("*.jpg"))}
+    """Drops the oldest pictures, and last of all the set-ups', which a press asked for."""
+    pictures = sorted(game.parent.glob("*/*.jpg"), key=lambda path: (path.parent == game, path))
+    sizes = {path: path.stat().st_size for path in pictures}
     while len(sizes) > MAX_FRAMES or sum(sizes.values()) > MAX_BYTES:
         oldest = next((path for path in sizes if not _was_pressed_for(path)), next(iter(sizes)))
         del sizes[oldest]

@@ -1,78 +1,80 @@
 """The journal: every game's events, in SQLite. `docs/formats.md` describes it."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from companion.engine.events import StoredEvent, encode_event
+from companion.engine.game import Catalogue
 from companion.engine.history import GameHistory
 from companion.engine.referee import Record
-from companion.storage.errors import NewerDataError, UmpiError
-from companion.storage.files import set_aside
+from companion.storage.journal_file import (
+    SQLITE_ERRORS,
+    DamagedJournalError,
+    explained,
+    migrate,
+    open_journal,
+)
 
-VERSION = 1
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-    game TEXT, undone INTEGER, league TEXT, won INTEGER, score INTEGER, merit INTEGER
-);
-CREATE INDEX results ON games (league, won, merit);
-CREATE TABLE events (
-    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    kind TEXT NOT NULL,
-    data TEXT NOT NULL,
-    PRIMARY KEY (game, position)
-);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-
-
-class JournalError(UmpiError):
-    """It cannot be read or written just now, as on a full disk."""
-
-
-class DamagedJournalError(JournalError):
-    pass
+GameId = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it names folders too
+_Flag = Literal[0, 1]
+BAD_ROW_ERRORS = (ValueError, RecursionError, msgspec.MsgspecError)
 
 
 @dataclass(frozen=True)
 class StoredGame:
-    id: str
+    id: GameId
     started: str  # UTC, by a clock that may have been wrong
     game: str
     won: bool | None  # None for a game that was not finished
     score: int | None
 
 
-class Journal:
-    """Opens on first use, and again after a failure. For one thread at a time."""
+class GameRow(msgspec.Struct, array_like=True, frozen=True):
+    number: int
+    id: GameId
+    started: str
+    game: str
+    undone: _Flag
+    league: str | None
+    won: _Flag | None
+    score: int | None
+    merit: int | None
+    checksum: int | None = None  # version 1 has none
 
-    def __init__(self, path: Path) -> None:
+
+EventRow = tuple[int, str, str]  # position, kind, data
+
+
+class Journal:
+    """Opens on first use, and again after a failure. For one thread at a time.
+
+    Its methods raise JournalError, NewerDataError or OSError.
+    """
+
+    def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path
+        self.damage: DamagedJournalError | None = None  # the last that any method met
+        self._read_only = read_only
         self._connection: sqlite3.Connection | None = None
 
     def save(self, history: GameHistory) -> None:
         """Appends whichever of the game's events are not stored yet, in one transaction."""
-        result = history.result
-        summary = (result.league, result.won, result.score, result.merit) if result else (None,) * 4
-        with self._transaction() as database:
-            database.execute("INSERT OR IGNORE INTO games (id) VALUES (?)", (history.id,))
-            [(number,)] = database.execute(
-                "UPDATE games SET game = ?, undone = ?, league = ?, won = ?, score = ?, merit = ?"
-                " WHERE id = ? RETURNING number",
-                (history.state.game, history.is_undone, *summary, history.id),
-            )
-            [(stored,)] = database.execute("SELECT count(*) FROM events WHERE game = ?", (number,))
+        with self._transaction("IMMEDIATE") as database:
+            # Not before now, so that an upgrade that fails to start can still be rolled back.
+            migrate(database)
+            if row := _game_row(database, history.id):
+                number, stored = row.number, len(checked_events(database, row))
+            else:
+                insert = "INSERT INTO games (id) VALUES (?) RETURNING number"
+                [(number,)], stored = database.execute(insert, (history.id,)), 0
             database.executemany(
                 "INSERT INTO events VALUES (?, ?, ?, ?)",
                 [
@@ -82,23 +84,26 @@ class Journal:
                     )
                 ],
             )
+            write_summary(database, number, history)
 
-    def last_id(self) -> str | None:
-        query = "SELECT id FROM games WHERE NOT undone ORDER BY number DESC LIMIT 1"
+    def last_id(self, but: Collection[str] = ()) -> str | None:
+        query = "SELECT id FROM games WHERE NOT undone ORDER BY number DESC LIMIT ?"
         with self._transaction() as database:
-            return next((game_id for (game_id,) in database.execute(query)), None)
+            rows = msgspec.convert(
+                database.execute(query, (len(but) + 1,)).fetchall(), list[tuple[GameId]]
+            )
+        return next((game_id for (game_id,) in rows if game_id not in but), None)
 
     def events(self, game_id: str) -> list[StoredEvent]:
-        query = (
-            "SELECT kind, data FROM events WHERE game = (SELECT number FROM games WHERE id = ?)"
-            " ORDER BY position"
-        )
         with self._transaction() as database:
-            rows = database.execute(query, (game_id,)).fetchall()
-        try:
-            return [StoredEvent(kind, msgspec.json.decode(data, type=dict)) for kind, data in rows]
-        except (msgspec.DecodeError, TypeError) as error:
-            raise DamagedJournalError(f"{self.path} is damaged: {error}") from None
+            row = _game_row(database, game_id)
+            return _decoded(checked_events(database, row)) if row else []
+
+    def last_history(self, games: Catalogue, but: Collection[str] = ()) -> GameHistory | None:
+        game_id = self.last_id(but)
+        with self._transaction() as database:
+            row = _game_row(database, game_id) if game_id else None
+            return read_history(database, row, games) if row else None
 
     def records(self) -> dict[str, Record]:
         """By league. Each group has its own, so only those of the latest games are given."""
@@ -108,31 +113,43 @@ class Journal:
             " GROUP BY league"
         )
         with self._transaction() as database:
-            return {league: Record(*figures) for league, *figures in database.execute(query)}
+            rows = database.execute(query).fetchall()
+            checked = msgspec.convert(rows, list[tuple[str, int, int, int | None]])
+        return {league: Record(played, won, merit) for league, played, won, merit in checked}
 
     def games(self, limit: int, offset: int = 0) -> list[StoredGame]:
         """The newest first."""
         query = (
-            "SELECT id, started, game, won, score FROM games WHERE game != '' AND NOT undone"
+            "SELECT * FROM games WHERE game != '' AND NOT undone"
             " ORDER BY number DESC LIMIT ? OFFSET ?"
         )
         with self._transaction() as database:
-            return [
-                StoredGame(game_id, started, game, None if won is None else bool(won), score)
-                for game_id, started, game, won, score in database.execute(query, (limit, offset))
-            ]
+            rows = msgspec.convert(
+                database.execute(query, (limit, offset)).fetchall(), list[GameRow]
+            )
+        return [
+            StoredGame(r.id, r.started, r.game, None if r.won is None else bool(r.won), r.score)
+            for r in rows
+        ]
 
     def delete(self, game_id: str) -> None:
-        with self._transaction() as database:
+        with self._transaction("IMMEDIATE") as database:
             database.execute("DELETE FROM games WHERE id = ?", (game_id,))
 
-    def set_aside(self) -> Path:
-        self.close()
-        aside = set_aside(self.path)
-        for suffix in ("-wal", "-shm"):
-            if (beside := Path(f"{self.path}{suffix}")).exists():
-                beside.rename(f"{aside}{suffix}")
-        return aside
+    def check(self, games: Catalogue) -> None:
+        """Reads the whole file, and changes nothing."""
+        with self._transaction() as database:
+            [(verdict,)] = database.execute("PRAGMA integrity_check(1)")
+            if verdict != "ok":
+                raise ValueError(verdict)
+            if database.execute("PRAGMA foreign_key_check").fetchone():
+                raise ValueError("some events belong to no game")
+            for fields in database.execute("SELECT * FROM games"):
+                row = msgspec.convert(fields, GameRow)
+                if row.checksum is None:
+                    read_history(database, row, games)
+                else:
+                    checked_events(database, row)
 
     def close(self) -> None:
         if self._connection:
@@ -140,66 +157,76 @@ class Journal:
             self._connection = None
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, kind: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
         try:
-            self._connection = self._connection or self._open()
+            self._connection = self._connection or open_journal(self.path, self._read_only)
             with self._connection:
+                self._connection.execute(f"BEGIN {kind}")
                 yield self._connection
-        except sqlite3.Error as error:
+        except (*SQLITE_ERRORS, *BAD_ROW_ERRORS, DamagedJournalError) as error:
             self.close()
-            raise _explained(self.path, error) from None
-
-    def _open(self) -> sqlite3.Connection:
-        if self.path.exists() and not self.path.stat().st_size:
-            raise DamagedJournalError(f"{self.path} is empty.")
-        try:
-            return self._connect("NORMAL")
-        except sqlite3.OperationalError:
-            # Only this mode needs no shared-memory file, so a full disk can still resume.
-            return self._connect("EXCLUSIVE")
-
-    def _connect(self, locking_mode: str) -> sqlite3.Connection:
-        is_new = not self.path.exists()
-        database = sqlite3.connect(self.path, check_same_thread=False)
-        try:
-            database.execute(f"PRAGMA locking_mode = {locking_mode}")
-            version = _version(database, self.path)
-            database.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-            )
-            if version == 0:
-                database.executescript(_SCHEMA)
-        except BaseException:
-            database.close()
-            if is_new:
-                self.path.unlink(missing_ok=True)  # or the next attempt would call it damaged
-            raise
-        return database
+            named = error if isinstance(error, DamagedJournalError) else explained(self.path, error)
+            if isinstance(named, DamagedJournalError):
+                self.damage = named
+            raise named from None
 
 
-def check_journal(path: Path) -> None:
-    """Reads the whole file and changes nothing. Raises JournalError or NewerDataError."""
-    if not path.exists():
-        return
+def read_history(database: sqlite3.Connection, row: GameRow, games: Catalogue) -> GameHistory:
+    """Raises one of `BAD_ROW_ERRORS` unless its rows are whole, and are a possible game."""
+    events = _decoded(checked_events(database, row))
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
-            is_blank = _version(database, path) == 0
-            [(verdict,)] = database.execute("PRAGMA quick_check(1)")
-    except sqlite3.Error as error:
-        raise _explained(path, error) from None
-    if is_blank or verdict != "ok":
-        raise DamagedJournalError(f"{path} is {'empty' if is_blank else f'damaged: {verdict}'}.")
+        history = GameHistory(games, row.id).after_stored(events)
+    except ValueError as error:
+        raise ValueError(f"game {row.number} is impossible: {error}") from None
+    is_over = history.result is not None
+    summary = (row.game, row.undone, row.league is not None, row.won is not None)
+    if summary != (history.state.game, history.is_undone, is_over, is_over):
+        raise ValueError(f"game {row.number} does not end as its row says")
+    return history
 
 
-def _version(database: sqlite3.Connection, path: Path) -> int:
-    [(version,)] = database.execute("PRAGMA user_version")
-    if version > VERSION:
-        raise NewerDataError(path)
-    return int(version)
+def write_summary(database: sqlite3.Connection, number: int, history: GameHistory) -> None:
+    result = history.result
+    summary = (result.league, result.won, result.score, result.merit) if result else (None,) * 4
+    [fields] = database.execute(
+        "UPDATE games SET game = ?, undone = ?, league = ?, won = ?, score = ?, merit = ?"
+        " WHERE number = ? RETURNING *",
+        (history.state.game, history.is_undone, *summary, number),
+    )
+    checksum = _checksum(msgspec.convert(fields, GameRow), _event_rows(database, number))
+    database.execute("UPDATE games SET checksum = ? WHERE number = ?", (checksum, number))
 
 
-def _explained(path: Path, error: sqlite3.Error) -> JournalError:
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    if code in _DAMAGE_CODES:
-        return DamagedJournalError(f"{path} is damaged: {error}.")
-    return JournalError(f"{path} cannot be used: {error}.")
+def stored_events(database: sqlite3.Connection, number: int) -> list[StoredEvent]:
+    return _decoded(_event_rows(database, number))
+
+
+def _game_row(database: sqlite3.Connection, game_id: str) -> GameRow | None:
+    fields = database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+    return msgspec.convert(fields, GameRow) if fields else None
+
+
+def _event_rows(database: sqlite3.Connection, number: int) -> list[EventRow]:
+    query = "SELECT position, kind, data FROM events WHERE game = ? ORDER BY position"
+    rows = msgspec.convert(database.execute(query, (number,)).fetchall(), list[EventRow])
+    if [position for position, _, _ in rows] != list(range(len(rows))):
+        raise ValueError(f"game {number} lacks some events")
+    return rows
+
+
+def checked_events(database: sqlite3.Connection, row: GameRow) -> list[EventRow]:
+    events = _event_rows(database, row.number)
+    if row.checksum not in (None, _checksum(row, events)):
+        raise ValueError(f"game {row.number} fails its checksum")
+    return events
+
+
+def _checksum(row: GameRow, events: list[EventRow]) -> int:
+    fields = msgspec.structs.astuple(row)[1:-1]  # all but its number and the checksum itself
+    return zlib.crc32(json.dumps([fields, events]).encode())
+
+
+def _decoded(rows: list[EventRow]) -> list[StoredEvent]:
+    return [
+        StoredEvent(kind, msgspec.json.decode(data, type=dict[str, Any])) for _, kind, data in rows
+    ]

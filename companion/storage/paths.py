@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,8 +51,23 @@ class Paths:
         return self.folder / "phones.json"
 
     @property
+    def log(self) -> Path:
+        return self.folder / "umpi.log"
+
+    @property
     def webcam_demo(self) -> Path:
         return self.folder / "webcam-demo"
+
+    def refuse_to_overwrite(self, out: Path, but: Path | None = None) -> None:
+        """Raises UmpiError if a command's output would replace something that Umpi keeps."""
+        target = os.path.realpath(out)
+        files = (self.settings, self.kit, self.journal, self.phones, self.log)
+        for kept in {*files, self.pieces, self.frames, self.recaps} - {but}:
+            # What follows may be a file in that folder, or the ending of one that belongs to it.
+            if re.match(
+                re.escape(os.path.realpath(kept)) + r"($|/|-wal$|-shm$|\.damaged-)", target
+            ):
+                raise UmpiError(f"{out} is where Umpi keeps its own data. Choose another name.")
 
     @contextmanager
     def locked(self) -> Iterator[None]:

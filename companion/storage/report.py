@@ -1,6 +1,7 @@
 """The archive of one game, for a bug report. `docs/formats.md` describes it."""
 
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,18 +15,24 @@ import msgspec
 from companion.engine.events import StoredEvent
 from companion.storage.errors import NewerDataError, UmpiError
 from companion.storage.frames import MAX_BYTES, MAX_FRAMES
-from companion.storage.journal import Journal, JournalError
+from companion.storage.frames import VERSION as FRAMES_VERSION
+from companion.storage.journal import Journal
+from companion.storage.log import recent_log
 from companion.storage.paths import Paths
 
-VERSION = 1
+VERSION = 2
 MANIFEST = "report.json"
 CONTENTS = (
     "It holds the last game's journal, the whole pictures that the camera read in it, the stamp"
-    " kit and the settings, with any player names. It holds no pairing secret."
+    " kit, the settings with any player names, and Umpi's recent log. It holds no pairing secret"
+    " and no lock code."
 )
 MAX_ARCHIVE_BYTES = MAX_BYTES + 100_000_000  # packed or unpacked
 MAX_ENTRIES = 2 * MAX_FRAMES + 10
 MAX_ENTRY_BYTES = 30_000_000
+MAX_JSON_BYTES = 5_000_000  # once parsed, JSON can take twenty times its size
+MAX_EVENTS = 10_000  # a long game has a few hundred
+_LOCK_CODE = re.compile(rb"(?im)^.*lock_code.*$")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError)
 
 
@@ -41,9 +48,10 @@ def write_report(paths: Paths, file: IO[bytes]) -> int:
     pictures = 0
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(MANIFEST, json.dumps(manifest), zipfile.ZIP_DEFLATED)
+        archive.writestr(paths.log.name, recent_log(paths), zipfile.ZIP_DEFLATED)
         for path in (paths.settings, paths.kit):
-            with suppress(FileNotFoundError):
-                archive.write(path, path.name)
+            with suppress(OSError):  # the log says why Umpi cannot read it either
+                archive.writestr(path.name, _LOCK_CODE.sub(b"", path.read_bytes()))
         for notes in sorted(paths.frames.glob(f"{game_id or '*'}/*.json")):
             # Skips a picture that the cap has just removed, or that a power cut left half kept.
             with suppress(FileNotFoundError, ValueError):
@@ -63,7 +71,7 @@ def _last_game(paths: Paths) -> tuple[str | None, list[StoredEvent], str | None]
         with closing(Journal(paths.journal)) as journal:
             game_id = journal.last_id()
             return game_id, journal.events(game_id) if game_id else [], None
-    except JournalError as error:
+    except (UmpiError, OSError) as error:
         return None, [], str(error)
 
 
@@ -81,7 +89,9 @@ class Report:
             raise _too_large(path, f"{MAX_ARCHIVE_BYTES:,} bytes, {MAX_ENTRY_BYTES:,} in one file")
         if {entry.compress_type for entry in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise ValueError("it is packed by another method than deflate")
-        self.manifest = self.notes(MANIFEST)
+        self.manifest = self._parsed(MANIFEST, VERSION)
+        if len(self.manifest["events"]) > MAX_EVENTS:
+            raise _too_large(path, f"{MAX_EVENTS:,} events")
         if damaged := archive.testzip():
             raise ValueError(f"{damaged!r} fails its checksum")
 
@@ -95,10 +105,15 @@ class Report:
             return entry.read(MAX_ENTRY_BYTES)
 
     def notes(self, name: str) -> dict[str, Any]:
-        notes: dict[str, Any] = json.loads(self.content(name))
-        if notes["version"] > VERSION:
+        return self._parsed(name, FRAMES_VERSION)
+
+    def _parsed(self, name: str, latest_version: int) -> dict[str, Any]:
+        if self._archive.getinfo(name).file_size > MAX_JSON_BYTES:
+            raise _too_large(self._path, f"{MAX_JSON_BYTES:,} bytes in a JSON file")
+        parsed: dict[str, Any] = json.loads(self.content(name))
+        if parsed["version"] > latest_version:
             raise NewerDataError(self._path)
-        return notes
+        return parsed
 
 
 @contextmanager

@@ -17,8 +17,9 @@ from companion.storage.errors import NewerDataError, UmpiError
 from companion.storage.files import write_whole
 from firmware.pins import Pins
 
-VERSION = 1
+VERSION = 2  # it only added keys, so a file of version 1 needs no change to be read
 MAX_SETTINGS_BYTES = 64_000
+_MOST_SEARCHED_BYTES = 4_000_000
 MAX_NAMES = 16
 MAX_NAME_LENGTH = 12
 NO_LOCK = 0
@@ -104,6 +105,10 @@ def _checked(key: str, value: object) -> object:
         close = difflib.get_close_matches(key.lower(), _DEFAULTS, n=1)
         hint = f" Did you mean '{close[0]}'?" if close else ""
         raise SettingError(f"There is no setting {key!r}.{hint}")
+    try:
+        repr(value)
+    except ValueError:  # Python refuses to print thousands of digits
+        raise SettingError(f"'{key}' holds a number that is far too long.") from None
     if key == "player_names":
         return _checked_names(value)
     kind = type(_DEFAULTS[key])
@@ -150,15 +155,18 @@ def _refuse_shared_pins(settings: Settings) -> None:
 
 def load_settings(path: Path) -> Settings:
     """The defaults if there is no file. Never changes the file."""
-    if not path.exists():
-        return Settings()
-    values = _parse(path)
+    try:
+        if not (path.is_symlink() or path.exists()):
+            return Settings()
+        values = _parse(path)
+    except OSError as error:  # the defaults would turn on a page that its owner has turned off
+        raise SettingError(f"{path} cannot be read: {error.strerror}.") from None
     version = values.pop("version", VERSION)
     if type(version) is int and version > VERSION:
         raise NewerDataError(path)
     try:
-        if type(version) is not int or version != VERSION:
-            raise SettingError(f"'version' must be {VERSION}, not {version!r}.", "version")
+        if type(version) is not int or version < 1:
+            raise SettingError(f"'version' must be {VERSION}.", "version")
         return Settings().changed(values)
     except SettingError as error:
         raise SettingError(f"{path}: {error}", error.key) from None
@@ -176,7 +184,7 @@ def salvage_settings(path: Path) -> Settings:
 
 def _text(path: Path) -> str:
     if path.stat().st_size > MAX_SETTINGS_BYTES:
-        raise DamagedSettingsError(f"{path} is over {MAX_SETTINGS_BYTES:,} bytes.")
+        raise _unreadable(path, f"it is over {MAX_SETTINGS_BYTES:,} bytes")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
@@ -191,32 +199,50 @@ def _parse(path: Path) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise DamagedSettingsError(f"{path} is nested too deeply.") from None
+        raise _unreadable(path, "it is nested too deeply") from None
     except ValueError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else text.strip().split("\n")[-1]
-        cause = f"{error}, in {line.strip()[:40]!r}"  # quoted, so that a no-break space shows
-        if typed := re.match(r"\s*([\w-]+)\s*[=:]", line):
-            advice = 'Write it once, as in: language = "fr"'
-            message = f"{path}: '{typed[1]}' cannot be read: {cause}. {advice}"
+        line = _faulty_line(text, error)
+        cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "Far too many digits"
+        cause += f", in {line.strip()[:40]!r}"  # quoted, so that a no-break space shows
+        if typed := re.match(r"\s*([\w-]+)\s*[=:](.*)", line):
+            message = f"{path}: '{typed[1]}' cannot be read: {cause}. {_advice(*typed.groups())}"
             raise SettingError(message, typed[1]) from None
         raise _unreadable(path, cause) from None
 
 
+def _faulty_line(text: str, error: ValueError) -> str:
+    lines = text.rstrip().split("\n")
+    if not isinstance(error, tomllib.TOMLDecodeError):  # from `int`, which names no line
+        return max(lines, key=lambda line: sum(map(str.isdigit, line)))
+    place = re.search(r"at line (\d+)", str(error))
+    return lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
+
+
+def _advice(key: str, typed: str) -> str:
+    word = typed.partition("#")[0].strip()
+    if word.lower() in ("true", "false") and not word.islower():
+        return f"Use lower case: {key} = {word.lower()}"
+    key = key.lower() if key.lower() in _DEFAULTS else "language"
+    example = ["Ana", "Tom"] if key == "player_names" else _DEFAULTS[key]
+    return f"Write it once, as in: {tomlkit.dumps({key: example}).strip()}"
+
+
 def _unreadable(path: Path, cause: str) -> UmpiError:
     """A file that still names a setting is not set aside, since its owner wants that setting."""
-    content = path.read_bytes().replace(b"\0", b"")
+    with path.open("rb") as file:
+        content = file.read(_MOST_SEARCHED_BYTES).replace(b"\0", b"").lower()
     holds_settings = any(key.encode() in content for key in _DEFAULTS)
     return (SettingError if holds_settings else DamagedSettingsError)(f"{path}: {cause}.")
 
 
 def save_settings(path: Path, values: Mapping[str, object]) -> None:
     """Writes checked `values`, and keeps the file's comments and other lines as they are."""
+    load_settings(path)  # somebody may be half-way through an edit
     if path.exists():
-        load_settings(path)  # somebody may be half-way through an edit
         text = _text(path)
     else:
         text = files("companion.storage").joinpath("settings.toml").read_text(encoding="utf-8")
     document = tomlkit.parse(text)
+    document["version"] = VERSION
     document.update({key: list(v) if isinstance(v, tuple) else v for key, v in values.items()})
     write_whole(path, tomlkit.dumps(document).encode())

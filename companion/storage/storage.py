@@ -1,10 +1,11 @@
 """Everything that the loop keeps on disk. Damage is set aside, and play goes on."""
 
 import logging
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,9 +14,11 @@ from companion.engine.history import GameHistory
 from companion.engine.referee import Record
 from companion.storage.errors import UmpiError
 from companion.storage.files import set_aside
-from companion.storage.journal import DamagedJournalError, Journal, JournalError
+from companion.storage.journal import Journal
+from companion.storage.journal_file import DamagedJournalError, JournalError, check_header
 from companion.storage.kit import DamagedKitError, load_kit, save_kit
 from companion.storage.paths import Paths
+from companion.storage.rescue import Rescued, finish_rescue, rescue
 from companion.storage.settings import DamagedSettingsError, Settings, load_settings, save_settings
 from vision.sheets.kit import Kit
 
@@ -23,7 +26,11 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_MOST_UNSAVED_GAMES = 20  # kept in memory while the disk is full: a long evening
+MOST_UNSAVED_GAMES = 50  # kept in memory while the disk is full: a café's whole day
+# A larger journal is checked beside the game, a little later, so that start-up stays quick.
+QUICK_CHECK_BYTES = 1_000_000
+LATE_CHECK_S = 10.0
+_MOST_RESCUES = 5  # in one run: a card that keeps spoiling the file must not fill up with copies
 
 
 class Stored(StrEnum):
@@ -36,117 +43,182 @@ class Stored(StrEnum):
 class StorageFault:
     what: Stored
     was_damaged: bool  # then it has been set aside; otherwise it could not be read or saved
+    rescued: Rescued | None = None  # from a damaged journal
 
 
 class Storage:
     """Made at start-up, then used by the disk thread alone.
 
     Raises NewerDataError or SettingError before it changes anything. It reports all other
-    trouble through `take_faults`.
+    trouble through `take_faults`. What it cannot write stays pending, for `catch_up`.
     """
 
     def __init__(self, paths: Paths, games: Catalogue) -> None:
         self.paths = paths
         self.games = games
         self.journal = Journal(paths.journal)
+        self.records: Mapping[str, Record] = {}
+        self.failures: dict[Stored, Exception] = {}  # why each pending thing is not written yet
         self._faults: list[StorageFault] = []
-        self._unsaved: dict[str, GameHistory] = {}
+        self._pending_games: dict[str, GameHistory] = {}
+        self._pending_deletions: set[str] = set()
+        self._pending_settings: dict[str, object] | None = None
+        self._pending_kit: Kit | None = None
+        self._rescues = 0
+        self._late_check = threading.Timer(LATE_CHECK_S, self._check_beside_the_game)
+
         damaged: dict[Stored, Path] = {}
         settings = self._read(Stored.SETTINGS, paths.settings, load_settings, damaged)
         # If there was a settings file, even a damaged one, the first start has been done.
         fresh = {"first_start_done": Stored.SETTINGS in damaged}
         self.settings = settings or Settings().changed(fresh)
         self.kit = self._read(Stored.KIT, paths.kit, load_kit, damaged)
-        self.history = self.last_history()
-        self.records = self._from_journal(self.journal.records) or {}
+        self._check_journal()
         for what, path in damaged.items():
-            self._set_aside(what, partial(set_aside, path))
+            with self._noting_failure(what):
+                log.warning("It is kept as %s", set_aside(path))
+                self._faults.append(StorageFault(what, was_damaged=True))
         if not paths.settings.exists():
-            self.save_settings(fresh)
+            self._pending_settings = dict(fresh)
+        self.history = self.last_history()
+        self.catch_up()
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether `catch_up` has something to do. Any thread may ask."""
+        return bool(self.failures or self.journal.damage)
 
     def take_faults(self) -> list[StorageFault]:
         faults, self._faults = self._faults, []
         return faults
 
     def last_history(self) -> GameHistory:
-        last = self._from_journal(lambda: load_last_history(self.journal, self.games))
-        return last or GameHistory(self.games)
+        for history in reversed(self._pending_games.values()):
+            if not history.is_undone:
+                return history
+        gone = {*self._pending_games, *self._pending_deletions}
+        with self._noting_failure(Stored.JOURNAL):
+            if last := self._on_journal(lambda: self.journal.last_history(self.games, gone)):
+                return last
+        return GameHistory(self.games)
 
-    def save_history(self, history: GameHistory) -> Mapping[str, Record] | None:
-        """The records as they then stand, or None if it could not be saved."""
-        self._unsaved[history.id] = history
-        if len(self._unsaved) > _MOST_UNSAVED_GAMES:
-            del self._unsaved[next(iter(self._unsaved))]
+    def save_history(self, history: GameHistory) -> None:
+        self._pending_games[history.id] = history
+        if len(self._pending_games) > MOST_UNSAVED_GAMES:
+            del self._pending_games[next(iter(self._pending_games))]
+        self.catch_up()
 
-        def save() -> dict[str, Record]:
-            for waiting in list(self._unsaved.values()):
-                self.journal.save(waiting)
-                del self._unsaved[waiting.id]
-            return self.journal.records()
-
-        return self._from_journal(save)
-
-    def delete_game(self, game_id: str) -> Mapping[str, Record] | None:
-        self._unsaved.pop(game_id, None)
-        self._from_journal(lambda: self.journal.delete(game_id))
-        return self._from_journal(self.journal.records)
+    def delete_game(self, game_id: str) -> None:
+        self._pending_games.pop(game_id, None)
+        self._pending_deletions.add(game_id)
+        self.catch_up()
 
     def save_settings(self, values: Mapping[str, object]) -> None:
-        try:
-            save_settings(self.paths.settings, values)
-        except (OSError, UmpiError) as error:
-            self._note(Stored.SETTINGS, error)
+        self._pending_settings = {**(self._pending_settings or {}), **values}
+        self.catch_up()
 
     def save_kit(self, kit: Kit) -> None:
-        try:
-            save_kit(self.paths.kit, kit)
-        except OSError as error:
-            self._note(Stored.KIT, error)
+        self._pending_kit = kit
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Writes all that is pending, and leaves in `failures` what could not be."""
+        with self._noting_failure(Stored.JOURNAL):
+            self._on_journal(self._write_games)
+        with self._noting_failure(Stored.SETTINGS):
+            if self._pending_settings is not None:
+                save_settings(self.paths.settings, self._pending_settings)
+                self._pending_settings = None
+        with self._noting_failure(Stored.KIT):
+            if self._pending_kit is not None:
+                save_kit(self.paths.kit, self._pending_kit)
+                self._pending_kit = None
+
+    def close(self) -> None:
+        self._late_check.cancel()
+        if self.is_behind:
+            self.catch_up()
+        for what, error in self.failures.items():
+            log.error("Stopping with the %s not saved: %s", what, error)
+        self.journal.close()
+
+    def _write_games(self) -> None:
+        for game_id in list(self._pending_deletions):
+            self.journal.delete(game_id)
+            self._pending_deletions.remove(game_id)
+        for history in list(self._pending_games.values()):
+            self.journal.save(history)
+            del self._pending_games[history.id]
+        self.records = self.journal.records()
 
     def _read(
         self, what: Stored, path: Path, load: Callable[[Path], T], damaged: dict[Stored, Path]
     ) -> T | None:
         try:
-            return load(path) if path.exists() else None
+            return load(path)
+        except FileNotFoundError:
+            pass
         except (DamagedSettingsError, DamagedKitError) as error:
             log.warning("%s", error)
             damaged[what] = path
         except OSError as error:
-            self._note(what, error)
+            log.warning("The %s cannot be read: %s", what, error)
+            self._faults.append(StorageFault(what, was_damaged=False))
         return None
 
-    def _from_journal(self, job: Callable[[], T]) -> T | None:
-        """After damage the job runs again on a new journal, so the game in hand is saved whole."""
-        try:
+    def _check_journal(self) -> None:
+        """Leaves what it finds in `journal.damage`. Other failures show at the next use."""
+        path = self.paths.journal
+        with suppress(JournalError, OSError):
+            if finish_rescue(path):
+                self._faults.append(StorageFault(Stored.JOURNAL, was_damaged=True))
             try:
-                return job()
-            except DamagedJournalError as error:
-                log.warning("%s", error)
-                self._set_aside(Stored.JOURNAL, self.journal.set_aside)
-                return job()
-        except (JournalError, OSError) as error:
-            self._note(Stored.JOURNAL, error)
-            return None
+                check_header(path)
+            except DamagedJournalError as damage:
+                self.journal.damage = damage
+            if path.stat().st_size <= QUICK_CHECK_BYTES:
+                self.journal.check(self.games)
+            else:
+                self.journal.last_id()  # refuses a newer one
+                self._late_check.daemon = True
+                self._late_check.start()
 
-    def _set_aside(self, what: Stored, rename: Callable[[], Path]) -> None:
+    def _check_beside_the_game(self) -> None:
+        with closing(Journal(self.paths.journal, read_only=True)) as journal:
+            with suppress(UmpiError, OSError):
+                journal.check(self.games)
+            if journal.damage and not self._late_check.finished.is_set():
+                self.journal.damage = journal.damage
+
+    def _on_journal(self, job: Callable[[], T]) -> T:
+        """After damage the job runs on the new journal, so the game in hand is saved whole."""
+        if not self.journal.damage:
+            with suppress(DamagedJournalError):
+                return job()
+        if self._rescues >= _MOST_RESCUES:
+            raise JournalError(f"{self.paths.journal} keeps being damaged. Replace the card.")
+        self._late_check.cancel()  # what it finds from now on is in the file that is set aside
+        self.journal.close()
+        rescued = rescue(self.paths.journal, self.games)
+        finish_rescue(self.paths.journal)
+        log.warning(
+            "%s It is set aside. Games kept: %s. Games lost: %s.",
+            *(self.journal.damage, rescued.kept),
+            "not known" if rescued.lost is None else rescued.lost,
+        )
+        self.journal.damage = None
+        self._rescues += 1
+        self._faults.append(StorageFault(Stored.JOURNAL, was_damaged=True, rescued=rescued))
+        return job()
+
+    @contextmanager
+    def _noting_failure(self, what: Stored) -> Iterator[None]:
         try:
-            log.warning("It is kept as %s", rename())
-        except OSError as error:
-            self._note(what, error)
+            yield
+        except (OSError, UmpiError) as error:
+            if what not in self.failures:
+                log.warning("The %s cannot be kept: %s", what, error)
+                self._faults.append(StorageFault(what, was_damaged=False))
+            self.failures[what] = error
         else:
-            self._faults.append(StorageFault(what, was_damaged=True))
-
-    def _note(self, what: Stored, error: Exception) -> None:
-        log.warning("The %s cannot be kept: %s", what, error)
-        self._faults.append(StorageFault(what, was_damaged=False))
-
-
-def load_last_history(journal: Journal, games: Catalogue) -> GameHistory | None:
-    game_id = journal.last_id()
-    if game_id is None:
-        return None
-    events = journal.events(game_id)
-    try:
-        return GameHistory(games, game_id).after_stored(events)
-    except ValueError as error:
-        raise DamagedJournalError(f"{journal.path} holds an impossible game: {error}") from None
+            self.failures.pop(what, None)

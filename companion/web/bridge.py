@@ -10,7 +10,8 @@ from typing import TypeVar
 from companion.app.loop import Loop, Shown
 from companion.app.state import AppState
 from companion.storage.errors import UmpiError
-from companion.storage.storage import Storage
+from companion.storage.journal_file import DamagedJournalError
+from companion.storage.storage import Storage, Stored
 from companion.ui.sounds import Tune
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button, Press
@@ -62,11 +63,13 @@ class LoopBridge:
         async with self._disk:
             return await self._on_disk(query)
 
-    async def write(self, change: Callable[[AppState], None]) -> None:
-        """Returns once what `change` saves has reached the disk."""
+    async def write(self, change: Callable[[AppState], None], what: Stored | None = None) -> None:
+        """Returns once `what` has reached the disk. If it cannot yet, the phone is told why."""
         async with self._disk:
             await self.ask(change)
-            await self._on_disk(lambda _: None)
+            failure = await self._on_disk(lambda s: s.failures.get(what) if what else None)
+        if failure:
+            raise RefusalError(507, "not-saved", str(failure))
 
     async def _on_disk(self, query: Callable[[Storage], T]) -> T:
         answer: Future[T] = Future()
@@ -75,6 +78,9 @@ class LoopBridge:
         def job(storage: Storage) -> None:
             try:
                 answer.set_result(query(storage))
+            except DamagedJournalError:
+                refusal = RefusalError(422, "damaged-game", "This game's record is damaged.")
+                answer.set_exception(refusal)
             except (UmpiError, OSError) as error:
                 answer.set_exception(RefusalError(503, "journal", str(error)))
 

@@ -1,13 +1,10 @@
-"""What happens to the whole process: kills, signals, second copies, hangs and clocks."""
+"""What happens to the whole process: signals, second copies, hangs and clocks."""
 
 import os
-import random
 import signal
 import subprocess
 import sys
 import time
-from contextlib import closing
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -16,9 +13,8 @@ from companion.app.appliance import STUCK_AFTER_S, Appliance
 from companion.cli.main import main
 from companion.engine.words import words_for
 from companion.games.catalogue import GAMES
-from companion.storage.journal import Journal, check_journal
 from companion.storage.settings import save_settings
-from companion.storage.storage import Storage, load_last_history
+from companion.storage.storage import Storage
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import faults
 from firmware.buttons import Button, Press
@@ -30,7 +26,6 @@ from tests.fakes.systemd import fake_systemd
 from tests.fakes.waiting import wait_until
 from tests.served import running
 
-KILLS = int(os.environ.get("UMPI_KILLS", "4"))
 UMPI = [sys.executable, "-m", "companion"]
 
 
@@ -39,26 +34,6 @@ def bare_home(paths):
     """So that `umpi run` reaches for no real device, even on a Pi."""
     save_settings(paths.settings, {"camera": "none", "web": False, "display_bus": 63})
     return paths
-
-
-def test_killed_at_any_moment_it_resumes_and_loses_no_press_that_was_shown(paths):
-    rng, is_cut_off = random.Random(7), False
-    for life in range(KILLS):
-        command = [sys.executable, Path(__file__).with_name("endless_player.py"), str(life)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as player:
-            first = player.stdout.readline()
-            time.sleep(rng.uniform(0, 0.3))
-            player.kill()
-            lines = [first, *player.stdout]
-        shown = [line.split() for line in lines if line.endswith("\n")]
-        assert (shown[0][2] == "resume") == is_cut_off
-        check_journal(paths.journal)
-        with closing(Journal(paths.journal)) as journal:
-            for game_id, events in {game_id: events for game_id, events, _ in shown}.items():
-                assert len(journal.events(game_id)) >= int(events)
-            history = load_last_history(journal, GAMES)
-        is_cut_off = bool(history and history.referee and not history.result)
-    assert list(paths.folder.glob("*.damaged-*")) == []
 
 
 def test_it_is_ready_with_no_device_refuses_a_second_copy_and_stops_cleanly(bare_home):
@@ -73,6 +48,7 @@ def test_it_is_ready_with_no_device_refuses_a_second_copy_and_stops_cleanly(bare
             complaints = first.communicate(timeout=30)[1]
         assert (first.returncode, systemd.heard()[-1]) == (0, "STOPPING=1")
     assert b"Traceback" not in complaints
+    assert bare_home.log.read_text().endswith("INFO Umpi stops\n")
     assert second.returncode == 2
     assert b"Another Umpi" in second.stderr
 

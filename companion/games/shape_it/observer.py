@@ -24,6 +24,7 @@ from companion.games.shape_it.observations import (
     ShapeItTask,
 )
 from companion.storage.files import write_whole
+from companion.storage.pieces import keep_pieces
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout
 from vision.pieces.results import Layout, Piece
 from vision.pieces.tracker import PieceTracker, TrackerError
@@ -63,7 +64,7 @@ class ShapeItObserver:
         try:
             self.folder.mkdir(exist_ok=True)
             if self.tracker:
-                self._save_tracker(self.tracker)
+                keep_pieces(self._tracker_file(self.set_up), self.tracker.to_bytes())
             elif self.empty_table is not None:
                 _, jpeg = cv2.imencode(".jpg", self.empty_table, [cv2.IMWRITE_JPEG_QUALITY, 95])
                 write_whole(self.folder / _EMPTY_TABLE, jpeg.tobytes())
@@ -127,14 +128,6 @@ class ShapeItObserver:
             log.warning("The pieces are no longer known: %s", error)
             tracker = None
         return type(self)(self.folder, set_up=set_up, tracker=tracker, has_gap=True)
-
-    def _save_tracker(self, tracker: PieceTracker) -> None:
-        """Keeps the file of the set-up before too, since UNDO can return to it."""
-        path = self._tracker_file(self.set_up)
-        write_whole(path, tracker.to_bytes())
-        others = set(self.folder.glob("*.pieces")) - {path}
-        for stale in sorted(others, key=lambda other: other.stat().st_mtime)[:-1]:
-            stale.unlink()
 
     def _tracker_file(self, set_up: str) -> Path:
         # Hashed, since in a replay the name comes from somebody else's archive.

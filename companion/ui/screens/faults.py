@@ -2,6 +2,7 @@
 
 from companion.engine.view import View
 from companion.engine.words import Words
+from companion.storage.rescue import Rescued
 from companion.storage.storage import StorageFault, Stored
 from companion.ui.oled.typesetting import SMALL_WIDTH_PX
 from companion.ui.screens.common import notice_view
@@ -14,8 +15,18 @@ def storage_fault_view(fault: StorageFault, say: Words) -> View:
         Stored.KIT: say("Stamp kit"),
         Stored.SETTINGS: say("Settings"),
     }[fault.what]
+    if fault.rescued:
+        return notice_view(say("Damaged journal"), _losses(fault.rescued, say))
     detail = say("Damaged, and set aside") if fault.was_damaged else say("Cannot be saved")
     return notice_view(name, detail)
+
+
+def _losses(rescued: Rescued, say: Words) -> str:
+    if rescued.lost is None:
+        return say("Games left: {n}", n=rescued.kept)
+    if rescued.lost:
+        return say.counted("{n} game lost", "{n} games lost", rescued.lost)
+    return say("No game lost")
 
 
 def cannot_power_off_view(say: Words) -> View:

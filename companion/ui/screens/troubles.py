@@ -18,6 +18,8 @@ def explain(trouble: str, say: Words) -> tuple[str, str]:
         CameraTrouble.SILENT: (say("Camera silent"), say("Check its cable")),
         CameraTrouble.BUSY: (say("Camera busy"), say("Another app has it")),
         CameraTrouble.DRIVER: (say("Camera driver"), say("Run: umpi doctor")),
+        CameraTrouble.MEMORY: (say("No memory"), say("Run: umpi doctor")),
+        CameraTrouble.FAILED: (say("Camera failed"), say("Run: umpi doctor")),
         Problem.HAND: (say("Hand in view"), say("Take hands away")),
         Problem.BLUR: (say("Blurred"), say("Steady the camera")),
         Problem.DARK: (say("Too dark"), say("Switch on a light")),

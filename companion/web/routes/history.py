@@ -12,6 +12,7 @@ from aiohttp import web
 from companion.engine.history import GameHistory
 from companion.storage.paths import Paths
 from companion.storage.report import write_report
+from companion.storage.storage import Stored
 from companion.web.bridge import LoopBridge
 from companion.web.broadcaster import SEND_TIMEOUT_S
 from companion.web.guard import LASTING
@@ -73,8 +74,9 @@ class PastGames:
 
     async def _delete(self, request: web.Request) -> web.Response:
         game_id = self._past_game(request)
-        await self._bridge.write(lambda app: app.delete_game(game_id))
+        # The pictures first: that may make the room that the journal needs.
         await self._bridge.in_picture_thread(partial(self._delete_pictures, game_id))
+        await self._bridge.write(lambda app: app.delete_game(game_id), Stored.JOURNAL)
         return web.json_response({})
 
     def _delete_pictures(self, game_id: str) -> None:

@@ -13,6 +13,7 @@ from companion.engine.observer import AnyReading, Task
 from companion.engine.preparation import Teach
 from companion.engine.words import words_for
 from companion.storage.settings import SettingError
+from companion.storage.storage import Stored
 from companion.ui import cutouts
 from companion.ui.controls.preparation import Step, TeachStep, run_steps
 from companion.ui.screens.troubles import explain
@@ -85,7 +86,7 @@ class SetUp:
             advice = f"The page can change only: {', '.join(PHONE_SETTINGS)}."
             raise RefusalError(403, "setting", advice)
         try:
-            await self._bridge.write(lambda app: app.change_settings(values))
+            await self._bridge.write(lambda app: app.change_settings(values), Stored.SETTINGS)
         except SettingError as error:
             raise RefusalError(400, "setting", str(error)) from None
         return web.json_response({})
@@ -97,7 +98,7 @@ class SetUp:
 
     async def _teach(self, request: web.Request) -> web.Response:
         if kit := (await self._read_photo(request, Teach())).kit_on_offer:
-            await self._bridge.write(lambda app: app.keep_kit(kit))
+            await self._bridge.write(lambda app: app.keep_kit(kit), Stored.KIT)
         return web.json_response({})
 
     async def _read_photo(self, request: web.Request, task: Task | None) -> AnyReading:

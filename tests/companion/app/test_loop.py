@@ -7,7 +7,7 @@ from companion.app.loop import DIM_AFTER_S, SLEEP_AFTER_S, Loop
 from companion.app.workers import InlineWorker
 from companion.games.catalogue import GAMES
 from companion.storage.settings import load_settings
-from companion.storage.storage import Storage, load_last_history
+from companion.storage.storage import Storage
 from firmware.buttons import Button, Press
 from firmware.camera.base import CameraTrouble
 from firmware.camera.virtual import VirtualCamera
@@ -53,7 +53,7 @@ def test_the_screen_waits_for_the_disk_and_the_next_press_does_not(paths):
         job()
     loop.step()
     assert loop.shown.view.name == "pairing"
-    assert load_last_history(storage.journal, GAMES).referee.game.phase == "pairing"
+    assert storage.journal.last_history(GAMES).referee.game.phase == "pairing"
     storage.journal.close()
 
 

@@ -54,7 +54,11 @@ def test_each_camera_trouble_has_its_remedy(pi):
     with fake_camera_module() as module:
         module.busy = True
         assert_says(pi, "camera", "FAIL", "fuser")
-        module.busy, module.silent = False, True
+        module.busy, module.lacks_memory = False, True
+        assert_says(pi, "camera", "FAIL", "allocate memory", "Trixie")
+        module.lacks_memory, module.acquire_errno = False, errno.EIO
+        assert_says(pi, "camera", "FAIL", "Input/output error", "umpi report")
+        module.acquire_errno, module.silent = None, True
         assert_says(pi, "camera", "FAIL", "no frame", "ribbon")
         module.unplug()
         assert_says(pi, "camera", "FAIL", "no camera module", "webcam")
@@ -92,6 +96,8 @@ def test_the_display_is_probed_without_touching_its_picture(pi):
 def test_each_display_trouble_has_its_remedy(pi):
     with fake_panel(address=0x3D) as panel:
         assert_says(pi, "display", "FAIL", "display_address = 0x3D")
+        panel.acknowledges = False
+        assert_says(pi, "display", "FAIL", "D2")
         panel.unplug()
         assert_says(pi, "display", "FAIL", "SDA")
         panel.bus_errno = errno.ENOENT

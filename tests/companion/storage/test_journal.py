@@ -5,8 +5,8 @@ import pytest
 
 from companion.engine.referee import Record
 from companion.games.catalogue import GAMES
-from companion.storage.journal import DamagedJournalError, Journal, check_journal
-from companion.storage.storage import load_last_history
+from companion.storage.journal import Journal
+from companion.storage.journal_file import DamagedJournalError
 from tests.observations import ShapeTable, ink_game, no, ok, undo
 
 
@@ -27,7 +27,7 @@ def test_an_undo_is_appended_and_nothing_is_rewritten(journal):
     before = rows(journal)
     journal.save(undo(history))
     assert rows(journal) == [*before, (1, 3, "undo", "{}")]
-    assert load_last_history(journal, GAMES) == undo(history)
+    assert journal.last_history(GAMES) == undo(history)
 
 
 def test_the_record_follows_wins_losses_undos_and_deletions(journal):
@@ -65,10 +65,10 @@ def test_a_game_whose_start_was_undone_is_passed_over(journal):
 def test_the_check_finds_damage_anywhere_in_the_file(journal):
     for _ in range(30):
         journal.save(ShapeTable().history)
+    journal.check(GAMES)
     journal.close()
-    check_journal(journal.path)
     with journal.path.open("r+b") as file:
         file.seek(-8192, 2)
         file.write(b"\xff" * 4096)
     with pytest.raises(DamagedJournalError):
-        check_journal(journal.path)
+        journal.check(GAMES)

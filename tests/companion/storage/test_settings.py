@@ -1,5 +1,6 @@
 import dataclasses
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -70,6 +71,12 @@ def test_a_file_as_people_save_it(path, content):
         ('web = false\nlanguage "fr"', "line 2"),
         ("web = false\na comment that lost its hash", "line 2"),
         ("[screen]\nsize = 1", "'screen'"),
+        ("web = False", "Use lower case: web = false"),
+        ("web = no", "as in: web = true"),
+        pytest.param("web = false\nweb_port = " + "9" * 5000, "'web_port'.*digits", id="digits"),
+        pytest.param("web_port = 0x" + "F" * 5000, "'web_port'.*too long", id="hex digits"),
+        pytest.param("#" * 70_000 + "\nweb = false", "over 64,000 bytes", id="large"),
+        pytest.param("web = false\na = " + "[" * 9000, "nested", id="deep"),
         ('version = "one"', "'version'"),
     ],
 )
@@ -98,6 +105,13 @@ def test_another_encoding_is_named_and_not_taken_for_damage(path, encoding):
         load_settings(path)
 
 
+@pytest.mark.parametrize("make", [Path.mkdir, lambda path: path.symlink_to("gone")])
+def test_a_file_that_cannot_be_read_is_refused_and_not_taken_for_the_defaults(path, make):
+    make(path)
+    with pytest.raises(SettingError, match="cannot be read"):
+        load_settings(path)
+
+
 def test_the_right_lines_of_a_wrong_file_are_salvaged(path):
     assert salvage_settings(path) == Settings()
     path.write_bytes(b"# \xe9\r\npin_ok = 27\r\nsound = 3\r\nweb: no\r\npin_no = 17\r\n")
@@ -105,7 +119,7 @@ def test_the_right_lines_of_a_wrong_file_are_salvaged(path):
 
 
 def test_a_newer_file_is_refused(path):
-    path.write_text("version = 2\nsomething_new = 1")
+    path.write_text("version = 3\nsomething_new = 1")
     with pytest.raises(NewerDataError):
         load_settings(path)
 

@@ -1,16 +1,29 @@
 """Damaged files, full disks and newer data, from start-up to the screen."""
 
+import json
 import resource
 import signal
 import sqlite3
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
+from companion.app.state import CATCH_UP_S
+from companion.engine.events import Closed
+from companion.games.catalogue import GAMES
+from companion.storage import storage as storage_module
 from companion.storage.errors import NewerDataError
-from firmware.buttons import Button
+from companion.storage.journal import Journal
+from companion.storage.kit import load_kit
+from companion.storage.rescue import Rescued, rescue
+from companion.storage.storage import Storage
+from firmware.buttons import Button, Press
+from tests.fakes.waiting import wait_until
+from tests.observations import ink_game, ok
 
 OK = Button.OK
+NEWER_KIT = json.dumps({"version": 99, "more": "x" * 900_000})
 NAMES = {"journal": "Game journal", "kit": "Stamp kit", "settings": "Settings"}
 
 
@@ -45,20 +58,142 @@ def test_a_damaged_file_is_set_aside_and_the_game_is_played(paths, start_app, wh
     path = getattr(paths, what)
     path.write_bytes(content)
     table = start_app()
-    assert dismiss(table) == (NAMES[what], "Damaged, and set aside")
+    told = (NAMES[what], "Damaged, and set aside")
+    assert dismiss(table) == (("Damaged journal", "Games left: 0") if what == "journal" else told)
     table.press(OK)
     assert path.with_name(f"{path.name}.damaged-1").read_bytes() == content
     assert start_app().shown.view.name == "resume"
 
 
-@pytest.mark.parametrize("change", ["data = '{'", "data = '{}'", "kind = 'nonsense'"])
-def test_a_journal_with_an_impossible_game_is_set_aside(paths, start_app, change):
-    table = start_app()
-    table.press(OK, OK)
-    table.close()
+def store_won_games(paths, count):
+    games = [ok(ink_game(), 15).after(Closed()) for _ in range(count)]
+    with closing(Journal(paths.journal)) as journal:
+        for game in games:
+            journal.save(game)
+    return [game.id for game in reversed(games)]
+
+
+def spoil(paths, statement):
     with closing(sqlite3.connect(paths.journal)) as database, database:
-        database.execute(f"UPDATE events SET {change} WHERE position = 1")
-    assert dismiss(start_app()) == ("Game journal", "Damaged, and set aside")
+        database.execute(statement)
+
+
+def stored_ids(storage):
+    return [game.id for game in storage.journal.games(999)]
+
+
+@pytest.mark.parametrize("game", [1, 3])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE events SET data = '{{' WHERE position = 1 AND game = {}",
+        "UPDATE events SET kind = 'nonsense' WHERE position = 1 AND game = {}",
+        "DELETE FROM events WHERE position > 9 AND game = {}",
+        "UPDATE games SET won = 0 WHERE number = {}",
+    ],
+)
+def test_one_bad_row_costs_only_its_game(paths, start_app, change, game):
+    ids = store_won_games(paths, 3)
+    spoil(paths, change.format(game))
+    table = start_app()
+    assert dismiss(table) == ("Damaged journal", "1 game lost")
+    del ids[-game]
+    assert stored_ids(table.storage) == ids
+    assert table.loop.app.records["ink-it"].won == 2
+
+
+def test_the_games_on_both_sides_of_a_broken_page_are_kept(paths):
+    ids = store_won_games(paths, 30)
+    content = bytearray(paths.journal.read_bytes())
+    pages = [at for at in range(0, len(content), 4096) if b"revealed" in content[at : at + 4096]]
+    content[pages[1] : pages[1] + 4096] = b"\xff" * 4096
+    paths.journal.write_bytes(content)
+    with closing(Storage(paths, GAMES)) as storage:
+        kept, [fault] = stored_ids(storage), storage.take_faults()
+    assert (kept[0], kept[-1], fault.rescued) == (
+        ids[0],
+        ids[-1],
+        Rescued(len(kept), 30 - len(kept)),
+    )
+    assert 15 < len(kept) < 30
+
+
+def test_a_large_journal_is_checked_beside_the_game(paths, start_app, monkeypatch):
+    monkeypatch.setattr(storage_module, "QUICK_CHECK_BYTES", 0)
+    monkeypatch.setattr(storage_module, "LATE_CHECK_S", 0)
+    store_won_games(paths, 2)
+    spoil(paths, "UPDATE events SET data = '{' WHERE game = 1")
+    table = start_app()
+    wait_until(lambda: table.wait(CATCH_UP_S) or table.shown.view.name == "notice")
+    assert dismiss(table) == ("Damaged journal", "1 game lost")
+
+
+def test_a_power_cut_in_the_middle_of_a_rescue_loses_nothing(paths, start_app):
+    ids = store_won_games(paths, 2)
+    rescue(paths.journal, GAMES)
+    paths.journal.rename(f"{paths.journal}.damaged-1")
+    assert stored_ids(start_app().storage) == ids
+
+
+def test_undo_goes_back_into_the_game_before_and_no_further(paths, start_app):
+    ids = store_won_games(paths, 3)
+    for _ in range(2):
+        table = start_app()
+        table.press(OK)
+        table.press(*[Button.UNDO] * 60)
+    assert (table.shown.history.id, table.shown.view.name) == (ids[0], "drawing")
+    assert (stored_ids(table.storage), table.loop.app.records["ink-it"].won) == (ids, 2)
+
+
+@pytest.mark.parametrize("moment", ["in a while", "at power-off", "at a stop"])
+def test_all_that_a_full_disk_refused_is_written_once_there_is_room(paths, start_app, moment):
+    kit = load_kit(Path(__file__).parents[2] / "released/v1/kit.json")
+    newer, older = store_won_games(paths, 2)
+    table = start_app()
+    app = table.loop.app
+    with full_disk():
+        table.press(OK)
+        app.keep_kit(kit)
+        app.change_settings({"player_names": ["Zoé"]})
+        app.delete_game(older)
+        table.wait(2 * CATCH_UP_S)
+        assert not app.is_saved
+    if moment == "in a while":
+        table.wait(CATCH_UP_S + 1)
+        assert app.is_saved
+    elif moment == "at power-off":
+        table.loop.press(Press(Button.MENU, held=True))
+        table.wait(1)
+        assert not table.is_powered
+    else:
+        table.close()
+    after = start_app().storage
+    assert (after.kit, after.settings.player_names) == (kit, ("Zoé",))
+    assert stored_ids(after) == [app.history.id, newer]
+
+
+def test_not_saved_stays_while_anything_at_all_is_pending(paths, start_app):
+    table = start_app()
+    sound = paths.settings.read_text()
+    paths.settings.write_text("web = False")
+    table.loop.app.change_settings({"sound": False})
+    table.loop.step()
+    assert dismiss(table) == ("Settings", "Cannot be saved")
+    table.press(OK)
+    assert "Not saved" in table.shown.view.lines
+    paths.settings.write_text(sound)
+    table.wait(CATCH_UP_S + 1)
+    assert "Not saved" not in table.shown.view.lines
+    assert not start_app().storage.settings.sound
+
+
+def test_undo_returns_to_the_game_before_on_a_full_disk_too(paths, start_app):
+    [before] = store_won_games(paths, 1)
+    table = start_app()
+    table.press(OK)
+    with full_disk():
+        table.press(Button.UNDO)
+    assert table.shown.history.id == before
 
 
 def test_damage_in_mid_game_loses_nothing_of_that_game(paths, start_app):
@@ -103,9 +238,9 @@ def test_newer_data_is_refused_and_nothing_is_touched(paths, start_app, what):
     paths.kit.write_text("damaged, but not ours to move")
     if what == "journal":
         with closing(sqlite3.connect(paths.journal)) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 3")
     else:
-        getattr(paths, what).write_text('{"version": 99}' if what == "kit" else "version = 2")
+        getattr(paths, what).write_text(NEWER_KIT if what == "kit" else "version = 3")
     before = contents(paths)
     with pytest.raises(NewerDataError, match=what):
         start_app()

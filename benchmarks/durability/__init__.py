@@ -1,0 +1,1 @@
+"""What the journal survives: flipped bits, cuts, kills and a full disk."""

@@ -1,0 +1,53 @@
+"""Two suites. Neither has a target but that every promise is kept."""
+
+import logging
+from collections import Counter
+from random import Random
+
+from tqdm import tqdm
+
+from benchmarks.durability.damage import RELEASED, Trial, random_damage, todays_journal
+from benchmarks.durability.kills import kill_often
+from benchmarks.running import Options
+
+USUAL_DAMAGES = 2000
+USUAL_KILLS = 1000
+
+
+def run_damage(options: Options) -> bool:
+    """Half of the damage is done to a journal of today's, and half to one of version 1."""
+    logging.disable(logging.WARNING)
+    failures = 0
+    seeds = options.seeds(USUAL_DAMAGES)
+    for name, sound, share in (
+        ("Today's journal", todays_journal(), seeds[::2]),
+        ("Version 1", RELEASED.read_bytes(), seeds[1::2]),
+    ):
+        trial, outcomes = Trial(sound), Counter[str]()
+        for seed in tqdm(share, unit="journal", leave=False, disable=None):
+            damage = random_damage(Random(seed), sound)
+            try:
+                outcomes[trial.run(damage)] += 1
+            except Exception as error:
+                print(f"FAILED {name}, {damage}: {error!r}")
+                failures += 1
+        print(f"{name}, {len(share)} flips and cuts:")
+        for outcome, count in outcomes.most_common():
+            print(f"{count:6} {outcome}")
+    print(f"Broken promises: {failures}")
+    return not failures
+
+
+def run_kills(options: Options) -> bool:
+    seeds = options.seeds(USUAL_KILLS)
+    screens = unsaved_lives = failures = 0
+    kills = tqdm(kill_often(seeds), total=len(seeds), unit="kill", leave=False, disable=None)
+    for seed, kill in zip(seeds, kills, strict=True):
+        screens += sum(screen.is_saved for screen in kill.screens)
+        unsaved_lives += not all(screen.is_saved for screen in kill.screens)
+        failures += bool(kill.broken)
+        for promise in kill.broken:
+            print(f"FAILED seed {seed}: {promise}")
+    print(f'{len(seeds)} kills, {unsaved_lives} of them after "Not saved" on a full disk')
+    print(f"Screens shown as saved: {screens}. Kills that lost or damaged anything: {failures}")
+    return not failures
