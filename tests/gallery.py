@@ -4,6 +4,7 @@ import sys
 import tempfile
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -11,7 +12,7 @@ from PIL import Image, ImageOps
 from companion.engine.events import Chose, Closed
 from companion.engine.observer import Failure
 from companion.engine.referee import Record
-from companion.engine.view import ViewContext
+from companion.engine.view import View, ViewContext
 from companion.engine.words import words_for
 from companion.examples import example
 from companion.games.catalogue import GAMES
@@ -33,8 +34,9 @@ from companion.web.phones import Phones
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble, preview_of
 from firmware.camera.virtual import VirtualCamera
-from tests.observations import ShapeTable, ink_game, no, ok, sheet, sheets_seen
+from tests.observations import ShapeTable, checked_ok, ink_game, no, ok, sheet, sheets_seen
 from vision.sheets.learning import LearnFailure
+from vision.sheets.results import Ink, SheetFoul, Stamp
 from vision.table.problems import Problem
 
 OK, NO, UNDO, MENU = Button
@@ -56,6 +58,9 @@ def _shared(say):
         yield view(say)
     for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps"):
         yield getattr(preparation, f"{name}_view")(say)
+    yield from (preparation.replaced_ink_view(stamp, say) for stamp in Stamp)
+    for may_teach in (True, False):
+        yield from (preparation.drifted_ink_view(ink, may_teach, say) for ink in Ink)
     yield from (faults.no_buttons_view(say), faults.cannot_power_off_view(say))
     for flag in (False, True):
         yield faults.refusal_view(flag, "journal.sqlite3" if flag else "display_address", say)
@@ -115,10 +120,19 @@ def _ink_it(say):
     yield from (show(ink_game(16), trouble=trouble) for trouble in TROUBLES)
     for house_rule in (False, True):
         history = ink_game(16, foul_costs_life=house_rule)
-        yield show(sheets_seen(history, *seven[:2], sheet(40, 0.6)))
+        yield from (show(sheets_seen(history, *seven[:2], sheet(n, 0.6))) for n in (6, 40))
+        yield show(sheets_seen(history, sheet(3, wrong_inks=1)))
         for foul in ("wrong-ink", "smear", "foreign-mark"):
             yield show(sheets_seen(history, sheet(2, fouls=[foul])))
         yield show(ok(sheets_seen(history, sheet(2, letter=True))))
+    for unchecked in ({"sure": False}, {"sure": False, "whole": False}, {"left_over": True}):
+        for count in (1, 7):
+            sheets = [sheet(2, 0.13 * n, **unchecked) for n in range(count)]
+            yield show(checked_ok(ink_game(16), *sheets))
+    yield show(checked_ok(ink_game(16), *seven[:3]))
+    yield show(sheets_seen(sheets_seen(ok(sheets_seen(ink_game(), sheet(5)), 3)), sheet(5)))
+    for kind in ("over-limit", "letter", *SheetFoul):
+        yield common.drop_call_view(partial(ink_it.call_name, kind), say)
     reveal = ok(ink_game(16), 2)
     yield from (show(no(reveal, errors)) for errors in (0, 1, 7))
     yield show(ok(no(reveal)))
@@ -155,10 +169,13 @@ def _shape_it(say):
     yield from (show(ShapeTable(), trouble=trouble) for trouble in TROUBLES)
     for foul in ("flipped", "covered", "missing", None):
         table = ShapeTable()
-        table.move(3, foul=foul, flipped=foul == "flipped", letter=(2, 3))
+        table.move(3, foul=foul, flipped=foul == "flipped", letter=(2, 3), spot=[0.7, 0.5])
         yield show(table)
+        yield common.drop_call_view(partial(shape_it.call_name, foul or "letter"), say)
         table.ok()
         yield show(table)
+    correction = shape_it.correction(ShapeTable(7).referee, say)
+    yield View("menu", correction.title, items=tuple(correction.labels.values()))
     for players in (2, 7):
         table = ShapeTable(players)
         for move in range(12):
@@ -187,7 +204,11 @@ def _menus(say):
                 table.press(NO, OK, NO, MENU)
                 yield from _whole_list(table)
                 table.press(UNDO, OK)
-            for change in ({"letters": "strict", "sound": False}, {"letters": "off"}):
+            for change in (
+                {"letters": "strict", "sound": False, "refereeing": "counts"},
+                {"letters": "off", "refereeing": "score"},
+                {"refereeing": "everything"},
+            ):
                 app.change_settings(change)
                 table.press(MENU, UNDO, OK)
                 yield from _whole_list(table)
@@ -252,7 +273,7 @@ def contact_sheet(views, columns, zoom=2):
 
 def _headline_views():
     say = words_for("en")
-    fair = [sheet(3, 0.1, 0.35), sheet(4, 0.7, 0.4)]
+    fair = [sheet(3, 0.1, 0.35, picture=1), sheet(4, 0.7, 0.4, picture=2)]
     drawing = sheets_seen(ink_game(5), *fair, sheet(5, 0.4, 0.15))
     called = sheets_seen(drawing, *fair, sheet(6, 0.4, 0.15))
     table = ShapeTable(4)

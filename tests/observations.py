@@ -1,5 +1,9 @@
 """Observations written out, for testing the referees without a camera."""
 
+import math
+from functools import reduce
+from random import Random
+
 from companion.engine.events import Start, Undo, convert
 from companion.engine.history import GameHistory
 from companion.games.catalogue import GAMES
@@ -9,24 +13,36 @@ from companion.games.shape_it.events import ShapeItSetup
 from companion.games.shape_it.observations import Cleared, Learnt, PiecesSeen
 from companion.games.shape_it.rules import Mode
 
-SQUARE = [[0, 0], [40, 0], [40, 40], [0, 40]]
+PIECE = [[0, 0], [20, 0], [20, 25], [45, 25], [45, 45], [0, 45]]
+STAMPS = {
+    "circle": [(math.cos(n * math.pi / 6), math.sin(n * math.pi / 6)) for n in range(12)],
+    "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+    "triangle": [(0, -1.2), (1.1, 0.7), (-1.1, 0.7)],
+    "rectangle": [(-1.3, -0.5), (1.3, -0.5), (1.3, 0.5), (-1.3, 0.5)],
+}
 
 
 def ink_game(players=4, decoys=0, **settings):
     return GameHistory(GAMES).after(Start("ink-it", InkItSetup(players, decoys, **settings), {}))
 
 
-def sheet(count, x=0.2, y=0.3, **fields):
+def sheet(count, x=0.2, y=0.3, picture=0, wrong_inks=0, **fields):
+    """Sheets of one `picture` bear the very same impressions, as far as their counts go."""
+    rng = Random(picture)
+    impressions = []
+    for n in range(count):
+        stamp = rng.choice(list(STAMPS))
+        at = (x + 0.03 + 0.04 * (n % 3) + rng.uniform(0, 0.015), y + 0.03 + 0.045 * (n // 3 % 3))
+        at = (at[0], at[1] + rng.uniform(0, 0.015))
+        outline = [[at[0] + 0.018 * dx, at[1] + 0.018 * dy] for dx, dy in STAMPS[stamp]]
+        impressions.append([stamp, *at, n < wrong_inks, outline])
     corners = [[x, y], [x + 0.15, y], [x + 0.15, y + 0.15], [x, y + 0.15]]
-    impressions = [["circle", x + 0.02 * n, y + 0.07] for n in range(count)]
     stored = {
         "drawing": {"corners": corners, "marks": impressions, "ink": 0.03 * count**0.5},
         "least_count": count,
         "sure": True,
-        "fouls": [],
+        "fouls": ["wrong-ink"] if wrong_inks else [],
         "letter": False,
-        "ruling": None,
-        "new_ink": False,
         "left_over": False,
     }
     return convert(stored | fields, SeenSheet)
@@ -36,8 +52,14 @@ def sheets_seen(history, *sheets, is_upload=False):
     return history.after(SheetsSeen(history.referee.round, is_upload, 0.75, sheets))
 
 
+def checked_ok(history, *sheets):
+    """One press of OK, whose check sees these sheets."""
+    events = history.referee.on_ok(SheetsSeen(history.referee.round, False, 0.75, sheets))
+    return reduce(GameHistory.after, events, history)
+
+
 def ok(history, times=1):
-    """As the buttons do it, with a check that finds nothing new."""
+    """As the buttons do it, but without a check, so that sheets may be lacking."""
     for _ in range(times):
         if call := history.referee.call:
             history = history.after(call.upheld())
@@ -68,7 +90,7 @@ class ShapeTable:
             | {"symmetry": 1, "flipped": False}
             for n in range(pieces)
         }
-        learnt = convert(self._stored(None) | {"outlines": [[SQUARE]] * pieces}, Learnt)
+        learnt = convert(self._stored(None) | {"outlines": [[PIECE]] * pieces}, Learnt)
         self.history = GameHistory(GAMES).after(start).after(Cleared()).after(learnt)
         if confirm:
             self.ok()
@@ -87,7 +109,7 @@ class ShapeTable:
 
     @property
     def moves(self):
-        return len(self.referee.pieces.counted_moves)
+        return self.referee.pieces.count
 
     def ok(self, times=1):
         self.history = ok(self.history, times)

@@ -6,22 +6,25 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from benchmarks.evenings.artist import Artist
 from benchmarks.evenings.players import Players
 from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
 from benchmarks.heights import TEACHING_TRIES
 from companion.engine.referee import Call
 from companion.games.ink_it.observations import GAME
+from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt
 from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
+from companion.simulator.scenes.generate.hardships import lay_blank_pad, lay_in_rows
 from companion.simulator.scenes.generate.kits import random_kit
 from companion.simulator.scenes.generate.sheet_photos import ink_it_props
-from companion.simulator.scenes.geometry import Pose, polygon
+from companion.simulator.scenes.geometry import Point, Pose, polygon
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import fouls_on, label_sheets
+from companion.simulator.scenes.sheet_labels import fouls_on
 from companion.simulator.scenes.sheets import Sheet
 from companion.storage.paths import Paths
 from firmware.buttons import Button
@@ -34,7 +37,8 @@ _UNDER_THE_CAMERA_ODDS, _TWO_AT_ONCE_ODDS, _TURNED_ODDS = 0.15, 0.35, 0.08
 _FOULS_A_TURN = 2
 _FOULS = {OVER_LIMIT: 50, "wrong-ink": 16, "smear": 12, "pen": 12, LETTER: 16}
 _CALL_FOR = {"pen": str(SheetFoul.FOREIGN_MARK)}  # the others go by the same name
-_FEWEST_FOR_A_LETTER = 2
+_NEAT_ROWS_ODDS, _ROW_GAP_MM = 0.3, (1, 12)
+_LAST_GROUPS_ODDS, _PAD_IN_VIEW_ODDS, _HALF_OUT_ODDS = 0.2, 0.2, 0.02
 _TRIES = 40
 
 
@@ -45,13 +49,25 @@ class InkItPlayers(Players):
         self._kit = random_kit(rng)
         super().__init__(rng, random_room(rng), paths, record, pictures)
         self._rules = InkIt(around.pick(rng, _PLAYERS))
+        self._artist = Artist(rng, self._kit)
+        self._places = self._neat_places() if rng.random() < _NEAT_ROWS_ODDS else []
         self._drawn = 0
         self._in_play: set[str] = set()
         self._uncalled: dict[str, str] = {}  # the planted foul of each sheet
 
     def play(self) -> None:
         self._teach()
+        has_old_sheets = self.rng.random() < _LAST_GROUPS_ODDS
+        for _ in range(3 * has_old_sheets):
+            self._lay(self._artist.draw(TURNS)[0])
+            self.withdraw()
+        if self.rng.random() < _PAD_IN_VIEW_ODDS:
+            lay_blank_pad(self.rng, self.scene, self._kit)
+        self.wait(1)
         self.start(GAME, self._rules.players)
+        self.think()
+        if has_old_sheets:
+            self._tidy()
         if self.rng.random() < 0.5:
             for prop in ink_it_props(self.rng, self._kit):
                 around.scatter(self.rng, self.scene, prop)
@@ -62,6 +78,7 @@ class InkItPlayers(Players):
             self.press_on_to("drawing", "end")
             if self.screen == "end":
                 return
+            self._artist.end_turn()
             self._tidy()
 
     def is_true(self, call: Call) -> bool:
@@ -94,7 +111,7 @@ class InkItPlayers(Players):
         self._in_play.remove(sheet.subject)
         if "taken away" in way:
             self.scene.sheets.remove(sheet)
-        self._lay(self._drawing(None))
+        self._lay(self._numbered(self._artist.redo(sheet, self._rules.limit), None))
         self.withdraw()
 
     def _sheet_called(self, call: Call) -> Sheet | None:
@@ -118,7 +135,8 @@ class InkItPlayers(Players):
         rng, expected = self.rng, self._rules.sheets_expected
         cheats = [] if self.record.is_fair else rng.sample(range(expected), _FOULS_A_TURN)
         for place in range(expected):
-            sheet = self._drawing(around.pick(rng, _FOULS) if place in cheats else None)
+            foul = around.pick(rng, _FOULS) if place in cheats else None
+            sheet = self._numbered(*self._artist.draw(self._rules.limit, foul))
             if rng.random() < _UNDER_THE_CAMERA_ODDS:
                 self._stamp_in_view(sheet)
             else:
@@ -128,29 +146,62 @@ class InkItPlayers(Players):
                     continue
                 self.withdraw()
             self.think()
-            if rng.random() < _TURNED_ODDS:
-                self._turn_a_sheet()
+            if rng.random() < _HALF_OUT_ODDS:
+                self._push_half_out_of_view()
+            elif rng.random() < _TURNED_ODDS:
+                self._move(rng.choice(self.scene.sheets))
             life_goes_on(self)
-        self.record.counts_right.append(self._shows_true_counts())
+        self._end_drawing()
+
+    def _end_drawing(self) -> None:
+        """Told that a sheet was not checked, the players slide in any that is half out of view."""
         self.doing = "OK ends the drawing"
+        is_cut = bool(self._cut_sheets())
+        if not is_cut:
+            self._note_counts()
+        self.press_on_to("review", "pairing", "failure")
+        self.record.reviews.append(self.screen == "review")
+        if self.screen == "review" and is_cut:
+            for sheet in self._cut_sheets():
+                self._move(sheet)
+        if is_cut:
+            self._note_counts()
+        checked = self._checked_sheets()
         self.press_on_to("pairing")
         for sheet in self.scene.sheets:
             if foul := self._uncalled.pop(sheet.subject, None):
-                spot = polygon(self.scene.camera.to_pixels([sheet.pose.point]))[0]
-                self.note(Outcome.MISSED, _CALL_FOR.get(foul, foul), spot)
+                outcome = Outcome.MISSED if sheet in checked else Outcome.DOUBTED
+                self.note(outcome, _CALL_FOR.get(foul, foul), self._pixel_of_sheet(sheet))
         self._in_play.clear()
 
-    def _shows_true_counts(self) -> bool:
+    def _cut_sheets(self) -> list[Sheet]:
+        sheets = (sheet for sheet in self.scene.sheets if sheet.subject in self._in_play)
+        return [sheet for sheet in sheets if not self.scene.camera.sees(sheet.corners)]
+
+    def _checked_sheets(self) -> list[Sheet | None]:
+        """Those that Umpi has said nothing about."""
+        referee = self.umpi.shown.history.referee
+        assert isinstance(referee, InkItReferee)
+        if self.screen != "review":
+            return [] if self.screen == "failure" else list(self.scene.sheets)
+        checked = (sheet for sheet in referee.in_play if sheet.is_checked)
+        return [self._sheet_called(Call("", 0, sheet.seen.centre)) for sheet in checked]
+
+    def _note_counts(self) -> None:
         sheets = [sheet for sheet in self.scene.sheets if sheet.subject in self._in_play]
         counts = sorted(str(len(sheet.impressions)) for sheet in sheets)
-        return sorted(self.umpi.shown.view.lines[-1].split()) == counts
+        shown = sorted(self.umpi.shown.view.lines[-1].split())
+        self.record.counts_right.append(shown == counts)
+        if shown != counts:
+            self.note(
+                Outcome.WRONG_COUNT,
+                f"{''.join(filter(_is_count, shown))}-for-{''.join(counts)}".replace("?", "x"),
+            )
 
-    def _drawing(self, foul: str | None) -> Sheet:
-        if foul == LETTER and self._rules.limit < _FEWEST_FOR_A_LETTER:
-            foul = OVER_LIMIT
-        sheet = next(filter(None, (self._attempt(foul) for _ in range(_TRIES))), None)
-        if sheet is None:  # these stamps and this paper cannot make it
-            sheet, foul = drawings.random_drawing(self.rng, self._kit, self._rules.limit), None
+    def _pixel_of_sheet(self, sheet: Sheet) -> Point:
+        return polygon(self.scene.camera.to_pixels([sheet.pose.point]))[0]
+
+    def _numbered(self, sheet: Sheet, foul: str | None) -> Sheet:
         self._drawn += 1
         subject = f"{self._rules.turn}.{self._drawn} {sheet.subject}"
         self._in_play.add(subject)
@@ -158,21 +209,32 @@ class InkItPlayers(Players):
             self._uncalled[subject] = foul
         return replace(sheet, subject=subject)
 
-    def _attempt(self, foul: str | None) -> Sheet | None:
-        """An honest picture, but for the foul. One stamp too many is the hardest excess to see."""
-        most = self._rules.limit + (foul == OVER_LIMIT)
-        sheet = drawings.random_figure(self.rng, self._kit, foul == LETTER, most)
-        if sheet is None or foul in (None, LETTER):
-            return sheet
-        if foul != OVER_LIMIT:
-            return drawings.with_foul(self.rng, sheet, str(foul))
-        if len(sheet.impressions) < most:
-            return None
-        return None if "stacked" in label_sheets(Scene(sheets=[sheet]))[0]["tags"] else sheet
+    def _neat_places(self) -> list[Pose]:
+        """The same in every turn, so that a new sheet often lies just where an old one did."""
+        trial = replace(self.scene, sheets=[])
+        blanks = [Sheet(self._kit)] * self._rules.sheets_expected
+        lay_in_rows(self.rng, trial, blanks, self.rng.uniform(*_ROW_GAP_MM))
+        return [sheet.pose for sheet in trial.sheets]
 
     def _lay(self, sheet: Sheet) -> None:
         """On a free spot, clearing old sheets and clutter away until there is one."""
         rng, scene = self.rng, self.scene
+        for place in self._places:
+            laid = replace(sheet, pose=place.shifted(*(rng.gauss(0, 0.4) for _ in range(3))))
+            in_the_way = [
+                each
+                for each in scene.sheets
+                if not around.is_clear(Scene(sheets=[each]), laid.corners, -1)
+            ]
+            if not any(each.subject in self._in_play for each in in_the_way):
+                self.reach(place.point)
+                scene.sheets = [*(each for each in scene.sheets if each not in in_the_way), laid]
+                scene.props = [
+                    prop
+                    for prop in scene.props
+                    if around.is_clear(Scene(props=[prop]), laid.corners, 2)
+                ]
+                return
         while True:
             for _ in range(_TRIES):
                 angle = rng.choice((0, 0, 90, 180)) + rng.gauss(0, 15)
@@ -203,9 +265,20 @@ class InkItPlayers(Players):
         self.scene.sheets[-1] = replace(sheet, pose=pose)
         self.withdraw()
 
-    def _turn_a_sheet(self) -> None:
+    def _push_half_out_of_view(self) -> None:
+        self.doing = "a sheet is pushed half out of view"
+        rng, scene, sheet = self.rng, self.scene, self.scene.sheets[-1]
+        width, height = scene.camera.view_mm
+        at_edge = Pose(rng.choice((-0.5, 0.5)) * width, rng.uniform(-0.3, 0.3) * height)
+        pushed = replace(sheet, pose=scene.camera.aim.carrying(at_edge))
+        if around.is_clear(scene, pushed.corners, 2):
+            self.reach(sheet.pose.point)
+            scene.sheets[-1] = pushed
+            self.withdraw()
+            self.think()
+
+    def _move(self, sheet: Sheet) -> None:
         self.doing = "a sheet is moved"
-        sheet = self.rng.choice(self.scene.sheets)
         self.reach(sheet.pose.point)
         self.scene.sheets.remove(sheet)
         self._lay(sheet)
@@ -254,3 +327,7 @@ class InkItPlayers(Players):
             replace(sheet, pose=pile.shifted(rng.gauss(0, 6), rng.gauss(0, 6), rng.gauss(0, 8)))
             for sheet in scene.sheets[-4:]
         ]
+
+
+def _is_count(word: str) -> bool:
+    return word.isdigit() or word == "?"

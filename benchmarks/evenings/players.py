@@ -9,7 +9,7 @@ from random import Random
 import cv2
 
 from benchmarks.evenings.camera import SceneCamera
-from benchmarks.evenings.record import Delay, GameRecord, Incident, Outcome
+from benchmarks.evenings.record import NEW_SHEET, Delay, GameRecord, Incident, Outcome
 from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.engine.events import Chose
 from companion.engine.referee import Call
@@ -20,11 +20,13 @@ from companion.simulator.scenes.scene import Scene
 from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
 from companion.ui.controls.dialogs import CHECK_TIMEOUT_S, GRACE_S
-from firmware.buttons import Button
+from firmware.buttons import Button, Press
 
 _THINKING_S = (1.6, 2.6)  # between two gestures: short, since idle frames teach nothing
 _PAUSE_ODDS, _PAUSE_S = 0.06, (0.8, 1.6)  # a hand that stops dead in the middle of a gesture
 _MOST_PRESSES = 25  # on one screen, before the game counts as stuck
+_DOUBLE_PRESS_ODDS = 0.05
+_OFFERS = {"keep-stamps": Button.OK, "drop-call": Button.NO, "drifted-ink": Button.NO}
 _HANDS = 3  # of different people
 
 
@@ -76,6 +78,8 @@ class Players(ABC):
         """And waits out any check or countdown."""
         self._since_hands_left = None
         self.umpi.press(button)
+        if self.rng.random() < _DOUBLE_PRESS_ODDS:
+            self._press_again(button)
         self._watch_for_calls()
         deadline = self.umpi.now + CHECK_TIMEOUT_S + 1
         while self.screen in ("checking", "countdown"):
@@ -91,8 +95,6 @@ class Players(ABC):
             self.rule_on_calls()
             if self.screen in screens:
                 return
-            if self.screen == "keep-stamps":
-                self.wait(GRACE_S + FRAME_PERIOD_S)
             self.press(Button.OK)
         raise StuckError
 
@@ -102,6 +104,9 @@ class Players(ABC):
 
     def rule_on_calls(self) -> None:
         for _ in range(_MOST_PRESSES):
+            if answer := _OFFERS.get(self.screen):
+                self.wait(GRACE_S + FRAME_PERIOD_S)
+                self.press(answer)
             if self.umpi.shown.call is None:
                 return
             self.wait(GRACE_S + FRAME_PERIOD_S)
@@ -123,6 +128,10 @@ class Players(ABC):
         self._show_hand(replace(self._reaching, pose=_back(pose, -self.rng.uniform(5, 40))))
         if self.rng.random() < _PAUSE_ODDS:
             self.wait(self.rng.uniform(*_PAUSE_S))
+
+    @property
+    def is_reaching(self) -> bool:
+        return self._reaching is not None
 
     def withdraw(self) -> None:
         assert self._reaching is not None
@@ -169,6 +178,14 @@ class Players(ABC):
         width = self.scene.camera.size[0]
         return call.spot[0] * width, call.spot[1] * width
 
+    def _press_again(self, button: Button) -> None:
+        """A nervous finger, or a second player who reached for the same button."""
+        self.umpi.now += self.rng.uniform(0.1, 0.5)
+        is_taken = self.umpi.loop.press(Press(button), by_hand=True)
+        self.umpi.loop.step()
+        if is_taken.result():
+            self.note(Outcome.UNPRESSED, self.screen)
+
     def _watch_for_calls(self) -> None:
         """A call counts once it has chirped, even if it then clears by itself."""
         call, earlier = self.umpi.shown.call, self._call
@@ -176,7 +193,11 @@ class Players(ABC):
         if call is None or call.continues(earlier):
             return
         if not self.is_true(call):
-            self.note(Outcome.FALSE_CALL, call.kind, self.pixel_of(call))
+            self.note(
+                Outcome.FALSE_CALL,
+                NEW_SHEET if call.is_doubtful else call.kind,
+                self.pixel_of(call),
+            )
         elif self.own_up(call) and self._since_hands_left and not call.patience_s:
             self.record.call_delays.append(self._since_hands_left)
 

@@ -5,15 +5,20 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from companion.games.ink_it.sheets import LETTER
+from companion.games.shape_it.moves import MISSING
 from vision.sheets.results import SheetFoul
 
-QUESTIONS = (LETTER, SheetFoul.SMEAR, SheetFoul.FOREIGN_MARK)  # every other call is an accusation
+NEW_SHEET = "new-sheet"  # any call that asks first whether its sheet is new
+# Every other call is an accusation.
+QUESTIONS = (LETTER, SheetFoul.SMEAR, SheetFoul.FOREIGN_MARK, NEW_SHEET, MISSING)
 
 
 class Outcome(StrEnum):
     FALSE_CALL = "false-call"
     CALLED = "called"
+    DOUBTED = "doubted"  # a foul was not called, but Umpi said that it could not check there
     MISSED = "missed"
+    WRONG_COUNT = "wrong-count"
     STUCK = "stuck"
     UNPRESSED = "unpressed"  # a life or a phase changed without a press
     FAILED_CHECK = "failed-check"
@@ -43,6 +48,7 @@ class GameRecord:
     is_set_up: bool = True  # the stamps, or all seven pieces, were learnt
     incidents: list[Incident] = field(default_factory=list)
     counts_right: list[bool] = field(default_factory=list)  # on the screen, as each round ended
+    reviews: list[bool] = field(default_factory=list)  # each turn of Ink It: "Checked 2 of 4"?
     reading_delays: list[Delay] = field(default_factory=list)
     call_delays: list[Delay] = field(default_factory=list)
     cpu_s: float = 0  # drawing the frames included

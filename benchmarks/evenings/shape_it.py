@@ -9,9 +9,16 @@ from benchmarks.evenings.players import Players
 from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
 from companion.engine.referee import Call
+from companion.engine.words import words_for
 from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
 from companion.games.shape_it.observations import GAME
-from companion.games.shape_it.referee import EXTRA_MOVE, LETTER, MOVE_TOO_MANY, PUT_BACK
+from companion.games.shape_it.referee import (
+    EXTRA_MOVE,
+    LETTER,
+    MOVE_TOO_MANY,
+    PUT_BACK,
+    ShapeItReferee,
+)
 from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around
@@ -21,16 +28,23 @@ from companion.simulator.scenes.geometry import polar, polygon
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.scenes.pieces import Piece
 from companion.storage.paths import Paths
+from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
+from vision.table.problems import Problem
 
 _PLAYERS = {2: 2, 3: 3, 4: 4, 5: 2, 6: 1, 7: 1}
 _LANDINGS: dict[moves.Landing, float] = {"apart": 20, "beside": 35, "onto": 40, "pile": 5}
-_FOULS = (FLIPPED, COVERED, MISSING, MOVE_TOO_MANY, LETTER)
+_FOULS = (FLIPPED, COVERED, MOVE_TOO_MANY, LETTER)
 _MOVING_ODDS, _SAME_WORD_ODDS, _PICTURE_ODDS = 0.8, 0.7, 0.35
 _TWO_AT_ONCE_ODDS, _SMALL_MOVE_ODDS, _ADJUSTING_ODDS = 0.2, 0.12, 0.12
 _JOG_ODDS, _JOG_MM, _JOG_DEGREES = 0.15, 4, 4  # a neighbour, brushed in passing
 _HOLDING_ODDS, _HOLDING_S = 0.06, (1, 6)  # a piece, out of view, while its player thinks
+_EARLY_HAND_ODDS = 0.2  # a hand is over the table before the round begins, and stays for a move
+_RESTING_ODDS, _RESTING_S = 0.03, 20  # on the piece that it has just moved
+_OUT_OF_VIEW_ODDS = 0.03
+_HURRY_ODDS, _HURRY_S = 0.2, 0.4  # from the round's last move to OK
 _PATIENCE_S = 13.0  # how long a foul is left for Umpi to call
+_LOST_TRACK = explain(Problem.LOST_TRACK, words_for("en"))[0]
 _SET_UP_TRIES = 3
 _SAME_PIECE_MM = 40  # between a call's mark and its piece, bumps included
 
@@ -50,6 +64,7 @@ class ShapeItPlayers(Players):
         self._cards_side = rng.choice((-1, 1))
         self._moved: list[int] = []  # this round
         self._planted: _Planted | None = None
+        self._out_of_view: Piece | None = None  # where its player meant it to lie
 
     def play(self) -> None:
         self.start(GAME, self._count)
@@ -61,19 +76,27 @@ class ShapeItPlayers(Players):
             self._move_pieces(None if self.record.is_fair else fouls[0])
             self.doing = "OK ends the moving"
             self.press_on_to("guess")
+            if self.record.is_fair:
+                self._note_count()
+            if self.rng.random() < _EARLY_HAND_ODDS:
+                self.reach(self.rng.choice(self.scene.pieces).pose.point)
             self.press(Button.OK if self.rng.random() < _SAME_WORD_ODDS else Button.NO)
 
     def is_true(self, call: Call) -> bool:
+        if call.kind == MISSING:
+            return self._out_of_view is not None
         planted, kind = self._planted, MOVE_TOO_MANY if call.kind == EXTRA_MOVE else call.kind
         if planted is None or kind not in (planted.kind, PUT_BACK):
             return False
-        if kind not in (FLIPPED, COVERED, MISSING):
+        if kind not in (FLIPPED, COVERED):
             return True
-        piece = _find(planted.piece, planted.before if kind == MISSING else self.scene.pieces)
+        piece = _find(planted.piece, self.scene.pieces)
         marked = polygon(self.scene.camera.to_mm([self.pixel_of(call)]))[0]
         return math.dist(marked, piece.pose.point) < _SAME_PIECE_MM
 
     def own_up(self, call: Call) -> bool:
+        if call.kind == MISSING:
+            return False
         assert self._planted is not None
         is_first, self._planted.is_called = not self._planted.is_called, True
         if is_first:
@@ -87,7 +110,10 @@ class ShapeItPlayers(Players):
             if call.kind == EXTRA_MOVE:
                 self._planted = None
                 return
-        self._put_back()
+        if call.kind == MISSING:
+            self._slide_back_in()
+        else:
+            self._put_back()
 
     def _set_up(self) -> None:
         """The circle is laid again if Umpi does not find seven pieces. At last, they go without."""
@@ -104,36 +130,47 @@ class ShapeItPlayers(Players):
                 self.press(Button.OK)
                 return
             if self.screen == "pieces-learnt":
-                self.press(Button.UNDO)
+                self.press(Button.NO)
         self.record.is_set_up = False
         self.press(Button.NO)
 
     def _deal(self) -> None:
         self.doing = "cards are dealt"
+        is_early = self.is_reaching
         self.reach((self._cards_side * (self.scene.camera.view_mm[0] / 2 - 30), 0))
         deal_cards(self.rng, self.scene, self._cards_side)
-        self.withdraw()
-        self.think()
+        if not is_early:
+            self.withdraw()
+            self.think()
 
     def _move_pieces(self, foul: str | None) -> None:
         rng, self._moved = self.rng, []
         wanted = sum(rng.random() < _MOVING_ODDS for _ in range(self._count))
         if foul == LETTER or rng.random() < _PICTURE_ODDS:
             self._form_figure(lettered=foul == LETTER)
-        if foul in (FLIPPED, COVERED, MISSING):
+        if foul in (FLIPPED, COVERED):
             wanted = min(wanted, self._count - 1)
         wanted = self._count if foul == MOVE_TOO_MANY else wanted
         for _ in range(2 * wanted):  # some moves turn out not to be possible
             if len(self._moved) >= wanted:
                 break
-            self._move_fairly()
-        if foul is None:
-            shown = self.umpi.shown.view.numeral.partition("/")[0]
-            self.record.counts_right.append(shown == str(len(self._moved)))
-        elif foul != LETTER:
-            self._cheat(foul)
+            self._move_fairly(may_hurry=foul is None and len(self._moved) == wanted - 1)
+        if foul not in (None, LETTER):
+            self._cheat(str(foul))
+        if self.is_reaching:
+            self.withdraw()
+            self.think()
 
-    def _move_fairly(self) -> None:
+    def _note_count(self) -> None:
+        """As OK's check left it, which the screen has had no time to show."""
+        referee = self.umpi.shown.history.referee
+        assert isinstance(referee, ShapeItReferee)
+        counted, made = referee.pieces.count, len(self._moved)
+        self.record.counts_right.append(counted == made)
+        if counted != made and self.record.is_set_up:
+            self.note(Outcome.WRONG_COUNT, f"{counted}-for-{made}")
+
+    def _move_fairly(self, may_hurry: bool) -> None:
         """One move, or two without a pause. A player leaves alone what was just moved."""
         rng = self.rng
         after, is_small = self.scene.copy(), rng.random() < _SMALL_MOVE_ODDS
@@ -145,12 +182,21 @@ class ShapeItPlayers(Players):
             return
         self.doing = "a small move" if is_small else "a move"
         self._carry(_find(moved, after.pieces))
-        if len(self._moved) < self._count and rng.random() < _TWO_AT_ONCE_ODDS:
+        if not is_small and rng.random() < _OUT_OF_VIEW_ODDS:
+            self._push_out_of_view()
+            return
+        if rng.random() < _RESTING_ODDS:
+            self.doing += ", under a resting hand"
+            self.wait(_RESTING_S)
+        elif len(self._moved) < self._count and rng.random() < _TWO_AT_ONCE_ODDS:
             self.doing = "two moves at once"
             after = self.scene.copy()
             if moves.move(rng, after, around.pick(rng, _LANDINGS), self._moved[-2:]) is not None:
                 self._carry(after.pieces[-1])
         self.withdraw()
+        if may_hurry and rng.random() < _HURRY_ODDS:
+            self.wait(_HURRY_S)
+            return
         self.think()
         if rng.random() < _ADJUSTING_ODDS:
             self._adjust(self.scene.pieces[-1])
@@ -173,6 +219,25 @@ class ShapeItPlayers(Players):
             scene.slide(nearest, self._roughly(nearest, _JOG_MM, _JOG_DEGREES).pose)
         scene.lay(piece)
         self._moved.append(piece.id)
+
+    def _push_out_of_view(self) -> None:
+        """The piece just moved goes too far, and is slid back in when somebody notices."""
+        self.doing = "a piece is pushed out of view"
+        self._out_of_view = self.scene.pieces.pop()
+        self.withdraw()
+        deadline = self.umpi.now + _PATIENCE_S
+        while self._out_of_view and self.umpi.now < deadline:
+            self.think()
+        if self._out_of_view:
+            self._slide_back_in()
+            self.think()
+
+    def _slide_back_in(self) -> None:
+        assert self._out_of_view is not None
+        self.reach(self._out_of_view.pose.point)
+        self.scene.lay(self._out_of_view)
+        self.withdraw()
+        self._out_of_view = None
 
     def _adjust(self, piece: Piece) -> None:
         """Its player has second thoughts, which is still the same move."""
@@ -217,8 +282,6 @@ class ShapeItPlayers(Players):
             culprit = moves.flip(rng, after, piece)
         elif foul == COVERED:
             culprit = moves.move_covered(rng, after)
-        elif foul == MISSING:
-            after.pieces.remove(piece)
         elif len(self._moved) == self._count:
             culprit = moves.move(rng, after, around.pick(rng, _LANDINGS), spare=self._moved[-2:])
         else:
@@ -233,13 +296,20 @@ class ShapeItPlayers(Players):
         """If Umpi does not call it, the players at last see it themselves."""
         self._planted = planted
         self.withdraw()
+        if planted.kind == MOVE_TOO_MANY and self.rng.random() < 2 * _HURRY_ODDS:
+            self.doing += ", and OK at once"
+            self.wait(_HURRY_S)
+            self.press(Button.OK)
         deadline = self.umpi.now + _PATIENCE_S
         while self._planted and self.umpi.now < deadline:
             self.think()
         if not planted.is_called:
-            pieces = planted.before if planted.kind == MISSING else self.scene.pieces
-            spot = self.scene.camera.to_pixels([_find(planted.piece, pieces).pose.point])
-            self.note(Outcome.MISSED, planted.kind, polygon(spot)[0])
+            view = self.umpi.shown.view
+            is_doubted = view.name == "failure" or _LOST_TRACK in view.lines
+            spot = self.scene.camera.to_pixels([_find(planted.piece, self.scene.pieces).pose.point])
+            self.note(
+                Outcome.DOUBTED if is_doubted else Outcome.MISSED, planted.kind, polygon(spot)[0]
+            )
         if self._planted:
             self._put_back()
             self.think()

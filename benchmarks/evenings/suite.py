@@ -27,7 +27,7 @@ from companion.games.shape_it.game import SHAPE_IT
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 
-USUAL_SEEDS = 100
+USUAL_SEEDS = 200
 FOULS_EVERY = 4  # of the seeds, one in so many is also played with planted fouls
 PI_SLOWNESS = 10  # a Zero 2 W beside a desktop core: assumed, not measured
 PLAYERS: dict[str, type[InkItPlayers | ShapeItPlayers]] = {
@@ -39,13 +39,19 @@ ACCUSATIONS = "false accusations, in 100 fair games"
 NEEDLESS = "needless questions, in 100 fair games"
 OVER_LIMIT_CALLED = "planted over-limit sheets called"
 OTHERS_CALLED = "other planted fouls called"
+SILENT = "planted fouls passed without a word"
+COUNTS_RIGHT = "rounds ending on the right count"
 BROKEN = "games stuck or changed without a press"
-TARGETS = {
-    ACCUSATIONS: Target(high=10),
-    NEEDLESS: Target(high=33.3),
-    OVER_LIMIT_CALLED: Target(low=97),
-    OTHERS_CALLED: Target(low=85),
+_SHARED_TARGETS = {
+    ACCUSATIONS: Target(high=3),
+    OTHERS_CALLED: Target(low=92),
+    SILENT: Target(high=1),
     BROKEN: Target(high=0),
+}
+TARGETS = {
+    INK_IT.name: _SHARED_TARGETS
+    | {NEEDLESS: Target(high=10), OVER_LIMIT_CALLED: Target(low=99), COUNTS_RIGHT: Target(low=95)},
+    SHAPE_IT.name: _SHARED_TARGETS | {NEEDLESS: Target(high=5)},
 }
 
 
@@ -84,14 +90,14 @@ def report(records: Sequence[GameRecord]) -> bool:
     """Prints the figures, and says whether every target is met."""
     by_game = {game: [record for record in records if record.game == game] for game in PLAYERS}
     tallies = {game: tally(played) for game, played in by_game.items()}
-    print(table(tallies, dict.fromkeys(tallies, TARGETS)))
+    print(table(tallies, TARGETS))
     print(f"From the hands' leaving: median and 95th percentile, here and {PI_SLOWNESS}x slower")
     for game, played in by_game.items():
         print(f"  {game}, to the count: {_spread([d for r in played for d in r.reading_delays])}")
         print(f"  {game}, to a call: {_spread([d for r in played for d in r.call_delays])}")
     cpu_s = sum(record.cpu_s for record in records)
     print(f"{len(records)} games took {cpu_s:.0f} s of CPU time")
-    return not any(each.short_of(TARGETS) for each in tallies.values())
+    return not any(each.short_of(TARGETS[game]) for game, each in tallies.items())
 
 
 def tally(records: Sequence[GameRecord]) -> Tally:
@@ -115,11 +121,13 @@ def _notes(record: GameRecord) -> Iterator[Note]:
     yield Note("games where learning failed", not record.is_set_up)
     yield Note("games with a failed check", bool(record.kinds(Outcome.FAILED_CHECK)))
     if record.is_fair:
-        yield from (Note("rounds ending on the right count", r) for r in record.counts_right)
-    for outcome in (Outcome.CALLED, Outcome.MISSED):
+        yield from (Note(COUNTS_RIGHT, is_right) for is_right in record.counts_right)
+        yield from (Note("turns ending on 'Checked 2 of 4'", each) for each in record.reviews)
+    for outcome in (Outcome.CALLED, Outcome.DOUBTED, Outcome.MISSED):
         for kind in record.kinds(outcome):
             is_called = outcome is Outcome.CALLED
             yield Note(OVER_LIMIT_CALLED if kind == OVER_LIMIT else OTHERS_CALLED, is_called)
+            yield Note(SILENT, outcome is Outcome.MISSED)
             if kind != OVER_LIMIT:
                 yield Note(f"planted fouls called [{kind}]", is_called)
 

@@ -101,6 +101,8 @@ class CameraWatcher:
         if is_accepted and proposal.observers is not self._observers:
             self._observers = proposal.observers
             self._vision.submit(proposal.observers.save)
+        if is_accepted and proposal.reading.is_provisional:
+            self._is_answered = False
         self._has_open_proposal = False
 
     def read_upload(

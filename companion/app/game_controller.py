@@ -2,10 +2,13 @@
 
 from functools import partial
 
+from companion.app.kit_advice import KitAdvice
 from companion.app.state import AppState
 from companion.engine.events import Closed, Event
+from companion.engine.game import Correction
 from companion.engine.observer import AnyReading, Task
 from companion.engine.referee import AnyReferee, Call, Record
+from companion.engine.refereeing import CallDropped, Level, LevelSet
 from companion.engine.view import View, ViewContext
 from companion.ui import sounds
 from companion.ui.controls.controller import Controller, Item
@@ -14,10 +17,9 @@ from companion.ui.controls.greeting import greet, new_game_item
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.options import options_item
 from companion.ui.controls.teacher import Teacher
-from companion.ui.screens import common, preparation
+from companion.ui.screens import common
 from companion.ui.screens.troubles import NOT_SAVED, failure_view
 from firmware.buttons import Button
-from vision.sheets.kit import Kit
 from vision.table.problems import Problem
 
 
@@ -34,8 +36,7 @@ class GameController(Controller):
         self._call_shown_at: float | None = None
         self._trouble: str | None = None  # with the last reading
         self._failed_check: str | None = None  # shown until a press or a good reading
-        self._kit_on_offer: Kit | None = None
-        self._has_offered_kit = False
+        self._kit_advice = KitAdvice(app)
 
     @property
     def _referee(self) -> AnyReferee:
@@ -77,6 +78,9 @@ class GameController(Controller):
         )
 
     def tick(self, is_on_top: bool) -> None:
+        level = Level(self._app.settings.refereeing)
+        if level is not self._referee.refereeing.level and not self._referee.result:
+            self._app.record(LevelSet(level))
         call, now = self._referee.call, self._app.clock()
         is_new = call is not None and not call.continues(self._call)
         if is_new and call:
@@ -107,7 +111,7 @@ class GameController(Controller):
         elif referee.result:
             if button is Button.OK:
                 self._app.record(Closed())
-                self._offer_kit()
+                self._kit_advice.offer()
             else:
                 greet(self._app)
         elif referee.call:
@@ -123,9 +127,16 @@ class GameController(Controller):
         if self._call_shown_at is None:
             self._call_due_at = 0.0  # its patience had not run out yet: show it now
         elif button is Button.NO:
-            self._advance((call.overruled(),))
+            self._overrule(call)
         elif self._app.clock() - self._call_shown_at >= GRACE_S:
             self._advance((call.upheld(),))
+
+    def _overrule(self, call: Call) -> None:
+        app, before = self._app, self._referee.refereeing
+        self._advance((call.overruled(),))
+        if kind := self._referee.refereeing.kind_to_offer(before):
+            view = partial(common.drop_call_view, partial(self._game.call_name, kind))
+            app.open(Question(app, view, partial(app.record, CallDropped(kind))))
 
     def _checked(self, reading: AnyReading) -> None:
         self._take_note(reading)
@@ -139,15 +150,17 @@ class GameController(Controller):
         if reading.trouble is None:
             self._failed_check = None
             self._app.evidence = reading
-            self._kit_on_offer = reading.kit_on_offer or self._kit_on_offer
+            self._kit_advice.see(reading)
 
     def _go_on(self, checked: Event | None) -> None:
         referee = self._referee
         self._advance(referee.on_ok(checked))
-        if referee.counts_down:
+        if call := self._referee.call:
+            self._call, self._call_due_at = call, 0.0  # the players are waiting: show it now
+        elif referee.counts_down:
             self._app.open(Countdown(self._app))
         elif self._referee.round != referee.round:
-            self._offer_kit()
+            self._kit_advice.offer()
 
     def _advance(self, events: tuple[Event, ...]) -> None:
         before = self._referee
@@ -157,13 +170,12 @@ class GameController(Controller):
         elif self._referee.lives < before.lives:
             self._app.tune = sounds.LIFE_LOST
 
-    def _offer_kit(self) -> None:
-        """Between turns, and once a game."""
-        app, kit = self._app, self._kit_on_offer
-        if kit and app.kit is None and not self._has_offered_kit:
-            self._has_offered_kit = True
-            keep = partial(app.keep_kit, kit)
-            app.open(Question(app, preparation.keep_stamps_view, keep, is_unexpected=True))
+    def _correct(self, correction: Correction) -> None:
+        app = self._app
+        items = [
+            Item(label, partial(app.record, event)) for event, label in correction.labels.items()
+        ]
+        app.open(Menu(app, lambda: correction.title, lambda: items, correction.current))
 
     def _menu_items(self) -> list[Item]:
         app, referee, say = self._app, self._referee, self._app.say
@@ -174,6 +186,8 @@ class GameController(Controller):
             Item(self._game.action_label(referee, action, say), partial(app.record, action))
             for action in referee.actions
         ]
+        if correction := self._game.correction(referee, say):
+            actions.append(Item(correction.title, partial(self._correct, correction)))
         abandon = Item(say("Abandon the game"), partial(app.record, Closed()))
         teach = Item(say("Explain the game"), self._teacher.start_again)
         return [*actions, new_game_item(app), teach, options_item(app), abandon]

@@ -14,6 +14,7 @@ from PIL import Image
 from companion.app.camera_watcher import CameraWatcher, Proposal
 from companion.app.controller_stack import ControllerStack
 from companion.app.observers import Observers
+from companion.app.press_guard import PressGuard
 from companion.app.state import AppState
 from companion.app.workers import Job, Worker
 from companion.engine.history import GameHistory
@@ -88,6 +89,9 @@ class Loop:
         self._request_key: object = None
         self._keeps_frames = True
         self._frames_game = ""  # the last that has made the pictures before it needless
+        self._guard = PressGuard()
+        self._round: object = None
+        self._round_start: Picture | None = None
 
     def post(self, job: Job) -> None:
         self._inbox.put(job)
@@ -105,9 +109,12 @@ class Loop:
         self.post(settle)
         return answer
 
-    def press(self, press: Press, serial: int | None = None) -> Future[bool]:
-        """With a `serial`, it counts only if that screen is still the one shown."""
-        return self.ask(lambda _: self._press(press, serial))
+    def press(self, press: Press, serial: int | None = None, by_hand: bool = False) -> Future[bool]:
+        """With a `serial`, it counts only if that screen is still the one shown.
+
+        A press `by_hand`, unlike a script's, is also dropped if the screen has only just changed.
+        """
+        return self.ask(lambda _: self._press(press, serial, by_hand))
 
     def pick(self, place: int, serial: int) -> Future[bool]:
         """Picks a line of the menu that was shown as `serial`, as a finger does on the page."""
@@ -173,13 +180,15 @@ class Loop:
         except Exception:  # the state is made of immutable values, so a failed job cannot spoil it
             log.exception("The loop dropped a job")
 
-    def _press(self, press: Press, serial: int | None) -> bool:
+    def _press(self, press: Press, serial: int | None, by_hand: bool = False) -> bool:
         if serial is not None and serial != self._serial:
             return False
         is_waking = serial is None and self._brightness is Brightness.OFF
         self._active_at = self._clock()
-        if is_waking:
+        is_guarded = by_hand and not self._stack.top.takes_quick_presses
+        if is_waking or (is_guarded and self._guard.is_too_soon(press.button, self._clock())):
             return False
+        self._guard.note_press(press.button, self._clock())
         self._serial += 1
         self._do(lambda: self._stack.press(press))
         return True
@@ -195,7 +204,8 @@ class Loop:
         """A reading that was made for an earlier request is dropped."""
         if request is not self.camera_watcher.request:
             return False
-        self._stack.camera_user.see(reading)
+        if not reading.is_provisional:
+            self._stack.camera_user.see(reading)
         return True
 
     def _keep_frame(self, request: ReadRequest, reading: AnyReading) -> None:
@@ -226,7 +236,10 @@ class Loop:
         """Makes a new request whenever a reading begun earlier would no longer be valid."""
         app, user = self.app, self._stack.camera_user
         task = user.task
-        key = (task, user, app.undos, id(app.kit), app.settings.letters)
+        round_ = (app.history.id, app.history.referee and app.history.referee.round)
+        if round_ != self._round:
+            self._round, self._round_start = round_, app.preview
+        key = (task, user, app.undos, id(app.kit), app.settings.letters, round_)
         if key != self._request_key:
             self._request_key = key
             self.camera_watcher.request = self._request_for(task, user.is_urgent) if task else None
@@ -244,13 +257,14 @@ class Loop:
     def _request_for(
         self, task: Task, is_urgent: bool = False, is_upload: bool = False
     ) -> ReadRequest:
-        options = ReadOptions(self.app.kit, self.app.settings.letters, is_upload)
+        options = ReadOptions(self.app.kit, self.app.settings.letters, is_upload, self._round_start)
         return ReadRequest(task, options, self.app.history.id, is_urgent)
 
     def _show(self, view: View) -> None:
         app, last, call = self.app, self.shown, self._stack.shown_call
         if last and (view.name != last.view.name or (call and not call.continues(last.call))):
             self._serial += 1
+            self._guard.note_new_screen(self._clock())
         if last and app.history is not last.history and view != last.view:
             self._active_at = self._clock()  # people are playing, if only with their hands
         tune, app.tune = app.tune if app.settings.sound else None, None

@@ -17,4 +17,5 @@ def read_for_preparation(
     try:
         return Reading(TableSeen(1), kit_on_offer=learn_kit(picture))
     except LearnError as error:
-        return Reading(trouble=error.problem or error.reason)
+        trouble = error.problem or error.reason
+        return Reading(trouble=trouble, kit_on_offer=error.kit, replaced_ink=error.stamp)

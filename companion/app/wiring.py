@@ -59,7 +59,8 @@ class Wiring:
         keep = self._devices.enter_context
         try:
             self._factory = self._factory or keep(closing(self._open_pins()))
-            keep(closing(GpioButtons(self._pins, self._factory, self._loop.press)))
+            on_press = partial(self._loop.press, by_hand=True)
+            keep(closing(GpioButtons(self._pins, self._factory, on_press)))
         except PinError as error:
             if str(error) != self._trouble:
                 log.error("No buttons: %s", error)

@@ -25,7 +25,6 @@ class SetupContext:
 
     choices: Choices  # the group's, and the owner's for each house rule that it has left alone
     is_known: bool  # the group has played this game before
-    last_referee: AnyReferee | None
     has_camera: bool
 
     def players(self, allowed: range) -> int:
@@ -57,6 +56,15 @@ def players_label(count: int, say: Words) -> str:
 
 def players_option(allowed: range, say: Words) -> Option:
     return Option("players", say("Players"), {n: players_label(n, say) for n in allowed})
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A line of a game's menu, with which the players put Umpi right."""
+
+    title: str
+    labels: Mapping[Event, str]  # the values to choose from, by the event that sets each
+    current: int  # the index of today's value
 
 
 @dataclass(frozen=True)
@@ -101,6 +109,8 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
     view: Callable[[RefereeT, ViewContext], View]
     lessons: Callable[[RefereeT, Words], Iterable[Lesson]]  # all that a newcomer needs just now
     progress: Callable[[RefereeT], Progress]
+    correction: Callable[[RefereeT, Words], Correction | None]
+    call_name: Callable[[str, Words], str]  # of a kind of call, for the offer to drop it
     # What draws the page's picture of a call, or None if no picture may be shown.
     evidence: Callable[[RefereeT, Call, Reading[SeenT] | None], Callable[[], Picture] | None]
 

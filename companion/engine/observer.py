@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from companion.engine.events import Event
 from vision.sheets.kit import Kit
+from vision.sheets.results import Ink, Stamp
 from vision.types import Picture, Point
 
 Spot = tuple[float, float]  # x and y in the camera's view, both in widths of the picture
@@ -35,6 +36,7 @@ class ReadOptions:
     kit: Kit | None = None
     letters: str = "normal"  # the setting of that name
     is_upload: bool = False  # the picture comes from a phone, not from the fixed camera
+    round_start: Picture | None = None  # the camera's preview at the moment this round began
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,10 @@ class Reading(Generic[SeenT_co]):
     result: object = None  # vision's own result, in pixels, from which evidence is drawn
     picture: Picture | None = None
     kit_on_offer: Kit | None = None  # stamps that were learnt from this or earlier pictures
+    replaced_ink: Stamp | None = None  # `kit_on_offer` is right only if this stamp's pad is new
+    drifted_inks: tuple[Ink, ...] = ()  # they have changed too much, and should be taught again
+    # It found something to call, and wants a second picture first. The game does not get it.
+    is_provisional: bool = False
 
 
 AnyReading = Reading[Event]

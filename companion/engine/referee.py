@@ -6,6 +6,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from companion.engine.events import Event, Overruled, Upheld
 from companion.engine.observer import Spot, Task
+from companion.engine.refereeing import Refereeing
 
 SeenT_contra = TypeVar("SeenT_contra", bound=Event, contravariant=True)
 
@@ -20,6 +21,7 @@ class Call:
     subject: int  # which sheet or piece it is about
     spot: Spot
     patience_s: float = 0  # how long it must last before it is shown
+    is_doubtful: bool = False  # it holds only if the players confirm something that Umpi cannot see
 
     def continues(self, earlier: "Call | None") -> bool:
         return (
@@ -62,6 +64,9 @@ class Referee(Protocol[SeenT_contra]):
     def lives(self) -> int: ...
 
     @property
+    def refereeing(self) -> Refereeing: ...
+
+    @property
     def call(self) -> Call | None:
         """While there is one, OK and NO rule on it and the phase cannot end."""
 
@@ -82,7 +87,7 @@ class Referee(Protocol[SeenT_contra]):
 
     @property
     def counts_down(self) -> bool:
-        """Whether OK starts a three-second countdown."""
+        """Whether OK starts a three-second countdown, unless its check leads to a call."""
 
     @property
     def actions(self) -> tuple[Event, ...]:

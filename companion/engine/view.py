@@ -13,12 +13,40 @@ Polygon = Sequence[Sequence[float]]
 
 @dataclass(frozen=True)
 class TableMap:
-    """The camera's view, with one place marked. Lengths are in widths of that view."""
+    """The camera's view, with one place marked. Lengths are in widths of that view.
+
+    The stand, and the console beside it, are beyond the view's bottom edge.
+    """
 
     height: float
     spot: Spot
     sheets: tuple[Polygon, ...] = ()
     marked: Polygon | None = None
+
+
+@dataclass(frozen=True)
+class SheetEvidence:
+    """A sheet's impressions, enlarged. Its map is drawn too, if the headline leaves room."""
+
+    map: TableMap
+    outlines: tuple[Polygon, ...]  # in widths of the camera's view
+    is_numbered: bool = False
+    filled: tuple[int, ...] = ()  # the indices of those that are at fault
+
+
+@dataclass(frozen=True)
+class PlacedPiece:
+    spot: Spot
+    edges: Sequence[Polygon]  # its outer edge, then its holes, around the origin, in any unit
+
+
+@dataclass(frozen=True)
+class PieceEvidence:
+    """A map with one piece, enlarged: filled where it lies, and hollow where it belongs."""
+
+    map: TableMap
+    now: PlacedPiece | None
+    home: PlacedPiece | None
 
 
 @dataclass(frozen=True)
@@ -55,12 +83,19 @@ class View:
     lines: tuple[str, ...] = ()
     items: tuple[str, ...] = ()
     selected: int = 0
-    figure: TableMap | Shapes | Bitmap | None = None
+    figure: TableMap | SheetEvidence | PieceEvidence | Shapes | Bitmap | None = None
     hints: Mapping[Button, str] = field(default_factory=dict)  # the most needed first
     is_call: bool = False
     has_border: bool = False
     has_ruled_title: bool = False
     is_festive: bool = False
+
+    @property
+    def map(self) -> TableMap | None:
+        figure = self.figure
+        if isinstance(figure, SheetEvidence | PieceEvidence):
+            return figure.map
+        return figure if isinstance(figure, TableMap) else None
 
 
 @dataclass(frozen=True)

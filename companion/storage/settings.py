@@ -45,6 +45,7 @@ class Settings:
 
     language: str = "en"
     sound: bool = True
+    refereeing: str = "everything"
     letters: str = "normal"
     player_names: tuple[str, ...] = ()
     first_start_done: bool = False
@@ -87,6 +88,7 @@ _DEFAULTS = dataclasses.asdict(Settings())
 _PIN_KEYS = ("pin_ok", "pin_no", "pin_undo", "pin_menu", "pin_buzzer")
 CHOICES: dict[str, Collection[object]] = {
     "language": ("en", "fr"),
+    "refereeing": ("everything", "counts", "score"),
     "letters": ("normal", "strict", "off"),
     "mains_hz": (50, 60),
     "display": ("ssd1309", "sh1106", "ssd1306"),

@@ -49,11 +49,11 @@ class LoopBridge:
     async def ask(self, question: Callable[[AppState], T]) -> T:
         return await asyncio.wrap_future(self.loop.ask(question))
 
-    async def press(self, button: Button, screen: str) -> bool:
+    async def press(self, button: Button, screen: str, by_hand: bool) -> bool:
         now = self.now
         if screen != now.screen:
             return False
-        return await asyncio.wrap_future(self.loop.press(Press(button), now.shown.serial))
+        return await asyncio.wrap_future(self.loop.press(Press(button), now.shown.serial, by_hand))
 
     async def in_picture_thread(self, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.picture_thread.submit(job))

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from companion.app.loop import Shown
@@ -98,7 +99,10 @@ def lives_lost_by_round(history: GameHistory) -> list[int]:
     referees = [state.referee for state in states if state.referee]
     at_start = {referee.round: referee.lives for referee in reversed(referees)}
     rounds = range(1, _rounds_done(history) + 1)
-    return [at_start[n] - at_start.get(n + 1, referees[-1].lives) for n in rounds]
+    lives = [referees[-1].lives]  # at the start of each round, from the last one backwards
+    for round_ in range(rounds[-1] + 1 if rounds else 0, 0, -1):
+        lives.append(at_start.get(round_, lives[-1]))  # the players may have skipped a round
+    return [before - after for before, after in pairwise(reversed(lives[1:]))]
 
 
 def _rounds_done(history: GameHistory) -> int:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from companion.engine.history import GameHistory
-from companion.engine.view import Shapes, TableMap, View
+from companion.engine.view import Shapes, View
 from companion.ui.screens.pairing import SECRET_VIEWS
 from companion.web.bridge import Snapshot
 from companion.web.evidence import has_picture
@@ -67,7 +67,7 @@ def _view(view: View) -> Json:
         "selected": view.selected,
         "hints": dict(view.hints),
         "is_call": view.is_call,
-        "map": asdict(figure) if isinstance(figure, TableMap) else None,
+        "map": asdict(where) if (where := view.map) else None,
         "shapes": figure.shapes if isinstance(figure, Shapes) else None,
     }
 

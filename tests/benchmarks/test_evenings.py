@@ -1,4 +1,3 @@
-import msgspec
 import pytest
 
 from benchmarks import live
@@ -21,10 +20,7 @@ def see(monkeypatch, *sheets):
     """Whatever is on the table."""
 
     def read(observer, picture, task, options):
-        seen = tuple(
-            msgspec.structs.replace(each, ruling=0 if task.known else None) for each in sheets
-        )
-        return Reading(SheetsSeen(task.turn, False, 0.75, seen)), observer
+        return Reading(SheetsSeen(task.turn, False, 0.75, sheets)), observer
 
     monkeypatch.setattr(InkItObserver, "read", read)
 
@@ -40,7 +36,7 @@ def test_a_deluded_observer_leaves_its_false_call_and_misses_with_pictures(tmp_p
     see(monkeypatch, sheet(1, x=-1, fouls=["wrong-ink"]))
     played = suite.play("ink-it", 1, False, tmp_path)
     assert played.kinds(Outcome.FALSE_CALL) == ["wrong-ink"]
-    assert "over-limit" in played.kinds(Outcome.MISSED)
+    assert "over-limit" in played.kinds(Outcome.DOUBTED)
     assert all((tmp_path / incident.picture).exists() for incident in played.incidents)
 
 
@@ -48,7 +44,7 @@ def test_a_life_lost_without_a_press_and_a_dead_button_are_noticed(tmp_path, mon
     see(monkeypatch)
     monkeypatch.setattr(GameController, "press", lambda *_: None)
     monkeypatch.setattr(
-        InkItReferee, "_see", lambda referee, _: InkItReferee(type(referee.game)(16, lives_lost=1))
+        InkItReferee, "after", lambda referee, _: InkItReferee(type(referee.game)(16, lives_lost=1))
     )
     played = suite.play("ink-it", 1, True, tmp_path)
     assert played.kinds(Outcome.UNPRESSED)

@@ -21,7 +21,7 @@ class ScriptedObserver:
 
     def __init__(self):
         self.camera = VirtualCamera()
-        self.looks = 0
+        self.looks, self.drifted_inks = 0, ()
         self.sheets, self.trouble, self.while_looking = [], None, lambda: None
         self._random = np.random.default_rng(0)
 
@@ -34,7 +34,8 @@ class ScriptedObserver:
         self.while_looking()
         if self.trouble:
             return Reading(trouble=self.trouble), self
-        return Reading(SheetsSeen(task.turn, options.is_upload, 0.75, tuple(self.sheets))), self
+        seen = SheetsSeen(task.turn, options.is_upload, 0.75, tuple(self.sheets))
+        return Reading(seen, drifted_inks=self.drifted_inks), self
 
     def save(self):
         pass

@@ -83,6 +83,7 @@ class Box:
 def box(paths, monkeypatch):
     monkeypatch.setattr("companion.ui.controls.dialogs.COUNTDOWN_S", 0.2)
     monkeypatch.setattr("companion.ui.controls.dialogs.CHECK_TIMEOUT_S", PATIENCE_S)
+    monkeypatch.setattr("companion.app.press_guard.GUARD_S", 0)  # these players never hesitate
     with fake_panel("ssd1309") as panel:
         box = Box(paths, panel, monkeypatch)
         yield box

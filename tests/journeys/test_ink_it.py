@@ -8,8 +8,11 @@ from tests.fakes.waiting import wait_until
 OK, NO, UNDO, MENU = Button
 
 
-def to_reveal(box):
+def to_reveal(box, review=None):
     box.press(OK)
+    if review:
+        box.sees("review", review)
+        box.press(OK)
     box.sees("pairing")
     box.press(OK)
     box.sees("reveal", "0")
@@ -39,11 +42,11 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.sees("reveal", "2", lives=2)
     box.press(OK)
 
-    box.sees("drawing", "Turn 2/5", "4", "Next captain", "Sheets 0/3")
-    to_reveal(box)  # with last turn's five stamps still in view, and never called
-    wait_until(lambda: not box.loop.shown.history.referee.unseen_limit, 60)  # discovery was seen
+    box.sees("drawing", "Turn 2/5", "4", "Next captain", "Card 4 on top")
+    to_reveal(box, "Checked 0 of 3")  # with last turn's five stamps in view, and never called
     box.press(OK)
 
+    box.sees("drawing", "Turn 3/5")
     box.lay("ink-turn-3")
     box.sees("call-over-limit", "4 > 3")
     box.press(NO)
@@ -56,6 +59,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.press(OK)
 
     for turn, counts in ((4, "2 2 2"), (5, "1 1 1")):
+        box.sees("drawing", f"Turn {turn}/5")
         box.lay(f"ink-turn-{turn}")
         box.sees("drawing", f"Turn {turn}/5", counts)
         to_reveal(box)
@@ -91,15 +95,16 @@ def test_the_first_start_in_french(box, paths):
 def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, paths):
     box.switch_on()
     box.press(OK)
-    box.sees("drawing")
+    box.waits_for_a_reading()
 
     def counts():  # not those on the screen: untaught, a right count may still be a "?"
-        return sorted(sheet.count for sheet in box.loop.shown.history.referee.sheets.seen)
+        return sorted(sheet.seen.count for sheet in box.loop.shown.history.referee.tracker.in_view)
 
     for photo, expected in (("stamps", [4]), ("turn-2", [2, 3, 4]), ("turn-1-redone", [3, 4, 5])):
         box.lay(f"ink-{photo}")
         wait_until(lambda expected=expected: counts() == expected, 60)
-    to_reveal(box)
+    unchecked = box.loop.shown.history.referee.unchecked
+    to_reveal(box, f"Checked {3 - unchecked} of 3" if unchecked else None)
     box.press(OK)
     box.sees("keep-stamps")
     box.rule(OK)

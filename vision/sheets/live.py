@@ -1,6 +1,7 @@
 """Reads the successive still frames of a fixed camera, and only what has changed in them."""
 
 from collections import deque
+from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -75,6 +76,10 @@ class LiveSheetReader:
         twin = copy(self)
         twin._samples = {stamp: samples.copy() for stamp, samples in self._samples.items()}
         return twin
+
+    def forget(self, sheets: Collection[Sheet]) -> None:
+        """These sheets will be read afresh in the next frame, even if they look unchanged."""
+        self._known = [known for known in self._known if known.sheet not in sheets]
 
     def worked_out_kit(self) -> Kit | None:
         """With no kit taught, the stamps as they have been seen, once each has been seen well."""

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from companion.engine.events import Event
-from companion.games.ink_it.observations import SeenDrawing, SheetsSeen
+from companion.engine.refereeing import REFEREEING_EVENTS
+from companion.games.ink_it.observations import SheetsSeen
 
 
 class InkItSetup(Struct, frozen=True):
@@ -11,7 +12,31 @@ class InkItSetup(Struct, frozen=True):
     decoys: int = 0
     extra_life: bool = False
     foul_costs_life: bool = False
-    old_drawings: tuple[SeenDrawing, ...] = ()  # left on the table by the game before
+
+
+class ReviewBegun(Event, frozen=True):
+    """OK was pressed to end the drawing, but Umpi has something to ask or to say first."""
+
+    KIND = "review-begun"
+
+
+class ReviewLeft(Event, frozen=True):
+    """The players went back to drawing."""
+
+    KIND = "review-left"
+
+
+class CountedAsNew(Event, frozen=True):
+    """The players said that the sheets which Umpi took for probably old are this turn's."""
+
+    KIND = "counted-as-new"
+
+
+class TurnSet(Event, frozen=True):
+    """The table has played on without Umpi."""
+
+    KIND = "turn-set"
+    turn: int
 
 
 class DrawingDone(Event, frozen=True):
@@ -33,4 +58,15 @@ class Revealed(Event, frozen=True):
     KIND = "revealed"
 
 
-EVENT_TYPES = (SheetsSeen, DrawingDone, Paired, PairingError, Revealed)
+EVENT_TYPES = (
+    SheetsSeen,
+    ReviewBegun,
+    ReviewLeft,
+    CountedAsNew,
+    TurnSet,
+    DrawingDone,
+    Paired,
+    PairingError,
+    Revealed,
+    *REFEREEING_EVENTS,
+)

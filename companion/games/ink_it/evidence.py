@@ -27,7 +27,7 @@ def call_picture(
     # After a restart or an undo, the call may come from a picture that is no longer at hand.
     if reading is None or reading.observation is None or reading.picture is None:
         return None
-    pictured, seen = reading.observation.sheets, referee.sheets.seen
+    pictured, seen = reading.observation.sheets, [sheet.seen for sheet in referee.tracker.in_view]
     is_same_table = [sheet.drawing for sheet in pictured] == [sheet.drawing for sheet in seen]
     if not is_same_table or not isinstance(reading.result, SheetsReading):
         return None
@@ -40,7 +40,7 @@ def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Pictur
     result, picture, seen = reading.result, reading.picture, reading.observation
     if not isinstance(result, SheetsReading) or picture is None or seen is None:
         return None
-    in_play = [sheet.drawing for sheet in referee.sheets.in_play.values() if sheet.count]
+    in_play = [sheet.seen.drawing for sheet in referee.in_play]
     sheets = sorted(
         in_pixels.corners
         for in_pixels, sheet in zip(result.sheets, seen.sheets, strict=True)

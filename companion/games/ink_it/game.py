@@ -19,15 +19,13 @@ from companion.games.ink_it.rules import DECOYS, PLAYERS, Phase, suggested_decoy
 
 
 def _setup(context: SetupContext) -> InkItSetup:
-    players, last, choices = context.players(PLAYERS), context.last_referee, context.choices
+    players, choices = context.players(PLAYERS), context.choices
     decoys = suggested_decoys(players, first_game=not context.is_known)
-    left_over = last.sheets.seen if isinstance(last, InkItReferee) else ()
     return InkItSetup(
         players,
         int(choices.get("decoys", decoys)),
         bool(choices["extra_life"]),
         bool(choices["foul_costs_life"]),
-        tuple(sheet.drawing for sheet in left_over if sheet.ruling is not None),
     )
 
 
@@ -81,6 +79,8 @@ INK_IT = Game[InkItSetup, InkItReferee, ReadSheets, SheetsSeen](
     view=screens.view,
     lessons=lessons.lessons,
     progress=_progress,
+    correction=screens.correction,
+    call_name=screens.call_name,
     evidence=evidence.call_picture,
     recap=Recap("rows", lambda seen: seen.turn, evidence.recap_picture),
     describe=_describe,

@@ -8,10 +8,12 @@ from companion.engine.observer import Spot, Task
 GAME = "ink-it"
 
 
-class SeenImpression(Struct, frozen=True, array_like=True):
+class SeenImpression(Struct, frozen=True, array_like=True, omit_defaults=True):
     stamp: str
     x: float
     y: float
+    is_wrong_ink: bool = False
+    outline: tuple[Spot, ...] = ()  # only on a sheet that may be called, for the OLED to draw
 
 
 class SeenDrawing(Struct, frozen=True):
@@ -24,18 +26,21 @@ class SeenDrawing(Struct, frozen=True):
 
 class SeenSheet(Struct, frozen=True):
     drawing: SeenDrawing
-    least_count: int  # the lowest count that explains the ink
+    least_count: int  # the count that can be called: there are very likely at least so many
     sure: bool
     fouls: tuple[str, ...]
     letter: bool  # it looks like a letter or a number
-    ruling: int | None  # the index of the players' decision on this drawing, if they made one
-    new_ink: bool  # since that decision
-    left_over: bool  # it lay there, just so, before this turn began
+    left_over: bool  # all its ink already lay there when this turn began
     maybe_dragged: int = 0  # further impressions, unless they are the trail of a drag
+    whole: bool = True  # none of it is out of view
 
     @property
     def count(self) -> int:
         return len(self.drawing.impressions)
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.count and not self.fouls
 
     @property
     def corners(self) -> tuple[Spot, ...]:
@@ -61,5 +66,3 @@ class ReadSheets(Task, frozen=True):
 
     turn: int
     drawing: bool  # the turn is in its drawing phase
-    saw_every_sheet: bool = True  # no turn has ended with sheets unseen
-    known: tuple[SeenDrawing, ...] = ()  # those that the players have made a decision on

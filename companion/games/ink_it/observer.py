@@ -1,13 +1,17 @@
-"""Reads Ink It's sheets for the referee."""
+"""Reads Ink It's sheets for the referee, and looks twice at any sheet that could be called."""
 
 import math
-from copy import copy
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self
 
-from companion.engine.observer import Reading, ReadOptions, in_widths, spot_of
-from companion.games.ink_it.drawings import Drawing, Likeness
+import cv2
+import numpy as np
+from msgspec import structs
+
+from companion.engine.observer import Reading, ReadOptions, Spot, in_widths, spot_of
+from companion.games.ink_it import drawings
 from companion.games.ink_it.observations import (
     ReadSheets,
     SeenDrawing,
@@ -15,86 +19,131 @@ from companion.games.ink_it.observations import (
     SeenSheet,
     SheetsSeen,
 )
-from companion.games.ink_it.old_sheets import OldSheets
+from companion.games.ink_it.rules import limit_in
 from vision.glyphs.recogniser import Strictness, glyph_on_sheet
+from vision.sheets.ink.inks import INK_OF
 from vision.sheets.kit import Kit
 from vision.sheets.live import LiveSheetReader
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import Impression, Sheet, SheetFoul, SheetsReading
-from vision.types import Picture
+from vision.table.earlier import EarlierTable
+from vision.types import Outline, Picture
+
+_OUTLINE_ERROR = 0.015  # as a share of an outline's length: finer than the OLED can show
+
+_Impressions = tuple[Impression, ...]
 
 
+@dataclass(frozen=True, eq=False)
 class InkItObserver:
-    def __init__(self) -> None:
-        self._kit: Kit | None = None
-        self._reader = LiveSheetReader(None)
-        self._old = OldSheets()
-        self._last_reading: SheetsReading | None = None
+    kit: Kit | None = None
+    reader: LiveSheetReader = field(default_factory=lambda: LiveSheetReader(None))
+    first_looks: tuple[SeenSheet, ...] = ()  # of the sheets that are being read a second time
+    # The reader repeats an unchanged sheet's reading. For each such reading that was accepted:
+    # the first look that it was checked against, or None if it needed none.
+    accepted: Mapping[_Impressions, SeenSheet | None] = field(default_factory=dict)
 
     def read(
         self, picture: Picture, task: ReadSheets, options: ReadOptions
     ) -> tuple[Reading[SheetsSeen], Self]:
-        after = copy(self)
-        after._kit, after._old = options.kit, copy(self._old)
-        is_same_kit = options.kit is self._kit
-        after._reader = self._reader.fork() if is_same_kit else LiveSheetReader(options.kit)
-        return after._observe(picture, task, options), after
+        if options.is_upload:  # there is no second picture to look at
+            result = read_sheets(picture, options.kit)
+            return _reading(
+                result, _seen_sheets(result, picture, task, options), picture, task, True
+            ), self
+        reader = self.reader.fork() if options.kit is self.kit else LiveSheetReader(options.kit)
+        result = reader.read(picture)
+        after = replace(self, kit=options.kit, reader=reader)
+        if result.problem:
+            return Reading(trouble=result.problem, result=result), after
+
+        sheets, accepted, suspects = [], {}, {}
+        seen_sheets = _seen_sheets(result, picture, task, options)
+        for sheet, seen in zip(result.sheets, seen_sheets, strict=True):
+            first = self.accepted.get(sheet.impressions) or self._first_look_at(seen)
+            is_known = bool(sheet.impressions) and sheet.impressions in self.accepted
+            if first or is_known or seen.left_over or not _could_be_called(seen, task):
+                accepted[sheet.impressions] = first
+            else:
+                suspects[sheet] = seen
+            sheets.append(_agreed(first, seen) if first else seen)
+        accepted.pop((), None)  # sheets with no impressions cannot be told apart by them
+        reader.forget(suspects)
+        first_looks = (*self.first_looks, *suspects.values()) if suspects else ()
+        reading = replace(
+            _reading(result, sheets, picture, task, False),
+            kit_on_offer=None if options.kit else reader.worked_out_kit(),
+            drifted_inks=result.drifted,
+            is_provisional=bool(suspects),
+        )
+        return reading, replace(after, first_looks=first_looks, accepted=accepted)
 
     def save(self) -> None:
         """The journal holds all that Ink It needs after a restart."""
 
-    def _observe(
-        self, picture: Picture, task: ReadSheets, options: ReadOptions
-    ) -> Reading[SheetsSeen]:
-        turn, is_drawing, is_upload = task.turn, task.drawing, options.is_upload
-        result = read_sheets(picture, self._kit) if is_upload else self._read(picture, task)
-        old = OldSheets() if is_upload else self._old  # a phone's picture has no past
-        if is_drawing:
-            old.see_drawing(turn)
-        else:
-            old.see_discovery(turn, picture)
-        if result.problem:
-            return Reading(trouble=result.problem, result=result)
-
-        sheets = [_doubt_unexplained_ink(sheet) for sheet in result.sheets]
-        drawings = [_seen_drawing(sheet, picture) for sheet in sheets]
-        inked = [place for place, sheet in enumerate(sheets) if sheet.count or sheet.fouls]
-        likenesses, tidied = old.recognise(
-            [Drawing.of(drawings[place]) for place in inked],
-            [Drawing.of(drawing) for drawing in task.known],
-            is_drawing,
+    def _first_look_at(self, sheet: SeenSheet) -> SeenSheet | None:
+        """None if it has been moved or stamped since, for then this is the first look at it."""
+        same = (
+            first
+            for first in self.first_looks
+            if drawings.lies_at(sheet, first) and drawings.has_as_much_ink(sheet, first)
         )
-        known = {inked[number]: likeness for number, likeness in likenesses.items()}
-        left_over = old.left_over(sheets, turn, picture) if is_drawing else [False] * len(sheets)
-        for number in tidied:  # the top of a pile, half out of view, is seldom read cleanly
-            left_over[inked[number]] |= not sheets[inked[number]].sure
-        letters = Strictness(options.letters)
-        seen = SheetsSeen(
-            turn,
-            is_upload,
-            in_widths(picture.shape[0], picture),
-            tuple(
-                _seen_sheet(
-                    sheet, drawings[place], letters, known.get(place), left_over[place], is_drawing
-                )
-                for place, sheet in enumerate(sheets)
-            ),
+        return next(same, None)
+
+
+def _reading(
+    result: SheetsReading,
+    sheets: Sequence[SeenSheet],
+    picture: Picture,
+    task: ReadSheets,
+    is_upload: bool,
+) -> Reading[SheetsSeen]:
+    seen = SheetsSeen(task.turn, is_upload, in_widths(picture.shape[0], picture), tuple(sheets))
+    return Reading(None if result.problem else seen, result.problem, result)
+
+
+def _could_be_called(sheet: SeenSheet, task: ReadSheets) -> bool:
+    is_over = sheet.least_count + sheet.maybe_dragged > limit_in(task.turn)
+    return task.drawing and (is_over or bool(sheet.fouls) or sheet.letter)
+
+
+def _agreed(first: SeenSheet, second: SeenSheet) -> SeenSheet:
+    """Only what both looks found. Where they differ, the sheet is unsure, and Umpi says so."""
+    least = min(first.least_count, second.least_count)
+    least_if_undragged = min(each.least_count + each.maybe_dragged for each in (first, second))
+    is_alike = (first.count, first.fouls) == (second.count, second.fouls)
+    return structs.replace(
+        second,
+        least_count=least,
+        maybe_dragged=least_if_undragged - least,
+        sure=first.sure and second.sure and is_alike,
+        fouls=tuple(foul for foul in second.fouls if foul in first.fouls),
+        letter=first.letter and second.letter,
+    )
+
+
+def _seen_sheets(
+    result: SheetsReading, picture: Picture, task: ReadSheets, options: ReadOptions
+) -> list[SeenSheet]:
+    start = None if options.is_upload else options.round_start
+    earlier = None if start is None or not result.sheets else EarlierTable(start, picture)
+    sheets = []
+    for sheet in map(_doubt_unexplained_ink, result.sheets):
+        outlines = [each.outline for each in sheet.impressions]
+        seen = SeenSheet(
+            _seen_drawing(sheet, picture, with_outlines=False),
+            int(sheet.least_count),
+            bool(sheet.sure),
+            tuple(str(foul) for foul in SheetFoul if foul in sheet.fouls),
+            task.drawing and _looks_like_letter(sheet.impressions, Strictness(options.letters)),
+            bool(earlier and outlines and all(map(earlier.showed, outlines))),
+            int(sheet.maybe_dragged),
+            bool(sheet.whole),
         )
-        on_offer = None if self._kit else self._reader.worked_out_kit()
-        return Reading(seen, result=result, kit_on_offer=on_offer)
-
-    def _read(self, picture: Picture, task: ReadSheets) -> SheetsReading:
-        """Cards among the sheets make discovery the slowest table to read, and the least useful.
-
-        So once every sheet is retired, the last reading stands until the next turn disturbs it.
-        """
-        last = self._last_reading
-        is_quiet = not task.drawing or self._old.is_as_left(task.turn, picture)
-        if last and task.saw_every_sheet and is_quiet:
-            return SheetsReading(tuple(sheet for sheet in last.sheets if sheet.count))
-        result = self._reader.read(picture)
-        self._last_reading = None if result.problem else result
-        return result
+        if _could_be_called(seen, task):
+            seen = structs.replace(seen, drawing=_seen_drawing(sheet, picture, with_outlines=True))
+        sheets.append(seen)
+    return sheets
 
 
 def _doubt_unexplained_ink(sheet: Sheet) -> Sheet:
@@ -110,40 +159,26 @@ def _doubt_unexplained_ink(sheet: Sheet) -> Sheet:
     return replace(sheet, fouls=fouls, least_count=0, maybe_dragged=0, sure=False)
 
 
-def _seen_drawing(sheet: Sheet, picture: Picture) -> SeenDrawing:
-    return SeenDrawing(
-        tuple(spot_of(corner, picture) for corner in sheet.corners),
-        tuple(
-            SeenImpression(str(each.stamp), *spot_of((each.x, each.y), picture))
-            for each in sheet.impressions
-        ),
-        in_widths(math.sqrt(sheet.inked_area), picture),
+def _seen_drawing(sheet: Sheet, picture: Picture, with_outlines: bool) -> SeenDrawing:
+    impressions = (
+        SeenImpression(
+            str(each.stamp),
+            *spot_of((each.x, each.y), picture),
+            each.ink is not INK_OF[each.stamp],
+            _simplified(each.outline, picture) if with_outlines else (),
+        )
+        for each in sheet.impressions
     )
+    corners = tuple(spot_of(corner, picture) for corner in sheet.corners)
+    return SeenDrawing(corners, tuple(impressions), in_widths(math.sqrt(sheet.inked_area), picture))
 
 
-def _seen_sheet(
-    sheet: Sheet,
-    drawing: SeenDrawing,
-    letters: Strictness,
-    likeness: Likeness | None,
-    is_left_over: bool,
-    is_drawing: bool,
-) -> SeenSheet:
-    # A card or another sheet that lies on an old one reads as more ink, but seldom cleanly.
-    may_be_restamped = is_drawing and not is_left_over and sheet.sure
-    return SeenSheet(
-        drawing,
-        int(sheet.least_count),
-        bool(sheet.sure),
-        tuple(str(foul) for foul in SheetFoul if foul in sheet.fouls),
-        _looks_like_letter(sheet.impressions, letters),
-        likeness.known if likeness else None,
-        bool(likeness and likeness.has_new_ink and may_be_restamped),
-        is_left_over,
-        int(sheet.maybe_dragged),
-    )
+def _simplified(outline: Outline, picture: Picture) -> tuple[Spot, ...]:
+    points = np.array(outline, np.float32)
+    corners = cv2.approxPolyDP(points, _OUTLINE_ERROR * cv2.arcLength(points, True), True)
+    return tuple(spot_of((x, y), picture) for x, y in corners.reshape(-1, 2))
 
 
 @lru_cache(maxsize=16)  # a table's sheets, of which one at most is new
-def _looks_like_letter(impressions: tuple[Impression, ...], letters: Strictness) -> bool:
+def _looks_like_letter(impressions: _Impressions, letters: Strictness) -> bool:
     return glyph_on_sheet(impressions, letters) is not None

@@ -19,6 +19,10 @@ class Phase(StrEnum):
     LOST = "lost"
 
 
+def limit_in(turn: int) -> int:
+    return TURNS + 1 - turn
+
+
 def suggested_decoys(players: int, first_game: bool) -> int:
     return 0 if first_game and players > 3 else 2
 
@@ -42,7 +46,7 @@ class InkIt:
 
     @property
     def limit(self) -> int:
-        return TURNS + 1 - self.turn
+        return limit_in(self.turn)
 
     @property
     def captain_count(self) -> int:
@@ -95,8 +99,15 @@ class InkIt:
             return replace(self, phase=Phase.WON)
         return replace(self, phase=Phase.DRAWING, turn=self.turn + 1, turn_errors=0)
 
+    def go_to(self, turn: int) -> "InkIt":
+        """To the drawing of any turn. Lives stay as they are."""
+        if self.is_over or not 1 <= turn <= TURNS:
+            return self
+        return replace(self, phase=Phase.DRAWING, turn=turn, turn_errors=0)
+
     def uphold_foul(self) -> "InkIt":
-        return self._lose_life() if self.foul_costs_life and self.phase is Phase.DRAWING else self
+        is_before_reveal = self.phase in (Phase.DRAWING, Phase.PAIRING)
+        return self._lose_life() if self.foul_costs_life and is_before_reveal else self
 
     def _lose_life(self) -> "InkIt":
         phase = self.phase if self.lives > 1 else Phase.LOST

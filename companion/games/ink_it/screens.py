@@ -1,14 +1,17 @@
 """Ink It's screens."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from companion.engine.events import Event
+from companion.engine.game import Correction
 from companion.engine.referee import Call
-from companion.engine.view import Lives, TableMap, View, ViewContext
+from companion.engine.view import Lives, SheetEvidence, TableMap, View, ViewContext
 from companion.engine.words import Words
-from companion.games.ink_it.observations import SeenSheet
+from companion.games.ink_it.events import TurnSet
 from companion.games.ink_it.referee import InkItReferee
-from companion.games.ink_it.rules import TURNS, InkIt, Phase
-from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
+from companion.games.ink_it.rules import TURNS, InkIt, Phase, limit_in
+from companion.games.ink_it.sheets import LETTER, OVER_LIMIT, TrackedSheet
 from companion.ui.oled.typesetting import can_set
 from companion.ui.screens import common
 from companion.ui.screens.troubles import explain
@@ -25,6 +28,8 @@ def view(referee: InkItReferee, context: ViewContext) -> View:
         return _end(game, context)
     if context.call:
         screen = _call(referee, context.call, say)
+    elif referee.is_reviewing:
+        screen = _review(referee, say)
     elif game.phase is Phase.DRAWING:
         screen = _drawing(referee, context)
     else:
@@ -37,16 +42,37 @@ def decoys(count: int, say: Words) -> str:
     return say.counted("{n} decoy", "{n} decoys", count) if count else say("no decoy")
 
 
+def correction(referee: InkItReferee, say: Words) -> Correction:
+    turns = range(1, TURNS + 1)
+    labels: dict[Event, str] = {
+        TurnSet(turn): say("Turn {turn}: card {limit}", turn=turn, limit=limit_in(turn))
+        for turn in turns
+    }
+    return Correction(say("Go to another turn"), labels, turns.index(referee.round))
+
+
+def call_name(kind: str, say: Words) -> str:
+    names: dict[str, str] = {
+        OVER_LIMIT: say("Too many stamps"),
+        SheetFoul.WRONG_INK: say("Wrong ink"),
+        SheetFoul.SMEAR: say("Dragged stamps"),
+        SheetFoul.FOREIGN_MARK: say("Pen marks"),
+        LETTER: say("Letters and numbers"),
+    }
+    return names[kind]
+
+
 def _drawing(referee: InkItReferee, context: ViewContext) -> View:
-    game, say = referee.game, context.say
-    sheets = _sheets_shown(referee)
+    game, say, sheets = referee.game, context.say, referee.in_play
     seen = say("Sheets {seen}/{expected}", seen=len(sheets), expected=game.sheets_expected)
     trouble = explain(context.trouble, say)[0] if context.trouble else ""
-    if any(sheet.count for sheet in sheets):
-        counts = " ".join(_count(sheet) for sheet in sheets[:_MOST_COUNTS])
-        lines = (trouble or seen, counts)
-    else:
+    card = say("Card {limit} on top", limit=game.limit)
+    if sheets:
+        lines = (trouble or seen, _counts(sheets))
+    elif game.turn == 1 and referee.refereeing.uses_camera:
         lines = (_captaincy(game, context), trouble or seen)
+    else:
+        lines = (trouble or _captaincy(game, context), card)
     return View(
         "drawing",
         numeral=str(game.limit),
@@ -55,17 +81,32 @@ def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     )
 
 
-def _sheets_shown(referee: InkItReferee) -> list[SeenSheet]:
-    """Left to right. A blank sheet is a legal drawing, but may also be the pad."""
-    in_play = list(referee.sheets.in_play.values())
-    inked = [sheet for sheet in in_play if sheet.count]
-    blank = [sheet for sheet in in_play if not sheet.count]
-    room = max(0, referee.game.sheets_expected - len(inked))
-    return sorted(inked + blank[:room], key=lambda sheet: sheet.centre)
+def _review(referee: InkItReferee, say: Words) -> View:
+    """Says how many of the drawings were checked, and what to do about the others."""
+    sheets, may_be_new = referee.in_play, len(referee.may_be_new)
+    checked = sum(sheet.is_checked for sheet in sheets)
+    unsure = [sheet for sheet in sheets if not sheet.is_checked]
+    advice: tuple[str, ...]
+    if may_be_new:
+        advice = (say.counted("{n} sheet looks old", "{n} sheets look old", may_be_new),)
+    elif any(not sheet.seen.whole for sheet in unsure):
+        advice = (say("Slide each sheet fully into view"),)
+    elif unsure:
+        advice = (say("Please count each ?"), _counts(sheets))
+    else:
+        advice = (say("Lay the others under the camera"),)
+    total = checked + referee.unchecked
+    return View(
+        "review",
+        headline=say("Checked {checked} of {total}", checked=checked, total=total),
+        lines=advice,
+        hints={Button.OK: say("go on"), Button.NO: say("count") if may_be_new else say("back")},
+    )
 
 
-def _count(sheet: SeenSheet) -> str:
-    return "?" if not sheet.sure else "+" if sheet.count > 9 else str(sheet.count)
+def _counts(sheets: Sequence[TrackedSheet]) -> str:
+    readings = (sheet.seen for sheet in sheets[:_MOST_COUNTS])
+    return " ".join("?" if not s.sure else "+" if s.count > 9 else str(s.count) for s in readings)
 
 
 def _captaincy(game: InkIt, context: ViewContext) -> str:
@@ -108,9 +149,9 @@ def _discovery(game: InkIt, say: Words) -> View:
 
 
 def _call(referee: InkItReferee, call: Call, say: Words) -> View:
-    sheet = referee.sheets.seen[call.subject]
+    sheet = referee.tracker.in_view[call.subject]
     headlines: dict[str, str] = {
-        OVER_LIMIT: f"{referee.sheets.proven_count(sheet)} > {referee.game.limit}",
+        OVER_LIMIT: f"{sheet.proven_count} > {referee.game.limit}",
         SheetFoul.WRONG_INK: say("Wrong ink"),
         SheetFoul.SMEAR: say("Was it dragged?"),
         SheetFoul.FOREIGN_MARK: say("A pen mark?"),
@@ -118,14 +159,35 @@ def _call(referee: InkItReferee, call: Call, say: Words) -> View:
     }
     titles: dict[str, str] = {OVER_LIMIT: say("Too many stamps"), SheetFoul.WRONG_INK: say("Foul")}
     penalty = say("-1 life") if referee.game.foul_costs_life else say("redo")
-    others = tuple(other.corners for other in referee.sheets.seen)
     return View(
         f"call-{call.kind}",
-        titles.get(call.kind, say("Have a look")),
+        say("A new sheet?") if call.is_doubtful else titles.get(call.kind, say("Have a look")),
         headline=headlines[call.kind],
-        figure=TableMap(referee.view_height, call.spot, others, sheet.corners),
-        hints={Button.OK: penalty, Button.NO: say("ignore")},
+        figure=_evidence(referee, call),
+        hints={
+            Button.OK: penalty,
+            Button.NO: say("old one") if call.is_doubtful else say("ignore"),
+        },
         is_call=True,
+    )
+
+
+def _evidence(referee: InkItReferee, call: Call) -> SheetEvidence | TableMap:
+    sheets = [sheet.seen for sheet in referee.tracker.in_view]
+    called = sheets[call.subject]
+    where = TableMap(
+        referee.view_height, call.spot, tuple(s.corners for s in sheets), called.corners
+    )
+    impressions = called.drawing.impressions
+    # The drawing of a letter would tell the captain which letter it is.
+    if called.letter or not impressions or not all(each.outline for each in impressions):
+        return where
+    is_about_ink = call.kind == SheetFoul.WRONG_INK
+    return SheetEvidence(
+        where,
+        tuple(each.outline for each in impressions),
+        is_numbered=call.kind == OVER_LIMIT,
+        filled=tuple(n for n, each in enumerate(impressions) if is_about_ink and each.is_wrong_ink),
     )
 
 

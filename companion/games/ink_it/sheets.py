@@ -1,102 +1,77 @@
-"""The sheets on the table, and what the players have already decided about each drawing."""
+"""One sheet of paper: how old it is, its fouls, and what the players have decided about them."""
 
-from dataclasses import dataclass, replace
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from msgspec import structs
-
-from companion.games.ink_it.observations import SeenDrawing, SeenSheet
+from companion.games.ink_it.observations import SeenSheet
+from vision.sheets.results import SheetFoul
 
 OVER_LIMIT = "over-limit"
 LETTER = "letter"
-SMEAR = "smear"
 
 
-class Standing(StrEnum):
-    IN_PLAY = "in-play"
-    VOID = "void"  # upheld: a replacement is expected
-    RETIRED = "retired"  # from an earlier turn
-
-
-@dataclass(frozen=True)
-class Decision:
-    drawing: SeenDrawing
-    standing: Standing = Standing.IN_PLAY
-    overruled: frozenset[str] = frozenset()
-    charged: frozenset[str] = frozenset()
+class Age(StrEnum):
+    NEW = "new"  # drawn in this turn
+    PROBABLY_NEW = "probably-new"  # it counts, but its calls ask first whether it is new
+    PROBABLY_OLD = "probably-old"  # it does not count, unless the players say so
+    OLD = "old"  # from an earlier turn, or void
 
 
 @dataclass(frozen=True)
-class Sheets:
-    seen: tuple[SeenSheet, ...] = ()
-    rulings: tuple[Decision, ...] = ()
-
-    def see(self, sheets: tuple[SeenSheet, ...]) -> "Sheets":
-        standing = range(len(self.rulings))  # a decision may have been undone since the reading
-        seen = tuple(s if s.ruling in standing else structs.replace(s, ruling=None) for s in sheets)
-        after = replace(self, seen=seen)
-        for place, sheet in after.in_play.items():
-            if sheet.left_over:
-                after = after.set_standing(place, Standing.RETIRED)
-        return after
-
-    def ruling_on(self, sheet: SeenSheet) -> Decision:
-        """New ink brings a retired sheet back and ends an overrule. Void and charged stay so."""
-        if sheet.ruling is None:
-            return Decision(sheet.drawing)
-        ruling = self.rulings[sheet.ruling]
-        if not sheet.new_ink:
-            return ruling
-        if ruling.standing is Standing.RETIRED:
-            return Decision(sheet.drawing)
-        return replace(ruling, drawing=sheet.drawing, overruled=frozenset())
+class TrackedSheet:
+    seen: SeenSheet  # its latest reading
+    age: Age
+    place: int | None  # its index in the latest observation, or None if it was not in view
+    was_cleared_away: bool = False  # the table has since been seen without it or any other old one
+    void_for: str | None = None  # the foul that was upheld, if the sheet is to be stamped again
+    settled: Mapping[str, int] = field(default_factory=dict)  # by foul: the extent already ruled on
 
     @property
-    def in_play(self) -> dict[int, SeenSheet]:
-        return {
-            place: sheet
-            for place, sheet in enumerate(self.seen)
-            if self.ruling_on(sheet).standing is Standing.IN_PLAY
-        }
+    def is_new(self) -> bool:
+        return self.age in (Age.NEW, Age.PROBABLY_NEW)
 
-    def proven_count(self, sheet: SeenSheet) -> int:
-        is_undragged = SMEAR in self.ruling_on(sheet).overruled
-        return sheet.least_count + is_undragged * sheet.maybe_dragged
+    @property
+    def is_checked(self) -> bool:
+        """Whether the camera is sure of its count, or the players have had a look for a call."""
+        return self.seen.sure or bool(self.settled)
 
-    def open_fouls(self, sheet: SeenSheet, limit: int) -> list[str]:
+    @property
+    def proven_count(self) -> int:
+        is_undragged = SheetFoul.SMEAR in self.settled
+        return self.seen.least_count + is_undragged * self.seen.maybe_dragged
+
+    def open_fouls(self, limit: int) -> list[str]:
         """The gravest first."""
-        ruling = self.ruling_on(sheet)
-        fouls = [OVER_LIMIT] if self.proven_count(sheet) > limit else []
-        if sheet.least_count <= limit < sheet.least_count + sheet.maybe_dragged:
-            fouls.append(SMEAR)  # it is one foul or the other, and the players know which
-        fouls += [*sheet.fouls, LETTER] if sheet.letter else sheet.fouls
-        return [foul for foul in fouls if foul not in ruling.overruled | ruling.charged]
+        seen = self.seen
+        fouls = [OVER_LIMIT] if self.proven_count > limit else []
+        if seen.least_count <= limit < seen.least_count + seen.maybe_dragged:
+            fouls.append(SheetFoul.SMEAR)  # it is one foul or the other, and the players know which
+        fouls += [*seen.fouls, LETTER] if seen.letter else seen.fouls
+        return [str(foul) for foul in fouls if self._extent(foul) > self.settled.get(foul, 0)]
 
-    def overrule(self, place: int, foul: str) -> "Sheets":
-        ruling = self.ruling_on(self.seen[place])
-        return self._rule(place, replace(ruling, overruled=ruling.overruled | {foul}))
+    def settle(self, foul: str) -> "TrackedSheet":
+        """That foul is not called again unless it grows."""
+        return replace(self, settled={**self.settled, foul: self._extent(foul)})
 
-    def charge(self, place: int, foul: str) -> "Sheets":
-        ruling = self.ruling_on(self.seen[place])
-        return self._rule(place, replace(ruling, charged=ruling.charged | {foul}))
+    def pay_for(self, foul: str) -> "TrackedSheet":
+        """By the house rule, a foul costs one life a sheet however it grows."""
+        return replace(self, settled={**self.settled, foul: sys.maxsize})
 
-    def set_standing(self, place: int, standing: Standing) -> "Sheets":
-        return self._rule(place, replace(self.ruling_on(self.seen[place]), standing=standing))
+    def is_mended_in(self, sheet: SeenSheet) -> bool:
+        """Whether this sheet is void and `sheet` clearly lacks its foul, so must be another."""
+        if self.void_for is None or not sheet.sure:
+            return False
+        if self.void_for == OVER_LIMIT:
+            return sheet.count < self.seen.least_count
+        return not sheet.letter if self.void_for == LETTER else self.void_for not in sheet.fouls
 
-    def retire(self, counts: range | None = None) -> "Sheets":
-        """Retires every inked sheet in play, or only those whose count is among `counts`."""
-        sheets = self
-        for place, sheet in self.in_play.items():
-            is_inked = sheet.count or sheet.fouls
-            if is_inked and (counts is None or sheet.least_count in counts):
-                sheets = sheets.set_standing(place, Standing.RETIRED)
-        return sheets
-
-    def _rule(self, place: int, ruling: Decision) -> "Sheets":
-        sheet = self.seen[place]
-        number = len(self.rulings) if sheet.ruling is None else sheet.ruling
-        sheet = structs.replace(sheet, ruling=number, new_ink=False)
-        return Sheets(
-            (*self.seen[:place], sheet, *self.seen[place + 1 :]),
-            (*self.rulings[:number], ruling, *self.rulings[number + 1 :]),
-        )
+    def _extent(self, foul: str) -> int:
+        """How many impressions the foul involves. A smear or a pen mark counts once a sheet."""
+        impressions = self.seen.drawing.impressions
+        if foul == SheetFoul.WRONG_INK:
+            return max(1, sum(each.is_wrong_ink for each in impressions))
+        if foul == OVER_LIMIT:
+            return max(self.proven_count, len(impressions))
+        return len(impressions) if foul == LETTER else 1

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from companion.engine.events import Event
+from companion.engine.refereeing import REFEREEING_EVENTS
 from companion.games.shape_it.observations import Cleared, Learnt, PiecesSeen
 from companion.games.shape_it.rules import Mode
 
@@ -18,12 +19,25 @@ class Confirmed(Event, frozen=True):
     KIND = "confirmed"
 
 
+class LayAgain(Event, frozen=True):
+    """The pieces that Umpi showed were not the right ones."""
+
+    KIND = "lay-again"
+
+
 class NoCamera(Event, frozen=True):
     KIND = "no-camera"
 
 
 class SetUpAgain(Event, frozen=True):
     KIND = "set-up-again"
+
+
+class MovesSet(Event, frozen=True):
+    """The players corrected this round's count."""
+
+    KIND = "moves-set"
+    count: int
 
 
 class MovingDone(Event, frozen=True):
@@ -51,11 +65,14 @@ EVENT_TYPES = (
     Cleared,
     Learnt,
     Confirmed,
+    LayAgain,
     NoCamera,
+    MovesSet,
     SetUpAgain,
     MovingDone,
     SameWord,
     DifferentWords,
     SpendSilence,
     SpendExtraMove,
+    *REFEREEING_EVENTS,
 )

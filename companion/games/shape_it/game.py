@@ -72,7 +72,7 @@ def _progress(referee: ShapeItReferee) -> Progress:
         rounds_done=referee.round - (phase is Phase.MOVING),
         phones_see_table=is_outside_rounds,
         oled_shows_table=is_outside_rounds,
-        # OK waits for no reading, so the last move may be read during the count.
+        # If OK's check failed, the last move may be read during the count.
         awaits_picture=phase is Phase.GUESS,
     )
 
@@ -89,6 +89,8 @@ SHAPE_IT = Game[ShapeItSetup, ShapeItReferee, ShapeItTask, ShapeItSeen](
     view=screens.view,
     lessons=lessons.lessons,
     progress=_progress,
+    correction=screens.correction,
+    call_name=screens.call_name,
     evidence=evidence.call_picture,
     recap=Recap("grid", _round_of, evidence.recap_picture),
     describe=_describe,

@@ -1,14 +1,14 @@
-"""Counts one round's moves and keeps its fouls open, reading the table kindly."""
+"""Counts one round's moves and keeps its fouls open. Accidents count for nothing."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from companion.engine.observer import Spot
 from companion.games.shape_it.observations import PiecesSeen, SeenPiece
 
 FLIPPED = "flipped"
-MISSING = "missing"
+MISSING = "missing"  # out of view. The rules allow it, so it is a move and a request, not a foul
 COVERED = "covered"
 
 # Nobody puts a piece back exactly: this is about a finger's width and a glance.
@@ -56,6 +56,8 @@ class Foul:
     kind: str
     piece: int
     before: Pose
+    is_counted: bool = False  # its move is already among the round's
+    is_dismissed: bool = False  # the players went on without a missing piece
 
 
 @dataclass(frozen=True)
@@ -64,59 +66,71 @@ class Pieces:
     moves: tuple[Move, ...] = ()
     fouls: tuple[Foul, ...] = ()
     just_moved: frozenset[int] = frozenset()  # moving these again only adjusts them
+    moves_added: int = 0  # by the players, who corrected the count
 
     @property
-    def counted_moves(self) -> list[Move]:
-        return [move for move in self.moves if move.counts]
+    def count(self) -> int:
+        return self.moves_added + sum(move.counts for move in self.moves)
+
+    @property
+    def open_fouls(self) -> list[Foul]:
+        return [foul for foul in self.fouls if not foul.is_dismissed]
+
+    def moves_past(self, allowed: int) -> list[Move]:
+        return [move for move in self.moves if move.counts][max(0, allowed - self.moves_added) :]
 
     def as_they_lie(self) -> "Pieces":
         return Pieces(self.poses)
 
+    def with_count(self, count: int) -> "Pieces":
+        """The latest moves stop counting, or moves that Umpi missed are added."""
+        excess = self.moves_past(count)
+        moves = tuple(replace(m, counts=False) if m in excess else m for m in self.moves)
+        return replace(self, moves=moves, moves_added=count - sum(move.counts for move in moves))
+
     def forgive_moves_past(self, allowed: int) -> "Pieces":
-        excess = self.counted_moves[allowed:]
-        moves = [replace(m, counts=False) if m in excess else m for m in self.moves]
-        return replace(self, moves=tuple(moves))
+        return self.with_count(min(self.count, allowed))
 
     def forgive_foul(self, piece: int) -> "Pieces":
-        fouls = tuple(foul for foul in self.fouls if foul.piece != piece)
-        return replace(self, fouls=fouls)
+        """The piece has moved all the same, so that counts."""
+        pieces = replace(self, fouls=tuple(foul for foul in self.fouls if foul.piece != piece))
+        for foul in self.fouls:
+            if foul.piece == piece and foul.kind == MISSING:  # kept, so that its return is no move
+                pieces = pieces._with(replace(foul, is_dismissed=True))
+            elif foul.piece == piece and not foul.is_counted:
+                pieces = pieces._move(piece, foul.before)
+                pieces = replace(pieces, just_moved=frozenset({piece}))
+        return pieces
 
-    def see(self, seen: PiecesSeen, blameless: bool) -> "Pieces":
-        """A `blameless` reading can put things right, but adds no move and no foul."""
+    def see(self, seen: PiecesSeen, excused: Collection[int]) -> "Pieces":
+        """The `excused` pieces can put things right, but add no move and no foul."""
         poses = {piece.id: Pose.of(piece) for piece in seen.pieces}
         reported = {foul.piece: foul.kind for foul in seen.fouls}
         under_a_foul = {foul.piece for foul in self.fouls}
         pieces = replace(self, poses=poses, fouls=())
         for foul in self.fouls:
             pieces = pieces._review(foul)
-        for piece in self._moved_unreported(seen, poses) - under_a_foul:
-            if undone := pieces._move_put_back(piece):
-                pieces = pieces._without(undone)
         newly_moved = set()
         stirred = {*seen.moved, *reported}
         for piece in sorted(stirred - under_a_foul - self._brushed(stirred, reported, poses)):
             before = self.poses.get(piece)
             if undone := pieces._move_put_back(piece):
                 pieces = pieces._without(undone)
-            elif blameless or before is None:
+            elif piece in excused or before is None:
                 continue
-            elif self.fouls and piece in poses and poses[piece].is_back_at(before):
+            elif self.open_fouls and piece in poses and poses[piece].is_back_at(before):
                 continue  # lifted and relaid, to mend the foul
+            elif reported.get(piece) == MISSING:
+                pieces = pieces._move(piece, before)._with(Foul(MISSING, piece, before, True))
+                newly_moved.add(piece)
             elif _is_foul(reported.get(piece), poses.get(piece)):
-                pieces = replace(
-                    pieces, fouls=(*pieces.fouls, Foul(reported[piece], piece, before))
-                )
+                pieces = pieces._with(Foul(reported[piece], piece, before))
             elif piece in poses and before.flipped == poses[piece].flipped:
                 pieces = pieces._move(piece, before)
                 newly_moved.add(piece)
         if newly_moved - self.just_moved:
             return replace(pieces, just_moved=frozenset(newly_moved))
         return pieces
-
-    def _moved_unreported(self, seen: PiecesSeen, poses: Mapping[int, Pose]) -> set[int]:
-        """The reading that reported these was dropped. They can still have been put back."""
-        known = poses.keys() & self.poses.keys() - set(seen.moved)
-        return {piece for piece in known if not poses[piece].is_back_at(self.poses[piece])}
 
     def _brushed(
         self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, Pose]
@@ -132,17 +146,23 @@ class Pieces:
     def _review(self, foul: Foul) -> "Pieces":
         """Keeps a foul open, drops it, or turns it into the fair move that it has become."""
         pose = self.poses.get(foul.piece)
-        if pose is not None and pose.is_back_at(foul.before):
-            return self
-        if undone := self._move_put_back(foul.piece):
+        undone = self._move_put_back(foul.piece)
+        is_back = pose is not None and pose.is_back_at(foul.before)
+        if undone and (foul.is_counted or not is_back):
             return self._without(undone)
+        if is_back:
+            return self
         if pose is None:
-            foul = replace(foul, kind=MISSING)
-        elif pose.flipped and not foul.before.flipped:
-            foul = replace(foul, kind=FLIPPED)
-        elif foul.kind != COVERED:
-            moved = self._move(foul.piece, foul.before)
-            return replace(moved, just_moved=moved.just_moved | {foul.piece})
+            moved = self if foul.is_counted else self._move(foul.piece, foul.before)
+            return moved._with(replace(foul, kind=MISSING, is_counted=True))
+        if pose.flipped and not foul.before.flipped:
+            return self._with(replace(foul, kind=FLIPPED, is_dismissed=False))
+        if foul.kind == COVERED:
+            return self._with(foul)
+        moved = self if foul.is_counted else self._move(foul.piece, foul.before)
+        return replace(moved, just_moved=moved.just_moved | {foul.piece})
+
+    def _with(self, foul: Foul) -> "Pieces":
         return replace(self, fouls=(*self.fouls, foul))
 
     def _move(self, piece: int, before: Pose) -> "Pieces":

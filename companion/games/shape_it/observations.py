@@ -34,6 +34,7 @@ class PiecesSeen(Observation, frozen=True):
     height: float = 0.75
     pieces: tuple[SeenPiece, ...] = ()
     moved: tuple[int, ...] = ()
+    moved_earlier: tuple[int, ...] = ()  # of `moved`: those that lay so when the round began
     fouls: tuple[SeenFoul, ...] = ()
     letters: tuple[tuple[int, ...], ...] = ()  # for each, the pieces that seem to form it
 

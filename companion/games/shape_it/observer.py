@@ -28,6 +28,7 @@ from companion.storage.pieces import keep_pieces
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout
 from vision.pieces.results import Layout, Piece
 from vision.pieces.tracker import PieceTracker, TrackerError
+from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
 from vision.types import Picture
@@ -36,6 +37,8 @@ log = logging.getLogger(__name__)
 
 _EMPTY_TABLE = "empty-table.jpg"
 _OUTLINE_ERROR_SIZES = 0.03  # finer than the OLED can show
+
+_Suspicion = SeenFoul | tuple[int, ...]  # a foul, or the pieces of a letter
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,8 @@ class ShapeItObserver:
     tracker: PieceTracker | None = None
     has_gap: bool = False  # the pieces may have moved unseen since the last observation
     needs_saving: bool = False
+    letters: frozenset[tuple[int, ...]] = frozenset()  # those of the last observation
+    suspicions: frozenset[_Suspicion] = frozenset()  # seen once, and awaiting a second look
 
     def read(
         self, picture: Picture, task: ShapeItTask, options: ReadOptions
@@ -56,7 +61,7 @@ class ShapeItObserver:
         if isinstance(task, LearnPieces):
             return self._learn(picture, task.set_up)
         observer = self if task.set_up == self.set_up else self._restored(task.set_up)
-        return observer._follow(picture, task, Strictness(options.letters))
+        return observer._follow(picture, task, options)
 
     def save(self) -> None:
         if not self.needs_saving:
@@ -87,7 +92,7 @@ class ShapeItObserver:
         return Reading(learnt, result=layout), after
 
     def _follow(
-        self, picture: Picture, task: FollowPieces, letters: Strictness
+        self, picture: Picture, task: FollowPieces, options: ReadOptions
     ) -> tuple[Reading[ShapeItSeen], Self]:
         lost = PiecesSeen(self.set_up, lost=True)
         if self.tracker is None:
@@ -105,13 +110,20 @@ class ShapeItObserver:
             height=in_widths(picture.shape[0], picture),
             pieces=_seen_pieces(layout, picture),
             moved=tuple(map(int, layout.moved)),
+            moved_earlier=_moved_earlier(layout, picture, options.round_start),
             fouls=tuple(SeenFoul(str(foul.kind), int(foul.piece)) for foul in layout.fouls),
             letters=tuple(
                 tuple(int(layout.pieces[index].id) for index in glyph.members)
-                for glyph in glyphs_in_layout(layout.pieces, letters)
+                for glyph in glyphs_in_layout(layout.pieces, Strictness(options.letters))
             ),
         )
-        return Reading(seen, result=layout), replace(after, has_gap=False)
+        suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
+        if suspicions - self.suspicions:
+            # The tracker stays as it was, so that the second look makes the same comparison.
+            waiting = replace(self, suspicions=self.suspicions | suspicions, needs_saving=False)
+            return Reading(seen, result=layout, is_provisional=True), waiting
+        after = replace(after, has_gap=False, letters=frozenset(seen.letters))
+        return Reading(seen, result=layout), replace(after, suspicions=frozenset())
 
     def _empty_table_like(self, picture: Picture) -> Picture | None:
         try:
@@ -132,6 +144,13 @@ class ShapeItObserver:
     def _tracker_file(self, set_up: str) -> Path:
         # Hashed, since in a replay the name comes from somebody else's archive.
         return self.folder / f"{zlib.crc32(set_up.encode()):08x}.pieces"
+
+
+def _moved_earlier(layout: Layout, picture: Picture, start: Picture | None) -> tuple[int, ...]:
+    if start is None or not layout.moved:
+        return ()
+    earlier, moved = EarlierTable(start, picture), set(layout.moved)
+    return tuple(int(p.id) for p in layout.pieces if p.id in moved and earlier.showed(p.outline))
 
 
 def _seen_pieces(layout: Layout, picture: Picture) -> tuple[SeenPiece, ...]:

@@ -6,9 +6,12 @@ from enum import StrEnum
 from companion.engine.events import Event, Overruled, Ruling
 from companion.engine.observer import Spot, Task
 from companion.engine.referee import Call, Result
+from companion.engine.refereeing import CallDropped, LevelSet, Refereeing
 from companion.games.shape_it.events import (
     Confirmed,
     DifferentWords,
+    LayAgain,
+    MovesSet,
     MovingDone,
     NoCamera,
     SameWord,
@@ -35,6 +38,7 @@ LETTER = "letter"
 EXTRA_MOVE = "extra-move"  # a move too many, with a token left to pay for it
 MOVE_TOO_MANY = "move-too-many"
 PUT_BACK = "put-back"  # an upheld foul, until it is mended or let go
+_COUNTS = (EXTRA_MOVE, MOVE_TOO_MANY)
 _MISSING_PATIENCE_S = 10.0  # a player may be holding the piece while thinking; OK calls it at once
 
 
@@ -51,15 +55,14 @@ class ShapeItReferee:
     game: ShapeIt
     set_up: str  # names the learnt pieces. It grows by a "+" each time that they are learnt
     stage: Stage = Stage.CLEAR_TABLE
+    refereeing: Refereeing = field(default_factory=Refereeing)
     outlines: tuple[PieceOutline, ...] = ()  # by piece
     pieces: Pieces = field(default_factory=Pieces)
     view_height: float = 0.75  # of the camera's picture, in widths
     letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
     allowed_figures: frozenset[frozenset[int]] = frozenset()  # until one of their pieces moves
     upheld: Call | None = None
-    seen_in_round: int = 0
-
-    check_is_optional = False
+    seen_in_round: int = 0  # the round of the last observation
 
     @classmethod
     def begin(cls, setup: ShapeItSetup) -> "ShapeItReferee":
@@ -103,7 +106,13 @@ class ShapeItReferee:
     def check(self) -> Task | None:
         if self.stage is Stage.CLEAR_TABLE:
             return SeeEmptyTable()
-        return LearnPieces(self.set_up + "+") if self.stage is Stage.LAY_CIRCLE else None
+        if self.stage is Stage.LAY_CIRCLE:
+            return LearnPieces(self.set_up + "+")
+        return self.watch if self._is_refereeing else None
+
+    @property
+    def check_is_optional(self) -> bool:
+        return not self.is_setting_up
 
     @property
     def counts_down(self) -> bool:
@@ -114,20 +123,30 @@ class ShapeItReferee:
         if self.is_setting_up:
             return ()
         tokens = ((SpendExtraMove(), self.game.extra_moves), (SpendSilence(), self.game.silences))
-        return (*(spend for spend, left in tokens if left), SetUpAgain())
+        set_up = (SetUpAgain(),) if self.refereeing.uses_camera else ()
+        return (*(spend for spend, left in tokens if left), *set_up)
 
     def on_ok(self, checked: ShapeItSeen | None) -> tuple[Event, ...]:
         if self.stage is Stage.CONFIRM:
             return (Confirmed(),)
         if self.is_setting_up:
             return (checked or NoCamera(),)
-        return (MovingDone() if self.game.phase is Phase.MOVING else SameWord(),)
+        if self.game.phase is not Phase.MOVING:
+            return (SameWord(),)
+        if checked is None:
+            return (MovingDone(),)
+        return (checked,) if self.after(checked).call else (checked, MovingDone())
 
     def on_no(self) -> tuple[Event, ...]:
+        if self.stage is Stage.CONFIRM:
+            return (LayAgain(),)
         return (NoCamera() if self.is_setting_up else DifferentWords(),)
 
     def after(self, event: Event) -> "ShapeItReferee":
         referee = self._apply(event)
+        for foul in referee.pieces.open_fouls:
+            if not referee.refereeing.calls(foul.kind, is_count=False):
+                referee = referee._let_go(foul.kind, foul.piece)
         if referee.upheld and not referee._upheld_among(referee._open_calls()):
             return replace(referee, upheld=None)
         return referee
@@ -136,16 +155,29 @@ class ShapeItReferee:
     def _is_refereeing(self) -> bool:
         return self.stage is Stage.WATCHED and self.game.phase is Phase.MOVING
 
+    @property
+    def _count_so_far(self) -> int:
+        return min(self.pieces.count, self.game.moves_allowed)
+
     def _apply(self, event: Event) -> "ShapeItReferee":
         match event:
             case PiecesSeen():
                 return self._see(event)
             case Ruling():
                 return self._rule(event)
-            case Cleared():
+            case LevelSet() | CallDropped():
+                refereeing = self.refereeing.after(event)
+                stage = self.stage if refereeing.uses_camera else Stage.UNWATCHED
+                return replace(self, refereeing=refereeing, stage=stage)
+            case MovesSet(count=count):
+                return replace(self, pieces=self.pieces.with_count(count))
+            case Cleared() | LayAgain():
                 return replace(self, stage=Stage.LAY_CIRCLE)
             case Learnt():
-                learnt = ShapeItReferee(self.game, event.set_up, Stage.CONFIRM, event.outlines)
+                learnt = ShapeItReferee(
+                    self.game, event.set_up, Stage.CONFIRM, self.refereeing, event.outlines
+                )
+                learnt = replace(learnt, pieces=Pieces(moves_added=self._count_so_far))
                 return learnt._see(
                     PiecesSeen(event.set_up, height=event.height, pieces=event.pieces)
                 )
@@ -173,15 +205,10 @@ class ShapeItReferee:
         if seen.lost:
             pieces = replace(self.pieces.forgive_moves_past(self.game.moves_allowed), fouls=())
             return replace(self, pieces=pieces, letters=())
-        counts = seen.counts_in_round == self.round and self._is_refereeing
-        # A round's first reading may hold moves from the guess, or from rounds that went unseen.
-        is_first = self.seen_in_round != self.round
-        is_mending_letter = self.upheld is not None and self.upheld.kind == LETTER
-        blameless = not counts or is_first or is_mending_letter
         return replace(
             self,
-            seen_in_round=self.round if counts or self.is_setting_up else self.seen_in_round,
-            pieces=self.pieces.see(seen, blameless),
+            seen_in_round=self.round,
+            pieces=self.pieces.see(seen, self._excused(seen)),
             view_height=seen.height,
             letters=tuple(map(frozenset, seen.letters)),
             allowed_figures=frozenset(
@@ -189,28 +216,37 @@ class ShapeItReferee:
             ),
         )
 
+    def _excused(self, seen: PiecesSeen) -> set[int]:
+        """The pieces whose changes in this observation do not belong to this round's moving."""
+        counts = seen.counts_in_round == self.round and self._is_refereeing
+        has_missed_a_round = self.seen_in_round < self.round - 1
+        is_mending_letter = self.upheld is not None and self.upheld.kind == LETTER
+        if not counts or has_missed_a_round or is_mending_letter:
+            return set(self.pieces.poses)
+        # A round's first observation may hold moves that were made during the guess before it.
+        is_first = self.seen_in_round != self.round
+        return set(seen.moved_earlier) - {foul.piece for foul in seen.fouls} if is_first else set()
+
     def _open_calls(self) -> list[Call]:
         if not self._is_refereeing:
             return []
         calls = [
-            Call(
-                foul.kind,
-                foul.piece,
-                self._spot_of(foul.piece, foul.before.spot),
-                _MISSING_PATIENCE_S if foul.kind == MISSING else 0,
-            )
-            for foul in self.pieces.fouls
+            self._call_on(foul.kind, foul.piece, foul.before.spot)
+            for foul in self.pieces.open_fouls
         ]
-        if excess := self.pieces.counted_moves[self.game.moves_allowed :]:
+        if excess := self.pieces.moves_past(self.game.moves_allowed):
             kind = EXTRA_MOVE if self.game.extra_moves else MOVE_TOO_MANY
-            last = excess[-1]
-            calls.append(Call(kind, last.piece, self._spot_of(last.piece, last.before.spot)))
+            calls.append(self._call_on(kind, excess[-1].piece, excess[-1].before.spot))
         for letter in self.letters:
             if not any(letter <= figure for figure in self.allowed_figures):
                 spots = [self._spot_of(piece, (0, 0)) for piece in letter]
                 x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
                 calls.append(Call(LETTER, min(letter), (x, y)))
-        return calls
+        return [call for call in calls if self.refereeing.calls(call.kind, call.kind in _COUNTS)]
+
+    def _call_on(self, kind: str, piece: int, last_spot: Spot) -> Call:
+        patience_s = 0 if piece in self.pieces.poses else _MISSING_PATIENCE_S
+        return Call(kind, piece, self._spot_of(piece, last_spot), patience_s)
 
     def _spot_of(self, piece: int, if_absent: Spot) -> Spot:
         return self.pieces.poses[piece].spot if piece in self.pieces.poses else if_absent
@@ -224,6 +260,8 @@ class ShapeItReferee:
         if kind == PUT_BACK and self.upheld:
             return self._let_go(self.upheld.kind, subject)
         if isinstance(ruling, Overruled):
+            return replace(self, refereeing=self.refereeing.overrule(kind))._let_go(kind, subject)
+        if kind == MISSING:
             return self._let_go(kind, subject)
         if kind == EXTRA_MOVE:
             return replace(self, game=self.game.spend_extra_move())
@@ -234,6 +272,6 @@ class ShapeItReferee:
         if kind == LETTER:
             figures = {letter for letter in self.letters if subject in letter}
             return replace(self, allowed_figures=self.allowed_figures | figures)
-        if kind in (EXTRA_MOVE, MOVE_TOO_MANY):
+        if kind in _COUNTS:
             return replace(self, pieces=self.pieces.forgive_moves_past(self.game.moves_allowed))
         return replace(self, pieces=self.pieces.forgive_foul(subject))

@@ -1,13 +1,25 @@
 """Shape it's screens. During a round they never show the figure: that would suggest an "up"."""
 
+import cmath
+import math
 from dataclasses import replace
 
 from companion.engine.events import Event
+from companion.engine.game import Correction
 from companion.engine.referee import Call
-from companion.engine.view import Lives, Shapes, TableMap, View, ViewContext
+from companion.engine.view import (
+    Lives,
+    PieceEvidence,
+    PlacedPiece,
+    Shapes,
+    TableMap,
+    View,
+    ViewContext,
+)
 from companion.engine.words import Words
-from companion.games.shape_it.events import SpendExtraMove, SpendSilence
-from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
+from companion.games.shape_it.events import MovesSet, SpendExtraMove, SpendSilence
+from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING, Foul, Move, Pose
+from companion.games.shape_it.observations import PieceOutline
 from companion.games.shape_it.referee import (
     EXTRA_MOVE,
     LETTER,
@@ -55,6 +67,28 @@ def action_label(referee: ShapeItReferee, action: Event, say: Words) -> str:
     return say("Learn pieces again")
 
 
+def correction(referee: ShapeItReferee, say: Words) -> Correction | None:
+    if referee.stage is not Stage.WATCHED or referee.game.phase is not Phase.MOVING:
+        return None
+    allowed = referee.game.moves_allowed
+    labels: dict[Event, str] = {
+        MovesSet(count): say.counted("{n} move made", "{n} moves made", count)
+        for count in range(allowed + 1)
+    }
+    return Correction(say("Correct the count"), labels, min(referee.pieces.count, allowed))
+
+
+def call_name(kind: str, say: Words) -> str:
+    return {
+        FLIPPED: say("Piece flipped"),
+        COVERED: say("It was underneath"),
+        MISSING: say("Out of view"),
+        LETTER: say("Letters and numbers"),
+        MOVE_TOO_MANY: say("Too many moves"),
+        EXTRA_MOVE: say("Too many moves"),
+    }[kind]
+
+
 def _deck(game: ShapeIt, say: Words) -> str:
     return {
         Deck.GREEN: say("Green deck"),
@@ -73,7 +107,7 @@ def _set_up(referee: ShapeItReferee, context: ViewContext) -> View:
             "pieces-learnt",
             headline=seen if is_whole_set else say("{seen}, not 7", seen=seen),
             figure=Shapes(outlines),
-            hints={Button.OK: say("go on"), Button.UNDO: say("again")},
+            hints={Button.OK: say("go on"), Button.NO: say("again")},
         )
     is_clearing = referee.stage is Stage.CLEAR_TABLE
     return View(
@@ -91,7 +125,7 @@ def _moving(referee: ShapeItReferee, context: ViewContext) -> View:
         cards = say("{cards} in a row", cards=game.cards)
     else:
         cards = say("{cards}/{goal} cards won", cards=game.cards, goal=CARDS_TO_WIN)
-    made = f"{len(referee.pieces.counted_moves)}/" if is_watched else ""
+    made = f"{referee.pieces.count}/" if is_watched else ""
     moves = say("moves made") if is_watched else say("moves at most")
     return View(
         "moving",
@@ -106,22 +140,46 @@ def _moving(referee: ShapeItReferee, context: ViewContext) -> View:
 
 
 def _call(referee: ShapeItReferee, call: Call, say: Words) -> View:
-    over = f"{len(referee.pieces.counted_moves)} > {referee.game.moves_allowed}"
+    over = f"{referee.pieces.count} > {referee.game.moves_allowed}"
     put_back = say("put back")
     title, headline, upheld = {
         FLIPPED: (say("Foul"), say("Piece flipped"), put_back),
         COVERED: (say("Foul"), say("It was underneath"), put_back),
-        MISSING: (say("Foul"), say("Piece missing"), put_back),
+        MISSING: (say("Out of view"), say("Slide it back in"), say("go on")),
         LETTER: (say("Have a look"), say("A letter or a number?"), say("yes")),
         MOVE_TOO_MANY: (say("Too many moves"), over, put_back),
         EXTRA_MOVE: (say("Extra move?"), over, say("token")),
         PUT_BACK: (say("Foul"), say("Put it back"), say("go on as it lies")),
     }[call.kind]
     hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: say("ignore")})
-    marked = TableMap(referee.view_height, call.spot)
+    figure = _evidence(referee, call)
     return View(
-        f"call-{call.kind}", title, headline=headline, figure=marked, hints=hints, is_call=True
+        f"call-{call.kind}", title, headline=headline, figure=figure, hints=hints, is_call=True
     )
+
+
+def _evidence(referee: ShapeItReferee, call: Call) -> PieceEvidence | TableMap:
+    kind = referee.upheld.kind if call.kind == PUT_BACK and referee.upheld else call.kind
+    where = TableMap(referee.view_height, call.spot)
+    if kind == LETTER:  # even one of its pieces would hint at which letter it is
+        return where
+    pieces, outline = referee.pieces, referee.outlines[call.subject]
+    changes: tuple[Move | Foul, ...] = (*pieces.moves, *pieces.open_fouls)
+    home = [change.before for change in changes if change.piece == call.subject][-1]
+    now = _placed(outline, pieces.poses[call.subject]) if call.subject in pieces.poses else None
+    return PieceEvidence(where, now, _placed(outline, home))
+
+
+def _placed(outline: PieceOutline, pose: Pose) -> PlacedPiece:
+    edges = [[complex(x, y) for x, y in edge] for edge in outline]
+    centre, turn = sum(edges[0]) / len(edges[0]), cmath.rect(1, math.radians(pose.angle))
+
+    def place(point: complex) -> tuple[float, float]:
+        offset = point - centre
+        turned = (-offset.conjugate() if pose.flipped else offset) * turn
+        return turned.real, turned.imag
+
+    return PlacedPiece(pose.spot, [[place(point) for point in edge] for edge in edges])
 
 
 def _end(game: ShapeIt, context: ViewContext) -> View:

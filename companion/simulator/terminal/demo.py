@@ -95,7 +95,7 @@ class _Keyboard:
 
     def _key(self, key: str) -> None:
         if key in _BUTTONS:
-            self._appliance.loop.press(Press(_BUTTONS[key]))
+            self._appliance.loop.press(Press(_BUTTONS[key]), by_hand=True)
         elif key in (" ", "b") and self._photos:
             self._turn_to(self._place + (1 if key == " " else -1))
         elif key in ("q", "\x04", ""):

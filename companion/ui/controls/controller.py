@@ -22,6 +22,7 @@ from vision.types import Picture
 class Controller(ABC):
     keeps_camera_beneath = False  # the controller beneath this one goes on getting readings
     is_urgent = False  # a press is waiting for its task to be read
+    takes_quick_presses = False  # presses by hand count however soon they follow each other
     outlasts_a_rest = False  # it is still shown to whoever comes next
 
     @abstractmethod

@@ -61,6 +61,7 @@ class _CodeEntry(Controller):
     """Each button is a digit: its place on the console, from 1 on the left."""
 
     keeps_camera_beneath = True
+    takes_quick_presses = True
 
     def __init__(self, app: App, title: str, then: Callable[[int], None]) -> None:
         self._app = app

@@ -9,6 +9,7 @@ from firmware.buttons import Button
 
 class Menu(Controller):
     keeps_camera_beneath = True
+    takes_quick_presses = True
 
     def __init__(
         self,

@@ -17,7 +17,7 @@ class NextGame:
         owners_rules = {option.key: getattr(app.settings, option.key) for option in options}
         choices = owners_rules | state.choices
         is_known = group.knows(self.game.name, state.choices, app.records)
-        context = SetupContext(choices, is_known, state.referee, app.has_camera)
+        context = SetupContext(choices, is_known, app.has_camera)
         self.setup: Struct = self.game.setup(context)
         self.house_rules = [option.labels[True] for option in options if choices[option.key]]
 

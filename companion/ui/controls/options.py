@@ -38,10 +38,16 @@ def _items(app: App) -> list[Item]:
         "strict": say("Letters: strict"),
         "off": say("Letters: off"),
     }
+    levels = {
+        "everything": say("Referee: everything"),
+        "counts": say("Referee: counts only"),
+        "score": say("Referee: score only"),
+    }
     return [
         step(say("Teach the stamps"), TeachStep),
         step(say("Aim the camera"), AimStep),
         *(item for more in app.more_options for item in more()),
+        _cycling(app, "refereeing", levels),
         _cycling(app, "letters", letters),
         _cycling(app, "sound", {True: say("Sound: on"), False: say("Sound: off")}),
         _cycling(app, "language", LANGUAGE_NAMES),

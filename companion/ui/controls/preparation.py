@@ -1,6 +1,7 @@
 """The steps of the first start. The options lead to some of them again."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from companion.engine.observer import AnyReading, Reading, Task
 from companion.engine.preparation import Aim, Meter, TableSeen, Teach
@@ -161,8 +162,13 @@ class _PictureStep(Step):
 
     def _checked(self, reading: AnyReading) -> None:
         self._trouble = reading.trouble
-        if reading.trouble:
-            return
+        if reading.replaced_ink:
+            view = partial(preparation.replaced_ink_view, reading.replaced_ink)
+            self._app.open(Question(self._app, view, partial(self._finish, reading)))
+        elif not reading.trouble:
+            self._finish(reading)
+
+    def _finish(self, reading: AnyReading) -> None:
         self._leave(1)
         if reading.kit_on_offer:
             self._app.keep_kit(reading.kit_on_offer)

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 from PIL import Image, ImageChops, ImageDraw
 
-from companion.engine.view import Bitmap, Lives, Shapes, TableMap, View
+from companion.engine.view import Bitmap, Lives, Shapes, View
 from companion.ui.oled import figures
+from companion.ui.oled.evidence import Evidence, draw_evidence
 from companion.ui.oled.typesetting import (
     SMALL_PX,
     SMALL_WIDTH_PX,
+    least_headline_width,
     set_headline,
     set_line,
     set_numeral,
@@ -18,7 +20,7 @@ from firmware.buttons import Button
 from firmware.display.base import HEIGHT, WIDTH
 
 _GAP_PX = 3
-_MAP_WIDTH_PX = 40
+_LEAST_EVIDENCE_PX = 40
 _NUMERAL_WIDTH_PX = 44
 _SHAPES_HEIGHT_PX = 22
 _MOST_HEARTS = 3  # more are shown as one heart and a number
@@ -120,9 +122,11 @@ class RenderedView:
             ImageDraw.Draw(self.image).line((box.right - 1, top, box.right - 1, bottom - 1), 255)
 
     def _body(self, view: View, box: _Box) -> None:
-        if isinstance(view.figure, TableMap):
-            place = replace(box, left=box.right - _MAP_WIDTH_PX)
-            self._put(figures.table_map(view.figure, place.width, place.height), place, "the map")
+        if isinstance(view.figure, Evidence):
+            room = box.width - least_headline_width(view.headline) - _GAP_PX
+            evidence = draw_evidence(view.figure, max(room, _LEAST_EVIDENCE_PX), box.height)
+            place = replace(box, left=box.right - evidence.width)
+            self._put(evidence, place, "the evidence")
             box = replace(box, right=place.left - _GAP_PX)
         elif isinstance(view.figure, Shapes):
             place = replace(box, top=box.bottom - _SHAPES_HEIGHT_PX)

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from companion.engine.view import Bitmap, Polygon, Shapes, TableMap
+from companion.engine.view import Bitmap, Polygon, Shapes
 from companion.ui.oled.typesetting import set_line
 from vision.types import Picture
 
@@ -29,7 +29,6 @@ _CONFETTI = (  # the four stamps, and a spark
 )
 _CONFETTI_TRIES = 300
 _CONFETTI_GAP_PX = (9, 3)  # across and down: no scrap may fit between two words
-_SPOT_RADIUS_PX = 3
 _MOST_SHAPES = 12
 _LIVE_PICTURE_PX = (60, 64)
 
@@ -73,22 +72,6 @@ def live_picture(preview: Picture) -> Bitmap:
     return Bitmap(dots.width, dots.height, dots.tobytes())
 
 
-def table_map(figure: TableMap, most_width: int, most_height: int) -> Image.Image:
-    scale = min(most_width - 1, (most_height - 1) / figure.height)
-    image = Image.new("1", (int(scale) + 1, int(scale * figure.height) + 1))
-    pen = ImageDraw.Draw(image)
-    pen.rectangle((0, 0, image.width - 1, image.height - 1), outline=255)
-    for sheet in figure.sheets:
-        pen.polygon(_placed(sheet, scale), outline=255)
-    if figure.marked:
-        pen.polygon(_placed(figure.marked, scale), fill=255)
-    else:
-        reach = _SPOT_RADIUS_PX
-        x, y = np.clip(np.array(figure.spot) * scale, reach, np.array(image.size) - 1 - reach)
-        pen.ellipse((int(x) - reach, int(y) - reach, int(x) + reach, int(y) + reach), fill=255)
-    return image
-
-
 def shapes(figure: Shapes, width: int, height: int) -> Image.Image:
     """All at one scale, so that a fragment or two merged pieces stand out."""
     image = Image.new("1", (width, height))
@@ -104,13 +87,13 @@ def shapes(figure: Shapes, width: int, height: int) -> Image.Image:
         shift = np.array([left, (height - scale * span_y) / 2]) - scale * np.min(edges[0], axis=0)
         for place, edge in enumerate(edges):
             if len(edge) > 1:
-                points = _placed(edge, scale, *shift)
+                points = placed(edge, scale, *shift)
                 ImageDraw.Draw(image).polygon(points, fill=0 if place else 255)
         left += scale * span_x + gap
     return image
 
 
-def _placed(
+def placed(
     polygon: Polygon, scale: float, left: float = 0, top: float = 0
 ) -> list[tuple[float, float]]:
     return [(round(x * scale + left), round(y * scale + top)) for x, y in polygon]

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 SMALL_PX = 12
 SMALL_WIDTH_PX = 6
 _AIR_PX = 3  # between a headline and its neighbours
+_SHORT_HEADLINE = 6  # characters: one as short as "12 > 5" stays on one line
 _LARGEST_WRAPPED_PX = 20
 _CHARACTER_WIDTH_PX = {32: 16, 28: 14, 24: 12, 22: 11, 20: 10, 18: 10, 16: 8, 14: 8}  # by height
 
@@ -55,10 +56,24 @@ def set_numeral(text: str, width: int, height: int) -> Image.Image:
     return max(fitting, key=lambda line: line.height, default=candidates[-2])
 
 
+def least_headline_width(text: str) -> int:
+    """In pixels, at the smallest size and on two lines at most."""
+    characters = len(text)
+    while characters > _SHORT_HEADLINE and _fits_two_lines(text, characters - 1):
+        characters -= 1
+    return characters * min(_CHARACTER_WIDTH_PX.values())
+
+
+def _fits_two_lines(text: str, characters: int) -> bool:
+    lines = wrap(text, characters)
+    return len(lines) <= 2 and all(len(line) <= characters for line in lines)
+
+
 def set_headline(text: str, width: int, height: int) -> Image.Image:
     """Centred lines in the largest size that fits, or else in the smallest."""
     for size, character_width in _CHARACTER_WIDTH_PX.items():
-        lines = [set_line(line, size) for line in wrap(text, width // character_width)]
+        characters = len(text) if len(text) <= _SHORT_HEADLINE else width // character_width
+        lines = [set_line(line, size) for line in wrap(text, characters)]
         block = Image.new("1", (max(line.width for line in lines), size * len(lines)))
         for row, line in enumerate(lines):
             block.paste(line, ((block.width - line.width) // 2, row * size))

@@ -1,5 +1,6 @@
 """The screens that every game shares."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from companion.engine.game import players_label
@@ -25,6 +26,16 @@ def resume_view(game: str, players: int, say: Words) -> View:
 
 def checking_view(say: Words) -> View:
     return View("checking", headline=say("Checking…"), lines=(say("Hands off the table"),))
+
+
+def drop_call_view(call_name: Callable[[Words], str], say: Words) -> View:
+    return View(
+        "drop-call",
+        call_name(say),
+        headline=say("Stop calling it?"),
+        lines=(say("For this game"),),
+        hints={Button.OK: say("yes"), Button.NO: say("no")},
+    )
 
 
 def countdown_view(seconds_left: int) -> View:

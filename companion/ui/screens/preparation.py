@@ -6,6 +6,7 @@ from companion.ui.oled.figures import live_picture
 from companion.ui.screens.common import notice_view
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
+from vision.sheets.results import Ink, Stamp
 from vision.types import Picture
 
 
@@ -63,6 +64,33 @@ def teach_view(say: Words) -> View:
 
 def stamps_learnt_view(say: Words) -> View:
     return notice_view(say("Stamps learnt"), say("Take the sheet away"))
+
+
+def replaced_ink_view(stamp: Stamp, say: Words) -> View:
+    findings = {
+        Stamp.CIRCLE: say("The circle is not red"),
+        Stamp.SQUARE: say("The square is not blue"),
+        Stamp.TRIANGLE: say("The triangle is not green"),
+        Stamp.RECTANGLE: say("The rectangle is not yellow"),
+    }
+    hints = {Button.OK: say("yes"), Button.NO: say("no")}
+    return View(
+        "replaced-ink", headline=say("A new ink pad?"), lines=(findings[stamp],), hints=hints
+    )
+
+
+def drifted_ink_view(ink: Ink, may_teach: bool, say: Words) -> View:
+    titles = {
+        Ink.RED: say("Red has changed"),
+        Ink.BLUE: say("Blue has changed"),
+        Ink.GREEN: say("Green has changed"),
+        Ink.YELLOW: say("Yellow has changed"),
+    }
+    if not may_teach:
+        lines = (titles[ink], say("The stamps need teaching again"))
+        return View("drifted-ink", lines=lines, hints={Button.OK: ""})
+    hints = {Button.OK: say("yes"), Button.NO: say("later")}
+    return View("drifted-ink", lines=(titles[ink], say("Teach the stamps again?")), hints=hints)
 
 
 def keep_stamps_view(say: Words) -> View:

@@ -16,6 +16,7 @@ from firmware.buttons import Button
 class _PressMessage(Struct, frozen=True):
     button: Button
     screen: str
+    by_hand: bool = False
 
 
 class Playing:
@@ -28,7 +29,7 @@ class Playing:
 
     async def _press(self, request: web.Request) -> web.Response:
         message = await read_message(request, _PressMessage)
-        if not await self._bridge.press(message.button, message.screen):
+        if not await self._bridge.press(message.button, message.screen, message.by_hand):
             raise RefusalError(409, "outdated", "The screen has changed since. Look, then press.")
         return web.json_response({})
 

@@ -1,4 +1,5 @@
 import random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from firmware.camera.base import CameraTrouble
 from firmware.camera.virtual import VirtualCamera
 from firmware.display.base import Brightness
 from tests.observations import sheet
+from vision.sheets.learning import LearnError, LearnFailure
+from vision.sheets.results import Ink, Stamp
 
 OK, NO, UNDO, MENU = Button
 
@@ -117,14 +120,15 @@ def test_a_reading_begun_before_an_undo_is_dropped(table, observer):
         observer.while_looking = lambda: None
         table.press(UNDO)
 
-    table.press(OK)
-    wait_for(table, "pairing")
+    for name in ("review", "pairing"):
+        table.press(OK)
+        wait_for(table, name)
     table.wait(1)
     observer.show(sheet(3))
     observer.while_looking, looks = undo_meanwhile, observer.looks
     while observer.looks == looks:
         table.wait(0.2)
-    assert (screen(table), table.shown.history.referee.sheets.seen) == ("drawing", ())
+    assert (screen(table), table.shown.history.referee.in_play) == ("review", [])
 
 
 @pytest.mark.parametrize("fault", ["raises", "runs long"])
@@ -274,11 +278,65 @@ def test_each_failed_check_says_why(table, observer):
         wait_for(table, "drawing")
 
 
-def test_an_abandoned_games_overruled_sheets_are_not_called_in_the_next(table, observer):
+def test_two_overrules_of_one_kind_offer_to_drop_it_for_this_game(table, observer):
+    def show_foul(picture):
+        observer.show(sheet(2, picture=picture, wrong_inks=1))
+        table.wait(2)
+        return screen(table)
+
+    for picture, then in ((1, "drawing"), (2, "drop-call")):
+        assert show_foul(picture) == "call-wrong-ink"
+        table.press(NO)
+        assert screen(table) == then
+    table.press(OK)
+    assert show_foul(3) == "drawing"
+    table.pick("Abandon the game")
+    table.press(OK)
+    assert show_foul(4) == "call-wrong-ink"
+
+
+def test_the_level_of_refereeing_applies_at_once_and_undo_leaves_it(table, observer):
     observer.show(sheet(6))
     wait_for(table, "call-over-limit")
-    table.press(NO, MENU, UNDO, OK, OK)
-    assert table.shown.history.referee.watch.known == (sheet(6).drawing,)
+    table.press(NO)
+    table.loop.app.change_settings({"refereeing": "score"})
+    table.wait(0.2)
+    looks = observer.looks
+    table.press(UNDO, OK)
+    table.wait(2)
+    assert (screen(table), observer.looks) == ("pairing", looks)
+
+
+def test_a_new_turn_names_its_card(table):
+    table.pick("Go to another turn", "Turn 4: card 2")
+    assert (table.shown.view.title, table.shown.view.lines[-1]) == ("Turn 4/5", "Card 2 on top")
+
+
+def test_an_ink_that_has_drifted_is_mentioned_between_turns(table, observer):
+    observer.drifted_inks = (Ink.YELLOW,)
+    observer.show(*(sheet(1, x=x) for x in (0.1, 0.4, 0.7)))
+    for name in ("pairing", "reveal", "drifted-ink"):
+        table.press(OK)
+        wait_for(table, name)
+    assert table.shown.view.lines[0] == "Yellow has changed"
+    table.wait(1.2)
+    table.press(OK)
+    assert screen(table) == "teach"
+
+
+@pytest.mark.parametrize(("answer", "is_kept"), [(OK, True), (NO, False)])
+def test_teaching_accepts_a_replaced_ink_only_after_asking(start_app, monkeypatch, answer, is_kept):
+    refusal = LearnError(LearnFailure.WRONG_INK, "")
+    refusal.stamp, refusal.kit = Stamp.SQUARE, Mock()
+    monkeypatch.setattr("companion.app.preparation.learn_kit", Mock(side_effect=refusal))
+    table = start_app(VirtualCamera())
+    monkeypatch.setattr(table.loop.app, "keep_kit", keep := Mock())
+    table.loop.app.change_settings({"keep_frames": False})
+    table.pick("Options", "Teach the stamps")
+    table.press(OK)
+    wait_for(table, "replaced-ink")
+    table.press(answer)
+    assert (keep.called, screen(table)) == (is_kept, "notice" if is_kept else "failure")
 
 
 def test_a_camera_hiccup_in_set_up_does_not_give_the_camera_up(start_app, observer):

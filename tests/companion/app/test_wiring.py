@@ -33,6 +33,7 @@ def test_buttons_that_cannot_be_had_at_first_come_by_themselves(
             wait_until(lambda: attempts.call_count > (30 if wires.busy else 5 * MOST_CHIPS))
             wires.busy, wires.chips = set(), PI_5_CHIPS
             sees("start")
+            table.now += 1  # the players read the screen first
             table.loop.app.tune = sounds.CHIRP
             wires.drive(pins.ok, 0)
             sees("drawing")

@@ -17,7 +17,9 @@ def played(steps, **settings):
 
 
 def see_six(history):
-    return sheets_seen(history, sheet(6, x=0.1 * len(history.referee.sheets.rulings)))
+    return sheets_seen(
+        history, sheet(6, x=0.1 * (len(history.events) % 7), picture=len(history.events))
+    )
 
 
 @given(st.lists(st.sampled_from([ok, ok, no]), max_size=40))

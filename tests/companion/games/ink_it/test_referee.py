@@ -1,7 +1,10 @@
 import pytest
 
+from companion.engine.refereeing import CallDropped, Level, LevelSet
+from companion.engine.view import TableMap, ViewContext
+from companion.engine.words import words_for
 from companion.games.ink_it.events import DrawingDone
-from tests.observations import ink_game, no, ok, sheet, sheets_seen, undo
+from tests.observations import checked_ok, ink_game, no, ok, sheet, sheets_seen, undo
 
 
 def call(history):
@@ -35,62 +38,34 @@ def test_drawing_cannot_end_under_a_call():
     assert history.referee.game.phase == "drawing"
 
 
-def test_an_overruled_call_stays_quiet_until_new_ink():
+def test_an_overruled_count_stays_quiet_until_new_ink():
     history = no(sheets_seen(ink_game(), sheet(6)))
-    assert call(sheets_seen(history, sheet(6, x=0.5, ruling=0))) is None
-    assert call(sheets_seen(history, sheet(7, ruling=0, new_ink=True))) == "over-limit"
+    assert call(sheets_seen(history, sheet(6, x=0.5))) is None
+    assert call(sheets_seen(history, sheet(7))) == "over-limit"
 
 
-def test_an_upheld_sheet_is_void_for_good_and_costs_nothing():
-    history = ok(sheets_seen(ink_game(), sheet(6)))
-    history = sheets_seen(history, sheet(7, ruling=0, new_ink=True), sheet(2, x=0.6))
-    assert (call(history), list(history.referee.sheets.in_play), history.referee.lives) == (
-        None,
-        [1],
-        4,
-    )
+def test_an_overruled_ink_stays_overruled_under_fair_stamps_but_excuses_no_other():
+    history = no(sheets_seen(ink_game(), sheet(2, wrong_inks=1)))
+    history = sheets_seen(history, sheet(3, wrong_inks=1))
+    assert call(history) is None
+    assert call(sheets_seen(history, sheet(4, wrong_inks=2))) == "wrong-ink"
 
 
 def test_by_the_house_rule_one_foul_is_charged_once_and_the_sheet_stays():
-    history = ok(sheets_seen(ink_game(foul_costs_life=True), sheet(1, fouls=["wrong-ink"])))
-    history = sheets_seen(history, sheet(2, fouls=["wrong-ink"], ruling=0, new_ink=True))
-    assert (call(history), list(history.referee.sheets.in_play), history.referee.lives) == (
-        None,
-        [0],
-        3,
-    )
-
-
-def test_nothing_is_called_in_discovery_and_old_sheets_wait_for_new_ink():
-    history = ok(sheets_seen(ink_game(), sheet(5)))
-    history = sheets_seen(history, sheet(5, ruling=0), sheet(6, x=0.6))
-    assert call(history) is None
-    history = sheets_seen(ok(history, 2), sheet(5, ruling=0), sheet(6, x=0.6, ruling=1))
-    assert (history.referee.game.limit, call(history), history.referee.sheets.in_play) == (
-        4,
-        None,
-        {},
-    )
-    assert call(sheets_seen(history, sheet(6, ruling=0, new_ink=True))) == "over-limit"
-
-
-def test_sheets_from_a_turn_that_the_camera_missed_are_not_called():
-    history = ok(ink_game().after(DrawingDone(checked=False)), 2)
-    assert call(sheets_seen(history, sheet(5))) is None
-    assert call(sheets_seen(history, sheet(6))) == "over-limit"
-    assert call(sheets_seen(history, sheet(5), is_upload=True)) == "over-limit"
-    assert call(sheets_seen(sheets_seen(history), sheet(5))) == "over-limit"
+    history = ok(sheets_seen(ink_game(foul_costs_life=True), sheet(1, wrong_inks=1)))
+    history = sheets_seen(history, sheet(2, wrong_inks=2))
+    assert (call(history), len(history.referee.in_play), history.referee.lives) == (None, 1, 3)
 
 
 def test_letters_are_asked_about_only_at_the_ok_and_one_no_settles_it():
-    history = sheets_seen(ink_game(), sheet(2, letter=True))
+    table = (sheet(2, letter=True), sheet(1, x=0.4), sheet(1, x=0.6))
+    history = sheets_seen(ink_game(), *table)
     assert call(history) is None
-    history = ok(history)
+    history = checked_ok(history, *table)
     assert (call(history), history.referee.game.phase) == ("letter", "drawing")
     history = no(history)
-    half_made = sheets_seen(history, sheet(2, letter=True, ruling=0), sheet(2, x=0.6, letter=True))
-    assert call(half_made) is None
-    assert ok(history).referee.game.phase == "pairing"
+    assert call(sheets_seen(history, *table, sheet(2, x=0.8, letter=True))) is None
+    assert checked_ok(history, *table).referee.game.phase == "pairing"
 
 
 def test_undo_brings_back_a_call_only_if_its_sheet_is_still_there():
@@ -99,20 +74,54 @@ def test_undo_brings_back_a_call_only_if_its_sheet_is_still_there():
     assert call(undo(sheets_seen(history))) is None
 
 
-def test_no_foul_is_called_on_a_sheet_that_may_be_from_a_turn_unseen():
-    history = ok(sheets_seen(ink_game(), sheet(2)), 3)  # two sheets short, and no reading since
-    late = [sheet(5, x=0.5), sheet(3, x=0.7, fouls=["wrong-ink"])]
-    assert call(sheets_seen(history, *late)) is None
+@pytest.mark.parametrize(
+    ("third", "words"),
+    [
+        ((), "Lay the others under the camera"),
+        ((sheet(3, x=0.8, sure=False, whole=False),), "Slide each sheet fully into view"),
+        ((sheet(3, x=0.8, sure=False),), "Please count each ?"),
+        ((sheet(3, x=0.8, left_over=True),), "1 sheet looks old"),
+    ],
+)
+def test_ok_says_what_was_not_checked_and_costs_one_more_press(third, words):
+    table = (sheet(1), sheet(2, x=0.5), *third)
+    history = checked_ok(ink_game(), *table)
+    view = history.game.view(history.referee, ViewContext(words_for("en")))
+    assert (view.headline, view.lines[0]) == ("Checked 2 of 3", words)
+    assert checked_ok(history, *table).referee.game.phase == "pairing"
+    assert not no(history).referee.is_reviewing
 
 
-def test_going_back_to_add_an_error_does_not_retire_the_new_turns_sheets():
-    history = sheets_seen(ok(ink_game(), 3), sheet(6))
-    history = sheets_seen(no(undo(history), 2), sheet(6))
-    assert call(history) is None
-    assert call(ok(history)) == "over-limit"
+def test_the_review_ends_by_itself_when_the_last_sheet_is_laid():
+    two = (sheet(1), sheet(2, x=0.5))
+    history = sheets_seen(checked_ok(ink_game(), *two), *two, sheet(3, x=0.8))
+    assert (history.referee.is_reviewing, history.referee.game.phase) == (False, "drawing")
 
 
-def test_a_sheet_left_over_unseen_is_retired_and_stays_so_when_moved():
-    history = sheets_seen(ink_game(), sheet(6, left_over=True))
-    assert (call(history), history.referee.sheets.in_play) == (None, {})
-    assert call(sheets_seen(history, sheet(6, x=0.6, ruling=0))) is None
+def test_sheets_that_looked_old_are_refereed_once_the_players_say_so():
+    assert call(no(checked_ok(ink_game(), sheet(6, left_over=True)))) == "over-limit"
+
+
+@pytest.mark.parametrize(
+    ("change", "calls"),
+    [
+        (LevelSet(Level.EVERYTHING), ["over-limit", "wrong-ink"]),
+        (LevelSet(Level.COUNTS), ["over-limit", None]),
+        (LevelSet(Level.SCORE), [None, None]),
+        (CallDropped("over-limit"), [None, "wrong-ink"]),
+    ],
+)
+def test_the_players_choose_what_is_called(change, calls):
+    sheets = (sheet(6), sheet(2, wrong_inks=1))
+    assert [call(sheets_seen(ink_game(), each).after(change)) for each in sheets] == calls
+
+
+def test_a_call_shows_the_impressions_numbered_but_never_a_letter():
+    def figure(called):
+        history = sheets_seen(ink_game(), called)
+        context = ViewContext(words_for("en"), history.referee.call)
+        return history.game.view(history.referee, context).figure
+
+    assert (len(figure(sheet(6)).outlines), figure(sheet(6)).is_numbered) == (6, True)
+    assert figure(sheet(3, wrong_inks=1)).filled == (0,)
+    assert isinstance(figure(sheet(6, letter=True)), TableMap)

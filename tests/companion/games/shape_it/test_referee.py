@@ -1,6 +1,7 @@
 import pytest
 
-from companion.games.shape_it.events import SpendExtraMove
+from companion.engine.refereeing import CallDropped, Level, LevelSet
+from companion.games.shape_it.events import MovesSet, SpendExtraMove
 from tests.observations import ShapeTable
 
 
@@ -59,7 +60,7 @@ def test_with_no_token_left_a_move_too_many_is_a_foul():
     assert table.call == "put-back"
 
 
-@pytest.mark.parametrize("foul", ["flipped", "covered", "missing"])
+@pytest.mark.parametrize("foul", ["flipped", "covered"])
 @pytest.mark.parametrize("upheld", [False, True])
 def test_putting_a_foul_right_is_neither_a_move_nor_a_foul(table, foul, upheld):
     commit(table, foul)
@@ -67,11 +68,11 @@ def test_putting_a_foul_right_is_neither_a_move_nor_a_foul(table, foul, upheld):
     if upheld:
         table.ok()
         assert table.call == "put-back"
-    table.put_back(3, foul=None if foul == "missing" else foul)
+    table.put_back(3, foul=foul)
     assert (table.call, table.moves, table.referee.lives) == (None, 0, 3)
 
 
-@pytest.mark.parametrize("foul", ["flipped", "covered", "missing"])
+@pytest.mark.parametrize("foul", ["flipped", "covered"])
 def test_ok_twice_plays_on_from_the_table_as_it_lies(table, foul):
     commit(table, foul)
     table.ok(2)
@@ -88,7 +89,7 @@ def test_turning_a_piece_back_after_an_overrule_is_no_foul(table):
     commit(table, "flipped")
     table.no()
     table.move(3, foul="flipped", flipped=False)
-    assert (table.call, table.moves) == (None, 0)
+    assert (table.call, table.moves) == (None, 1)
 
 
 def test_a_symmetric_piece_is_back_at_any_of_its_angles(table):
@@ -136,7 +137,7 @@ def test_one_no_settles_a_letter_until_that_figure_changes(table):
 
 def test_set_up_can_be_tried_again_or_left_out():
     table = ShapeTable(pieces=6, confirm=False)
-    table.undo()
+    table.no()
     assert table.referee.check.JOB == "circle"
     table.no()
     assert (table.referee.watch, table.referee.check, table.referee.is_setting_up) == (
@@ -184,11 +185,64 @@ def test_moves_from_rounds_that_went_unseen_are_not_charged_to_this_one(table):
     assert table.moves == 1
 
 
-def test_a_put_back_counts_even_if_the_reading_that_reported_it_was_dropped(table):
+def test_a_rounds_first_reading_counts_however_late_except_for_moves_made_before_it(table):
+    table.ok(2)
+    table.poses[4]["spot"] = [0.5, 0.5]
+    table.poses[1] |= {"spot": [0.3, 0.5], "flipped": True}
+    table.poses[0]["spot"] = [0.1, 0.5]
+    table.see(moved=[0, 1, 4], moved_earlier=[4], fouls=[{"kind": "flipped", "piece": 1}])
+    assert (table.referee.round, table.call, table.moves) == (2, "flipped", 1)
+
+
+@pytest.mark.parametrize("foul", ["flipped", "covered"])
+def test_an_overruled_foul_was_a_move(table, foul):
+    table.move(0, 1)
+    commit(table, foul)
+    table.no()
+    assert (table.call, table.moves) == ("extra-move", 3)
+
+
+@pytest.mark.parametrize("answer", [ShapeTable.ok, ShapeTable.no, lambda table: None])
+def test_a_piece_pushed_out_of_view_is_one_move_and_sliding_it_back_in_is_no_other(table, answer):
+    table.take_away(3)
+    assert (table.call, table.moves) == ("missing", 1)
+    answer(table)
+    table.move(3)
+    assert (table.call, table.moves, table.referee.game.phase) == (None, 1, "moving")
+
+
+def test_a_piece_that_comes_back_to_where_it_was_has_not_moved(table):
+    table.take_away(3)
+    table.put_back(3)
+    assert (table.call, table.moves) == (None, 0)
+
+
+def test_a_piece_that_comes_back_flipped_is_called(table):
+    table.take_away(3)
+    table.ok()
+    table.move(3, flipped=True)
+    assert (table.call, table.moves) == ("flipped", 1)
+
+
+@pytest.mark.parametrize(("count", "call"), [(0, None), (2, "extra-move")])
+def test_the_count_can_be_corrected_and_goes_on_from_there(table, count, call):
+    table.move(0)
+    table.do(MovesSet(count))
+    table.move(1)
+    assert (table.moves, table.call) == (count + 1, call)
+
+
+@pytest.mark.parametrize("change", [LevelSet(Level.COUNTS), CallDropped("covered")])
+def test_a_foul_that_is_no_longer_called_is_a_plain_move(table, change):
+    table.do(change)
+    commit(table, "covered")
+    assert (table.call, table.moves) == (None, 1)
+
+
+def test_keeping_only_the_score_needs_no_camera(table):
     table.move(0, 1, 2)
-    table.poses[2] = table.poses[2] | {"spot": table.home(2)}
-    table.see()
-    assert (table.call, table.moves) == (None, 2)
+    table.do(LevelSet(Level.SCORE))
+    assert (table.call, table.referee.watch, table.referee.check) == (None, None, None)
 
 
 def test_lifting_the_upper_piece_to_mend_a_foul_is_no_move(table):

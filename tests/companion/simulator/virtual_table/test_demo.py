@@ -67,10 +67,12 @@ def test_a_bad_edit_is_refused_and_changes_nothing(paths):
 
 
 def test_with_a_real_camera_the_page_is_the_console_and_has_no_table(paths):
-    camera = VirtualCamera(example("ink-turn-1"))
+    camera = VirtualCamera(example("shape-empty"))
     with camera_demo(paths, 0, camera) as (appliance, port), running(appliance):
         table = Table(appliance.loop, port)
         table.press(Button.OK)
+        table.sees("drawing")
+        camera.show(example("ink-turn-1"))
         table.sees("call-over-limit")
         state = Phone(port).state
         assert base64.b64decode(state["console"]["oled"]) == appliance.loop.shown.image.tobytes()

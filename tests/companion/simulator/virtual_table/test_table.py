@@ -84,7 +84,7 @@ def test_the_referee_learns_nothing_but_by_the_camera(game, table, camera):
     for step in range(6):
         table.stamp(1, "circle", Pose(25 * (step % 3 - 1), 25 * (step // 3)))
     game.wait(3)
-    assert 6 not in [sheet.count for sheet in game.shown.history.referee.sheets.seen]
+    assert 6 not in [sheet.seen.count for sheet in game.shown.history.referee.tracker.in_view]
 
     for switch in Switch:
         table.switch(switch, switch is not Switch.HAND)

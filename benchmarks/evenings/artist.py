@@ -1,0 +1,90 @@
+"""What the players of Ink It stamp: honest pictures, earlier ones again, and planted fouls."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
+from companion.simulator.scenes.generate import drawings
+from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.kit import INKS, StampKit
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sheet_labels import label_sheets
+from companion.simulator.scenes.sheets import Sheet
+
+_FEWEST_FOR_A_LETTER = 2
+_TRIES = 40
+_REPEAT_ODDS = 0.25
+_COPY_MM, _EACH_STAMP_MM = 3, 1  # standard deviations of a copy by hand: all of it, and each stamp
+_DRIFTING_ODDS = 0.3
+_MUD_A_TURN = (0.02, 0.06)  # the share of another pad's ink that one pad picks up
+
+
+class Artist:
+    def __init__(self, rng: Random, kit: StampKit) -> None:
+        self._rng, self._kit = rng, kit
+        self._pictures: list[Sheet] = []  # the honest ones so far
+        self._muddied, self._mud_from = rng.sample(range(len(INKS)), 2)
+        self._mud = rng.uniform(*_MUD_A_TURN) if rng.random() < _DRIFTING_ODDS else 0
+
+    def end_turn(self) -> None:
+        """In some games, one pad picks up a little more of another's colour."""
+        densities = -np.log(np.maximum(self._kit.inks, 1) / 255)  # these add up when inks mix
+        densities[self._muddied] += self._mud * (
+            densities[self._mud_from] - densities[self._muddied]
+        )
+        inks = tuple((b, g, r) for b, g, r in (255 * np.exp(-densities)).tolist())
+        self._kit = replace(self._kit, inks=inks) if self._mud else self._kit
+
+    def draw(self, limit: int, foul: str | None = None) -> tuple[Sheet, str | None]:
+        """With the foul that it really bears: some cannot be made with these stamps."""
+        if foul == LETTER and limit < _FEWEST_FOR_A_LETTER:
+            foul = OVER_LIMIT
+        sheet = next(filter(None, (self._attempt(limit, foul) for _ in range(_TRIES))), None)
+        if sheet is None:
+            return drawings.random_drawing(self._rng, self._kit, limit), None
+        return sheet, foul
+
+    def redo(self, called: Sheet, limit: int) -> Sheet:
+        """Often much as it was, without the foul."""
+        if called.glyph in (None, "?") and len(called.impressions) <= limit:
+            return self._copy(called)
+        if called.glyph is None and self._rng.random() < _REPEAT_ODDS:
+            return replace(
+                self._copy(replace(called, impressions=called.impressions[:limit])), glyph="?"
+            )
+        return self.draw(limit)[0]
+
+    def _attempt(self, limit: int, foul: str | None) -> Sheet | None:
+        """An honest picture, but for the foul. One stamp too many is the hardest excess to see."""
+        if foul == LETTER:
+            return drawings.random_figure(self._rng, self._kit, True, limit)
+        counts = [limit + 1] if foul == OVER_LIMIT else range(1, limit + 1)
+        earlier = [each for each in self._pictures if len(each.impressions) in counts]
+        if earlier and self._rng.random() < _REPEAT_ODDS:
+            sheet: Sheet | None = self._copy(self._rng.choice(earlier))
+        else:
+            sheet = drawings.random_figure(self._rng, self._kit, False, max(counts))
+        if sheet is None or len(sheet.impressions) not in counts:
+            return None
+        if foul == OVER_LIMIT and "stacked" in label_sheets(Scene(sheets=[sheet]))[0]["tags"]:
+            return None
+        self._pictures.append(sheet)
+        return (
+            sheet if foul in (None, OVER_LIMIT) else drawings.with_foul(self._rng, sheet, str(foul))
+        )
+
+    def _copy(self, sheet: Sheet) -> Sheet:
+        rng = self._rng
+        shift = Pose(rng.gauss(0, _COPY_MM), rng.gauss(0, _COPY_MM), rng.gauss(0, 3))
+        impressions = tuple(
+            drawings.pressed(
+                rng,
+                each.stamp,
+                shift.carrying(each.pose).shifted(*(rng.gauss(0, _EACH_STAMP_MM) for _ in "xy")),
+            )
+            for each in sheet.impressions
+        )
+        copy = Sheet(self._kit, impressions=impressions, subject=sheet.subject, glyph=None)
+        return drawings.blemished(rng, copy)

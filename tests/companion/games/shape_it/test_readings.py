@@ -1,0 +1,100 @@
+"""No move is lost between the camera and the referee. These tests use the real tracker."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.examples import example
+from companion.games.shape_it.events import MovesSet
+from firmware.buttons import Button
+from firmware.camera.virtual import VirtualCamera
+from vision.pieces.results import FoulKind, PieceFoul
+from vision.pieces.tracker import PieceTracker
+
+OK, NO, UNDO, MENU = Button
+
+
+@pytest.fixture
+def camera():
+    return VirtualCamera(example("shape-empty"))
+
+
+@pytest.fixture
+def table(start_app, camera):
+    """One move into the first round, with a token just spent, for UNDO to take back."""
+    table = start_app(camera)
+    table.press(MENU, OK, MENU, OK, OK)
+    for photo, presses in (("empty", [OK]), ("circle", [OK]), ("circle", [OK]), ("move-1", [])):
+        camera.show(example(f"shape-{photo}"))
+        table.press(*presses)
+        table.wait(2)
+    table.press(MENU, OK)
+    assert table.shown.view.numeral == "1/5"
+    return table
+
+
+@pytest.mark.parametrize("why", ["undo", "slow"])
+@pytest.mark.parametrize(
+    ("photo", "screen", "moves"), [("flipped", "call-flipped", 1), ("move-2", "moving", 2)]
+)
+def test_what_a_dropped_reading_saw_is_seen_again(
+    table, camera, monkeypatch, why, photo, screen, moves
+):
+    follow, dropped = PieceTracker.follow, []
+
+    def follow_and_be_dropped(tracker, picture):
+        layout = follow(tracker, picture)
+        if not dropped:
+            dropped.append(layout)
+            if why == "undo":
+                table.press(UNDO)
+            else:
+                table.now += 16
+        return layout
+
+    monkeypatch.setattr(PieceTracker, "follow", follow_and_be_dropped)
+    camera.show(example(f"shape-{photo}"))
+    table.wait(6)
+    assert dropped[0].moved or dropped[0].fouls
+    assert table.shown.view.name == screen
+    assert table.shown.history.referee.pieces.count == moves
+
+
+def test_ok_sees_a_move_too_many_that_was_made_just_before(table, camera):
+    table.press(UNDO)
+    table.loop.app.record(MovesSet(4))
+    camera.show(example("shape-move-2"))
+    table.press(OK)
+    table.wait(2)
+    assert (table.shown.view.name, table.shown.view.headline) == ("call-extra-move", "5 > 4")
+
+
+@pytest.mark.parametrize(("is_moved_in_time", "moves"), [(False, "0/4"), (True, "1/4")])
+def test_a_move_counts_in_a_new_round_only_if_it_was_made_in_it(
+    table, camera, is_moved_in_time, moves
+):
+    table.press(OK)
+    table.wait(5)
+    if is_moved_in_time:
+        table.press(OK)
+    camera.show(example("shape-move-2"))
+    table.wait(0.2)  # too short for a reading
+    if not is_moved_in_time:
+        table.press(OK)
+    table.wait(2)
+    assert (table.shown.view.title, table.shown.view.numeral) == ("Round 2", moves)
+
+
+def test_a_foul_that_a_second_look_does_not_find_is_not_called(table, camera, monkeypatch):
+    follow, looks = PieceTracker.follow, []
+
+    def imagine_a_foul_once(tracker, picture):
+        layout = follow(tracker, picture)
+        looks.append(layout)
+        foul = PieceFoul(FoulKind.COVERED, layout.moved[0])
+        return replace(layout, fouls=(foul,)) if len(looks) == 1 else layout
+
+    monkeypatch.setattr(PieceTracker, "follow", imagine_a_foul_once)
+    camera.show(example("shape-move-2"))
+    table.wait(2)
+    assert (len(looks), table.shown.view.name, table.shown.view.numeral) == (2, "moving", "2/5")
