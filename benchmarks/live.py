@@ -140,7 +140,7 @@ def _watching_s(camera: SceneCamera) -> float:
     def watch() -> None:
         for number, preview in enumerate(previews):
             settling.watch(preview, number * FRAME_PERIOD_S)
-            settling.has_news()
+            settling.has_changed()
 
     return _cpu_s(watch) / _FRAMES_WATCHED
 

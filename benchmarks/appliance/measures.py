@@ -35,7 +35,8 @@ def time_presses(photos: Path) -> list[float]:
     """Milliseconds from a journalled press to its frame on the bus, while sheets are being read."""
     picture = np.load(photos / "sheets-5.npy")
     with running(photos) as rig:
-        rig.press(Button.OK, Button.OK, Button.OK)
+        while rig.shown.view.name != "reveal":
+            rig.press(Button.OK)
         delays = []
         readings: list[Future[AnyReading | None]] = []
         for button in (Button.NO, Button.UNDO) * (_PRESSES // 2):

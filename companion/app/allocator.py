@@ -17,7 +17,7 @@ def _c_library() -> ctypes.CDLL:
 
 
 def return_frames_to_the_system() -> None:
-    """Left alone, glibc keeps freed frames for later, in a separate heap for each thread.
+    """Makes glibc unmap a freed frame at once. By default it keeps it, in a heap per thread.
 
     Call it before any thread starts. Other C libraries have no such setting and need none.
     """

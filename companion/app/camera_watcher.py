@@ -20,7 +20,7 @@ FRAME_PERIOD_S = 0.2
 _REOPEN_S = 3.0
 _URGENT_PATIENCE_S = 2.0  # a press waits this long for the table to be still, and no longer
 _RETRY_S = 3.0  # after a reading that failed, if nothing else has the table read again
-_RETRIES = 6  # the tracker accepts a thing left on the table once it has seen it stay
+_RETRIES = 6  # enough for the tracker to decide that an unknown thing is no hand
 _STALE_S = 15.0  # after a reading as slow as this, the table has probably changed
 _REMETER_S = 20.0  # metering takes seconds, and cannot mend a room that is simply dark
 _METERING_MAY_MEND = (Problem.DARK, Problem.GLARE, Problem.BLUR)
@@ -70,7 +70,7 @@ class CameraWatcher:
         self._current: ReadRequest | None = None
         self._requested_at = 0.0
         self._is_answered = False
-        self._has_open_proposal = False  # the next reading must wait to know where it starts from
+        self._has_open_proposal = False  # until it is settled, the observers' state is not known
         self._read_at = 0.0
         self._retries = 0
         self._last_trouble: str | None = None
@@ -87,7 +87,7 @@ class CameraWatcher:
             self._log_once(logging.INFO, "working")
         except CameraError as error:
             self._log_once(logging.WARNING, f"{error.trouble}: {error}")
-            self._listener.on_camera(error.trouble)  # first, since closing can hang
+            self._listener.on_camera(error.trouble)  # before closing, which can hang
             self.close()
             self._open_at = self._clock() + _REOPEN_S
 
@@ -141,7 +141,7 @@ class CameraWatcher:
         picture, request = shot.picture, self._current
         # Asked again, because this very shot may show a hand coming in.
         if picture is not None and request and self._should_read():
-            is_retry = self._is_answered and not self._settling.has_news()
+            is_retry = self._is_answered and not self._settling.has_changed()
             self._retries = self._retries + 1 if is_retry else 0
             self._is_answered, self._has_open_proposal, self._read_at = True, True, self._clock()
             self._settling.mark_read(self._read_at)
@@ -156,7 +156,7 @@ class CameraWatcher:
             return not self._is_answered and (has_waited or self._settling.is_still(now))
         may_retry = self._retries < _RETRIES and now - self._read_at > _RETRY_S
         is_wanted = not self._is_answered or (may_retry and self._last_trouble is not None)
-        return self._settling.is_still(now) and (is_wanted or self._settling.has_news())
+        return self._settling.is_still(now) and (is_wanted or self._settling.has_changed())
 
     def _read(self, picture: Picture, request: ReadRequest) -> Proposal:
         began, before = self._clock(), self._observers

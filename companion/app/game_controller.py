@@ -72,7 +72,7 @@ class GameController(Controller):
             return NOT_SAVED
         if not (self._referee.watch or self._referee.check):
             return None
-        # Hands over the table are play, not trouble.
+        # A hand over the table is normal during play, so the status line does not mention it.
         return self._app.camera_trouble or (
             self._trouble if self._trouble != Problem.HAND else None
         )
@@ -88,7 +88,7 @@ class GameController(Controller):
         if is_new or call is None or not is_on_top:
             self._call_shown_at = None
         self._call = call
-        is_visible = is_on_top and not self._app.writes_pending  # the screen waits for the disk
+        is_visible = is_on_top and not self._app.writes_pending  # no screen is drawn during a write
         if call and is_visible and self._call_shown_at is None and now >= self._call_due_at:
             self._call_shown_at = now
             self._app.tune = sounds.CHIRP
@@ -125,7 +125,7 @@ class GameController(Controller):
 
     def _rule_on(self, call: Call, button: Button) -> None:
         if self._call_shown_at is None:
-            self._call_due_at = 0.0  # its patience had not run out yet: show it now
+            self._call_due_at = 0.0  # it was still being held back: show it now
         elif button is Button.NO:
             self._overrule(call)
         elif self._app.clock() - self._call_shown_at >= GRACE_S:

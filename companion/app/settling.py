@@ -15,7 +15,7 @@ class Settling:
         self._latest: Glimpse | None = None
         self._last_read: Glimpse | None = None
         self._moved_at = 0.0
-        self._stirred_at = 0.0  # by more than a fidget
+        self._stirred_at = 0.0  # when more than a fidget last moved
         self._has_moved = False
 
     def watch(self, preview: Picture, now: float) -> None:
@@ -32,7 +32,7 @@ class Settling:
             return False
         return now - self._moved_at >= SETTLE_S or now - self._stirred_at >= _FIDGET_PATIENCE_S
 
-    def has_news(self) -> bool:
+    def has_changed(self) -> bool:
         """Whether the table may differ from when it was last read, by a slow drift too."""
         if self._has_moved or self._latest is None or self._last_read is None:
             return True

@@ -30,7 +30,7 @@ class InlineWorker:
 
 
 class ThreadWorker:
-    """A daemon thread, unlike an executor's: one that hangs cannot hold up the exit."""
+    """It uses a daemon thread, so that a job that hangs cannot stop the program from exiting."""
 
     def __init__(self, name: str, tidy: Job = lambda: None) -> None:
         """`tidy` runs after each job."""

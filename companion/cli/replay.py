@@ -78,5 +78,5 @@ def _verdict(task: Task, trouble: str | None, seen: Event | None) -> str:
 
 
 def _printable(line: str) -> str:
-    """The archive's words must not steer the terminal."""
+    """Replaces control characters, since the text comes from somebody else's archive."""
     return "".join(letter if letter.isprintable() else "?" for letter in line)

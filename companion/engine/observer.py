@@ -54,7 +54,7 @@ class ReadRequest:
 
 
 class Failure(StrEnum):
-    """Why a reading failed, where neither the picture nor the camera is to blame."""
+    """Why a reading failed, when the cause is in Umpi itself, not the picture or the camera."""
 
     SLOW = "slow"
     CRASHED = "crashed"

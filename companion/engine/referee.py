@@ -99,7 +99,7 @@ class Referee(Protocol[SeenT_contra]):
     def on_no(self) -> tuple[Event, ...]: ...
 
     def after(self, event: Event) -> Self:
-        """After an undo, it is also given the observations that were made in later phases."""
+        """The next state. After an UNDO, it also gets the observations made in later phases."""
 
 
 AnyReferee = Referee[Any]

@@ -58,8 +58,8 @@ _MOVES = (
 
 def _sheet(drawing: str, place: Pose) -> Sheet:
     rng = Random(drawing)
-    marks = [mark.split(",") for mark in _DRAWINGS[drawing].split()]
-    impressions = [pressed(rng, _STAMPS[stamp], Pose(*map(float, at))) for stamp, *at in marks]
+    stampings = [each.split(",") for each in _DRAWINGS[drawing].split()]
+    impressions = [pressed(rng, _STAMPS[stamp], Pose(*map(float, at))) for stamp, *at in stampings]
     return Sheet(StampKit(), place).stamped(*impressions)
 
 

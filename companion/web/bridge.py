@@ -34,7 +34,7 @@ class LoopBridge:
         self.loop = loop
         self.listeners: list[Callable[[], None]] = []  # called on the loop's thread
         # One thread for all the page's pictures, so that a small Pi never holds several at once.
-        self.picture_thread = ThreadPoolExecutor(1, "darkroom")
+        self.picture_thread = ThreadPoolExecutor(1, "pictures")
         self._run = secrets.token_hex(4)
         self._now: Snapshot | None = None
         self._disk = asyncio.Lock()

@@ -90,7 +90,7 @@ class RecapRecorder:
             before_the_press = history.earlier[-1][0].referee
             picture = history.game.recap.picture(before_the_press, reading)
             self._recaps.keep(history.id, round_, picture)
-        except Exception:  # nobody waits for this job, so nobody else would tell
+        except Exception:  # nothing reads this job's result, so the error must be logged here
             log.exception("Round %s's recap picture could not be cut out", round_)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from companion.games.ink_it.drawings import is_same_drawing
 from companion.games.ink_it.observations import SeenSheet
 from vision.sheets.results import SheetFoul
 
@@ -61,7 +62,9 @@ class TrackedSheet:
 
     def is_mended_in(self, sheet: SeenSheet) -> bool:
         """Whether this sheet is void and `sheet` clearly lacks its foul, so must be another."""
-        if self.void_for is None or not sheet.sure:
+        if self.void_for is None or not sheet.whole:
+            return False
+        if not sheet.sure and is_same_drawing(sheet, self.seen):
             return False
         if self.void_for == OVER_LIMIT:
             return sheet.count < self.seen.least_count

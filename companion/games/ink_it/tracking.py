@@ -136,26 +136,33 @@ def _may_be_moved_or_misread(sheet: SeenSheet, missing: Sequence[TrackedSheet]) 
     """Whether it may be one of these old sheets, which are no longer seen as they were."""
     was_tidied = any(each.place is not None for each in missing)
     for each in missing:
-        before, is_about = each.seen, not each.was_cleared_away
-        is_in_place = drawings.lies_at(sheet, before)
-        if is_in_place and not sheet.sure and not before.sure:
-            return True  # a pile at the edge of the view is found in one picture and not the next
-        if is_in_place and each.place is not None and _may_be_recount(sheet, before):
-            return True
-        if was_tidied and is_about and (not sheet.whole or _resembles(sheet, before)):
+        before = each.seen
+        has_just_left = was_tidied and not each.was_cleared_away
+        was_just_here = each.place is not None and drawings.lies_at(sheet, before)
+        if (
+            (has_just_left and (not sheet.whole or _resembles(sheet, before)))
+            or (was_just_here and _may_be_recount(sheet, before))
+            or _may_be_top_of_pile(sheet, before)
+        ):
             return True
     return False
 
 
+def _may_be_top_of_pile(sheet: SeenSheet, before: SeenSheet) -> bool:
+    """A pile is seldom read cleanly, and may be found in one picture and not in the next."""
+    if not sheet.whole:
+        return drawings.lies_at(sheet, before) or _resembles(sheet, before)
+    return not sheet.sure and drawings.is_same_drawing(sheet, before)
+
+
 def _may_be_recount(sheet: SeenSheet, before: SeenSheet) -> bool:
     """A tangle of impressions can be read another way after a bump, or in another light."""
-    if not (sheet.sure and before.sure):
-        return (
-            drawings.has_as_much_ink(sheet, before) or drawings.shared_on_paper(sheet, before) > 0
-        )
-    most = max(sheet.count, before.count)
-    is_mostly_shared = drawings.shared_on_paper(sheet, before) >= most / 2
-    return is_mostly_shared and drawings.has_as_much_ink(sheet, before)
+    shared = drawings.shared_on_paper(sheet, before)
+    has_as_much_ink = drawings.has_as_much_ink(sheet, before)
+    is_mostly_shared = shared >= max(sheet.count, before.count) / 2
+    if sheet.sure and before.sure:
+        return is_mostly_shared and has_as_much_ink
+    return is_mostly_shared or (shared > 0 and has_as_much_ink)
 
 
 def _resembles(sheet: SeenSheet, before: SeenSheet) -> bool:

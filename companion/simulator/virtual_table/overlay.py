@@ -31,7 +31,7 @@ def overlay(shown: Shown, table_camera: TableCamera) -> Json | None:
                 "count": sheet.count,
                 "sure": bool(sheet.sure),
                 "is_called": place == called,
-                "impressions": [_in_mm(mark.outline, camera) for mark in sheet.impressions],
+                "impressions": [_in_mm(each.outline, camera) for each in sheet.impressions],
             }
             for place, sheet in enumerate(sheets)
         ],

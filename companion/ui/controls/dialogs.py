@@ -48,7 +48,7 @@ class Check(Controller):
 
 
 class Countdown(Controller):
-    """The phase has changed before it opens, so UNDO here is an ordinary undo."""
+    """It opens after the press has been recorded, so UNDO closes it and undoes that press."""
 
     keeps_camera_beneath = True
 

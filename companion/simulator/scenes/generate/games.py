@@ -74,7 +74,7 @@ class Game:
 
 def random_game(seed: int, photos: int = PHOTOS_PER_GAME) -> Game:
     """Asking for fewer photos gives the start of the same game."""
-    play = _Play(Random(f"game {seed}"))
+    play = _GameInProgress(Random(f"game {seed}"))
     taken = [play.photograph(0, "setup", play.set_up, [])]
     while len(taken) < photos:
         event = play.next_event()
@@ -100,7 +100,7 @@ def deal_cards(rng: Random, scene: Scene, side: int) -> None:
             scene.props.append(replace(prop, pose=pose))
 
 
-class _Play:
+class _GameInProgress:
     """One table, as a game goes on."""
 
     def __init__(self, rng: Random) -> None:

@@ -34,6 +34,7 @@ def counts(history):
         pytest.param([[sheet(5, x=0.21)]], ["old"], id="bumped"),
         pytest.param([[sheet(5, x=0.7)]], ["probably-old"], id="moved aside"),
         pytest.param([[sheet(2, x=0.9, picture=7, whole=False)]], ["probably-old"], id="piled"),
+        pytest.param([[], [sheet(5, x=0.9, sure=False)]], ["probably-old"], id="a pile found late"),
         pytest.param([[sheet(4, sure=False)]], ["probably-old"], id="misread"),
         pytest.param([[sheet(4)], [HOUSE]], ["probably-old"], id="a stamp hidden for a while"),
         pytest.param([[HOUSE, sheet(5, x=0.7)]], ["old", "new"], id="copied beside it"),
@@ -84,7 +85,8 @@ def test_neither_the_last_groups_sheets_nor_the_blank_pad_are_drawings():
 
 
 @pytest.mark.parametrize(
-    ("foul", "redone"), [(sheet(6), sheet(5)), (sheet(3, wrong_inks=1), sheet(3))]
+    ("foul", "redone"),
+    [(sheet(6), sheet(5)), (sheet(6), sheet(5, sure=False)), (sheet(3, wrong_inks=1), sheet(3))],
 )
 def test_an_upheld_sheet_stays_void_and_one_much_like_it_counts(foul, redone):
     history = after(ok(after(ink_game(), [foul])), [foul])
