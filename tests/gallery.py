@@ -68,6 +68,7 @@ def _shared(say):
     for rescued in (Rescued(1000, None), Rescued(9, 0), Rescued(9, 1), Rescued(9, 120)):
         yield faults.storage_fault_view(StorageFault(Stored.JOURNAL, True, rescued), say)
     yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))
+    yield from (preparation.buttons_view(tuple(Button)[:n], say) for n in range(5))
     yield from (preparation.aim_view(preview, None, sheets, say) for sheets in (0, 1, 12))
     yield from (preparation.blind_aim_view(trouble, say) for trouble in (None, *TROUBLES))
     for trouble in TROUBLES:

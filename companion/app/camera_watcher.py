@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from companion.app.clipping import is_clipped
 from companion.app.observers import Observers
 from companion.app.settling import Settling
 from companion.app.workers import Worker
@@ -23,6 +24,7 @@ _RETRY_S = 3.0  # after a reading that failed, if nothing else has the table rea
 _RETRIES = 6  # enough for the tracker to decide that an unknown thing is no hand
 _STALE_S = 15.0  # after a reading as slow as this, the table has probably changed
 _REMETER_S = 20.0  # metering takes seconds, and cannot mend a room that is simply dark
+_RETRY_CLIPPED_S = 120.0
 _METERING_MAY_MEND = (Problem.DARK, Problem.GLARE, Problem.BLUR)
 
 
@@ -74,6 +76,7 @@ class CameraWatcher:
         self._read_at = 0.0
         self._retries = 0
         self._last_trouble: str | None = None
+        self._is_clipped = self._needs_metering = False
         self._last_logged = ""
 
     def step(self) -> None:
@@ -126,10 +129,13 @@ class CameraWatcher:
         request = self.request
         is_new = request is not self._current
         is_due = self._clock() - self._metered_at > _REMETER_S
-        if (is_new and request and request.task.METERS_FIRST) or (
-            is_due and request and self._last_trouble in _METERING_MAY_MEND
+        if (
+            self._needs_metering
+            or (is_new and request and request.task.METERS_FIRST)
+            or (is_due and request and self._last_trouble in _METERING_MAY_MEND)
         ):
             camera.remeter()
+            self._needs_metering = False
             self._metered_at, self._last_trouble, self._is_answered = self._clock(), None, False
         if is_new:
             self._current, self._requested_at, self._is_answered = request, self._clock(), False
@@ -145,11 +151,28 @@ class CameraWatcher:
             self._retries = self._retries + 1 if is_retry else 0
             self._is_answered, self._has_open_proposal, self._read_at = True, True, self._clock()
             self._settling.mark_read(self._read_at)
-            self._vision.submit(lambda: self._listener.on_proposal(self._read(picture, request)))
+            self._vision.submit(lambda: self._propose(picture, request))
+
+    def _propose(self, picture: Picture, request: ReadRequest) -> None:
+        """Faint ink vanishes from clipped paper, so that reading gives way to a better picture.
+
+        If the next is clipped too, metering cannot mend it, and it is taken as it is.
+        """
+        proposal = self._read(picture, request)
+        if proposal.reading.result is not None:
+            was_clipped = self._is_clipped
+            self._is_clipped = is_clipped(picture, proposal.reading.result)
+            is_due = self._clock() - self._metered_at > _RETRY_CLIPPED_S
+            if self._is_clipped and (is_due or not was_clipped):
+                self._needs_metering, self._has_open_proposal = True, False
+                return
+        self._listener.on_proposal(proposal)
 
     def _should_read(self) -> bool:
         request, now = self._current, self._clock()
         if request is None or self._has_open_proposal or not self._vision.is_idle:
+            return False
+        if self._needs_metering:
             return False
         if request.is_urgent:
             has_waited = now - self._requested_at > _URGENT_PATIENCE_S

@@ -19,6 +19,12 @@ from unittest import mock
 import cv2
 import numpy as np
 
+from companion.simulator.exposure import (
+    HIGHLIGHT_FLOOR,
+    LOW_HIGHLIGHT_FLOOR,
+    automatic_factor,
+    exposed,
+)
 from tests.fakes.libcamera_types import ControlId, Controls, Size, libcamera
 from tests.fakes.modules import standing_in
 
@@ -41,11 +47,6 @@ UNUSED_MODULES = [
     *("prctl", "OpenEXR", "Imath", "libarchive", "jsonschema", "tqdm"),
 ]
 FRAME_S = 0.002  # of real time; `FakeModule.seconds` counts the camera's own
-GAMMA = 2.2
-# Automatic exposure brings the mean to this share of full scale, then raises it until the brightest
-# 2% reach a floor. Nothing lowers it for highlights that burn out.
-MEAN_TARGET = 0.16
-HIGHLIGHT_FLOOR, LOW_HIGHLIGHT_FLOOR = 0.5, 0.2  # the latter for a version 3 before the Pi 5
 LEAST_GAIN, LONGEST_EXPOSURE_US = 1.0, 60_000
 FOCUS_FRAMES, PLAIN_FOCUS_FRAMES = 58, 100  # six frames a step
 AfState = Controls.AfStateEnum
@@ -173,9 +174,7 @@ class FakeModule:
 
     def show(self, picture):
         """Put a BGR picture before the lens. It is stretched to the sensor's size."""
-        light = np.sort((cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).ravel() / 255) ** GAMMA) + 1e-4
-        highlights = light[int(0.98 * light.size) :].mean()
-        self._automatic_factor = max(MEAN_TARGET / light.mean(), self._highlight_floor / highlights)
+        self._automatic_factor = automatic_factor(picture, self._highlight_floor)
         self._encoded = cache(lambda stream, factor: encode(exposed(picture, factor), stream))
 
     @property
@@ -264,11 +263,6 @@ class FakeModule:
             if not self._focus_frames:
                 self.focus_state = AfState.Focused if self.subject_dioptres else AfState.Failed
         return {"AfState": self.focus_state, "LensPosition": self.subject_dioptres or 9.0}
-
-
-def exposed(picture, factor):
-    """The picture with `factor` times the light."""
-    return cv2.convertScaleAbs(picture, alpha=factor ** (1 / GAMMA))
 
 
 def encode(picture, stream):

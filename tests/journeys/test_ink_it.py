@@ -76,6 +76,10 @@ def test_the_first_start_in_french(box, paths):
     box.press(MENU, OK)
     box.sees("self-test", "Caméra trouvée")
     box.press(OK)
+    for button in Button:
+        box.press(button)
+        box.sees("buttons", button.name)
+    box.press(OK)
     box.sees("aim")
     box.press(OK, OK)
     box.sees("teach")

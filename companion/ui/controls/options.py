@@ -7,7 +7,14 @@ from companion.engine.words import LANGUAGE_NAMES
 from companion.ui.controls.controller import App, Item
 from companion.ui.controls.lock import is_locked, lock_item, unlock_item
 from companion.ui.controls.menu import Menu
-from companion.ui.controls.preparation import AimStep, ScreenStep, Step, TeachStep, run_steps
+from companion.ui.controls.preparation import (
+    AimStep,
+    ButtonsStep,
+    ScreenStep,
+    Step,
+    TeachStep,
+    run_steps,
+)
 
 
 def options_item(app: App) -> Item:
@@ -52,6 +59,7 @@ def _items(app: App) -> list[Item]:
         _cycling(app, "sound", {True: say("Sound: on"), False: say("Sound: off")}),
         _cycling(app, "language", LANGUAGE_NAMES),
         lock_item(app),
+        step(say("Button test"), ButtonsStep),
         step(say("Screen test"), ScreenStep),  # last, so that it can be reached blind
     ]
 

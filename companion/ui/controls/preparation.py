@@ -57,7 +57,7 @@ def run_steps(
 
 
 def run_first_start(app: App, then: Callable[[], None]) -> None:
-    steps: list[type[Step]] = [LanguageStep, ScreenStep]
+    steps: list[type[Step]] = [LanguageStep, ScreenStep, ButtonsStep]
     steps += [AimStep, EmptyTableStep, TeachStep] if app.has_camera else []
 
     def finish() -> None:
@@ -120,6 +120,22 @@ class ScreenStep(Step):
     def _beep(self) -> None:
         driver = OledDriver(self._app.settings.display)
         self._app.tune = sounds.beeps(1 + list(OledDriver).index(driver))
+
+
+class ButtonsStep(Step):
+    """Each button's first press names it. Its second does what it does in any other step."""
+
+    _pressed: tuple[Button, ...] = ()  # the latest last
+
+    def view(self) -> View:
+        return preparation.buttons_view(self._pressed, self._app.say)
+
+    def press(self, button: Button) -> None:
+        if button in self._pressed and button is not Button.MENU:
+            super().press(button)
+        else:
+            self._pressed = (*(other for other in self._pressed if other is not button), button)
+            self._app.tune = sounds.TICK
 
 
 class AimStep(Step):

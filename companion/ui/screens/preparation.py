@@ -31,6 +31,19 @@ def screen_view(driver: str, camera_trouble: str | None, say: Words) -> View:
     )
 
 
+def buttons_view(pressed: tuple[Button, ...], say: Words) -> View:
+    """`pressed` ends with the latest."""
+    if not pressed:
+        return View("buttons", headline=say("Press each button"))
+    return View(
+        "buttons",
+        say("Press each button"),
+        headline=pressed[-1].name,
+        lines=(f"{len(pressed)}/{len(Button)}",),
+        hints={Button.OK: say("done")} if Button.OK in pressed else {},
+    )
+
+
 def aim_view(preview: Picture | None, trouble: str | None, sheets: int, say: Words) -> View:
     seen = say.counted("{n} sheet", "{n} sheets", sheets) if sheets else say("Whole table in view?")
     return View(

@@ -1,0 +1,29 @@
+"""Notices that the paper or the pieces in a reading were too bright for the locked exposure."""
+
+import cv2
+import numpy as np
+
+from firmware.camera.base import preview_of
+from firmware.camera.metering import burnt_share
+from vision.pieces.results import Layout
+from vision.sheets.results import SheetsReading
+from vision.types import Picture
+
+_CLIPPED_SHARE = 0.25  # of any one sheet or piece: more than a glint
+
+
+def is_clipped(picture: Picture, result: object) -> bool:
+    if isinstance(result, SheetsReading):
+        outlines = [sheet.corners for sheet in result.sheets]
+    elif isinstance(result, Layout):
+        outlines = [piece.outline for piece in result.pieces]
+    else:
+        return False
+    preview = preview_of(picture)
+    scale = preview.shape[1] / picture.shape[1]
+    for outline in outlines:
+        inside = np.zeros(preview.shape[:2], np.uint8)
+        cv2.fillPoly(inside, [np.rint(scale * np.array(outline)).astype(np.int32)], 1)
+        if inside.any() and burnt_share(preview[inside > 0]) > _CLIPPED_SHARE:
+            return True
+    return False
