@@ -67,8 +67,8 @@ def open_journal(path: Path, read_only: bool) -> sqlite3.Connection:
         write_whole(path, blank_journal())
     try:
         return _connect(path, read_only, "NORMAL")
-    except sqlite3.OperationalError:
-        if read_only:
+    except sqlite3.OperationalError as error:
+        if read_only or isinstance(explained(path, error), DamagedJournalError):
             raise
         # Only this mode needs no shared-memory file, so a full disk can still resume.
         return _connect(path, read_only, "EXCLUSIVE")
@@ -138,7 +138,7 @@ def _is_flipped_version(database: sqlite3.Connection, version: int) -> bool:
 
 
 def _tables(database: sqlite3.Connection) -> set[str]:
-    rows = database.execute("SELECT type, name, tbl_name, sql FROM sqlite_schema")
+    rows = database.execute("SELECT type, name, tbl_name, sql FROM sqlite_schema").fetchall()
     return {"".join(" ".join(map(str, row)).split()) for row in rows}
 
 

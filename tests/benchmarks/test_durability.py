@@ -26,6 +26,7 @@ SOUND = RELEASED.read_bytes()
         (Damage(63, 0), Outcome.ALL_KEPT),
         (Damage(63, 1), Outcome.NEWER),
         (Damage(SOUND.index(b"CREATE TABLE events") + 3, 7), Outcome.ALL_KEPT),
+        (Damage(SOUND.index(b"%Y-%m"), 7), Outcome.ALL_KEPT),  # it parses, but is no UTF-8
         (Damage(SOUND.index(b"merit INTEGER"), 0), Outcome.ALL_KEPT),
         (Damage(SOUND.index(b'"players"') + 3, 0), Outcome.LOSS_TOLD),
         (Damage(len(SOUND) // 2, None), Outcome.LOSS_TOLD),
