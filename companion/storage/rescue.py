@@ -12,6 +12,7 @@ import msgspec
 
 from companion.engine.game import Catalogue
 from companion.engine.history import GameHistory
+from companion.engine.rehearsal import rehearse
 from companion.storage.files import aside_name, sync_folder, write_whole
 from companion.storage.journal import (
     BAD_ROW_ERRORS,
@@ -145,10 +146,10 @@ def _readable_rows(old: sqlite3.Connection, table: str) -> Iterator[tuple[Any, .
             rowid += 1 + failures // _FAILURES_A_STEP
 
 
-def _keep_sound_games(new: sqlite3.Connection, games: Catalogue) -> tuple[int, int]:
+def _keep_sound_games(new: sqlite3.Connection, games: Catalogue) -> tuple[int, int | None]:
     """Deletes the others. Returns how many games that were played are kept, and how many lost."""
     kept = lost = 0
-    has_last_game = False
+    has_last_game = has_relisted = False
     query = "SELECT number FROM games UNION SELECT game FROM events ORDER BY 1 DESC"
     for (number,) in new.execute(query).fetchall():
         fields = new.execute("SELECT * FROM games WHERE number = ?", (number,)).fetchone()
@@ -161,16 +162,19 @@ def _keep_sound_games(new: sqlite3.Connection, games: Catalogue) -> tuple[int, i
             history = read_history(new, row, games) if row else _relist(new, number, games)
             write_summary(new, number, history)
             kept += bool(history.state.game)
+            has_relisted |= row is None
             has_last_game |= not history.is_undone
         except BAD_ROW_ERRORS:
             new.execute("DELETE FROM events WHERE game = ?", (number,))
             new.execute("DELETE FROM games WHERE number = ?", (number,))
             lost += row is not None
-    return kept, lost
+    # A row that has lost its events, and events that have lost their row, may be one game.
+    return kept, None if lost and has_relisted else lost
 
 
 def _relist(new: sqlite3.Connection, number: int, games: Catalogue) -> GameHistory:
     """Events that have lost their game's row get a new one, dated today."""
     history = GameHistory(games).after_stored(stored_events(new, number))
+    rehearse(history)
     new.execute("INSERT INTO games (number, id) VALUES (?, ?)", (number, history.id))
     return history

@@ -29,6 +29,7 @@ SOUND = RELEASED.read_bytes()
         (Damage(SOUND.index(b"%Y-%m"), 7), Outcome.ALL_KEPT),  # it parses, but is no UTF-8
         (Damage(SOUND.index(b"merit INTEGER"), 0), Outcome.ALL_KEPT),
         (Damage(SOUND.index(b'"players"') + 3, 0), Outcome.LOSS_TOLD),
+        (Damage(SOUND.rindex(b'{"game":"shape-it"}') + 15, 0), Outcome.LOSS_TOLD),
         (Damage(len(SOUND) // 2, None), Outcome.LOSS_TOLD),
     ],
 )
