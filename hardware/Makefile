@@ -45,6 +45,10 @@ $(STL)/template.svg: $(SOURCES) | $(STL)
 pictures/template.svg: $(SOURCES)
 	$(OPENSCAD) -D 'show="template"' -o $@ models/umpi.scad
 
+# Only when asked for by name, since it needs Chromium.
+table-card/card.pdf: table-card/card.html table-card/card.css
+	chromium --headless --no-pdf-header-footer --print-to-pdf=$@ $<
+
 pictures/wiring.png: wiring.yml $(TOOLS)/bin/wireviz | $(BUILD)
 	$(TOOLS)/bin/wireviz --format p --output-dir $(BUILD) $<
 	$(TOOLS)/bin/python tools/shrink.py $(BUILD)/wiring.png $@ 1

@@ -13,6 +13,11 @@ from tests.served import LOOPBACK
 PATIENCE_MS = 90_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+# Whatever can be touched and is under 44 px either way. A switch is touched by its whole label.
+_SMALL_TARGETS = """[...document.querySelectorAll("a, button, select, input, textarea")]
+  .map((control) => (control.type === "checkbox" ? control.closest("label") : control))
+  .filter((target) => target.offsetWidth && Math.min(target.offsetWidth, target.offsetHeight) < 44)
+  .map((target) => target.outerHTML)"""
 
 
 @contextmanager
@@ -73,6 +78,22 @@ class Visitor:
         picture = self.page.locator(selector)
         expect(picture).to_be_visible()
         expect(picture).not_to_have_js_property("naturalWidth", 0)
+
+    @contextmanager
+    def asked(self, words, agrees=True):
+        """What is done inside must raise that question."""
+        questions = []
+
+        def answer(dialog):
+            questions.append(dialog.message)
+            (dialog.accept if agrees else dialog.dismiss)()
+
+        self.page.once("dialog", answer)
+        yield
+        assert [words in question for question in questions] == [True]
+
+    def small_targets(self):
+        return self.page.evaluate(_SMALL_TARGETS)
 
     def fits_its_window(self):
         return (

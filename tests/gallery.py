@@ -29,6 +29,7 @@ from companion.storage.storage import StorageFault, Stored
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import common, faults, greeting, lock, pairing, preparation
 from companion.ui.screens.troubles import NOT_SAVED, explain, failure_view
+from companion.web.guest_links import GuestLinks, pictures_item
 from companion.web.pairing_controller import phone_items
 from companion.web.phones import Phones
 from firmware.buttons import Button
@@ -77,6 +78,7 @@ def _shared(say):
         yield failure_view(trouble, {}, say)
     address, code = "192.168.100.200:65535", "123456"
     yield from (pairing.qr_view(pairing.qr_code(address, code), code, n, say) for n in (0, 1, 9))
+    yield pairing.pictures_view(pairing.qr_code(address, GuestLinks().make("")), 15, say)
     yield pairing.address_view(address, code, say)
     yield from (pairing.forget_view(phones, say) for phones in (1, 64))
     yield from (pairing.no_network_view(say), pairing.no_page_view(say))
@@ -194,6 +196,8 @@ def _menus(say):
             app, phones = table.loop.app, Phones(paths.phones)
             phones.pair(phones.offer_code(), "")
             app.more_options.append(lambda: phone_items(app, phones, lambda: None, 0))
+            offer = pictures_item(app, GuestLinks(), lambda: "192.168.1.2", 0)
+            app.more_options.append(lambda: [offer])  # the end screen's menu has this line
             for game in GAMES:
                 app.record(Chose({"game": game}))
                 table.press(MENU)

@@ -116,6 +116,7 @@ def running(appliance):
     with (
         patch("companion.ui.controls.dialogs.CHECK_TIMEOUT_S", 2 * PATIENCE_S),
         patch("companion.app.camera_watcher._STALE_S", 2 * PATIENCE_S),
+        patch("companion.app.press_guard.GUARD_S", 0),  # a test reads a screen in no time
     ):
         thread.start()
         try:

@@ -10,6 +10,7 @@ from functools import partial
 from companion.app.loop import Loop
 from companion.storage.errors import UmpiError
 from companion.storage.paths import Paths
+from companion.web.guest_links import pictures_item
 from companion.web.page import Page
 from companion.web.pairing_controller import no_page_items, phone_items
 from companion.web.phones import Phones
@@ -29,7 +30,8 @@ def serving_phones(loop: Loop, paths: Paths, port: int, host: str = EVERY_NETWOR
     with ExitStack() as stack:
         try:
             phones = Phones(paths.phones)
-            port = stack.enter_context(Page(loop, paths, phones).served(host, port))
+            page = Page(loop, paths, phones)
+            port = stack.enter_context(page.served(host, port))
         except (OSError, UmpiError) as error:
             log.error("The page cannot be served on port %s: %s", port, error)
             loop.outputs[:], port = outputs, 0
@@ -38,6 +40,7 @@ def serving_phones(loop: Loop, paths: Paths, port: int, host: str = EVERY_NETWOR
             log.info("The page is on port %s", port)
             address = own_address if host == EVERY_NETWORK else lambda: host
             app.more_options.append(partial(phone_items, app, phones, address, port))
+            app.pictures_item = partial(pictures_item, app, page.guest_links, address, port)
         yield port
 
 

@@ -11,9 +11,10 @@ from companion.app.loop import Loop, Shown
 from companion.app.state import AppState
 from companion.storage.errors import UmpiError
 from companion.storage.journal_file import DamagedJournalError
+from companion.storage.settings import NO_LOCK
 from companion.storage.storage import Storage, Stored
 from companion.ui.sounds import Tune
-from companion.web.refusal import RefusalError
+from companion.web.refusal import RefusalError, not_saved
 from firmware.buttons import Button, Press
 
 T = TypeVar("T")
@@ -24,7 +25,6 @@ class Snapshot:
     shown: Shown
     screen: str  # names this screen, and none of an earlier run
     readings: int  # changes with the evidence
-    camera_trouble: str | None
     tunes: int  # how many were played: a phone may be sent only the last of several screens
     last_tune: Tune
 
@@ -55,6 +55,16 @@ class LoopBridge:
             return False
         return await asyncio.wrap_future(self.loop.press(Press(button), now.shown.serial, by_hand))
 
+    async def pick(self, place: int, screen: str) -> bool:
+        now = self.now
+        if screen != now.screen:
+            return False
+        return await asyncio.wrap_future(self.loop.pick(place, now.shown.serial))
+
+    def refuse_if_locked(self) -> None:
+        if self.now.shown.settings.lock_code != NO_LOCK:
+            raise RefusalError(403, "locked", "The owner has locked the options.")
+
     async def in_picture_thread(self, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.picture_thread.submit(job))
 
@@ -69,7 +79,7 @@ class LoopBridge:
             await self.ask(change)
             failure = await self._on_disk(lambda s: s.failures.get(what) if what else None)
         if failure:
-            raise RefusalError(507, "not-saved", str(failure))
+            raise not_saved(failure)
 
     async def _on_disk(self, query: Callable[[Storage], T]) -> T:
         answer: Future[T] = Future()
@@ -88,12 +98,11 @@ class LoopBridge:
         return await asyncio.wrap_future(answer)
 
     def _take(self, shown: Shown) -> None:
-        last = self._now or Snapshot(shown, "", 0, None, 0, ())
+        last = self._now or Snapshot(shown, "", 0, 0, ())
         self._now = Snapshot(
             shown,
             f"{self._run}-{shown.serial}",
             last.readings + (shown.evidence is not last.shown.evidence),
-            self.loop.app.camera_trouble,
             last.tunes + bool(shown.tune),
             shown.tune or last.last_tune,
         )

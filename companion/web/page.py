@@ -9,9 +9,10 @@ from aiohttp.typedefs import Handler
 
 from companion.app.loop import Loop
 from companion.storage.paths import Paths
-from companion.web import guard, server
+from companion.web import guard, guest_links, server
 from companion.web.bridge import LoopBridge, Snapshot
 from companion.web.broadcaster import Broadcaster
+from companion.web.guest_links import GuestLinks
 from companion.web.phones import CODE_DIGITS, Phones
 from companion.web.recaps import RecapRecorder, Recaps
 from companion.web.routes.history import PastGames
@@ -29,10 +30,13 @@ class Page:
         self.bridge = LoopBridge(loop)
         self.broadcaster = Broadcaster(self._describe, phones)
         self.extras: dict[str, Callable[[Snapshot], object]] = {}  # more fields of the state
+        self.guest_links = GuestLinks()
         self._limiter = server.ConnectionLimiter()
         recaps = Recaps(paths.recaps)
         loop.outputs.append(RecapRecorder(recaps, self.bridge.picture_thread.submit).see)
         self.bridge.listeners.append(self.broadcaster.refresh)
+        games = PastGames(self.bridge, paths, recaps, self.guest_links, self.broadcaster.refresh)
+        self.extras["deletions"] = lambda _: games.deletions
 
         self.app = web.Application(
             middlewares=[guard.guard(phones, self._limiter.note_request)],
@@ -43,12 +47,13 @@ class Page:
             [
                 web.get("/", _index, name=f"{guard.OPEN}:index"),
                 web.get(f"/{{code:[0-9]{{{CODE_DIGITS}}}}}", _index, name=f"{guard.OPEN}:code"),
+                web.get(guest_links.PATH, _guest_page, name=f"{guard.OPEN}:guest"),
                 web.get("/static/{path:.+}", static_files(_STATIC), name=f"{guard.OPEN}:static"),
                 web.get("/api/state", self._state),
                 web.get("/api/events", self.broadcaster.serve, name=f"{guard.LASTING}:events"),
                 *Playing(self.bridge).routes(),
                 *SetUp(self.bridge).routes(),
-                *PastGames(self.bridge, paths, recaps).routes(),
+                *games.routes(),
             ]
         )
         if phones:
@@ -74,6 +79,10 @@ class Page:
 
 async def _index(request: web.Request) -> web.FileResponse:
     return web.FileResponse(_STATIC / "index.html")
+
+
+async def _guest_page(request: web.Request) -> web.FileResponse:
+    return web.FileResponse(_STATIC / "guest.html")
 
 
 def static_files(folder: Path) -> Handler:

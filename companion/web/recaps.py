@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.app.loop import Shown
 from companion.app.workers import Job
-from companion.engine.history import GameHistory
+from companion.engine.history import GameHistory, GameState
 from companion.engine.observer import AnyReading
 from companion.storage.files import write_whole
 from companion.ui import cutouts
@@ -75,20 +75,26 @@ class RecapRecorder:
             return
         history, reading, progress = shown.history, shown.evidence, shown.history.progress
         done, were_done = _rounds_done(history), _rounds_done(last.history)
-        for undone in range(done + 1, were_done + 1):
-            self._submit(partial(self._recaps.keep, history.id, undone, None))
         if reading is None or progress is None:
             return
+        for undone in range(done + 1, were_done + 1):
+            self._submit(partial(self._recaps.keep, history.id, undone, None))
         # A camera that has failed leaves an earlier round's picture as the last one.
-        is_of_round = history.game.recap.round_of(reading.observation) == done
+        pictured = history.game.recap.round_of(reading.observation)
         is_newer = progress.awaits_picture and reading is not last.evidence
-        if (done > were_done and is_of_round) or (done == were_done and is_newer):
-            self._submit(partial(self._keep_picture, history, done, reading))
+        if (done > were_done and pictured == done) or (done == were_done and is_newer):
+            before_the_press = history.earlier[-1][0]
+            self._submit(partial(self._keep_picture, history, before_the_press, done, reading))
+        # A phone's photo is kept at once: after a restart, no camera would take it again.
+        is_photo = progress.takes_photo and shown.camera_trouble and pictured == done + 1
+        if is_photo and (history is not last.history or reading is not last.evidence):
+            self._submit(partial(self._keep_picture, history, history.state, done + 1, reading))
 
-    def _keep_picture(self, history: GameHistory, round_: int, reading: AnyReading) -> None:
+    def _keep_picture(
+        self, history: GameHistory, state: GameState, round_: int, reading: AnyReading
+    ) -> None:
         try:
-            before_the_press = history.earlier[-1][0].referee
-            picture = history.game.recap.picture(before_the_press, reading)
+            picture = history.game.recap.picture(state.referee, reading)
             self._recaps.keep(history.id, round_, picture)
         except Exception:  # nothing reads this job's result, so the error must be logged here
             log.exception("Round %s's recap picture could not be cut out", round_)

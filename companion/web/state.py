@@ -3,8 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
+from companion.app.loop import Shown
 from companion.engine.history import GameHistory
 from companion.engine.view import Shapes, View
+from companion.storage.settings import NO_LOCK
 from companion.ui.screens.pairing import SECRET_VIEWS
 from companion.web.bridge import Snapshot
 from companion.web.evidence import has_picture
@@ -15,6 +17,7 @@ VERSION = 1
 PHONE_SETTINGS = (
     "language",
     "sound",
+    "refereeing",
     "letters",
     "player_names",
     "extra_life",
@@ -22,6 +25,7 @@ PHONE_SETTINGS = (
     "mains_hz",
     "keep_frames",
 )
+GUEST_SETTINGS = ("language", "player_names")  # all that the owner's lock leaves
 
 Json = dict[str, Any]
 
@@ -35,9 +39,11 @@ def describe(now: Snapshot) -> Json:
         "view": _view(shown.view),
         "game": _game(shown.history),
         "call": {"kind": call.kind, "picture": picture} if call else None,
-        "camera_trouble": now.camera_trouble,
+        "camera_trouble": shown.camera_trouble,
+        "has_kit": shown.has_kit,
+        "is_locked": shown.settings.lock_code != NO_LOCK,
         "may_show_table": may_show_table(shown.history),
-        "takes_photo": takes_photo(shown.history),
+        "takes_photo": takes_photo(shown),
         "settings": {key: getattr(shown.settings, key) for key in PHONE_SETTINGS},
     }
 
@@ -47,9 +53,9 @@ def may_show_table(history: GameHistory) -> bool:
     return progress is None or progress.phones_see_table
 
 
-def takes_photo(history: GameHistory) -> bool:
-    progress = history.progress
-    return progress is not None and progress.takes_photo
+def takes_photo(shown: Shown) -> bool:
+    progress = shown.history.progress
+    return progress is not None and progress.takes_photo and shown.game_has_camera
 
 
 def _view(view: View) -> Json:
@@ -67,6 +73,7 @@ def _view(view: View) -> Json:
         "selected": view.selected,
         "hints": dict(view.hints),
         "is_call": view.is_call,
+        "is_festive": view.is_festive,
         "map": asdict(where) if (where := view.map) else None,
         "shapes": figure.shapes if isinstance(figure, Shapes) else None,
     }

@@ -1,4 +1,4 @@
-"""The screens that pair a phone."""
+"""The screens that pair a phone, or give one the game's pictures."""
 
 import segno
 from PIL import Image, ImageOps
@@ -13,9 +13,9 @@ SECRET_VIEWS = ("pairing-qr", "pairing-address")  # no page may repeat them
 _MODULE_PX = 2
 
 
-def qr_code(address: str, code: str) -> Bitmap:
+def qr_code(address: str, path: str) -> Bitmap:
     """In capitals any IPv4 address fits 25 modules, which leaves room for a lit margin."""
-    symbol = segno.make_qr(f"HTTP://{address}/{code}", version=2)
+    symbol = segno.make_qr(f"HTTP://{address}/{path}", version=2)
     side = len(symbol.matrix)
     dark = Image.frombytes("L", (side, side), b"".join(symbol.matrix))
     lit = dark.point([255] + [0] * 255).resize((side * _MODULE_PX,) * 2, Image.Resampling.NEAREST)
@@ -32,6 +32,11 @@ def qr_view(qr: Bitmap, code: str, paired: int, say: Words) -> View:
         figure=qr,
         hints={Button.OK: say("done")},
     )
+
+
+def pictures_view(qr: Bitmap, minutes: int, say: Words) -> View:
+    lines = (say("Scan me: your pictures"), say("for {n} min", n=minutes))
+    return View("pictures-qr", lines=lines, figure=qr, hints={Button.OK: say("done")})
 
 
 def address_view(address: str, code: str, say: Words) -> View:

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import shutil
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from typing import IO, Any, cast
@@ -13,18 +14,31 @@ from companion.engine.history import GameHistory
 from companion.storage.paths import Paths
 from companion.storage.report import write_report
 from companion.storage.storage import Stored
+from companion.web import guest_links
 from companion.web.bridge import LoopBridge
 from companion.web.broadcaster import SEND_TIMEOUT_S
-from companion.web.guard import LASTING
+from companion.web.guard import LASTING, OPEN
 from companion.web.recaps import Recaps, lives_lost_by_round
 from companion.web.refusal import RefusalError, malformed
 
 GAMES_A_PAGE = 20
 _GAME = "/api/games/{id:[0-9a-f]{32}}"
+_GUESTS_GAME = f"{guest_links.PATH}/recap"
+_PICTURE = "/{round:[0-9]{1,4}}.jpg"
 
 
 class PastGames:
-    def __init__(self, bridge: LoopBridge, paths: Paths, recaps: Recaps) -> None:
+    def __init__(
+        self,
+        bridge: LoopBridge,
+        paths: Paths,
+        recaps: Recaps,
+        links: guest_links.GuestLinks,
+        on_deletion: Callable[[], None],
+    ) -> None:
+        self.deletions = 0  # every open page lists the games afresh when this changes
+        self._links = links
+        self._on_deletion = on_deletion
         self._bridge = bridge
         self._paths = paths
         self._recaps = recaps
@@ -34,7 +48,9 @@ class PastGames:
         return [
             web.get("/api/games", self._list),
             web.get(_GAME, self._recap),
-            web.get(_GAME + "/{round:[0-9]{1,4}}.jpg", self._picture),
+            web.get(_GAME + _PICTURE, self._picture),
+            web.get(_GUESTS_GAME, self._recap, name=f"{OPEN}:recap"),
+            web.get(_GUESTS_GAME + _PICTURE, self._picture, name=f"{OPEN}:picture"),
             web.delete(_GAME, self._delete),
             web.get("/api/report.zip", self._report, name=f"{LASTING}:report", allow_head=False),
         ]
@@ -73,10 +89,15 @@ class PastGames:
         return web.FileResponse(self._recaps.path(self._past_game(request), number))
 
     async def _delete(self, request: web.Request) -> web.Response:
+        self._bridge.refuse_if_locked()
         game_id = self._past_game(request)
         # The pictures first: that may make the room that the journal needs.
         await self._bridge.in_picture_thread(partial(self._delete_pictures, game_id))
-        await self._bridge.write(lambda app: app.delete_game(game_id), Stored.JOURNAL)
+        try:
+            await self._bridge.write(lambda app: app.delete_game(game_id), Stored.JOURNAL)
+        finally:  # a deletion that a full disk refuses is made later
+            self.deletions += 1
+            self._on_deletion()
         return web.json_response({})
 
     def _delete_pictures(self, game_id: str) -> None:
@@ -85,12 +106,14 @@ class PastGames:
 
     def _past_game(self, request: web.Request) -> str:
         """Refuses the game in play: a picture of Shape it's figure would show which way is up."""
-        game_id, history = request.match_info["id"], self._bridge.now.shown.history
+        names, history = request.match_info, self._bridge.now.shown.history
+        game_id = names.get("id") or self._links.game_of(names["token"])
         if game_id == history.id and history.referee and not history.result:
             raise RefusalError(409, "in-play", "This game is still being played.")
         return game_id
 
     async def _report(self, request: web.Request) -> web.StreamResponse:
+        self._bridge.refuse_if_locked()  # it holds whole pictures of other people's table
         if self._reporting.locked():
             raise RefusalError(429, "busy", "A report is being sent already. Try again.")
         response = web.StreamResponse()

@@ -19,19 +19,30 @@ class _PressMessage(Struct, frozen=True):
     by_hand: bool = False
 
 
+class _PickMessage(Struct, frozen=True):
+    item: int  # its place in the menu
+    screen: str
+
+
 class Playing:
     def __init__(self, bridge: LoopBridge) -> None:
         self._bridge = bridge
         self._drawn: tuple[object, Future[bytes]] | None = None  # once, for every phone
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.post("/api/press", self._press), web.get("/api/evidence.jpg", self._evidence)]
+        return [
+            web.post("/api/press", self._press),
+            web.post("/api/pick", self._pick),
+            web.get("/api/evidence.jpg", self._evidence),
+        ]
 
     async def _press(self, request: web.Request) -> web.Response:
         message = await read_message(request, _PressMessage)
-        if not await self._bridge.press(message.button, message.screen, message.by_hand):
-            raise RefusalError(409, "outdated", "The screen has changed since. Look, then press.")
-        return web.json_response({})
+        return _answer(await self._bridge.press(message.button, message.screen, message.by_hand))
+
+    async def _pick(self, request: web.Request) -> web.Response:
+        message = await read_message(request, _PickMessage)
+        return _answer(await self._bridge.pick(message.item, message.screen))
 
     async def _evidence(self, request: web.Request) -> web.Response:
         now = self._bridge.now
@@ -42,3 +53,9 @@ class Playing:
             self._drawn = key, self._bridge.picture_thread.submit(draw_evidence, now.shown)
         picture = await asyncio.shield(asyncio.wrap_future(self._drawn[1]))
         return web.Response(body=picture, content_type="image/jpeg")
+
+
+def _answer(has_counted: bool) -> web.Response:
+    if not has_counted:
+        raise RefusalError(409, "outdated", "The screen has changed since. Look, then press.")
+    return web.json_response({})

@@ -16,12 +16,13 @@ from companion.storage.settings import SettingError
 from companion.storage.storage import Stored
 from companion.ui import cutouts
 from companion.ui.controls.preparation import Step, TeachStep, run_steps
+from companion.ui.oled.typesetting import can_set
 from companion.ui.screens.troubles import explain
 from companion.web.aiming import AdvisedAimStep
 from companion.web.bridge import LoopBridge
 from companion.web.messages import read_message
 from companion.web.refusal import RefusalError
-from companion.web.state import PHONE_SETTINGS, may_show_table, takes_photo
+from companion.web.state import GUEST_SETTINGS, PHONE_SETTINGS, may_show_table, takes_photo
 from vision.sheets.results import SheetsReading
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
@@ -33,6 +34,7 @@ _STEPS: dict[str, type[Step]] = {"aim": AdvisedAimStep, "teach": TeachStep}
 
 class _StepMessage(Struct, frozen=True):
     step: Literal["aim", "teach"]
+    interrupts: bool = False  # the phone's user has agreed to interrupt a game
 
 
 class SetUp:
@@ -68,14 +70,18 @@ class SetUp:
         return web.json_response(await self._bridge.ask(advice))
 
     async def _open_step(self, request: web.Request) -> web.Response:
-        step = _STEPS[(await read_message(request, _StepMessage)).step]
+        message = await read_message(request, _StepMessage)
+        self._bridge.refuse_if_locked()
 
         def open_alone(app: AppState) -> None:
-            for earlier in [
-                controller for controller in app.controllers if type(controller) in _STEPS.values()
-            ]:
+            referee = app.history.referee
+            if referee and referee.call:
+                raise RefusalError(409, "call", "The players have a call to answer first.")
+            if referee and not referee.result and not message.interrupts:
+                raise RefusalError(409, "interrupts", "This would interrupt a game.")
+            for earlier in [c for c in app.controllers if type(c) in _STEPS.values()]:
                 app.close(earlier)
-            run_steps(app, [step])
+            run_steps(app, [_STEPS[message.step]])
 
         await self._bridge.ask(open_alone)
         return web.json_response({})
@@ -85,6 +91,9 @@ class SetUp:
         if not values.keys() <= set(PHONE_SETTINGS):
             advice = f"The page can change only: {', '.join(PHONE_SETTINGS)}."
             raise RefusalError(403, "setting", advice)
+        if not values.keys() <= set(GUEST_SETTINGS):
+            self._bridge.refuse_if_locked()
+        _refuse_names_that_cannot_be_shown(values.get("player_names"))
         try:
             await self._bridge.write(lambda app: app.change_settings(values), Stored.SETTINGS)
         except SettingError as error:
@@ -97,6 +106,7 @@ class SetUp:
         return web.json_response({"sheets": len(sheets)})
 
     async def _teach(self, request: web.Request) -> web.Response:
+        self._bridge.refuse_if_locked()
         if kit := (await self._read_photo(request, Teach())).kit_on_offer:
             await self._bridge.write(lambda app: app.keep_kit(kit), Stored.KIT)
         return web.json_response({})
@@ -116,7 +126,7 @@ class SetUp:
                 status = 413 if error.problem is Problem.TOO_LARGE else 400
                 raise RefusalError(status, error.problem, error.advice) from None
             reading = None
-            if task or takes_photo(self._bridge.now.shown.history):
+            if task or takes_photo(self._bridge.now.shown):
                 reading = await asyncio.wrap_future(
                     self._bridge.loop.read_upload(photo.picture, task)
                 )
@@ -126,3 +136,10 @@ class SetUp:
             say = words_for(self._bridge.now.shown.settings.language)
             raise RefusalError(422, "unread", ". ".join(explain(reading.trouble, say)) + ".")
         return reading
+
+
+def _refuse_names_that_cannot_be_shown(names: object) -> None:
+    """Whatever is no list of text is left for the settings' own check."""
+    for name in names if isinstance(names, list) else ():
+        if isinstance(name, str) and not can_set(" ".join(name.split())):
+            raise RefusalError(400, "name", f"The OLED cannot show {name!r}.", name=name)

@@ -7,6 +7,13 @@ import { say } from "./texts.js";
 const FRAME_MS = 300;
 const MARKS = { good: "✓", unknown: "?" };
 
+/** A step takes the screen from the players, so during a game it asks first. */
+export function openStep(step, { game }) {
+  const interrupts = Boolean(game && !game.result);
+  if (interrupts && !confirm(say("step.interrupts"))) return undefined;
+  return attempt("POST", "/api/step", { step, interrupts });
+}
+
 export function aimingCard() {
   let state;
   const picture = html("img", { class: "live", alt: say("aim.picture") });
@@ -15,7 +22,7 @@ export function aimingCard() {
   const title = html("h2", {}, say("aim.title"));
   const element = html("section", { class: "card" }, title, picture, note, advice, action);
   const isAiming = () => state.view.name === "aim";
-  const begin = () => attempt("POST", "/api/step", { step: "aim" });
+  const begin = () => openStep("aim", state);
   const finish = () => attempt("POST", "/api/press", { button: "ok", screen: state.screen });
 
   const showAdvice = whenChanged((verdicts) => {
@@ -28,9 +35,9 @@ export function aimingCard() {
       );
     put(advice, Object.entries(verdicts ?? {}).map(line));
   });
-  const showAction = whenChanged((isOpen, hasCamera) => {
+  const showAction = whenChanged((isOpen, isOffered) => {
     const [label, act] = isOpen ? [say("aim.done"), finish] : [say("aim.check"), begin];
-    put(action, hasCamera && button(label, act, { class: "primary" }));
+    put(action, isOffered && button(label, act, { class: "primary" }));
   });
 
   /** One frame at a time, and only while somebody looks. */
@@ -51,7 +58,7 @@ export function aimingCard() {
     picture.hidden = Boolean(state.camera_trouble) || !state.may_show_table;
     const why = state.camera_trouble ? "no-camera" : state.may_show_table ? "how" : "in-play";
     note.textContent = say(`aim.${why}`);
-    showAction(isAiming(), !state.camera_trouble);
+    showAction(isAiming(), !state.camera_trouble && !state.is_locked);
   }
 
   follow();

@@ -4,28 +4,36 @@ import { toast } from "./dom.js";
 import { hasText, say } from "./texts.js";
 
 const SILENCE_MS = 25000; // Umpi repeats the state every ten seconds
-const RETRY_MS = 1000;
+const FIRST_WORD_MS = 2000; // some proxies hold a WebSocket open and pass nothing on
+const POLL_MS = 700;
+const POLLS_A_RETRY = 30; // of the WebSocket
+const POLL_TIMEOUT_MS = 5000;
 const REQUEST_TIMEOUT_MS = 50000;
 
 export class Refusal extends Error {
-  constructor({ error, advice }) {
-    super(hasText(`refused.${error}`) ? say(`refused.${error}`) : advice);
+  constructor({ error, advice, ...details }) {
+    const key = `refused.${details.cause ?? error}`;
+    super(hasText(key) ? say(key, details) : advice);
     this.reason = error;
   }
 }
 
 /** Never repeats a request: a press that may have arrived must not be sent again. */
-export async function request(method, path, body) {
+export async function request(method, path, body, timeoutMs = REQUEST_TIMEOUT_MS) {
   let response, answer;
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), timeoutMs);
   try {
     response = await fetch(path, {
       method,
       body: body instanceof Blob ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+      signal: patience.signal,
     });
     answer = await response.json();
   } catch {
     throw new Refusal({ error: "offline" });
+  } finally {
+    clearTimeout(timer);
   }
   if (!response.ok) throw new Refusal(answer);
   return answer;
@@ -38,35 +46,44 @@ export function attempt(method, path, body) {
 
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-/** For ever. It reloads the page once this phone is no longer paired. */
+/** For ever: by WebSocket while there is one, and by asking again and again while there is not. */
 export async function followState(onState, onLost) {
   for (;;) {
-    await listen(onState);
-    onLost();
-    // A WebSocket is never told why it was refused, but a plain request is.
-    await request("GET", "/api/events").catch((refusal) => {
-      if (refusal.reason === "unpaired") location.reload();
-      if (refusal.reason === "crowded") toast(refusal.message);
-    });
-    await pause(RETRY_MS);
+    const hasHeard = await listen(onState).catch(() => false);
+    for (let polls = hasHeard ? 1 : POLLS_A_RETRY; polls > 0; polls--) {
+      if (!(await poll(onState))) {
+        onLost();
+        polls = 0;
+      }
+      await pause(POLL_MS);
+    }
   }
 }
 
-/** Settles when the line closes or falls silent, as it does when a phone has slept. */
+/** Whether Umpi answered. It reloads the page once this phone is no longer paired. */
+async function poll(onState) {
+  const state = await request("GET", "/api/state", undefined, POLL_TIMEOUT_MS).catch((refusal) => {
+    if (refusal.reason === "unpaired") location.reload();
+  });
+  if (state) onState(state);
+  return Boolean(state);
+}
+
+/** Settles when the line closes or falls silent, as when a phone has slept: did it ever speak? */
 function listen(onState) {
-  const socket = new WebSocket(`ws://${location.host}/api/events`);
-  let heardAt = Date.now();
   return new Promise((lost) => {
-    const watch = setInterval(() => Date.now() - heardAt > SILENCE_MS && hangUp(), RETRY_MS);
+    const socket = new WebSocket(`ws://${location.host}/api/events`);
+    let [hasHeard, dueAt] = [false, Date.now() + FIRST_WORD_MS];
+    const watch = setInterval(() => Date.now() > dueAt && hangUp(), POLL_MS);
     function hangUp() {
       clearInterval(watch);
       socket.onmessage = socket.onclose = null;
       socket.close();
-      lost();
+      lost(hasHeard);
     }
     socket.onclose = hangUp;
     socket.onmessage = ({ data }) => {
-      heardAt = Date.now();
+      [hasHeard, dueAt] = [true, Date.now() + SILENCE_MS];
       onState(JSON.parse(data));
     };
   });

@@ -9,9 +9,13 @@ const [WIDTH, HEIGHT] = [128, 64];
 const LIT = [214, 240, 255, 255];
 const LOUDNESS = 0.03;
 
-export function controls(first) {
+/** `intercept(name)` is true of a press that it has dealt with, and that Umpi is not to get. */
+export function controls(first, intercept) {
   let state = first;
-  const press = (name) => attempt("POST", "/api/press", { button: name, screen: state.screen });
+  function press(name) {
+    const screen = state.screen;
+    if (!intercept?.(name)) attempt("POST", "/api/press", { button: name, screen, by_hand: true });
+  }
   const hints = {};
   const buttons = Object.entries(KEYS).map(([name, key]) => {
     hints[name] = html("small");
@@ -30,7 +34,7 @@ export function controls(first) {
   addEventListener("keydown", (event) => {
     const name = Object.keys(KEYS).find((name) => KEYS[name] === event.key.toLowerCase());
     const isOther = event.repeat || event.ctrlKey || event.metaKey || event.altKey;
-    const isAway = element.closest("[hidden], [inert]") || event.target.matches("select");
+    const isAway = element.closest("[hidden], [inert]") || event.target.matches("select, textarea");
     if (name && !isOther && !isAway) press(name);
   });
 

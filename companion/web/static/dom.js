@@ -48,7 +48,21 @@ export function whenChanged(draw) {
   };
 }
 
-const TOAST_MS = 5000;
+/** Gives the keyboard's focus to `fallback()` if what had it has since gone, or been hidden. */
+export function focusKeeper(fallback) {
+  let last = null;
+  addEventListener("focusin", (event) => (last = event.target));
+  addEventListener("pointerdown", () => (last = null), true);
+  return () => {
+    const isFree = [last, document.body].includes(document.activeElement);
+    if (last && isFree && !isUsable(last)) fallback()?.focus({ preventScroll: true });
+  };
+}
+
+export const isUsable = (element) =>
+  element.isConnected && element.tabIndex >= 0 && !element.disabled && !element.closest("[hidden]");
+
+const TOAST_MS = 6000;
 let toastTimer;
 
 export function toast(text) {

@@ -8,31 +8,37 @@ import { language, say } from "./texts.js";
 export function gamesTab() {
   const [list, opened] = [html("ul", { class: "games" }), recapPlace()];
   const nothing = html("p", { hidden: true }, say("games.none"));
-  const more = button(say("games.more"), () => load(games.length), { hidden: true });
+  const more = button(say("games.more"), () => load(games.length + 1), { hidden: true });
   const title = html("h2", {}, say("games.title"));
   const listing = html("section", { class: "card" }, title, nothing, list, more);
   const element = html("div", { class: "history" }, opened.element, listing);
-  let games = [];
-  let inPlay;
+  let [games, openedId, loads] = [[], null, 0];
+  let inPlay, isLocked;
 
-  async function load(offset) {
-    const page = await attempt("GET", `/api/games?offset=${offset}`);
-    if (!page) return;
-    games = [...games.slice(0, offset), ...page.games];
+  /** From the newest game on, since another phone may have deleted any of them. */
+  async function load(count) {
+    const thisLoad = ++loads;
+    let [loaded, page] = [[], null];
+    do {
+      page = await attempt("GET", `/api/games?offset=${loaded.length}`);
+      if (!page || thisLoad !== loads) return;
+      loaded = [...loaded, ...page.games];
+    } while (page.has_more && loaded.length < count);
+    games = loaded;
     put(list, games.map(line));
     more.hidden = !page.has_more;
     nothing.hidden = games.length > 0;
+    if (!games.some((game) => game.id === openedId)) open(null);
   }
 
-  function open(game) {
-    opened.show(game.id);
-    scrollTo(0, 0);
+  function open(id) {
+    openedId = id;
+    opened.show(id && `/api/games/${id}`);
+    if (id) scrollTo(0, 0);
   }
 
-  async function remove(game) {
-    if (!confirm(say("games.sure"))) return;
-    if (await attempt("DELETE", `/api/games/${game.id}`)) opened.show(null);
-    await load(0);
+  function remove(game) {
+    if (confirm(say("games.sure"))) attempt("DELETE", `/api/games/${game.id}`);
   }
 
   function line(game) {
@@ -51,15 +57,15 @@ export function gamesTab() {
         html("b", {}, `${say(`game.${game.game}`)} · ${result}`),
         html("small", {}, when),
       ),
-      isPast && button(say("games.recap"), () => open(game)),
-      isPast && button(say("games.delete"), () => remove(game), { class: "quiet" }),
+      isPast && button(say("games.recap"), () => open(game.id)),
+      isPast && !isLocked && button(say("games.delete"), () => remove(game), { class: "quiet" }),
     );
   }
 
-  const refresh = whenChanged((isHidden) => (isHidden ? opened.show(null) : load(0)));
-  function show({ game }) {
-    inPlay = game && !game.result && game.id;
-    refresh(element.hidden, inPlay);
+  const refresh = whenChanged((isHidden) => (isHidden ? open(null) : load(games.length)));
+  function show({ game, deletions, is_locked }) {
+    [inPlay, isLocked] = [game && !game.result && game.id, is_locked];
+    refresh(element.hidden, inPlay, deletions, isLocked);
   }
 
   return { element, show };

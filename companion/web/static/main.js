@@ -1,7 +1,7 @@
 // Starts the page. Each part is `{ element, show(state) }`, and is shown every new state.
 
 import { attempt, followState, pause, request } from "./api.js";
-import { button, html, put, set } from "./dom.js";
+import { button, focusKeeper, html, isUsable, put, set } from "./dom.js";
 import { gamesTab } from "./games.js";
 import { pairingForm } from "./pairing.js";
 import { playTab } from "./play.js";
@@ -52,6 +52,12 @@ async function start(state) {
   );
   document.body.className = table ? "virtual" : "";
 
+  const keepFocus = focusKeeper(() =>
+    ["[data-takes-focus]", "[data-button=ok]", "nav [aria-current]"]
+      .flatMap((selector) => [...document.querySelectorAll(selector)])
+      .find(isUsable),
+  );
+
   function show() {
     const current = links.find((link) => link.hash === location.hash) ?? links[0];
     Object.values(tabs).forEach((tab, place) => {
@@ -59,6 +65,7 @@ async function start(state) {
       set(links[place], { "aria-current": tab.element.hidden ? null : "page" });
       tab.show(state);
     });
+    keepFocus();
   }
 
   addEventListener("hashchange", show);
@@ -78,10 +85,14 @@ async function start(state) {
   );
 }
 
-const state = await firstState();
-const scannedCode = location.pathname.slice(1);
-history.replaceState(null, "", `/${location.hash}`);
-document.documentElement.lang = state ? await tableLanguage(state) : browserLanguage();
-await loadTexts("/static");
-if (state) await start(state);
-else put(main, pairingForm(scannedCode));
+async function load() {
+  const state = await firstState();
+  const scannedCode = location.pathname.slice(1);
+  history.replaceState(null, "", `/${location.hash}`);
+  document.documentElement.lang = state ? await tableLanguage(state) : browserLanguage();
+  await loadTexts("/static");
+  if (state) await start(state);
+  else put(main, pairingForm(scannedCode));
+}
+
+load();

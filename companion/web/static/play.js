@@ -10,7 +10,7 @@ import { say } from "./texts.js";
 
 /** With a virtual `table`, the words are left to the OLED and to screen readers. */
 export function playTab(first, table) {
-  const [words, buttons, call] = [screen(), controls(first), evidence()];
+  const [words, buttons, call] = [screen(!table), controls(first, table?.intercept), evidence()];
   const ending = recapPlace({ class: "ending" });
   const standIn = html(
     "section",
@@ -37,7 +37,7 @@ export function playTab(first, table) {
   function show(state) {
     for (const part of [words, buttons, call, table]) part?.show(state);
     standIn.hidden = !(state.takes_photo && state.camera_trouble);
-    showEnding(state.game?.result && state.game.id);
+    showEnding(state.game?.result && `/api/games/${state.game.id}`);
     element.dataset.view = state.view.name;
     element.dataset.screen = state.screen;
   }

@@ -19,18 +19,19 @@ export function outcome(game, result) {
   return say(result.won ? "recap.won" : "recap.lost", { score });
 }
 
-/** Holds one game's recap, or none. A browser keeps a picture until its address is revoked. */
+/** Holds one recap, or none. A browser keeps a picture until its address is revoked. */
 export function recapPlace(attributes) {
   const element = html("div", attributes);
   let address;
 
-  async function show(id) {
+  async function show(path) {
     if (address) URL.revokeObjectURL(address);
     address = null;
-    const card = id && html("section", { class: "card recap" }, html("p", {}, say("recap.making")));
+    const making = html("p", {}, say("recap.making"));
+    const card = path && html("section", { class: "card recap" }, making);
     put(element, card);
     if (!card) return;
-    const made = await compose(id);
+    const made = await compose(path);
     if (!made || !element.contains(card)) return card.remove();
     address = URL.createObjectURL(made.picture);
     const link = { class: "button primary", href: address, download: "umpi-recap.jpg" };
@@ -40,13 +41,13 @@ export function recapPlace(attributes) {
   return { element, show };
 }
 
-async function compose(id) {
-  const story = await attempt("GET", `/api/games/${id}`);
+async function compose(path) {
+  const story = await attempt("GET", path);
   if (!story) return null;
   const numbered = story.rounds.map((round, place) => ({ ...round, number: place + 1 }));
   const rounds = numbered.slice(-MOST_ROUNDS);
   for (const round of rounds.filter((round) => round.has_picture)) {
-    const picture = html("img", { src: `/api/games/${id}/${round.number}.jpg` });
+    const picture = html("img", { src: `${path}/${round.number}.jpg` });
     round.picture = await picture.decode().then(
       () => picture,
       () => null,

@@ -1,15 +1,20 @@
 // The OLED's view as large, real text.
 
-import { html, pathOf, put, svg, whenChanged } from "./dom.js";
-import { say } from "./texts.js";
+import { attempt } from "./api.js";
+import { button, html, pathOf, put, svg, whenChanged } from "./dom.js";
+import { hasText, say } from "./texts.js";
 
 const MOST_HEARTS = 7;
 
-export function screen() {
+export function screen(hasButtons) {
+  let state;
+  const pick = (item) => attempt("POST", "/api/pick", { item, screen: state.screen });
   const element = html("section", { class: "card screen", "aria-live": "polite" });
   const draw = whenChanged((view, game) => {
     element.classList.toggle("is-call", view.is_call);
-    const headline = view.name === "pairing-code" ? say("pairing.shown") : view.headline;
+    element.classList.toggle("is-festive", view.is_festive);
+    const isOnOledOnly = hasText(`oled-only.${view.name}`); // a code, to be read at the table
+    const headline = isOnOledOnly ? say(`oled-only.${view.name}`) : view.headline;
     put(
       element,
       html(
@@ -29,12 +34,18 @@ export function screen() {
             { class: "shapes" },
             view.shapes.map((rings) => shape(rings)),
           ),
-        view.items.length > 0 && menu(view),
-        view.lines.map((line) => html("p", {}, line)),
+        view.items.length > 0 && menu(view, hasButtons && pick),
+        !isOnOledOnly && view.lines.map((line) => html("p", {}, line)),
       ),
     );
   });
-  return { element, show: (state) => draw(state.view, state.game?.name) };
+
+  function show(next) {
+    state = next;
+    draw(state.view, state.game?.name);
+  }
+
+  return { element, show };
 }
 
 function hearts({ left, total }) {
@@ -46,12 +57,12 @@ function hearts({ left, total }) {
   );
 }
 
-function menu({ items, selected }) {
-  return html(
-    "ul",
-    {},
-    items.map((item, n) => html("li", { "aria-current": n === selected }, item)),
-  );
+function menu({ items, selected }, pick) {
+  const row = (item, n) => {
+    const label = pick ? button(item, () => pick(n), { "data-takes-focus": n === selected }) : item;
+    return html("li", { "aria-current": n === selected }, label);
+  };
+  return html("ul", {}, items.map(row));
 }
 
 export function shape(rings, attributes = {}) {

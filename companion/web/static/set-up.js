@@ -1,12 +1,16 @@
 // The tab for aiming, teaching the stamps, settings and names.
 
-import { aimingCard } from "./aiming.js";
+import { aimingCard, openStep } from "./aiming.js";
 import { attempt } from "./api.js";
 import { button, html, toast, whenChanged } from "./dom.js";
 import { photoButton } from "./photo.js";
 import { say } from "./texts.js";
 
-const CHOICES = { letters: ["normal", "strict", "off"], mains_hz: [50, 60] };
+const CHOICES = {
+  refereeing: ["everything", "counts", "score"],
+  letters: ["normal", "strict", "off"],
+  mains_hz: [50, 60],
+};
 const SWITCHES = ["sound", "extra_life", "foul_costs_life", "keep_frames"];
 const MOST_NAMES = 16;
 const LONGEST_NAME = 12;
@@ -14,16 +18,17 @@ const LONGEST_NAME = 12;
 export function setUpTab(first) {
   const [aiming, settings, names] = [aimingCard(), settingsCard(), namesCard()];
   const teaching = !first.table && teachingCard(); // the virtual stamps are known already
-  const parts = [aiming, teaching, settings, names].filter(Boolean);
-  return {
-    element: html(
-      "div",
-      { class: "cards" },
-      parts.map((part) => part.element),
-      reportCard(),
-    ),
-    show: (state) => parts.forEach((part) => part.show(state)),
-  };
+  const [locked, report] = [lockedCard(), reportCard()];
+  const parts = [locked, aiming, teaching, settings, names, report].filter(Boolean);
+
+  function show(state) {
+    for (const part of parts) part.show?.(state);
+    for (const part of [teaching, settings, report]) if (part) part.element.hidden = state.is_locked;
+    locked.element.hidden = !state.is_locked;
+  }
+
+  const elements = parts.map((part) => part.element);
+  return { element: html("div", { class: "cards" }, elements), show };
 }
 
 const card = (title, ...children) =>
@@ -35,16 +40,25 @@ async function save(values) {
   return isSaved;
 }
 
+const lockedCard = () => ({ element: card(say("locked.title"), html("p", {}, say("locked.how"))) });
+
 function teachingCard() {
+  let state;
+  const status = html("p", { class: "status" });
   const byCamera = button(say("teach.camera"), async () => {
-    if (await attempt("POST", "/api/step", { step: "teach" })) location.hash = "play";
+    if (await openStep("teach", state)) location.hash = "play";
   });
   const byPhoto = photoButton(say("teach.photo"), "/api/kit", () => toast(say("teach.learnt")));
   const buttons = html("div", { class: "row" }, byCamera, byPhoto);
-  return {
-    element: card(say("teach.title"), html("p", {}, say("teach.how")), buttons),
-    show: (state) => (byCamera.hidden = Boolean(state.camera_trouble)),
-  };
+
+  function show(next) {
+    state = next;
+    byCamera.hidden = Boolean(state.camera_trouble);
+    status.textContent = state.has_kit ? say("teach.is-taught") : say("teach.is-untaught");
+  }
+
+  const how = html("p", {}, say("teach.how"));
+  return { element: card(say("teach.title"), status, how, buttons), show };
 }
 
 function settingsCard() {
@@ -79,7 +93,10 @@ function settingsCard() {
 function namesCard() {
   const list = html("textarea", { rows: 5, autocapitalize: "words", spellcheck: "false" });
 
-  function saveNames() {
+  // What is typed outlives a reload, which is how the page changes its language.
+  list.addEventListener("input", () => (sessionStorage.unsavedNames = list.value));
+
+  async function saveNames() {
     const names = list.value
       .normalize()
       .split("\n")
@@ -88,10 +105,10 @@ function namesCard() {
     const tooLong = names.find((name) => [...name].length > LONGEST_NAME);
     if (tooLong) toast(say("names.too-long", { name: tooLong, most: LONGEST_NAME }));
     else if (names.length > MOST_NAMES) toast(say("names.too-many", { most: MOST_NAMES }));
-    else save({ player_names: names });
+    else if (await save({ player_names: names })) delete sessionStorage.unsavedNames;
   }
 
-  const draw = whenChanged((names) => (list.value = names.join("\n")));
+  const draw = whenChanged((names) => (list.value = sessionStorage.unsavedNames ?? names.join("\n")));
   const label = html("label", {}, say("names.how"), list);
   return {
     element: card(say("names.title"), label, button(say("names.save"), saveNames)),
@@ -105,5 +122,5 @@ function reportCard() {
     { class: "button", href: "/api/report.zip", download: true },
     say("report.get"),
   );
-  return card(say("report.title"), html("p", {}, say("report.holds")), link);
+  return { element: card(say("report.title"), html("p", {}, say("report.holds")), link) };
 }

@@ -1,14 +1,19 @@
 """The companion on a phone."""
 
 import io
+import time
 import zipfile
+from contextlib import ExitStack
+from unittest.mock import patch
 
 import cv2
 import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from companion.app.press_guard import GUARD_S
 from companion.examples import example
+from companion.web.routes import history
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 from tests.browser import PHONE, chromium, visiting
@@ -21,6 +26,22 @@ pytestmark = pytest.mark.browser
 def browser():
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def visit(browser, table):
+    """Opens the page on one more paired phone."""
+
+    def visit(prepare=lambda page: None, **device):
+        visitor = stack.enter_context(visiting(browser, "about:blank", **PHONE | device))
+        prepare(visitor.page)
+        visitor.page.goto(f"{table.address}/{''.join(table.show_code().split())}")
+        visitor.sees("pairing-code")
+        table.press(Button.OK)
+        return visitor
+
+    with ExitStack() as stack:
+        yield visit
 
 
 def phone_photo(name):
@@ -47,8 +68,10 @@ def test_a_phone_pairs_by_code_stands_in_for_the_camera_and_is_forgotten(browser
         page.locator("textarea").fill("<img src=x>\n\n Zoé ")
         visitor.button("Save the names").tap()
         expect(page.locator("#toast")).to_have_text("Saved.")
+        expect(page.locator(".status")).to_contain_text("Not taught yet")
         page.locator(".cards [type=file]").set_input_files(phone_photo("ink-stamps"))
         expect(page.locator("#toast")).to_have_text("The stamps are learnt.")
+        expect(page.locator(".status")).to_contain_text("knows your stamps")
         with page.expect_download() as report:
             page.get_by_role("link", name="Download the report").tap()
         assert "kit.json" in zipfile.ZipFile(report.value.path()).namelist()
@@ -61,7 +84,8 @@ def test_a_phone_pairs_by_code_stands_in_for_the_camera_and_is_forgotten(browser
         visitor.sees("call-over-limit", "6 > 5")
         visitor.sees_picture(".evidence img")
         assert visitor.fits_its_window()
-        visitor.press("no", "drawing")
+        visitor.press("no")
+        visitor.sees("drawing", "3 6 4")
 
         table.pick("Options", "Forget the phones")
         table.press(Button.OK)
@@ -85,6 +109,9 @@ def test_a_phone_pairs_by_qr_code_aims_and_finds_umpi_again_after_a_restart(brow
             visitor.sees("start")
             table.press(Button.OK)
             expect(page.locator(".live")).to_be_hidden()
+            with visitor.asked("takes over Umpi’s screen", agrees=False):
+                visitor.button("Check light, focus and height").tap()
+            assert table.view.name == "drawing"
             page.get_by_role("link", name="Play").tap()
         expect(page.locator("#offline")).to_contain_text("cannot be reached")
         with real_table(paths, camera, table.port):
@@ -122,3 +149,99 @@ def test_the_browser_holds_only_the_recap_that_is_shown(browser, table):
         page.get_by_role("link", name="Play").tap()
         expect(page.locator(".history img")).to_have_count(0)
         assert page.evaluate(_HELD_PICTURES) == 0
+
+
+def test_names_outlive_a_change_of_language_and_are_refused_with_the_reason(visit, paths):
+    visitor = visit()
+    page, toast = visitor.page, visitor.page.locator("#toast")
+    page.get_by_role("link", name="Set-up").tap()
+    page.locator("textarea").fill("Zoé\n李明")
+    visitor.button("Français").tap()
+    visitor.button("Enregistrer les noms").tap()
+    expect(toast).to_contain_text("李明")
+    tabs = page.locator("nav").bounding_box()
+    assert toast.bounding_box()["y"] > max(0, tabs["y"]) + tabs["height"]
+
+    page.locator("textarea").fill("Zoé")
+    paths.settings.write_text(paths.settings.read_text().replace("sound = true", "sound = yes"))
+    visitor.button("Enregistrer les noms").tap()
+    expect(toast).to_contain_text("sound")
+    expect(page.locator("textarea")).to_have_value("Zoé")
+
+
+def test_menu_rows_are_tapped_and_all_is_large_enough_and_fits_with_large_text(visit, table):
+    table.press(Button.OK)
+    table.pick("Abandon the game")
+    visitor = visit(viewport={"width": 320, "height": 640})
+    page = visitor.page
+    visitor.sees("start")
+    visitor.press("menu", "menu")
+    for label in ("Players", "6 players"):
+        visitor.button(label).tap()
+    visitor.sees("start", "6 players")
+    visitor.press("menu", "menu")
+    for text_size in ("100%", "200%"):
+        page.evaluate("size => document.documentElement.style.fontSize = size", text_size)
+        for tab, button in (("Set-up", "Save the names"), ("Games", "Recap"), ("Play", "Game")):
+            page.get_by_role("link", name=tab).tap()
+            expect(visitor.button(button)).to_be_visible()
+            assert (visitor.small_targets(), visitor.fits_its_window()) == ([], True)
+
+
+def test_a_deleted_game_leaves_every_phone_and_their_lists_stay_unfolded(visit, table, monkeypatch):
+    monkeypatch.setattr(history, "GAMES_A_PAGE", 2)
+    for _ in range(4):
+        table.press(Button.OK)
+        table.pick("Abandon the game")
+    phones = [visit(), visit()]
+    for phone in phones:
+        phone.page.get_by_role("link", name="Games").tap()
+        phone.button("Older games").tap()
+        expect(phone.button("Recap")).to_have_count(4)
+    phones[1].button("Recap").first.tap()
+    phones[1].sees_picture(".history img")
+    with phones[0].asked("Delete this game"):
+        phones[0].button("Delete").first.tap()
+    for phone in phones:
+        expect(phone.button("Recap")).to_have_count(3)
+        expect(phone.page.locator(".history img")).to_have_count(0)
+
+
+def test_of_two_phones_that_press_ok_a_moment_apart_only_the_first_counts(visit, table):
+    first, second = visit(), visit()
+    table.press(Button.OK)
+    now = time.monotonic()
+    with (
+        patch("companion.app.press_guard.GUARD_S", GUARD_S),
+        patch.object(table.loop, "_clock", lambda: now),
+    ):
+        for apart_s in (0.1, 0.3, 0.5):
+            first.sees("drawing")
+            now += 5
+            first.press("ok", "pairing")
+            second.sees("pairing")  # so its press names the new screen
+            now += apart_s
+            with second.page.expect_response("**/api/press") as pressed:
+                second.page.locator("[data-button=ok]").tap()
+            assert (pressed.value.status, table.view.name) == (409, "pairing")
+            table.press(Button.UNDO)
+    expect(second.page.locator("#toast")).to_contain_text("that press did not count")
+
+
+def test_an_older_browser_with_no_websocket_polls(visit, table):
+    lacking = "delete window.WebSocket; delete AbortSignal.timeout; delete Array.prototype.at"
+    visitor = visit(lambda page: page.add_init_script(lacking))
+    visitor.sees("start")
+    visitor.press("ok", "drawing")
+    expect(visitor.page.locator("#offline")).to_be_empty()
+
+
+def test_a_websocket_that_passes_nothing_on_gives_way_to_polling(visit, table):
+    visitor = visit(lambda page: page.route_web_socket("**/api/events", lambda _: None))
+    table.press(Button.OK)
+    visitor.sees("drawing")
+
+
+def test_a_browser_that_cannot_run_the_page_is_told_why(browser, table):
+    with visiting(browser, table.address, java_script_enabled=False, **PHONE) as visitor:
+        expect(visitor.page.get_by_text("It needs JavaScript")).to_be_visible()

@@ -36,7 +36,8 @@ def piece(number, outline):
 
 
 def shown(history, reading=None):
-    return SimpleNamespace(history=history, call=history.referee.call, evidence=reading)
+    call = history.referee.call
+    return SimpleNamespace(history=history, call=call, evidence=reading, camera_trouble=None)
 
 
 def sheets_reading(turn, *seen):

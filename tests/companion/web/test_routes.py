@@ -1,12 +1,15 @@
 """What a paired phone can see and do."""
 
+import errno
 import io
 import sqlite3
 import zipfile
 from contextlib import closing
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
+import pytest
 
 from companion.examples import example
 from companion.storage.settings import load_settings
@@ -164,6 +167,68 @@ def test_a_damaged_game_has_no_recap_and_can_be_deleted(paths, table, phone):
         journal.execute("UPDATE events SET data = '{}'")
     assert phone.get(game).refusal == (422, "damaged-game")
     assert phone.ask("DELETE", game).status == 200
+
+
+def test_a_step_asks_before_it_takes_a_games_screen_and_never_hides_a_call(table, phone):
+    table.press(OK)
+    assert phone.post("/api/step", {"step": "aim"}).refusal == (409, "interrupts")
+    agreed = {"step": "aim", "interrupts": True}
+    assert phone.post("/api/step", agreed).status == 200
+    table.press(NO)
+    phone.post("/api/photo", photo("ink-turn-1"))
+    table.sees("call-over-limit")
+    assert phone.post("/api/step", agreed).refusal == (409, "call")
+
+
+def test_a_menus_line_is_picked_only_on_the_screen_that_showed_it(table, phone):
+    def pick(item, screen=None):
+        return phone.post("/api/pick", {"item": item, "screen": screen or phone.state["screen"]})
+
+    assert pick(0).refusal == (409, "outdated")  # it is no menu
+    table.press(MENU)
+    menu = phone.state["screen"]
+    assert [pick(item).status for item in (-1, 99, 1)] == [409, 409, 200]
+    assert pick(1, menu).refusal == (409, "outdated")
+    assert table.view.title == "Players"
+
+
+def test_the_owners_lock_leaves_a_phone_the_language_and_the_names(table, phone):
+    table.press(OK)
+    game = f"/api/games/{phone.state['game']['id']}"
+    table.pick("Abandon the game")
+    table.pick("Options", "Lock the options")
+    table.press(*[OK] * 11)
+    for request in (
+        ("PATCH", "/api/settings", {"language": "fr", "sound": False}),
+        ("POST", "/api/step", {"step": "teach"}),
+        ("POST", "/api/kit", b""),
+        ("DELETE", game),
+        ("GET", "/api/report.zip"),
+    ):
+        assert phone.ask(*request).refusal == (403, "locked")
+    assert phone.ask("PATCH", "/api/settings", {"player_names": ["Zoé"]}).status == 200
+    assert "11111" not in phone.get("/api/state").body.decode()
+
+
+@pytest.mark.parametrize("name", ["李明", "Zoé 🙂", "👩\N{ZERO WIDTH JOINER}🚀"])
+def test_a_name_that_the_oled_cannot_show_is_refused_by_name(phone, name):
+    refused = phone.ask("PATCH", "/api/settings", {"player_names": ["Лев", name]})
+    assert (refused.refusal, refused.json["name"]) == ((400, "name"), name)
+
+
+def test_a_change_that_cannot_be_written_is_refused_with_its_cause(paths, phone, monkeypatch):
+    def cause():
+        refused = phone.ask("PATCH", "/api/settings", {"player_names": ["Zoé"]})
+        assert refused.refusal == (507, "not-saved")
+        return refused.json["cause"], refused.json["key"]
+
+    sound = paths.settings.read_text("utf-8")
+    paths.settings.write_text(sound.replace("sound = true", "sound = yes"), "utf-8")
+    assert cause() == ("settings-line", "sound")
+    paths.settings.write_text(sound, "utf-8")
+    full = Mock(side_effect=OSError(errno.ENOSPC, "No space left on device"))
+    monkeypatch.setattr("companion.storage.settings.write_whole", full)
+    assert cause() == ("disk-full", "")
 
 
 def test_games_come_a_page_at_a_time(monkeypatch, table, phone):

@@ -1,0 +1,55 @@
+"""The end screen's QR code: a link that shows one game's recap, for a while, to any phone."""
+
+import base64
+import secrets
+import time
+from collections.abc import Callable
+from functools import partial
+
+from companion.app.state import AppState
+from companion.ui.controls.controller import Item
+from companion.ui.controls.dialogs import Question
+from companion.ui.screens import pairing
+from companion.web.refusal import RefusalError
+
+LINK_LIFE_MINUTES = 15
+MAX_LINKS = 32  # one more, and the oldest runs out
+PATH = "/R{token:[A-Z2-7]{16}}"  # in capitals, so that its QR code fits the OLED
+_TOKEN_BYTES = 10
+
+
+class GuestLinks:
+    """The loop's thread makes them and the server's reads them. A restart forgets them all."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._links: dict[str, tuple[str, float]] = {}  # by token: the game, and when it runs out
+
+    def make(self, game_id: str) -> str:
+        """The link's path, without its first slash."""
+        token = base64.b32encode(secrets.token_bytes(_TOKEN_BYTES)).decode()
+        link = token, (game_id, self._clock() + 60 * LINK_LIFE_MINUTES)
+        self._links = dict([*self._links.items(), link][-MAX_LINKS:])
+        return f"R{token}"
+
+    def game_of(self, token: str) -> str:
+        """Raises RefusalError."""
+        link = self._links.get(token)
+        if link is None or self._clock() >= link[1]:
+            raise RefusalError(404, "link", "This link has run out.")
+        return link[0]
+
+
+def pictures_item(
+    app: AppState, links: GuestLinks, own_address: Callable[[], str | None], port: int
+) -> Item | None:
+    """None where there is no network, or nothing has been pictured."""
+    address = own_address() if app.has_camera or app.evidence else None
+
+    def show() -> None:
+        qr = pairing.qr_code(f"{address}:{port}", links.make(app.history.id))
+        question = Question(app, partial(pairing.pictures_view, qr, LINK_LIFE_MINUTES))
+        question.outlasts_a_rest = False  # the next group must not get this one's pictures
+        app.open(question)
+
+    return Item(app.say("Your pictures"), show) if address else None
