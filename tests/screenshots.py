@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+import numpy as np
 from PIL import Image, PngImagePlugin
 from playwright.sync_api import expect
 
@@ -15,9 +16,11 @@ from companion.simulator.virtual_table.demo import virtual_demo
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from firmware.buttons import Button
+from firmware.camera.base import preview_of
 from firmware.camera.virtual import VirtualCamera
 from tests.browser import PHONE, chromium, visiting
-from tests.served import LOOPBACK, Phone, real_table, running
+from tests.fakes.waiting import wait_until
+from tests.served import LOOPBACK, PATIENCE_S, Phone, real_table, running
 
 TRAIN = [  # one stamp too many
     ("square", -16, 0, 0),
@@ -58,6 +61,10 @@ def virtual_table(browser, paths):
         return shoot(visitor)
 
 
+def is_bare(preview):
+    return np.array_equal(preview, preview_of(example("shape-empty")))
+
+
 def phones(browser, paths):
     save_settings(paths.settings, {"first_start_done": True})
     with (
@@ -73,7 +80,13 @@ def phones(browser, paths):
         expect(visitor.page.locator(".advice li")).to_have_count(3)
         shots = [shoot(visitor)]
         visitor.page.get_by_role("link", name="Play").tap()
-        table.press(Button.OK, Button.OK)
+        table.lay("shape-empty")
+        table.press(Button.OK)
+        table.sees("start")
+        wait_until(lambda: is_bare(table.loop.app.preview), PATIENCE_S)
+        table.press(Button.OK)
+        table.sees("drawing")
+        table.lay("ink-turn-2")
         visitor.sees("drawing", "Sheets 3/3")
         shots.append(shoot(visitor))
         table.lay("ink-turn-1")

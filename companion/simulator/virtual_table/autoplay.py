@@ -39,12 +39,17 @@ class Players:
 
     def play(self) -> Script:
         """Until the game in hand is over."""
+        game_id = self._shown.history.id
         yield _READING_A_SCREEN_S
         while (referee := self._shown.history.referee) and not referee.result:
-            name = self._shown.view.name
-            if name in ("checking", "countdown"):
+            if self._shown.history.id != game_id:
+                return
+            if not self._shown.game_has_screen:  # a countdown, or the visitor's own menu
                 yield _GLANCE_S
-            elif name in ("drawing", "moving") and referee.round != self._played_round:
+            elif (
+                self._shown.view.name in ("drawing", "moving")
+                and referee.round != self._played_round
+            ):
                 self._played_round = referee.round
                 if isinstance(referee, InkItReferee):
                     yield from self._draw(referee)
@@ -62,10 +67,10 @@ class Players:
         shown = self._shown
         referee, call = shown.history.referee, shown.call
         yield _READING_A_CALL_S if call else _READING_A_SCREEN_S
-        if shown.serial != self._shown.serial:
+        if shown.serial != self._shown.serial or not shown.game_has_screen:
             return
         if call and call.kind == OVER_LIMIT and isinstance(referee, InkItReferee):
-            yield from self._stamp_again(referee)
+            yield from self._stamp_again(referee, shown.serial)
         elif call and call.kind == FLIPPED and self._table.contents.pieces[-1].flipped:
             yield from self._flip_top_piece()
         else:
@@ -88,11 +93,11 @@ class Players:
             self._table.stamp(place, stamp, pose)
             yield _STAMPING_S
 
-    def _stamp_again(self, referee: InkItReferee) -> Script:
+    def _stamp_again(self, referee: InkItReferee, serial: int) -> Script:
         sheets, limit = self._table.contents.sheets, referee.game.limit
         over = [place for place, sheet in enumerate(sheets) if len(sheet.impressions) > limit]
         if not over:
-            self._loop.press(Press(Button.NO), self._shown.serial)
+            self._loop.press(Press(Button.NO), serial)
         for place in over:
             self._table.renew_sheet(place)
             yield from self._stamp_word(place, limit)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from companion.engine.game import USUAL_PLAYERS
 from companion.simulator.scenes.kit import InkName, StampName
 from companion.simulator.virtual_table.table import Switch
 
@@ -12,6 +13,7 @@ MAX_DRAG_MM = 40
 _Drag = Annotated[float, Meta(ge=-MAX_DRAG_MM, le=MAX_DRAG_MM)]
 _Reach = Annotated[float, Meta(ge=-400, le=400)]
 _Pose = tuple[_Reach, _Reach, _Reach]  # x, y and degrees
+_Players = Annotated[int, Meta(ge=2, le=16)]  # a game for fewer takes as many as it can
 
 
 class _Edit(Struct, frozen=True, tag_field="do"):
@@ -26,12 +28,21 @@ class StampSheet(_Edit, frozen=True, tag="stamp"):
     ink: InkName | None = None
 
 
+class TakeBackStamp(_Edit, frozen=True, tag="unstamp"):
+    pass
+
+
 class RenewSheet(_Edit, frozen=True, tag="renew"):
     sheet: int
 
 
 class LetOthersStamp(_Edit, frozen=True, tag="others"):
-    pass
+    sheet: int  # the player's own, which they leave alone
+
+
+class PairWord(_Edit, frozen=True, tag="pair"):
+    sheet: int
+    word: str | None
 
 
 class ChoosePieces(_Edit, frozen=True, tag="choose"):
@@ -44,6 +55,10 @@ class MovePiece(_Edit, frozen=True, tag="move"):
     flipped: bool
 
 
+class BringBack(_Edit, frozen=True, tag="bring-back"):
+    piece: int
+
+
 class FlipSwitch(_Edit, frozen=True, tag="switch"):
     switch: Switch
     on: bool
@@ -54,11 +69,24 @@ class StopWatching(_Edit, frozen=True, tag="stop"):
 
 
 Edit = (
-    StampSheet | RenewSheet | LetOthersStamp | ChoosePieces | MovePiece | FlipSwitch | StopWatching
+    StampSheet
+    | TakeBackStamp
+    | RenewSheet
+    | LetOthersStamp
+    | PairWord
+    | ChoosePieces
+    | MovePiece
+    | BringBack
+    | FlipSwitch
+    | StopWatching
 )
+
+
+class ChoosePlayers(Struct, frozen=True):
+    players: _Players
 
 
 class NewGame(Struct, frozen=True):
     game: str | None = None  # with none, the game in hand is left for the start screen
-    players: Annotated[int, Meta(ge=2, le=7)] = 4  # what every game allows
+    players: _Players = USUAL_PLAYERS
     watch: bool = False

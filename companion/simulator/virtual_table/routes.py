@@ -18,27 +18,31 @@ from companion.simulator.scenes.pieces import Piece
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.autoplay import Players, ScriptRunner
 from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.description import describe_table
 from companion.simulator.virtual_table.messages import (
     MAX_DRAG_MM,
+    BringBack,
     ChoosePieces,
+    ChoosePlayers,
     Edit,
     FlipSwitch,
     LetOthersStamp,
     MovePiece,
     NewGame,
+    PairWord,
     RenewSheet,
     StampSheet,
+    TakeBackStamp,
 )
 from companion.simulator.virtual_table.overlay import overlay
 from companion.simulator.virtual_table.table import BUMP, HAND, EditError, VirtualTable
 from companion.ui import cutouts
-from companion.ui.controls.start import StartController
+from companion.ui.controls.next_game import NextGame
 from companion.web.bridge import Snapshot
 from companion.web.messages import read_message
 from companion.web.page import Page, static_files
 from companion.web.refusal import RefusalError, malformed
 from companion.web.state import Json
-from firmware.buttons import Button
 
 _BACKGROUND_WIDTH_MM = 800  # wider than any window shows
 
@@ -59,29 +63,12 @@ class TableRoutes:
             web.get("/table/sheets/{place:[0-9]}.jpg", self._sheet),
             web.get("/table/pieces/{number:[0-9]{1,2}}-{side:front|back}.png", self._piece),
             web.post("/table/edit", self._edit),
+            web.post("/table/players", self._choose_players),
             web.post("/table/game", self._new_game),
         ]
 
     def describe(self, now: Snapshot) -> Json:
-        contents = self._table.contents
-        return {
-            "sheets": [
-                {
-                    "pose": astuple(sheet.pose),
-                    "word": sheet.subject,
-                    "impressions": len(sheet.impressions),
-                    "ink": f"{hash(sheet.impressions):x}",  # changes with its picture
-                    "by_others": place in contents.by_others,
-                }
-                for place, sheet in enumerate(contents.sheets)
-            ],
-            "pieces": [
-                {"id": piece.id, "pose": astuple(piece.pose), "flipped": piece.flipped}
-                for piece in contents.pieces
-            ],
-            "cards": contents.cards,
-            "chosen": contents.chosen,
-            "switches": sorted(contents.switches),
+        return describe_table(self._table.contents, now.shown) | {
             "seen": overlay(now.shown, self._camera),
             "is_watching": self.scripts.is_running,
         }
@@ -110,23 +97,34 @@ class TableRoutes:
             self._apply(edit)
         except EditError as error:
             raise RefusalError(409, "edit", str(error)) from None
-        return web.json_response({})
+        return web.json_response(self.describe(self._bridge.now))
 
     def _apply(self, edit: Edit) -> None:
         table, referee = self._table, self._bridge.now.shown.history.referee
         match edit:
             case StampSheet():
                 table.stamp(edit.sheet, edit.stamp, Pose(*edit.pose), edit.ink, edit.drag)
+            case TakeBackStamp():
+                table.take_back_stamp()
             case RenewSheet():
                 table.renew_sheet(edit.sheet)
             case LetOthersStamp() if isinstance(referee, InkItReferee):
-                table.let_others_stamp(referee.game.limit)
+                table.let_others_stamp(referee.game.limit, edit.sheet)
+            case PairWord():
+                table.pair(edit.sheet, edit.word)
             case ChoosePieces():
                 table.lay_circle(edit.pieces)
             case MovePiece():
                 table.move_piece(edit.piece, Pose(*edit.pose), edit.flipped)
+            case BringBack():
+                table.bring_back(edit.piece)
             case FlipSwitch():
                 table.switch(edit.switch, edit.on)
+
+    async def _choose_players(self, request: web.Request) -> web.Response:
+        players = (await read_message(request, ChoosePlayers)).players
+        await self._bridge.write(lambda app: app.record(Chose({"players": players})))
+        return web.json_response({})
 
     async def _new_game(self, request: web.Request) -> web.Response:
         message = await read_message(request, NewGame)
@@ -141,12 +139,12 @@ class TableRoutes:
 
 
 def _begin(message: NewGame, app: AppState) -> None:
-    """Does only what the menus could do."""
+    """Does what the menus could do. A game that is watched is not the visitor's to win."""
     app.controllers.clear()
     app.record(Closed())
     if message.game:
         app.record(Chose({"game": message.game, "players": message.players}))
-        StartController(app).press(Button.OK)
+        NextGame(app).start(is_on_record=not message.watch)
 
 
 def _at(contents: tuple[Any, ...], place: str) -> Any:

@@ -14,6 +14,12 @@ export function pointIn(element, event) {
   return [x, y];
 }
 
+/** Whether a sheet that the camera saw is the one at that pose. */
+export function liesAt({ corners }, pose, box) {
+  const [x, y] = [0, 1].map((axis) => (corners[0][axis] + corners[2][axis]) / 2);
+  return Math.hypot(pose[0] - x, pose[1] - y) < box.paper[0] / 2;
+}
+
 export function board(box) {
   const [sheets, pieces, seen] = ["sheets", "pieces", "seen"].map((name) =>
     svg("g", { class: name }),
@@ -22,13 +28,15 @@ export function board(box) {
   const hand = svg("image", { class: "hand", href: "/table/hand.png", ...centred(box.hand.size) });
   const night = svg("rect", { class: "night", ...whole });
   const wood = svg("image", { href: "/table/wood.jpg", ...whole });
-  const lens = svg("g", { class: "lens" }, wood, sheets, pieces, seen, hand, night);
+  const edge = svg("rect", { class: "view-edge", ...centred(box.view) });
+  const lens = svg("g", { class: "lens" }, wood, edge, sheets, pieces, seen, hand, night);
   const element = svg("svg", { class: "board", role: "group", "aria-label": say("table") }, lens);
   set(hand, { transform: placed(box.hand.pose) });
 
-  const showSeen = whenChanged((reading) =>
-    put(seen, reading?.sheets.map(seenSheet), reading?.pieces.map(seenPiece)),
-  );
+  const showSeen = whenChanged((reading, voidPoses) => {
+    const counts = (sheet) => !voidPoses.some((pose) => liesAt(sheet, pose, box));
+    put(seen, reading?.sheets.filter(counts).map(seenSheet), reading?.pieces.map(seenPiece));
+  });
 
   function show({ table }) {
     for (const name of ["hand", "dim"]) {
@@ -37,7 +45,7 @@ export function board(box) {
     // The picture moves the other way from the camera.
     const [x, y, angle] = table.switches.includes("bump") ? box.bump : [0, 0, 0];
     lens.style.transform = `rotate(${-angle}deg) translate(${-x}px, ${-y}px)`;
-    showSeen(table.seen);
+    showSeen(table.seen, table.sheets.filter((sheet) => sheet.is_void).map((sheet) => sheet.pose));
   }
 
   return {
@@ -45,6 +53,7 @@ export function board(box) {
     sheets,
     pieces,
     show,
+    showEdge: (isShown) => set(edge, { hidden: !isShown }),
     showOverlay: (isShown) => set(seen, { hidden: !isShown }),
     frame: ([x, y], [width, height]) =>
       set(element, { viewBox: [x - width / 2, y - height / 2, width, height].join(" ") }),

@@ -3,13 +3,15 @@
 import { html, put, whenChanged } from "/static/dom.js";
 import { hasText, say } from "/static/texts.js";
 
-export function coach() {
-  const element = html("section", { class: "card coach" });
-  let guesses = {}; // by sheet
+const GREETING = ["which-game", "how-many", "played-before", "same-names"];
 
-  const forgetGuesses = whenChanged(() => (guesses = {}));
+export function coach(edit) {
+  const element = html("section", { class: "card coach" });
+  const choosers = new Map(); // by sheet
+
   const draw = whenChanged((moment, limit, sheets, cards) => {
     const tip = hasText(`coach.${moment}.tip`) && say(`coach.${moment}.tip`);
+    choosers.clear();
     put(
       element,
       html("h2", {}, say(`coach.${moment}.title`, { n: limit })),
@@ -22,50 +24,70 @@ export function coach() {
 
   const numbered = (place, ...content) => html("li", {}, html("b", {}, String(place + 1)), content);
 
+  /** A void sheet is out of the game. */
+  const listOf = (sheets, line) =>
+    html(
+      "ul",
+      { class: "pairs" },
+      sheets.map((sheet, place) => !sheet.is_void && numbered(place, line(sheet, place))),
+    );
+
   /** The player knows the words that they stamped themselves. */
   function pairs(sheets, cards) {
-    const known = sheets.filter((sheet) => sheet.isMine).map((sheet) => sheet.word);
+    const known = sheets.filter((sheet) => sheet.is_mine).map((sheet) => sheet.word);
     const open = cards.filter((card) => !known.includes(card));
-    const line = ({ word, isMine }, place) => {
-      if (isMine) return numbered(place, say(`word.${word}`));
-      const options = open.map((value) =>
-        html("option", { value, selected: value === guesses[place] }, say(`word.${value}`)),
+    return listOf(sheets, ({ word, is_mine }, place) => {
+      if (is_mine) return say(`word.${word}`);
+      const chooser = html(
+        "select",
+        {
+          "aria-label": say("sheet", { number: place + 1 }),
+          "data-takes-focus": true,
+          onchange: () => edit({ do: "pair", sheet: place, word: chooser.value || null }),
+        },
+        html("option", { value: "" }, "…"),
+        open.map((value) => html("option", { value }, say(`word.${value}`))),
       );
-      const onchange = (event) => (guesses[place] = event.target.value);
-      const label = { "aria-label": say("sheet", { number: place + 1 }), onchange };
-      return numbered(place, html("select", label, html("option", { value: "" }, "…"), options));
-    };
-    return html("ul", { class: "pairs" }, sheets.map(line));
+      choosers.set(place, chooser);
+      return chooser;
+    });
   }
 
   function reveal(sheets) {
-    const isWrong = ({ word }, place) => Boolean(guesses[place]) && guesses[place] !== word;
-    const line = (sheet, place) => {
-      const verdict = isWrong(sheet, place) ? "wrong" : guesses[place] ? "right" : "unpaired";
-      const guess = guesses[place] && say(`word.${guesses[place]}`);
-      return numbered(place, say(`reveal.${verdict}`, { word: say(`word.${sheet.word}`), guess }));
+    const isWrong = (sheet) => !sheet.is_void && !sheet.is_mine && sheet.guess !== sheet.word;
+    const line = (sheet) => {
+      const verdict = !isWrong(sheet) ? "right" : sheet.guess ? "wrong" : "unpaired";
+      const guess = sheet.guess && say(`word.${sheet.guess}`);
+      return say(`reveal.${verdict}`, { word: say(`word.${sheet.word}`), guess });
     };
     const n = sheets.filter(isWrong).length;
-    const total = html(
-      "p",
-      { class: "total" },
-      n ? say("reveal.errors", { n }) : say("reveal.none"),
-    );
-    return [html("ul", { class: "pairs" }, sheets.map(line)), total];
+    const total = n ? say("reveal.errors", { n }) : say("reveal.none");
+    return [listOf(sheets, line), html("p", { class: "total" }, total)];
   }
 
-  function show({ view, game, table }) {
-    const name = view.is_call ? `call.${game.name}` : view.name;
-    const moment = table.is_watching && !view.is_call ? "watching" : name;
-    forgetGuesses(game?.id, game?.round);
+  function momentOf({ view, game, table }) {
+    if (view.is_call) return `call.${game.name}`;
+    if (GREETING.includes(view.name)) return "greeting";
+    if (table.is_watching) return "watching";
+    if (view.name === "drawing" && table.sheets.some((sheet) => sheet.is_void)) return "void";
+    return view.name === "guess" && table.is_sudden_death ? "streak" : view.name;
+  }
+
+  function show(state) {
+    const [{ view, table }, moment] = [state, momentOf(state)];
     if (["checking", "countdown"].includes(moment) && element.firstChild) return;
     element.hidden = !hasText(`coach.${moment}`) || (table.is_watching && view.is_call);
     element.dataset.moment = moment;
-    const sheets = table.sheets.map(({ word, impressions, by_others }) => ({
+    // Guesses are left out while they are made, so that a list keeps its focus.
+    const sheets = table.sheets.map(({ word, is_mine, is_void, guess }) => ({
       word,
-      isMine: impressions > 0 && !by_others,
+      is_mine,
+      is_void,
+      guess: moment === "reveal" && guess,
     }));
     if (!element.hidden) draw(moment, +view.numeral, sheets, table.cards);
+    if (edit.pending) return;
+    for (const [place, chooser] of choosers) chooser.value = table.sheets[place]?.guess ?? "";
   }
 
   return { element, show };

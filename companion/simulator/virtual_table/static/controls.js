@@ -28,11 +28,13 @@ export function turnSlider(listeners) {
 export function poseAfterKey([x, y, angle], event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return null;
   if (event.key.toLowerCase() === "r") {
-    const turned = angle + (event.shiftKey ? -TURN_STEP : TURN_STEP);
-    return [x, y, turned - 360 * Math.round(turned / 360)];
+    const next = angle + (event.shiftKey ? -TURN_STEP : TURN_STEP);
+    return [x, y, next - 360 * Math.round(next / 360)];
   }
   const [arrow, step] = [ARROWS[event.key], event.shiftKey ? FINE_STEP_MM : STEP_MM];
   return arrow ? [x + step * arrow[0], y + step * arrow[1], angle] : null;
 }
+
+export const turned = ([x, y], angle) => [x, y, angle];
 
 export const within = (value, most) => Math.max(-most, Math.min(value, most));

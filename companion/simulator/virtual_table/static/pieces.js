@@ -3,11 +3,11 @@
 import { button, html, pathOf, put, set, svg, whenChanged } from "/static/dom.js";
 import { say } from "/static/texts.js";
 import { centred, placed, pointIn } from "./board.js";
-import { poseAfterKey, turnSlider, within } from "./controls.js";
+import { poseAfterKey, turned, turnSlider, within } from "./controls.js";
 
 const PIECES = 7;
 const SHORTEST_DRAG_MM = 2; // less is a click, which only chooses the piece
-const EDGE_MM = 62; // keeps a whole piece in the camera's view
+const PAST_EDGE_MM = 10; // as far as a piece's middle can go; let go there, it leaves the table
 
 const pictureOf = (id, flipped) => `/table/pieces/${id}-${flipped ? "back" : "front"}.png`;
 
@@ -18,7 +18,7 @@ export function pieceTools(box, board, edit) {
 
   const held = () => lying.find((piece) => piece.id === inHand);
   const turn = turnSlider({
-    oninput: () => lift({ pose: held().pose.with(2, +turn.input.value) }),
+    oninput: () => lift({ pose: turned(held().pose, +turn.input.value) }),
     onchange: lay,
     onpointerup: lay, // let go where it began, a slider reports no change
   });
@@ -30,7 +30,8 @@ export function pieceTools(box, board, edit) {
     return button(picture, () => choose(id));
   });
   const tray = html("div", { class: "tray", role: "group", "aria-label": say("tray") }, choices);
-  const element = html("div", { class: "tools" }, tray, moving);
+  const aside = html("div", { class: "row aside" });
+  const element = html("div", { class: "tools" }, tray, moving, aside);
   const bar = html("ul", { class: "row bar word-cards", "aria-label": say("cards") });
 
   /** With seven chosen, one more takes the place of the earliest. */
@@ -43,11 +44,8 @@ export function pieceTools(box, board, edit) {
   function lift(changes) {
     const piece = { ...held(), ...changes };
     const [x, y, angle] = piece.pose;
-    piece.pose = [
-      within(x, box.view[0] / 2 - EDGE_MM),
-      within(y, box.view[1] / 2 - EDGE_MM),
-      angle,
-    ];
+    const [mostX, mostY] = box.view.map((side) => side / 2 + PAST_EDGE_MM);
+    piece.pose = [within(x, mostX), within(y, mostY), angle];
     lying = [...lying.filter(({ id }) => id !== inHand), piece];
     isHolding = true;
     draw();
@@ -74,11 +72,12 @@ export function pieceTools(box, board, edit) {
     const { name, size, outline } = box.pieces[id];
     const [picture, rim] = [svg("image", centred(size)), svg("path", { d: pathOf(outline) })];
     const label = { role: "application", "aria-label": say(`piece.${name}`) };
-    const piece = svg("g", { class: "piece", tabindex: 0, ...label }, picture, rim);
+    const piece = svg("g", { class: "piece", tabindex: 0, "data-takes-focus": true, ...label }, picture, rim);
     set(piece, {
       onfocus: () => inHand === id || pick(id),
       onpointerdown: (event) => event.button || drag(id, event),
       onkeydown: (event) => {
+        if (!held()) return;
         const pose = poseAfterKey(held().pose, event);
         if (pose) lift({ pose });
         else if (event.key.toLowerCase() === "f" && !event.ctrlKey && !event.metaKey) flipOver();
@@ -125,13 +124,23 @@ export function pieceTools(box, board, edit) {
     hint.textContent = held() ? "" : say("pick-a-piece");
   }
 
-  /** The top piece stays where it is in the document, or it would lose the focus and the finger. */
+  /** The piece in hand stays in the document, or it would lose the focus and the finger. */
   const restack = whenChanged((ids) => {
     const elements = ids.map((id) => drawn.get(id).element);
-    const top = elements.pop();
-    for (const child of [...board.pieces.children]) if (child !== top) child.remove();
-    if (top && !top.isConnected) board.pieces.append(top);
-    top?.before(...elements);
+    const place = Math.max(0, ids.indexOf(inHand));
+    const fixed = elements[place];
+    for (const child of [...board.pieces.children]) if (child !== fixed) child.remove();
+    if (fixed && !fixed.isConnected) board.pieces.append(fixed);
+    fixed?.before(...elements.slice(0, place));
+    fixed?.after(...elements.slice(place + 1));
+  });
+
+  const showAside = whenChanged((ids) => {
+    const offer = (id) =>
+      button(say("bring-back", { piece: say(`piece.${box.pieces[id].name}`) }), () =>
+        edit({ do: "bring-back", piece: id }),
+      );
+    put(aside, ids.map(offer));
   });
 
   const showCards = whenChanged((cards) =>
@@ -141,15 +150,17 @@ export function pieceTools(box, board, edit) {
     ),
   );
 
-  function show({ game, view, table }) {
+  function show({ game, table }) {
     const isShapeIt = game?.name === "shape-it";
     element.hidden = !isShapeIt || table.is_watching;
-    tray.hidden = view.name !== "lay-circle";
+    tray.hidden = !table.is_choosing;
     moving.hidden = bar.hidden = !isShapeIt || game.phase === "set-up";
     if (!isHolding && !edit.pending) [lying, chosen] = [table.pieces, table.chosen];
     choices.forEach((choice, id) => set(choice, { "aria-pressed": chosen.includes(id) }));
     if (isShapeIt) board.frame([0, 0], box.view);
+    board.showEdge(isShapeIt);
     showCards(table.cards);
+    showAside(table.off_table);
     draw();
   }
 

@@ -1,9 +1,9 @@
 // Ink It on the virtual table: the stamps, the inks and the sheets.
 
-import { button, html, pathOf, put, set, svg, whenChanged } from "/static/dom.js";
+import { button, html, pathOf, put, set, svg, toast, whenChanged } from "/static/dom.js";
 import { say } from "/static/texts.js";
-import { badge, centred, placed, pointIn } from "./board.js";
-import { labelledSwitch, poseAfterKey, turnSlider, within } from "./controls.js";
+import { badge, centred, liesAt, placed, pointIn } from "./board.js";
+import { labelledSwitch, poseAfterKey, turned, turnSlider, within } from "./controls.js";
 
 const INK_OF = { circle: "red", square: "blue", triangle: "green", rectangle: "yellow" };
 const STAMPS = Object.keys(INK_OF);
@@ -27,7 +27,7 @@ export function stampTools(box, board, edit) {
     const attributes = { class: "stamp", "aria-label": say(`stamp.${stamp}`) };
     return button(icon, () => take({ stamp }), attributes);
   });
-  const turn = turnSlider({ oninput: () => take({ pose: hand.pose.with(2, +turn.input.value) }) });
+  const turn = turnSlider({ oninput: () => take({ pose: turned(hand.pose, +turn.input.value) }) });
   const ink = html(
     "select",
     { "aria-label": say("ink"), onchange: () => take({ ink: ink.value }) },
@@ -35,17 +35,13 @@ export function stampTools(box, board, edit) {
     Object.values(INK_OF).map((value) => html("option", { value }, say(`ink.${value}`))),
   );
   const dragging = labelledSwitch(say("drag"), (drags) => take({ drags }));
-  const others = button(say("others"), () => edit({ do: "others" }), { class: "primary" });
+  const others = button(say("others"), () => edit({ do: "others", sheet: hand.sheet }));
+  const renew = button(say("renew"), () => edit({ do: "renew", sheet: hand.sheet }));
   const element = html(
     "div",
     { class: "tools" },
     html("div", { class: "row" }, rubbers, turn.element),
-    html(
-      "div",
-      { class: "row" },
-      others,
-      button(say("renew"), () => edit({ do: "renew", sheet: hand.sheet })),
-    ),
+    html("div", { class: "row" }, others, renew),
     html("div", { class: "row" }, ink, dragging.element),
   );
 
@@ -60,6 +56,9 @@ export function stampTools(box, board, edit) {
   }
 
   function press(from) {
+    const { is_void, by_others } = state.table.sheets[hand.sheet];
+    if (by_others) return toast(say("not-yours"));
+    if (is_void) return toast(say("void.advice"));
     const [x, y, angle] = hand.pose;
     let [pose, drag] = [hand.pose, hand.drags ? USUAL_DRAG_MM : [0, 0]];
     if (hand.drags && from && Math.hypot(x - from[0], y - from[1]) > SHORTEST_DRAG_MM) {
@@ -75,29 +74,28 @@ export function stampTools(box, board, edit) {
     angle,
   ];
 
-  /** A finger aims while it is down, and stamps when it lifts. */
+  /** A finger aims while it is down, and stamps when it lifts. Only the tabs change seats. */
   function makeSheet(place) {
     const [paper, ghost] = [svg("g", { class: "paper" }), svg("path", { class: "ghost" })];
     const number = badge(String(place + 1), [0, box.paper[1] / 2 + 9]);
     const rim = svg("rect", { class: "rim", ...centred(box.paper.map((side) => side + 2)) });
-    const sheet = svg(
+    const cross = svg(
       "g",
-      { class: "sheet", tabindex: 0, role: "application" },
-      rim,
-      paper,
-      ghost,
-      number,
+      { class: "void" },
+      svg("rect", centred(box.paper)),
+      badge(say("void"), [0, 0]),
     );
+    const sheet = svg("g", { class: "sheet", role: "application" }, rim, paper, ghost, cross, number);
     let downAt = null;
+    const isMine = () => place === hand.sheet;
     const aim = (event) => take({ pose: onPaper([...pointIn(sheet, event), hand.pose[2]]) });
     set(sheet, {
-      onfocus: () => take({ sheet: place }),
-      onpointermove: aim,
+      onpointermove: (event) => isMine() && aim(event),
       onpointerdown: (event) => {
         if (event.button) return;
+        if (!isMine()) return toast(say("not-yours"));
         sheet.setPointerCapture(event.pointerId);
         aim(event);
-        take({ sheet: place });
         downAt = hand.pose.slice(0, 2);
       },
       onpointerup: () => {
@@ -153,15 +151,18 @@ export function stampTools(box, board, edit) {
       set(rubbers[place].querySelector("path"), { transform: placed([0, 0, hand.pose[2]]) });
     });
     turn.input.value = hand.pose[2];
-    lying.forEach(({ pose, ink, impressions }, place) => {
+    lying.forEach(({ pose, ink, impressions, is_void }, place) => {
       const { element, ghost, showInk } = sheets[place];
-      const label = say("sheet.holds", { number: place + 1, n: impressions });
+      const isChosen = isDrawing && place === hand.sheet;
+      const values = { number: place + 1, n: impressions };
       set(element, {
         transform: placed(pose),
-        "aria-label": label,
-        tabindex: isDrawing ? 0 : null,
+        "aria-label": is_void ? say("sheet.void", values) : say("sheet.holds", values),
+        tabindex: isChosen ? 0 : null,
+        "data-takes-focus": isChosen,
       });
-      element.classList.toggle("is-chosen", isDrawing && place === hand.sheet);
+      element.classList.toggle("is-chosen", isChosen);
+      element.classList.toggle("is-void", is_void);
       set(ghost, { d: pathOf(box.stamps[hand.stamp]), transform: placed(hand.pose) });
       ghost.dataset.ink = hand.ink || INK_OF[hand.stamp];
       set(tabs.children[place], { "aria-pressed": place === hand.sheet });
@@ -169,7 +170,12 @@ export function stampTools(box, board, edit) {
     });
     const mine = lying[hand.sheet];
     showWord(mine.by_others ? null : mine.word);
-    others.disabled = lying.every((sheet) => sheet.impressions);
+    const waitsForOthers = (sheet, place) =>
+      sheet.by_others ? sheet.is_void : !sheet.impressions && place !== hand.sheet;
+    others.disabled = !lying.some(waitsForOthers);
+    renew.disabled = mine.by_others;
+    renew.classList.toggle("primary", mine.is_void);
+    others.classList.toggle("primary", !mine.is_void);
     set(zoom, { "aria-pressed": isZoomed });
     frame(isDrawing && isZoomed ? [mine] : lying);
   }
@@ -190,17 +196,15 @@ export function stampTools(box, board, edit) {
   // So that the zoom shows it, and "New sheet" replaces it.
   const turnToCalled = whenChanged((place) => (hand.sheet = place < 0 ? hand.sheet : place));
 
-  function calledSheet({ sheets, seen }) {
-    const corners = seen?.sheets.find((sheet) => sheet.is_called)?.corners;
-    if (!corners) return -1;
-    const [x, y] = [0, 1].map((axis) => (corners[0][axis] + corners[2][axis]) / 2);
-    return sheets.findIndex(({ pose }) => Math.hypot(pose[0] - x, pose[1] - y) < box.paper[0] / 2);
+  function ownCalledSheet({ sheets, seen }) {
+    const called = seen.sheets.find((sheet) => sheet.is_called);
+    return sheets.findIndex(({ pose, by_others }) => called && !by_others && liesAt(called, pose, box));
   }
 
   function show(next) {
     state = next;
     deal(state.table.sheets.length, state.game?.id, state.game?.round);
-    if (state.table.seen) turnToCalled(calledSheet(state.table));
+    if (state.table.seen) turnToCalled(ownCalledSheet(state.table));
     draw();
   }
 

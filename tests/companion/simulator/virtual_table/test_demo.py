@@ -66,6 +66,15 @@ def test_a_bad_edit_is_refused_and_changes_nothing(paths):
         assert [sheet["impressions"] for sheet in page.state["table"]["sheets"]] == [1, 0, 0]
 
 
+def test_a_watched_game_is_outside_the_visitors_record(paths):
+    with virtual_demo(paths, 0, Random(0)) as (appliance, port), running(appliance):
+        groups = []
+        for watch in (False, True, False):
+            Phone(port).post("/table/game", {"game": "shape-it", "watch": watch})
+            groups.append(appliance.loop.ask(lambda app: app.history.state.group).result())
+        assert groups[0] == groups[2] != groups[1]
+
+
 def test_with_a_real_camera_the_page_is_the_console_and_has_no_table(paths):
     camera = VirtualCamera(example("shape-empty"))
     with camera_demo(paths, 0, camera) as (appliance, port), running(appliance):

@@ -1,5 +1,6 @@
 """Whole games on the virtual table, from the pointer through the camera to the recap."""
 
+import re
 from contextlib import ExitStack
 from random import Random
 
@@ -9,8 +10,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from companion.simulator.virtual_table.demo import virtual_demo
+from firmware.buttons import Button
 from tests.browser import DESKTOP, PHONE, chromium, visiting
-from tests.served import Phone, Table, running
+from tests.fakes.waiting import wait_until
+from tests.served import PATIENCE_S, Phone, Table, running
 
 pytestmark = pytest.mark.browser
 
@@ -66,8 +69,15 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
     visitor.sees("call-over-limit", "6 > 5")
     visitor.sees_picture(".evidence img")
     expect(page.locator(".seen .called text")).to_have_text("6 !")
+    for advice in (".coach", ".evidence"):
+        expect(page.locator(advice)).to_be_in_viewport(ratio=1)
     visitor.uphold(then="drawing")
+    expect(page.locator(".sheet").first).to_have_accessible_name(
+        "Sheet 1 is void. Take a new sheet."
+    )
+    expect(page.locator(".seen .badge")).to_have_text(["0", "0"])
     visitor.button("New sheet").click()
+    expect(page.locator(".is-void")).to_have_count(0)
 
     page.locator(".sheet").first.focus()
     for key in ("4", "r", "Space", "1", *["ArrowUp"] * 5, "Enter"):
@@ -76,9 +86,14 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
     visitor.sees("drawing", "Sheets 3/3", "2 5 5")
     page.keyboard.press("o")
     visitor.sees("pairing")
-    for choice in page.locator(".pairs select").all():
-        choice.select_option(index=1)  # the same word twice, so one is wrong
+    choices = page.locator(".pairs select")
+    expect(choices.first).to_be_focused()
+    word = Phone(table.port).state["table"]["sheets"][2]["word"]
+    for choice in choices.all():
+        choice.select_option(word)
+    expect(choices.first).to_have_value("")  # its card has moved to the other sheet
     visitor.press("ok", "reveal")
+    page.reload()
     expect(page.locator(".coach")).to_contain_text("1 error: press NO once")
     visitor.press("no")
     visitor.press("ok", "lone-error")
@@ -90,6 +105,7 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
         expect(page.locator(".sheet").first).to_have_accessible_name(
             "Sheet 1, 1 impression. Arrows aim, Space stamps."
         )
+        visitor.press("ok", "review")  # the other sheets are blank
         visitor.press("ok", "pairing")
         visitor.press("ok", "reveal")
         visitor.press("ok")
@@ -168,6 +184,68 @@ def test_a_piece_that_is_turned_and_turned_back_is_let_go(visit, table):
     expect(page.locator(".piece")).to_have_count(0)
 
 
+def test_no_slip_of_the_hand_costs_a_sheet_or_the_game(visit, table):
+    visitor = visit(**DESKTOP)
+    page, sheets = visitor.page, visitor.page.locator(".sheet")
+
+    def holds(*counts):
+        def impressions():
+            return [sheet["impressions"] for sheet in Phone(table.port).state["table"]["sheets"]]
+
+        wait_until(lambda: impressions() == list(counts), PATIENCE_S)
+
+    with page.expect_response("**/table/players"):
+        page.get_by_label("Lay the table for").select_option("5")
+    visitor.sees("start", "5 players")
+    visitor.press("ok", "drawing")
+    word = page.locator(".word").inner_text()
+    page.mouse.click(*spot(page.locator(".sheet .rim").nth(1)))
+    expect(page.locator("#toast")).to_have_text("That is another player’s sheet.")
+    visitor.button("Let the others stamp").click()
+    holds(0, 5, 5, 5)
+    expect(sheets.first).to_be_focused()  # the button is spent
+
+    page.keyboard.press("Space")
+    expect(sheets.first).to_have_accessible_name(re.compile("1 impression"))
+    page.keyboard.press("u")
+    expect(sheets.first).to_have_accessible_name(re.compile("0 impressions"))
+    for leave in (page.locator("[data-button=undo]"), visitor.button("Leave the game")):
+        with visitor.asked("will be lost", agrees=False):
+            leave.click()
+
+    sheets.first.press("Space")
+    holds(1, 5, 5, 5)
+    while not visitor.button("New sheet").evaluate("it => it === document.activeElement"):
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    holds(0, 5, 5, 5)
+    assert page.locator(".word").inner_text() == word
+
+
+def test_pieces_must_be_chosen_and_can_leave_the_table_in_sudden_death(visit, table):
+    table.pick("Game", "Shape it")
+    table.pick("Mode", "Sudden death")
+    table.press(Button.OK, Button.OK)
+    visitor = visit(**DESKTOP)
+    page = visitor.page
+    visitor.sees("lay-circle")
+    chosen = page.locator(".tray [aria-pressed=true]")
+    for left in reversed(range(7)):
+        chosen.first.click()
+        expect(chosen).to_have_count(left)
+    page.locator("[data-button=ok]").click()
+    expect(page.locator("#toast")).to_have_text("Choose your pieces first.")
+    visitor.button("star").click()
+    visitor.press("no", "moving")
+
+    drag(page, spot(page.locator(".piece")), spot(page.locator(".board"), 0.5, -0.05))
+    expect(page.locator(".piece")).to_have_count(0)
+    visitor.button("Off the table: star. Put it back").click()
+    expect(page.locator(".piece")).to_have_count(1)
+    visitor.press("ok", "guess")
+    expect(page.locator(".coach")).to_contain_text("NO ends the game")
+
+
 def test_watching_a_game_and_taking_over(visit):
     visitor = visit(**PHONE)
     page = visitor.page
@@ -175,13 +253,14 @@ def test_watching_a_game_and_taking_over(visit):
     visitor.sees("pairing")
     visitor.button("Take over").tap()
     expect(page.get_by_role("heading", name="Sit back")).to_be_hidden()
-    visitor.button("Leave the game").tap()
+    with visitor.asked("will be lost"):
+        visitor.button("Leave the game").tap()
     visitor.button("Play Ink It!").tap()
     visitor.sees("drawing")
     page.get_by_label("Ink", exact=True).select_option("green")
     page.touchscreen.tap(*spot(page.locator(".sheet .rim").first))
     visitor.sees("call-wrong-ink")
-    assert visitor.fits_its_window()
+    assert (visitor.small_targets(), visitor.fits_its_window()) == ([], True)
     visitor.press("no", "drawing")
     visitor.button("Sheet 2").tap()
     page.get_by_label("Ink", exact=True).select_option("")

@@ -134,6 +134,71 @@ def test_learning_the_pieces_again_can_be_undone(game, table):
     assert table.contents.pieces == figure
 
 
+def test_a_watched_games_players_keep_out_of_the_visitors_menu_and_next_game(game, table, camera):
+    game.press(OK)
+    script = Players(game.loop, table, camera).play()
+    next(script)
+    game.press(MENU)
+    before = game.shown.serial
+    for _ in range(30):
+        next(script)
+        game.loop.step()
+    assert (game.shown.view.name, game.shown.serial) == ("menu", before)
+    game.press(UNDO, OK, OK)  # abandons it, and starts another
+    assert list(script) == []
+
+
+def test_an_upheld_sheet_is_void_until_the_press_is_undone_or_the_sheet_renewed(game, table):
+    game.press(OK)
+    table.stamp(1, "circle", Pose(), ink="blue")
+    game.wait(4)
+    for button, void in ((OK, {1}), (UNDO, set()), (OK, {1})):
+        game.wait(1.2)
+        game.press(button)
+        assert table.contents.void == void
+    table.renew_sheet(1)
+    game.press(MENU)
+    assert table.contents.void == set()
+
+
+def test_the_others_leave_your_sheet_alone_and_redo_their_own_void_one(table):
+    table.deal_sheets(3, 0, 5)
+    table.let_others_stamp(5, own=1)
+    assert [bool(sheet.impressions) for sheet in table.contents.sheets] == [True, False, True]
+    table.put(void=frozenset({2}))
+    table.let_others_stamp(5, own=1)
+    assert (table.contents.void, table.contents.by_others) == (set(), {0, 2})
+    assert table.contents.fresh_stamps == ()
+
+
+def test_a_covered_piece_that_is_put_back_goes_under_and_its_cover_may_then_move(game, table):
+    game.press(*SHAPE_IT)
+    go_on(game, 3)
+    home = table.contents.pieces[0].pose
+    for piece, pose, call in (
+        (1, home.shifted(30, 20), None),
+        (0, Pose(-40, 30), "covered"),
+        (0, home.shifted(3, -2), None),
+        (1, Pose(40, 30), None),
+    ):
+        table.move_piece(piece, pose, flipped=False)
+        game.wait(3)
+        assert (game.shown.call and game.shown.call.kind) == call
+
+
+def test_an_undo_after_a_guess_brings_back_the_same_cards(start_app, table):
+    game = start_app()
+    game.loop.outputs.append(Dealer(table).see)
+    game.press(*SHAPE_IT)
+    first = table.contents.cards
+    go_on(game, 2)
+    second = table.contents.cards
+    game.press(UNDO)
+    assert table.contents.cards == first != second
+    game.press(NO)
+    assert table.contents.cards == second
+
+
 @pytest.mark.parametrize("first", [0, 7, 9])
 def test_any_seven_pieces_are_learnt(game, table, first):
     game.press(*SHAPE_IT)
@@ -167,6 +232,8 @@ def test_an_edit_that_does_not_fit_changes_nothing(table):
     for edit in (
         lambda: table.stamp(0, "square", Pose()),
         lambda: table.renew_sheet(-1),
+        lambda: table.pair(0, "unicorn"),
+        lambda: table.bring_back(0),
         lambda: table.move_piece(0, Pose(), False),
         lambda: table.lay_circle([1, 1]),
         lambda: table.lay_circle([99]),
