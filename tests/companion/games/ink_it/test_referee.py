@@ -1,8 +1,11 @@
 import pytest
 
+from companion.engine.events import StoredEvent
+from companion.engine.history import GameHistory
 from companion.engine.refereeing import CallDropped, Level, LevelSet
 from companion.engine.view import TableMap, ViewContext
 from companion.engine.words import words_for
+from companion.games.catalogue import GAMES
 from companion.games.ink_it.events import DrawingDone
 from tests.observations import checked_ok, ink_game, no, ok, sheet, sheets_seen, undo
 
@@ -125,3 +128,25 @@ def test_a_call_shows_the_impressions_numbered_but_never_a_letter():
     assert (len(figure(sheet(6)).outlines), figure(sheet(6)).is_numbered) == (6, True)
     assert figure(sheet(3, wrong_inks=1)).filled == (0,)
     assert isinstance(figure(sheet(6, letter=True)), TableMap)
+
+
+def test_version_1s_events_keep_their_meaning_however_the_sheets_are_judged_today():
+    def stored_sheet(**fields):
+        drawing = {"corners": sheet(0).corners, "marks": [["circle", 0.25, 0.35]] * 5, "ink": 0.1}
+        usual = {"least_count": 5, "sure": True, "fouls": [], "letter": False, "left_over": False}
+        return usual | {"drawing": drawing, "ruling": None, "new_ink": False} | fields
+
+    def seen(turn, *sheets):
+        return "seen", {"turn": turn, "handed_in": False, "height": 0.75, "sheets": sheets}
+
+    setup = {"players": 4, "foul_costs_life": True, "old_drawings": []}
+    done, rest = ("drawing-done", {"checked": True}), [("paired", {}), ("revealed", {})]
+    events = [
+        ("start", {"game": "ink-it", "setup": setup, "choices": {}}),
+        *(seen(1, stored_sheet(letter=True)), done),  # this OK only raised the question
+        *(("upheld", {"kind": "letter", "subject": 0}), done, *rest),
+        *(seen(2), seen(2, stored_sheet(ruling=0)), done, *rest),  # today this would be called
+    ]
+    history = GameHistory(GAMES).after_stored([StoredEvent(*event) for event in events])
+    game = history.referee.game
+    assert (game.turn, game.phase, game.lives) == (3, "drawing", 3)
