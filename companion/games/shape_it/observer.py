@@ -47,7 +47,7 @@ class ShapeItObserver:
     empty_table: Picture | None = None  # held only until the pieces are learnt, since it is large
     set_up: str = ""
     tracker: PieceTracker | None = None
-    has_gap: bool = False  # the pieces may have moved unseen since the last observation
+    has_gap: bool = False  # Umpi was restarted, and whole rounds may have been played meanwhile
     needs_saving: bool = False
     letters: frozenset[tuple[int, ...]] = frozenset()  # those of the last observation
     suspicions: frozenset[_Suspicion] = frozenset()  # seen once, and awaiting a second look
@@ -101,7 +101,7 @@ class ShapeItObserver:
         layout = tracker.follow(picture)
         after = replace(self, tracker=tracker, needs_saving=bool(layout.moved or layout.fouls))
         if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE):
-            return Reading(lost, Problem.LOST_TRACK, layout), replace(after, has_gap=True)
+            return Reading(lost, Problem.LOST_TRACK, layout), after
         if layout.problem:
             return Reading(trouble=layout.problem, result=layout), after
         seen = PiecesSeen(

@@ -98,3 +98,12 @@ def test_a_foul_that_a_second_look_does_not_find_is_not_called(table, camera, mo
     camera.show(example("shape-move-2"))
     table.wait(2)
     assert (len(looks), table.shown.view.name, table.shown.view.numeral) == (2, "moving", "2/5")
+
+
+def test_a_move_made_while_track_was_lost_counts_once_it_is_found(table, camera):
+    camera.show(example("shape-move-1")[::2, ::2])
+    table.wait(2)
+    assert "Lost track" in table.shown.view.lines
+    camera.show(example("shape-move-2"))
+    table.wait(2)
+    assert table.shown.view.numeral == "2/5"
