@@ -78,7 +78,7 @@ def _shared(say):
         yield failure_view(trouble, {}, say)
     address, code = "192.168.100.200:65535", "123456"
     yield from (pairing.qr_view(pairing.qr_code(address, code), code, n, say) for n in (0, 1, 9))
-    yield pairing.pictures_view(pairing.qr_code(address, GuestLinks().make("")), 15, say)
+    yield pairing.pictures_view(pairing.qr_code(address, "RABCDEFGHIJKLMNOP"), 15, say)
     yield pairing.address_view(address, code, say)
     yield from (pairing.forget_view(phones, say) for phones in (1, 64))
     yield from (pairing.no_network_view(say), pairing.no_page_view(say))

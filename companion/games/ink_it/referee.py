@@ -32,6 +32,7 @@ class InkItReferee:
     refereeing: Refereeing = field(default_factory=Refereeing)
     view_height: float = 0.75  # of the camera's picture, in widths
     is_reviewing: bool = False
+    is_photographed: bool = False  # the last reading was of a phone's photo
 
     check_is_optional = True
     actions = ()
@@ -133,7 +134,9 @@ class InkItReferee:
                 # After an UNDO, the observations of the next turn's drawing are given again.
                 is_drawing = self._is_drawing or event.turn != self.game.turn
                 tracker = self.tracker.see(event, is_drawing)
-                return replace(self, tracker=tracker, view_height=event.height)
+                return replace(
+                    self, tracker=tracker, view_height=event.height, is_photographed=event.is_upload
+                )
             case Upheld(kind=foul, subject=place):
                 return self._uphold(self.tracker.in_view[place], foul)
             case Overruled(kind=foul, subject=place):

@@ -16,6 +16,7 @@ from companion.ui.oled.typesetting import can_set
 from companion.ui.screens import common
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
+from firmware.camera.base import CameraTrouble
 from vision.sheets.results import SheetFoul
 
 _LINE_CHARACTERS = 16  # beside the numeral
@@ -65,7 +66,8 @@ def call_name(kind: str, say: Words) -> str:
 def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     game, say, sheets = referee.game, context.say, referee.in_play
     seen = say("Sheets {seen}/{expected}", seen=len(sheets), expected=game.sheets_expected)
-    trouble = explain(context.trouble, say)[0] if context.trouble else ""
+    is_old_news = referee.is_photographed and context.trouble == CameraTrouble.ABSENT
+    trouble = explain(context.trouble, say)[0] if context.trouble and not is_old_news else ""
     card = say("Card {limit} on top", limit=game.limit)
     if sheets:
         lines = (trouble or seen, _counts(sheets))

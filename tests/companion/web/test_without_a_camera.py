@@ -68,6 +68,7 @@ def test_a_whole_game_from_photos_framed_anyhow_with_a_restart_and_a_guests_link
             table.sees("call-over-limit")
             table.press(NO)
         wait_until(lambda: sorted(table.view.lines[-1].split()) == [*counts], PATIENCE_S)
+        assert table.view.lines[-2] == "Sheets 3/3"
 
     with real_table(paths) as table:
         phone = table.paired_phone()
