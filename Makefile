@@ -37,6 +37,7 @@ locale: $(VENV)/.test
 pictures: $(VENV)/.test
 	$(BIN)/python -m tests.gallery docs/pictures
 	$(BIN)/python -m tests.screenshots docs/pictures
+	$(BIN)/python -m tests.paper_steps docs/pictures
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

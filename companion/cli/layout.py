@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.cli.output import Answer, Output, answer_for, in_photo
+from companion.cli.output import Answer, Output, answer_for, explain, in_photo
 from companion.cli.status import FAIR, FLAGGED, UNUSABLE
 from vision.glyphs.recogniser import glyph_in_layout
 from vision.overlays import draw_layout
@@ -23,7 +23,7 @@ def run(args: Namespace) -> int:
         output.say(answer)
         flagged = answer["fouls"] or answer["glyph"]
         status = max(status, UNUSABLE if answer["problem"] else FLAGGED if flagged else FAIR)
-    return status
+    return UNUSABLE if output.lost_a_drawing else status
 
 
 def _follow(
@@ -31,30 +31,33 @@ def _follow(
 ) -> Iterator[Answer]:
     try:
         setup = load_photo(Path(setup_name))
-    except PhotoError as error:
-        yield from _without_set_up([setup_name, *names], f"{setup_name}: {error.advice}")
+        if empty and empty.size != setup.size:
+            advice = "The empty table's photo is not the size of the set-up's. Use the same camera."
+            yield from _without_set_up([setup_name, *names], advice)
+            return
+        tracker = PieceTracker(setup.picture, empty.picture if empty else None)
+        output.draw(setup_name, lambda: draw_layout(setup.picture, tracker.layout))
+    except Exception as error:
+        yield from _without_set_up([setup_name, *names], f"{setup_name}: {explain(error)[1]}")
         return
-    if empty and empty.size != setup.size:
-        advice = "The empty table's photo is not the size of the set-up's. Use the same camera."
-        yield from _without_set_up([setup_name, *names], advice)
-        return
-    tracker = PieceTracker(setup.picture, empty.picture if empty else None)
-    output.draw(setup_name, lambda: draw_layout(setup.picture, tracker.layout))
     if tracker.layout.problem:
         cause = tracker.setup_problem or Problem.NO_SET_UP
         yield from _without_set_up([setup_name, *names], f"{setup_name}: {cause.advice}")
         return
     yield _answer(setup_name, tracker.layout, setup.scale)
     for name in names:
-        yield _next_answer(name, tracker, setup, output)
+        before = tracker.fork()
+        try:
+            answer = _next_answer(name, tracker, setup, output)
+        except Exception as error:
+            tracker, (problem, advice) = before, explain(error)
+            unchanged = Layout(tracker.layout.pieces, problem=problem)
+            answer = _answer(name, unchanged, setup.scale, advice)
+        yield answer
 
 
 def _next_answer(name: str, tracker: PieceTracker, setup: Photo, output: Output) -> Answer:
-    try:
-        photo = load_photo(Path(name))
-    except PhotoError as error:
-        unchanged = Layout(tracker.layout.pieces, problem=error.problem)
-        return _answer(name, unchanged, setup.scale, error.advice)
+    photo = load_photo(Path(name))
     if photo.size == setup.size:
         layout = tracker.follow(photo.picture)
     else:

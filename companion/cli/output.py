@@ -1,12 +1,14 @@
 """What `umpi sheets` and `umpi layout` print and draw for each photo."""
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
+from vision.table.photo import PhotoError
 from vision.table.problems import Problem
 from vision.types import Picture
 
@@ -17,6 +19,14 @@ def answer_for(photo: str, problem: Problem | None, advice: str | None = None) -
     if problem is None:
         return {"photo": photo, "problem": None}
     return {"photo": photo, "problem": problem, "advice": advice or problem.advice}
+
+
+def explain(error: Exception) -> tuple[Problem, str]:
+    """The problem and advice for a photo whose reading raised, so that the next is still read."""
+    if isinstance(error, PhotoError):
+        return error.problem, error.advice
+    cause = " ".join(f"{type(error).__name__}: {error}".split())
+    return Problem.INTERNAL_ERROR, f"{Problem.INTERNAL_ERROR.advice} ({cause})"
 
 
 def in_photo(coordinate: float, scale: float) -> float:
@@ -31,6 +41,7 @@ class Output:
         self._describe = describe
         self._drawings = drawings
         self._drawn: set[str] = set()
+        self.lost_a_drawing = False
         if drawings:
             drawings.mkdir(parents=True, exist_ok=True)
 
@@ -53,4 +64,9 @@ class Output:
             copy += 1
             name = f"{stem}-reading-{copy}.jpg"
         self._drawn.add(name)
-        Image.fromarray(overlay()[..., ::-1]).save(self._drawings / name, quality=90)
+        path = self._drawings / name
+        try:
+            Image.fromarray(overlay()[..., ::-1]).save(path, quality=90)
+        except OSError as error:
+            print(f"umpi: {path} is not written: {error.strerror or error}", file=sys.stderr)
+            self.lost_a_drawing = True

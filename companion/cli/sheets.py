@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from companion.cli.output import Answer, Output, answer_for, in_photo
+from companion.cli.output import Answer, Output, answer_for, explain, in_photo
 from companion.cli.status import FAIR, FLAGGED, UNUSABLE
 from companion.storage.kit import load_kit
 from companion.storage.paths import Paths
@@ -13,7 +13,7 @@ from vision.overlays import draw_sheets
 from vision.sheets.kit import Kit
 from vision.sheets.reader import read_sheets
 from vision.sheets.results import Sheet
-from vision.table.photo import PhotoError, load_photo
+from vision.table.photo import load_photo
 
 
 def run(args: Namespace) -> int:
@@ -23,17 +23,17 @@ def run(args: Namespace) -> int:
     output = Output(args.json, _describe, args.draw)
     status = FAIR
     for name in args.photos:
-        answer = _read(name, kit, args.limit, output)
+        try:
+            answer = _read(name, kit, args.limit, output)
+        except Exception as error:
+            answer = answer_for(name, *explain(error)) | {"sheets": []}
         output.say(answer)
         status = max(status, _status(answer))
-    return status
+    return UNUSABLE if output.lost_a_drawing else status
 
 
 def _read(name: str, kit: Kit | None, limit: int | None, output: Output) -> Answer:
-    try:
-        photo = load_photo(Path(name))
-    except PhotoError as error:
-        return answer_for(name, error.problem, error.advice) | {"sheets": []}
+    photo = load_photo(Path(name))
     reading = read_sheets(photo.picture, kit)
     output.draw(name, lambda: draw_sheets(photo.picture, reading, limit))
     sheets = [_sheet_answer(sheet, limit, photo.scale) for sheet in reading.sheets]
@@ -45,7 +45,9 @@ def _sheet_answer(sheet: Sheet, limit: int | None, scale: float) -> Answer:
     return {
         "corners": [[in_photo(x, scale), in_photo(y, scale)] for x, y in sheet.corners],
         "count": sheet.count,
+        "least_count": int(sheet.least_count),
         "sure": bool(sheet.sure),
+        "whole": bool(sheet.whole),
         "too_many": bool(sheet.too_many),
         "over_limit": limit is not None and int(sheet.least_count) > limit,
         "fouls": list(sheet.fouls),
@@ -81,6 +83,7 @@ def _describe(answer: Answer) -> str:
         kinds = Counter(f"{mark['ink']} {mark['stamp']}" for mark in sheet["impressions"])
         listed = ", ".join(f"{kind} x{n}" if n > 1 else kind for kind, n in kinds.items())
         doubt = " or more" if sheet["too_many"] else "" if sheet["sure"] else "?"
-        flags = "".join(f"  [{flag}]" for flag in _flags(sheet))
+        notes = _flags(sheet) + ([] if sheet["whole"] else ["partly out of view"])
+        flags = "".join(f"  [{note}]" for note in notes)
         lines.append(f"  sheet {number}: {sheet['count']}{doubt} ({listed or 'blank'}){flags}")
     return "\n".join(lines)

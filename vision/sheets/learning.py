@@ -14,7 +14,6 @@ from vision.sheets.ink.reading import InkReading
 from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.masks import ruled_lines
-from vision.sheets.old_paper import TRUSTED_SCORE
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
@@ -52,9 +51,11 @@ def learn_kit(picture: Picture) -> Kit:
         survey = Survey.of(picture, None)
     except UnfitPictureError as error:
         raise LearnError(LearnFailure.CAMERA, str(error), error.problem) from None
-    inks = {p: ink for p, ink in read_papers(survey, survey.papers).items() if ink.prints}
-    plain = [ink for p, ink in inks.items() if p.score > TRUSTED_SCORE and survey.is_usual(p)]
-    stamped = plain or list(inks.values())
+    inks = {p: ink for p, ink in read_papers(picture, survey.papers, None).items() if ink.prints}
+    stamped = [ink for paper, ink in inks.items() if paper.whole and paper.fits_pad]
+    if inks and not stamped:  # the paper's size is the scale of everything in a kit
+        advice = "The sheet's edges do not show. Lay it flat, in full view, on a darker ground."
+        raise LearnError(LearnFailure.NO_SHEET, advice)
     if not stamped:
         advice = "No stamped sheet is in view. Lay one, with each stamp once, under the camera."
         raise LearnError(LearnFailure.NO_SHEET, advice)

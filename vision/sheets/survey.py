@@ -1,27 +1,22 @@
-"""A first look at a picture: whether it can be judged, and where its paper lies."""
+"""A first look at a picture: whether it can be judged, and where its sheets lie."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
-from vision.sheets import quads
-from vision.sheets.edges import EdgeMap
-from vision.sheets.hands import Hand, find_hand
-from vision.sheets.ink.scan import Scan
-from vision.sheets.kit import Kit, Pad
-from vision.sheets.masks import filled
-from vision.sheets.old_paper import SMALLEST_SHEET_PX, TRUSTED_SCORE, Paper, find_papers, usual_size
-from vision.sheets.paper import found
+from vision.masks import area_of, filled
+from vision.sheets.kit import Kit
+from vision.sheets.paper.finder import find_papers
+from vision.sheets.paper.found import Paper
 from vision.table.problems import Problem
 from vision.table.quality import glare_mask, picture_problem, thumbnail
-from vision.types import Array, Picture
+from vision.types import Mask, Picture
 
 _SMALLEST_PICTURE_PX = 64
 _LEAST_GLARE = 0.04  # of a sheet
-_ASPECT_TOLERANCE = 0.12  # log ratio
+_SHEET_OF_GLARE = 0.006  # of the picture: the smallest likely sheet
+_OVEREXPOSED = 222  # of 255, in every channel
 
 
 class UnfitPictureError(Exception):
@@ -33,94 +28,43 @@ class UnfitPictureError(Exception):
 @dataclass(frozen=True)
 class Survey:
     picture: Picture
-    small: Picture
-    edges: EdgeMap
-    kit: Kit | None
-    papers: tuple[Paper, ...] = ()
-    hand: Hand | None = None
+    small: Picture  # its thumbnail
+    papers: tuple[Paper, ...]
 
     @classmethod
-    def begin(cls, picture: Picture, kit: Kit | None) -> Self:
-        """Raises UnfitPictureError for a picture that is dark, blurred or tiny."""
+    def of(cls, picture: Picture, kit: Kit | None, pad_size_px: float | None = None) -> "Survey":
+        """Raises UnfitPictureError for a poor picture, or where a hand or glare hides a sheet."""
         small = thumbnail(picture)
         if min(*picture.shape[:2], *small.shape[:2]) < _SMALLEST_PICTURE_PX:
             raise UnfitPictureError(Problem.TOO_FAR)
         if problem := picture_problem(small):
             raise UnfitPictureError(problem)
-        return cls(picture, small, EdgeMap.of(small), kit)
-
-    def searched(self, known: Sequence[Paper] = (), hints: Sequence[Array] = ()) -> Self:
-        """With its papers, those already `known` first. Raises where glare hides one."""
-        survey = self.holding(find_papers(self.edges, self.pad, known, hints))
-        return replace(survey, hand=find_hand(self.edges, survey.papers))
-
-    def holding(self, papers: Sequence[Paper]) -> Self:
-        """With just these papers. Raises where glare hides one."""
-        if _glare_hides_paper(self.small, papers):
+        found = find_papers(picture, kit.pad.aspect if kit else None, pad_size_px)
+        survey = cls(picture, small, found.papers)
+        if survey._glare_hides_paper():
             raise UnfitPictureError(Problem.GLARE)
-        return replace(self, papers=tuple(papers))
-
-    @property
-    def pad(self) -> Pad | None:
-        return self.kit.pad if self.kit else None
-
-    @classmethod
-    def of(cls, picture: Picture, kit: Kit | None) -> Self:
-        """The whole survey of a photo, which any hand in it spoils."""
-        survey = cls.begin(picture, kit).searched()
-        if survey.hand:
+        if found.hand_hides_one:
             raise UnfitPictureError(Problem.HAND)
         return survey
 
-    def corners(self, paper: Paper) -> Array:
-        """In pixels of the picture."""
-        zoom = max(self.picture.shape[:2]) / max(self.edges.size)
-        corners: Array = ((paper.corners + 0.5) * zoom - 0.5).astype(np.float32)
-        return corners
+    def mask_of(self, papers: Sequence[Paper]) -> Mask:
+        """True where those papers lie in the thumbnail."""
+        mask = np.zeros(self.small.shape[:2], np.uint8)
+        for paper in papers:
+            mask |= filled(paper.corners * len(self.small) / len(self.picture), mask.shape)
+        return mask.view(bool)
 
-    def is_pad_shaped(self, paper: Paper) -> bool:
-        stretch = abs(math.log(quads.aspect(paper.corners, self.edges.size)))
-        return not self.kit or abs(stretch - math.log(self.kit.pad.aspect)) < _ASPECT_TOLERANCE
-
-    def is_usual(self, paper: Paper) -> bool:
-        """Whether it has the pad's shape, and the size of the clearest papers in view."""
-        usual = usual_size(self.papers) or paper.size
-        largest = max(p.size for p in self.papers if p.score > TRUSTED_SCORE or p is paper)
-        sized = max(0.75 * usual, 0.5 * largest, SMALLEST_SHEET_PX) < paper.size < 1.35 * usual
-        return sized and self.is_pad_shaped(paper)
-
-    def scan(self, paper: Paper) -> Scan:
-        return Scan.of(self.picture, self.found(paper))
-
-    def found(self, paper: Paper) -> found.Paper:
-        aspect = float(quads.aspect(paper.corners, self.edges.size))
-        if self.kit and self.is_pad_shaped(paper):
-            aspect = self.kit.pad.aspect ** (1 if aspect > 1 else -1)
-        cover = [self.corners(other) for other in self.papers if _lies_on(other, paper)]
-        fits = paper.score >= TRUSTED_SCORE and self.is_pad_shaped(paper)
-        return found.Paper(self.corners(paper), aspect, tuple(cover), fits_pad=fits)
-
-
-def _glare_hides_paper(small: Picture, papers: Sequence[Paper]) -> bool:
-    glare = glare_mask(small)
-    if not glare.any():
-        return False
-    for paper in papers:
-        inside = filled(paper.corners, glare.shape) > 0
-        burnt, rest = (inside & glare).sum(), small[inside & ~glare].min(axis=1)
-        # Paper that is nearly white all over is overexposed, and its ink is still there to read.
-        if burnt > _LEAST_GLARE * inside.sum() and (burnt > len(rest) or np.median(rest) < 238):
-            return True
-        glare &= ~inside
-    # Away from the picture's rim, a burnt patch as large as a sheet may well be one.
-    return bool(glare[8:-8, 8:-8].sum() == glare.sum() > SMALLEST_SHEET_PX**2)
-
-
-def _lies_on(upper: Paper, lower: Paper) -> bool:
-    """The upper of two sheets shows all of its edge; a small card on a large sheet is on top."""
-    if upper is lower or not quads.shared_area(upper.corners, lower.corners):
-        return False
-    if not upper.score or not lower.score:  # a mere guess gives way to any real outline
-        return upper.score > lower.score
-    ratio = upper.size / lower.size
-    return ratio < 0.5 or (ratio < 2 and upper.score > lower.score)
+    def _glare_hides_paper(self) -> bool:
+        glare = glare_mask(self.small)
+        if not glare.any():
+            return False
+        for paper in self.papers:
+            inside = self.mask_of([paper])
+            burnt, rest = area_of(inside & glare), self.small[inside & ~glare].min(axis=1)
+            # Paper that is nearly white all over is only overexposed: its ink is still there.
+            is_local = burnt > len(rest) or np.median(rest) < _OVEREXPOSED if burnt else False
+            if burnt > _LEAST_GLARE * area_of(inside) and is_local:
+                return True
+        # Away from the picture's rim, a burnt patch as large as a sheet may well be one.
+        glare &= ~self.mask_of(self.papers)
+        return area_of(glare[8:-8, 8:-8]) == area_of(glare) > _SHEET_OF_GLARE * glare.size

@@ -17,6 +17,7 @@ class Problem(StrEnum):
     LOST_TRACK = "lost-track"
     UNREADABLE_FILE = "unreadable-file"
     TOO_LARGE = "too-large"
+    INTERNAL_ERROR = "internal-error"
 
     @property
     def advice(self) -> str:
@@ -35,4 +36,5 @@ _ADVICE = {
     Problem.LOST_TRACK: "The pieces cannot be followed. Clear other things away, or spread them.",
     Problem.UNREADABLE_FILE: "This file is not a readable photo. Save or copy it again.",
     Problem.TOO_LARGE: "This picture is too large. Save a smaller copy.",
+    Problem.INTERNAL_ERROR: "Umpi failed on this picture. Take another, and report this one.",
 }

@@ -14,6 +14,7 @@ _DARKEST_HIGHLIGHT = 34  # of 255. Paper under one dim lamp reaches 60; in an un
 _STRONG_EDGE = 0.2  # contrast, as a share of the picture's highlights
 _COLOURED_EDGE = 0.22  # change of log colour ratio. A shadow's edge stays under 0.15
 _LEAST_SHARPNESS = 0.5  # share of an edge's contrast crossed in two thumbnail pixels
+_JPEG_FILL = 128  # of 255, in every channel
 _BLOWN = 252  # of 255, in every channel
 _WASHED_OUT_SHARE = 0.3  # of the picture
 _LEAST_GLARE_SHARE = 0.002  # of the picture: a glint on a glass is smaller
@@ -38,6 +39,8 @@ def picture_problem(picture: Picture) -> Problem | None:
     highlight = float(np.percentile(small[::4, ::4].max(axis=2), 99.5))
     if highlight < _DARKEST_HIGHLIGHT:
         return Problem.DARK
+    if _is_cut_short(small):
+        return Problem.UNREADABLE_FILE
     if np.mean(glare_mask(small)) > _WASHED_OUT_SHARE:
         return Problem.GLARE
     least_sharpness = _LEAST_SHARPNESS * _THUMBNAIL_LONG_PX[0] / max(small.shape[:2])
@@ -87,6 +90,12 @@ def sharpness(small: Picture, highlight: float) -> float:
             at_least = np.cumsum(np.bincount(shares, minlength=101)[::-1])
             worst = min(worst, 1 - int(np.searchsorted(at_least, crispest)) / 100)
     return worst
+
+
+def _is_cut_short(small: Picture) -> bool:
+    """A JPEG that ends early is filled up with pure mid-grey, which hides whatever lay there."""
+    foot, head = small[-len(small) // 20 :], small[: len(small) // 20]
+    return bool((foot == _JPEG_FILL).all() and (head != _JPEG_FILL).any())
 
 
 def _has_objects(small: Picture) -> bool:

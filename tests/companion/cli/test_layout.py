@@ -42,3 +42,17 @@ def test_an_unusable_empty_table_is_named(umpi):
     assert outcome.status == 2
     assert "--empty missing.jpg" in outcome.err
     assert "7 pieces" in outcome.out
+
+
+def test_a_fault_on_one_photo_changes_nothing(umpi, monkeypatch):
+    faults = iter([None, ValueError("no room")])
+
+    def faulty(pieces):
+        if fault := next(faults, None):
+            raise fault
+
+    monkeypatch.setattr("companion.cli.layout.glyph_in_layout", faulty)
+    outcome = umpi(*SET_UP, "shape-move-1.jpg", "shape-move-1.jpg", "--json")
+    set_up, failed, again = outcome.answers
+    assert (failed["problem"], failed["pieces"]) == ("internal-error", set_up["pieces"])
+    assert (outcome.status, len(again["moved"])) == (2, 1)

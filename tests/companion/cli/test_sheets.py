@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from vision.sheets.reader import read_sheets
+
 
 def counts(answer):
     return [sheet["count"] for sheet in sorted(answer["sheets"], key=lambda s: min(s["corners"]))]
@@ -87,3 +89,28 @@ def test_learn_says_when_it_cannot_write_and_loses_nothing(umpi, out):
     shutil.copy("ink-stamps.jpg", "copy.jpg")
     assert umpi("learn", "copy.jpg", "--out", out).status == 2
     assert Path("copy.jpg").read_bytes() == Path("ink-stamps.jpg").read_bytes()
+
+
+def test_a_fault_on_one_photo_is_its_problem_and_the_others_are_still_read(umpi, kit, monkeypatch):
+    faults = iter([ZeroDivisionError("no room")])
+
+    def faulty(picture, kit):
+        for fault in faults:
+            raise fault
+        return read_sheets(picture, kit)
+
+    monkeypatch.setattr("companion.cli.sheets.read_sheets", faulty)
+    outcome = umpi("sheets", "ink-turn-1.jpg", "ink-turn-5.jpg", "--kit", kit, "--json")
+    failed, read = outcome.answers
+    assert (outcome.status, failed["problem"], failed["sheets"]) == (2, "internal-error", [])
+    assert "ZeroDivisionError: no room" in failed["advice"]
+    assert counts(read) == [1, 1, 1]
+
+
+def test_a_drawing_that_cannot_be_written_loses_no_reading(umpi, kit):
+    Path("drawn/ink-turn-4-reading.jpg").mkdir(parents=True)
+    photos = ["ink-turn-4.jpg", "ink-turn-5.jpg"]
+    outcome = umpi("sheets", *photos, "--kit", kit, "--draw", "drawn", "--json")
+    assert (outcome.status, [counts(each) for each in outcome.answers]) == (2, [[2] * 3, [1] * 3])
+    assert "ink-turn-4-reading.jpg is not written" in outcome.err
+    assert Path("drawn/ink-turn-5-reading.jpg").is_file()

@@ -10,7 +10,6 @@ import pytest
 
 from benchmarks.evenings.room import random_room
 from companion.simulator.scenes.camera import Camera
-from companion.simulator.scenes.generate.sheet_photos import sheet_set
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
 from companion.simulator.scenes.kit import Paper
@@ -120,20 +119,45 @@ def test_a_sliver_of_a_picture_is_refused(shape):
     assert read_sheets(np.full((*shape, 3), 128, np.uint8), None).problem is Problem.TOO_FAR
 
 
-def test_random_kits_and_tables_are_mostly_counted_right():
-    right = total = 0
-    for seed in range(8, 12):
-        drawn, renderer = sheet_set(seed, photos=3), Renderer()
-        kit = learn_kit(renderer.render(drawn.teaching))
-        for shot in (shot for shot in drawn.photos if shot.truth["readable"]):
-            found = [s.count for s in read_sheets(renderer.render(shot.scene), kit).sheets]
-            for label in shot.truth["sheets"]:
-                total += 1
-                if len(label["impressions"]) in found:
-                    found.remove(len(label["impressions"]))
-                    right += 1
-    assert total > 20
-    assert right > 0.85 * total
+@pytest.mark.parametrize("gap_mm", [1, 8, 20])
+def test_sheets_in_neat_rows_are_kept_apart(gap_mm):
+    pitch_x, pitch_y = np.add(SOLID.paper.size_mm, gap_mm)
+    rows = [
+        sheet(*EACH_ONCE[: column + 2], at=(column * pitch_x, row * pitch_y, 0))
+        for column in (-1, 0, 1)
+        for row in (-0.5, 0.5)
+    ]
+    assert counts(read_sheets(photo(*rows), taught())) == [1, 1, 2, 2, 3, 3]
+
+
+def test_a_sheet_cut_by_the_pictures_edge_is_reported_and_unsure():
+    at_the_edge = sheet(press("circle", -25, 0), at=(Camera().view_mm[0] / 2, 0, 5))
+    (found,) = read_sheets(photo(at_the_edge), taught()).sheets
+    assert (found.count, found.whole, found.sure) == (1, False, False)
+
+
+@pytest.mark.parametrize("reach_mm", [36, 60], ids=["no edge in view", "a close-up"])
+def test_stamps_are_read_however_near_the_camera_is(reach_mm):
+    corners = Camera().to_pixels(np.array([[-1, -1], [1, 1]]) * reach_mm).astype(int)
+    (left, top), (right, bottom) = corners
+    near = cv2.resize(photo(sheet(*EACH_ONCE, at=(0, 0, 0)))[top:bottom, left:right], (900, 900))
+    assert counts(read_sheets(near, taught())) == [4]
+
+
+def test_a_bare_white_table_is_no_sheet():
+    pad = Prop("ink-pad", Pose(0, 0, 30), SOLID.inks[0])
+    assert read_sheets(photo(table=WHITE_TABLE, props=[pad]), taught()) == SheetsReading()
+
+
+def test_a_picture_cut_short_says_so():
+    picture = photo(*ROW)
+    picture[len(picture) // 2 :] = 128
+    assert read_sheets(picture, taught()).problem is Problem.UNREADABLE_FILE
+
+
+def test_a_hand_clear_of_the_sheets_is_no_problem():
+    picture = photo(sheet(*PAIR, at=(-100, 0, 0)), hands=[Hand(Pose(110, 0))])
+    assert counts(read_sheets(picture, taught())) == [2]
 
 
 @pytest.mark.parametrize("seed", [205, 438, 842])

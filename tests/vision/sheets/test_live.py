@@ -67,10 +67,11 @@ def test_a_taught_reader_offers_no_kit(reader):
     assert reader.worked_out_kit() is None
 
 
-def test_a_new_sheet_is_found_by_the_change_alone(reader, monkeypatch):
-    reader.read(photo(LEFT))
-    monkeypatch.setattr("vision.sheets.survey.find_papers", None)
-    assert counts(reader.read(photo(LEFT, RIGHT, moment=1))) == [2, 1]
+@pytest.mark.parametrize("colour", [(160, 60, 30), (60, 160, 60), (40, 40, 40)])
+def test_a_sleeve_of_any_colour_that_hides_a_whole_sheet_holds_the_reading(reader, colour):
+    reader.read(photo(LEFT, RIGHT))
+    arm = Hand(Pose(0, -330), sleeve=colour, cuff_mm=120, scale=1.5)
+    assert reader.read(photo(LEFT, RIGHT, hands=[arm])).problem is Problem.HAND
 
 
 def test_a_hand_that_comes_with_a_new_sheet_is_still_seen(reader):
@@ -78,11 +79,12 @@ def test_a_hand_that_comes_with_a_new_sheet_is_still_seen(reader):
     assert reader.read(photo(LEFT, RIGHT, hands=[Hand(Pose(0, -80))])).problem is Problem.HAND
 
 
-@pytest.mark.parametrize("hand", [Pose(-70, -60), Pose(40, -40)])
+@pytest.mark.parametrize("hand", [Pose(0, -70), Pose(-70, -60), Pose(40, -40)])
 def test_the_shadow_of_a_hand_holds_nothing_and_is_no_foul(reader, hand):
     reader.read(photo(LEFT, RIGHT))
     fingers = tuple((*map(tuple, hand.apply([a, b])), wide) for a, b, wide in Hand().capsules())
     shaded = Light(shadows=(Shadow(fingers, depth=0.5, softness_mm=0.7, blueness=0.2),))
     reading = reader.read(photo(LEFT, RIGHT, moment=1, light=shaded))
+    assert counts(reading) == [2, 1]
     assert sorted(each.least_count for each in reading.sheets) == [1, 2]
     assert not any(each.fouls for each in reading.sheets)

@@ -1,0 +1,136 @@
+"""Finds every sheet in a picture, and whether a hand hides one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.masks import area_of, blobs, filled, grown, opened, shrunk
+from vision.sheets.paper.edgeless import edgeless_paper
+from vision.sheets.paper.found import Paper
+from vision.sheets.paper.network import PaperMaps, map_paper
+from vision.sheets.paper.rectangles import aspect_error, size_of, true_aspect
+from vision.sheets.paper.regions import Region, find_regions
+from vision.sheets.paper.snapping import snap_to_edges
+from vision.types import Picture, Points
+
+# Lengths are in pixels of the network's input. A size is the square root of an area.
+INPUT_AREA_PX = 384 * 288
+_LARGEST_SHEET_PX = 170  # the network has seen few that are larger
+_SMALLEST_BLANK_PX = 24
+_SNAP_REACH_PX = 2
+_RIM_PX = 3  # the maps are not trusted this near a sheet's edge
+_SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 600  # areas
+
+_MOST_SHEETS = 24
+_LEAST_INK = 0.004  # of a region: a quarter of the smallest likely impression
+_LIKELY, _CONFIDENT = 0.6, 0.85  # a region's mean probability
+_IS_A_HAND = 0.7  # probability
+_CLEAR_OUTLINE = 0.7  # the share of a rectangle's perimeter that its region follows
+_CLEAR_CORNER = 0.3  # the same, for a sheet that the picture's edge cuts
+_LEAST_SIZE, _MOST_SIZE = 0.5, 1.25  # of the usual sheet's
+_ASPECT_TOLERANCE = 0.15  # log ratio
+
+
+@dataclass(frozen=True)
+class FoundPapers:
+    papers: tuple[Paper, ...]
+    hand_hides_one: bool
+
+
+def find_papers(
+    picture: Picture, pad_aspect: float | None, pad_size_px: float | None = None
+) -> FoundPapers:
+    """`pad_size_px` is the size that sheets have had in this camera's pictures, if it is known."""
+    maps = map_paper(picture, INPUT_AREA_PX)
+    regions = find_regions(maps, pad_aspect)
+    if any(r.size > _LARGEST_SHEET_PX and r.confidence > _LIKELY for r in regions):
+        maps = map_paper(picture, INPUT_AREA_PX / 4)  # a close-up: stand back
+        regions = find_regions(maps, pad_aspect)
+
+    zoom = max(picture.shape[:2]) / max(maps.core.shape)
+    usual_size = _usual_size(regions) or (pad_size_px or 0) / zoom
+    regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
+    sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
+    hand_hides_one = _hand_hides_paper(maps)
+    if not any(map(_is_plainly_paper, sheets)) and (paper := edgeless_paper(picture)):
+        return FoundPapers((paper,), hand_hides_one)
+    papers = (_to_paper(picture, maps, each, sheets, pad_aspect) for each in sheets[:_MOST_SHEETS])
+    return FoundPapers(tuple(papers), hand_hides_one)
+
+
+def _is_plainly_paper(region: Region) -> bool:
+    least_seen = _CLEAR_CORNER if region.is_cut else _CLEAR_OUTLINE
+    return region.confidence > _CONFIDENT and bool(region.seen.mean() > least_seen)
+
+
+def _usual_size(regions: Sequence[Region]) -> float:
+    """Of the stamped sheets in clear view; 0 if there is none."""
+    clear = [r for r in regions if _is_plainly_paper(r) and not r.is_cut]
+    sizes = [r.size for r in clear if r.ink_share > _LEAST_INK]
+    return float(np.median(sizes)) if sizes else 0
+
+
+def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:
+    """Two sheets side by side can have the pad's shape, but not its size."""
+    parts = [part for part in region.parts if part.size > _LEAST_SIZE * usual_size]
+    return parts if region.size > _MOST_SIZE * usual_size > 0 and len(parts) > 1 else [region]
+
+
+def _may_be_a_sheet(maps: PaperMaps, region: Region, usual_size: float) -> bool:
+    is_large = region.size > _LEAST_SIZE * usual_size
+    if region.ink_share < _LEAST_INK:
+        return _is_plainly_paper(region) and is_large and region.size > _SMALLEST_BLANK_PX
+    # A stamp's own block looks like a small sheet that bears one impression.
+    is_block = not is_large and len(blobs(region.mask & (maps.ink > 0.5), _SPECK_PX)) < 2
+    return not is_block and (region.confidence > _LIKELY or region.fit > _CLEAR_OUTLINE)
+
+
+def _to_paper(
+    picture: Picture,
+    maps: PaperMaps,
+    region: Region,
+    sheets: Sequence[Region],
+    pad_aspect: float | None,
+) -> Paper:
+    height, width = picture.shape[:2]
+    zoom = np.divide((width, height), maps.core.shape[::-1])
+
+    def in_picture(points: Points) -> Points:
+        return np.asarray((points + 0.5) * zoom - 0.5, np.float32)
+
+    corners = snap_to_edges(picture, in_picture(region.corners), _SNAP_REACH_PX * zoom.mean())
+    aspect = true_aspect(corners, (width, height))
+    is_pad_shaped = aspect_error(aspect, pad_aspect) < _ASPECT_TOLERANCE
+    if pad_aspect and is_pad_shaped:
+        aspect = pad_aspect if aspect > 1 else 1 / pad_aspect
+    slack = 0.02 * size_of(corners)
+    whole = bool((corners > -slack).all() and (corners < np.add((width, height), slack)).all())
+    return Paper(
+        corners,
+        aspect,
+        hidden=tuple(map(in_picture, _hidden_parts(maps, region, sheets))),
+        whole=whole and not (region.is_cut and region.seen.min() < 0.25),
+        fits_pad=is_pad_shaped and bool(np.sort(region.seen)[1] > 0.4),
+        doubtful=not _is_plainly_paper(region),
+    )
+
+
+def _hidden_parts(maps: PaperMaps, region: Region, sheets: Sequence[Region]) -> list[Points]:
+    """Where the rectangle shows something else: another sheet, a card, a pen, or the table."""
+    other = maps.paper < 0.2
+    for sheet in sheets:
+        if sheet is not region and cv2.intersectConvexConvex(sheet.corners, region.corners)[0]:
+            other |= grown(sheet.mask, _RIM_PX)
+    inside = shrunk(filled(region.corners, other.shape), 1)
+    hidden = grown(opened(other & inside, 1), 1)
+    contours, _ = cv2.findContours(hidden, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return [contour.reshape(-1, 2) for contour in contours]
+
+
+def _hand_hides_paper(maps: PaperMaps) -> bool:
+    """Only a hand that touches paper counts: further off, the network takes much else for one."""
+    near_paper = grown(maps.paper > 0.5, 2)
+    hands = blobs(opened(maps.hand > _IS_A_HAND, 2), _SMALLEST_HAND_PX)
+    return any(area_of(hand.mask & near_paper[hand.box]) > _FINGERTIP_PX for hand in hands)

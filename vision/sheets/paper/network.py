@@ -1,0 +1,70 @@
+"""Runs the small U-Net that tells, pixel by pixel, where a picture shows paper.
+
+`python -m training.paper` rebuilds the model; docs/reading-sheets.md shows what it sees.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.types import Array, Colours, Picture, Plane
+
+MODEL_FILE = Path(__file__).with_name("model.onnx")
+SIDE_STEP_PX = 32  # the network halves its input five times
+CORE_INSET_PX = 2.5  # of its input
+
+_BLACK_LEVEL = 8  # of 255: keeps noise in the darkest pixels from growing without bound
+_LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL)
+# From log blue, green and red to brightness, red against green, and yellow against blue.
+_OPPONENT_AXES = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -2, 2], [-2, 1, 1]], np.float32)
+_FAINT_EDGE = 0.04  # in log brightness: white paper's edge on a white table is under this
+
+
+@dataclass(frozen=True)
+class PaperMaps:
+    """Probabilities, for each pixel of the network's input."""
+
+    paper: Plane  # a sheet shows here, inked or not. Word cards are not sheets
+    core: Plane  # the same without each sheet's rim, so sheets that touch are kept apart
+    ink: Plane  # an impression shows here
+    hand: Plane  # a hand or a sleeve is here; it means something only on or beside a sheet
+
+
+def network_input(small: Picture) -> Array:
+    """4 x height x width, float32: brightness, two colour differences and local contrast.
+
+    The first three are relative to the picture's highlights, which takes the lamp out of them.
+    """
+    colours: Colours = cv2.transform(cv2.LUT(small, _LOG), _OPPONENT_AXES)
+    sample = colours[::4, ::4].reshape(-1, 3)
+    highlights = sample[np.argsort(sample[:, 0])[-1 - len(sample) // 50 :]].mean(axis=0)
+    planes = [plane - level for plane, level in zip(cv2.split(colours), highlights, strict=True)]
+    contrast = np.tanh((planes[0] - cv2.blur(planes[0], (7, 7))) / _FAINT_EDGE)
+    return np.stack([*planes, contrast])
+
+
+def map_paper(picture: Picture, area_px: float) -> PaperMaps:
+    """The maps have about that many pixels."""
+    small, network = _shrunk(picture, area_px), _load()
+    network.setInput(network_input(small)[None])
+    return PaperMaps(*(cv2.resize(half, small.shape[1::-1]) for half in network.forward()[0]))
+
+
+def _shrunk(picture: Picture, area_px: float) -> Picture:
+    """About that many pixels, with sides that the network can halve."""
+    scale = math.sqrt(area_px / (picture.shape[0] * picture.shape[1]))
+    width, height = (
+        SIDE_STEP_PX * max(1, round(side * scale / SIDE_STEP_PX)) for side in picture.shape[1::-1]
+    )
+    # Averaging is several times quicker by a whole factor, so get to twice the size first.
+    double = cv2.resize(picture, (2 * width, 2 * height))
+    return cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
+
+
+@cache
+def _load() -> cv2.dnn.Net:
+    return cv2.dnn.readNetFromONNX(str(MODEL_FILE))

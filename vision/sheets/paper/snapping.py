@@ -1,0 +1,51 @@
+"""Moves a rectangle's sides on to the paper's edges, which the full picture shows more finely."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vision.sheets.paper.rectangles import corners_of
+from vision.types import Array, Picture, Quad
+
+_ALONG = np.linspace(0.1, 0.9, 32)  # where a side is sampled: corners may be round or curled
+_STEPS = 6  # to either side of the estimate
+_CLEAR_EDGE = 0.06  # log brightness in a step: above this, a stronger edge is no more convincing
+_NO_MAP: Any = None  # for `cv2.remap`, whose first map then holds both x and y
+
+
+def snap_to_edges(picture: Picture, corners: Quad, reach_px: float) -> Quad:
+    """Each side becomes the line, within that reach, along which the picture changes most.
+
+    Summing along the whole side (a local Radon transform) finds an edge too faint for any pixel.
+    """
+    offsets = np.arange(-_STEPS, _STEPS + 1)
+    at_start, at_end = (grid.reshape(-1, 1) for grid in np.meshgrid(offsets, offsets))
+    paths = np.rint(_STEPS + at_start + (at_end - at_start) * _ALONG).astype(int)
+    nearness = np.exp(-(at_start**2 + at_end**2)[:, 0] / (4 * _STEPS**2))
+
+    lines = []
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        step = _outwards(start, end) * reach_px / _STEPS
+        strengths = _edge_strengths(picture, start, end, step)
+        best = (strengths[paths, np.arange(len(_ALONG))].sum(axis=1) * nearness + nearness).argmax()
+        start, end = start + at_start[best] * step, end + at_end[best] * step
+        normal = _outwards(start, end)
+        lines.append([*normal, normal @ start])
+    return corners_of(np.array(lines))
+
+
+def _edge_strengths(picture: Picture, start: Array, end: Array, step: Array) -> Array:
+    """Steps across the side x samples along it: how sharply the picture changes, going out."""
+    across = np.arange(-_STEPS - 1, _STEPS + 2)[:, None, None] * step
+    points = (start + _ALONG[:, None] * (end - start) + across).astype(np.float32)
+    strip = cv2.remap(picture, points, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    levels = np.log(cv2.blur(strip.astype(np.float32), (3, 1)) + 16)
+    # Paper is seldom darker than what lies beyond it, and its own shadow never is.
+    darkening = (levels[:-2] - levels[2:]).max(axis=2)
+    return np.asarray(np.log1p(np.maximum(darkening, -darkening / 2) / _CLEAR_EDGE))
+
+
+def _outwards(start: Array, end: Array) -> Array:
+    dx, dy = end - start
+    return np.asarray(np.array([dy, -dx]) / max(np.hypot(dx, dy), 1e-6))
