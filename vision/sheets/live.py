@@ -34,7 +34,7 @@ from vision.types import Colours, Picture
 _SAMPLES_KEPT = 8  # of each stamp
 _SAMPLES_TO_SETTLE = 3
 _SAME_SHEET = 0.6  # the share of a paper's area that lies on another's place
-_HIDDEN = 0.15  # the share of a sheet's place that is under a hand
+_HIDDEN = 0.05  # the share of a sheet's place that is under a hand
 _SHEET_SHADOW_PX = 4  # of the thumbnail
 
 
@@ -112,8 +112,12 @@ class LiveSheetReader:
             return False
         no_hand = grown(survey.mask_of(survey.papers) | ~self._table.seen, _SHEET_SHADOW_PX)
         hands = find_hands(self._table, survey.small, no_hand)
+        if hands is None:
+            return False
+        # The table under a sheet may never have shown, so look at what covers the place's rim.
+        hands = grown(hands, 3 * _SHEET_SHADOW_PX, square=True)
         places = (survey.mask_of([paper]) for paper in at_risk)
-        return hands is not None and any(area_of(hands & p) > _HIDDEN * area_of(p) for p in places)
+        return any(area_of(hands & place) > _HIDDEN * area_of(place) for place in places)
 
     def _table_after(self, survey: Survey) -> EmptyTable:
         papers = survey.mask_of([known.paper for known in self._known])

@@ -136,12 +136,10 @@ def test_a_sheet_cut_by_the_pictures_edge_is_reported_and_unsure():
     assert (found.count, found.whole, found.sure) == (1, False, False)
 
 
-@pytest.mark.parametrize("reach_mm", [36, 60], ids=["no edge in view", "a close-up"])
-def test_stamps_are_read_however_near_the_camera_is(reach_mm):
-    corners = Camera().to_pixels(np.array([[-1, -1], [1, 1]]) * reach_mm).astype(int)
-    (left, top), (right, bottom) = corners
-    near = cv2.resize(photo(sheet(*EACH_ONCE, at=(0, 0, 0)))[top:bottom, left:right], (900, 900))
-    assert counts(read_sheets(near, taught())) == [4]
+@pytest.mark.parametrize("view_mm", [72, 120], ids=["no edge in view", "a close-up"])
+def test_stamps_are_read_however_near_the_camera_is(view_mm):
+    near = Camera((600, 600)).covering(view_mm)
+    assert counts(read_sheets(photo(sheet(*EACH_ONCE, at=(0, 0, 0)), camera=near), taught())) == [4]
 
 
 def test_a_bare_white_table_is_no_sheet():

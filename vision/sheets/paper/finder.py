@@ -17,8 +17,7 @@ from vision.types import Picture, Points
 
 # Lengths are in pixels of the network's input. A size is the square root of an area.
 INPUT_AREA_PX = 384 * 288
-_LARGEST_SHEET_PX = 170  # the network has seen few that are larger
-_SMALLEST_BLANK_PX = 24
+_SMALLEST_SHEET_PX, _LARGEST_SHEET_PX = 24, 170  # the network has seen few outside this range
 _SNAP_REACH_PX = 2
 _RIM_PX = 3  # the maps are not trusted this near a sheet's edge
 _SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 600  # areas
@@ -45,8 +44,8 @@ def find_papers(
     """`pad_size_px` is the size that sheets have had in this camera's pictures, if it is known."""
     maps = map_paper(picture, INPUT_AREA_PX)
     regions = find_regions(maps, pad_aspect)
-    if any(r.size > _LARGEST_SHEET_PX and r.confidence > _LIKELY for r in regions):
-        maps = map_paper(picture, INPUT_AREA_PX / 4)  # a close-up: stand back
+    if magnification := _better_magnification(maps, regions):
+        maps = map_paper(picture, INPUT_AREA_PX * magnification**2)
         regions = find_regions(maps, pad_aspect)
 
     zoom = max(picture.shape[:2]) / max(maps.core.shape)
@@ -58,6 +57,14 @@ def find_papers(
         return FoundPapers((paper,), hand_hides_one)
     papers = (_to_paper(picture, maps, each, sheets, pad_aspect) for each in sheets[:_MOST_SHEETS])
     return FoundPapers(tuple(papers), hand_hides_one)
+
+
+def _better_magnification(maps: PaperMaps, regions: Sequence[Region]) -> float | None:
+    """For a second look, where the paper is larger or smaller than the network knows well."""
+    largest = max((r.size for r in regions if r.confidence > _LIKELY), default=0)
+    if largest > _LARGEST_SHEET_PX:
+        return 0.5
+    return 2 if largest < _SMALLEST_SHEET_PX and blobs(maps.paper > _CONFIDENT, _SPECK_PX) else None
 
 
 def _is_plainly_paper(region: Region) -> bool:
@@ -81,7 +88,7 @@ def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:
 def _may_be_a_sheet(maps: PaperMaps, region: Region, usual_size: float) -> bool:
     is_large = region.size > _LEAST_SIZE * usual_size
     if region.ink_share < _LEAST_INK:
-        return _is_plainly_paper(region) and is_large and region.size > _SMALLEST_BLANK_PX
+        return _is_plainly_paper(region) and is_large and region.size > _SMALLEST_SHEET_PX
     # A stamp's own block looks like a small sheet that bears one impression.
     is_block = not is_large and len(blobs(region.mask & (maps.ink > 0.5), _SPECK_PX)) < 2
     return not is_block and (region.confidence > _LIKELY or region.fit > _CLEAR_OUTLINE)

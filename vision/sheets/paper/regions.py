@@ -76,8 +76,8 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
     regions = []
     for mask in _parts_of(loose):
         parts = [region for part in _parts_of(mask & even) for region in divided(part)]
-        if sum(part.size**2 for part in parts if part.fit > _GOOD_FIT) > area_of(mask):
-            regions += parts  # good rectangles cover it already
+        if len(parts) == 1 and parts[0].fit > _GOOD_FIT and parts[0].size ** 2 > area_of(mask):
+            regions += parts  # the usual case, which needs no more fitting
         elif parts or (ink & mask).any():
             regions += better(fitted(mask, _LOOSE), parts)
     return regions
