@@ -24,6 +24,8 @@ _SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 600  # areas
 
 _MOST_SHEETS = 24
 _LEAST_INK = 0.004  # of a region: a quarter of the smallest likely impression
+_LARGEST_BLOCK = 0.01  # of the picture's area
+_LEAST_EMBLEM = 0.12  # of a block's face
 _LIKELY, _CONFIDENT = 0.6, 0.85  # a region's mean probability
 _IS_A_HAND = 0.7  # probability
 _CLEAR_OUTLINE = 0.7  # the share of a rectangle's perimeter that its region follows
@@ -90,7 +92,9 @@ def _may_be_a_sheet(maps: PaperMaps, region: Region, usual_size: float) -> bool:
     if region.ink_share < _LEAST_INK:
         return _is_plainly_paper(region) and is_large and region.size > _SMALLEST_SHEET_PX
     # A stamp's own block looks like a small sheet that bears one impression.
-    is_block = not is_large and len(blobs(region.mask & (maps.ink > 0.5), _SPECK_PX)) < 2
+    is_tiny = region.size**2 < _LARGEST_BLOCK * region.mask.size
+    may_be_block = not is_large or (is_tiny and region.ink_share > _LEAST_EMBLEM)
+    is_block = may_be_block and len(blobs(region.mask & (maps.ink > 0.5), _SPECK_PX)) < 2
     return not is_block and (region.confidence > _LIKELY or region.fit > _CLEAR_OUTLINE)
 
 

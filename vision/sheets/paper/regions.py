@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.masks import area_of, blobs, opened
+from vision.masks import area_of, blobs, closed, opened
 from vision.sheets.paper.network import CORE_INSET_PX, PaperMaps
 from vision.sheets.paper.rectangles import aspect_error, fit_rectangle, size_of, true_aspect
 from vision.types import Array, Mask, Plane, Quad
@@ -79,7 +79,7 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
         if len(parts) == 1 and parts[0].fit > _GOOD_FIT and parts[0].size ** 2 > area_of(mask):
             regions += parts  # the usual case, which needs no more fitting
         elif parts or (ink & mask).any():
-            regions += better(fitted(mask, _LOOSE), parts)
+            regions += better(fitted(closed(mask, 2 * _NECK_PX), _LOOSE), parts)
     return regions
 
 
