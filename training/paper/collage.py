@@ -174,7 +174,9 @@ class _Table:
         softness = 2 * round((0.2 + 0.4 * height_mm) * self.px_per_mm) + 1
         shadow = cv2.blur(cv2.warpAffine(alpha, fall, size), (softness, softness))
         lit = cv2.convertScaleAbs(shadow, alpha=-self.shadow_depth, beta=255)
-        keep = cv2.cvtColor(cv2.multiply(lit, ~alpha, scale=1 / 255), cv2.COLOR_GRAY2BGR)
+        keep = cv2.cvtColor(
+            cv2.multiply(lit, cv2.bitwise_not(alpha), scale=1 / 255), cv2.COLOR_GRAY2BGR
+        )
         colour = cv2.transform(seen, np.eye(3, 4) * (1 if gains is None else gains[:, None]))
         under = cv2.multiply(self.picture[window], keep, scale=1 / 255)
         self.picture[window] = cv2.add(under, colour)

@@ -100,9 +100,9 @@ def _lose_ink(parts: list[Region], ink: Mask) -> bool:
 
 def _fitted(mask: Mask, level: float, ink: Mask, core: Plane, pad_aspect: float | None) -> Region:
     contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    outline = max(contours, key=len).reshape(-1, 2)[::-1]
+    outline = np.asarray(max(contours, key=len), np.int32).reshape(-1, 2)[::-1]
     height, width = mask.shape
-    is_edge = ((outline > 0) & (outline < (width - 1, height - 1))).all(axis=1)
+    is_edge = np.asarray(((outline > 0) & (outline < (width - 1, height - 1))).all(axis=1))
     margin_px = CORE_INSET_PX + 0.5 + (level - _EVEN) * _EDGE_WIDTH_PX
     own_ink = np.argwhere(ink & mask)[:, ::-1]
     rectangle = fit_rectangle(outline.astype(np.float32), is_edge, margin_px, pad_aspect, own_ink)
