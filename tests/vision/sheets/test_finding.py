@@ -158,6 +158,18 @@ def test_a_hand_clear_of_the_sheets_is_no_problem():
     assert counts(read_sheets(picture, taught())) == [2]
 
 
+@pytest.mark.parametrize("wood", [(45, 85, 120), (60, 100, 140), (80, 125, 170)])
+def test_smooth_wood_beside_a_pale_thing_is_no_hand(wood):
+    chessboard = np.where(np.indices((8, 8)).sum(axis=0)[..., None] % 2, (135, 170, 170), wood)
+    picture = np.full((480, 640, 3), wood, np.uint8)
+    picture[30:450, 110:530] = (135, 170, 175)
+    picture[56:424, 136:504] = np.kron(chessboard, np.ones((46, 46, 1)))
+    picture[:, :25] = picture[:, -45:] = 12  # the floor
+    grain = np.random.default_rng(0).normal(0, 2, picture.shape)
+    picture = np.clip(cv2.GaussianBlur(picture, (3, 3), 0) + grain, 0, 255).astype(np.uint8)
+    assert read_sheets(picture, taught()).problem is not Problem.HAND
+
+
 @pytest.mark.parametrize("seed", [205, 438, 842])
 def test_bare_gingham_is_no_sheet_and_a_sheet_on_it_teaches(seed):
     room, renderer = random_room(Random(seed)), Renderer()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.masks import area_of, blobs, filled, grown, opened, shrunk
+from vision.masks import area_of, blobs, closed, filled, grown, opened, shrunk
 from vision.sheets.paper.edgeless import edgeless_paper
 from vision.sheets.paper.found import Paper
 from vision.sheets.paper.network import PaperMaps, map_paper
@@ -20,6 +20,7 @@ INPUT_AREA_PX = 384 * 288
 _SMALLEST_SHEET_PX, _LARGEST_SHEET_PX = 24, 170  # the network has seen few outside this range
 _SNAP_REACH_PX = 2
 _RIM_PX = 3  # the maps are not trusted this near a sheet's edge
+_FINGER_WIDTH_PX = 14
 _SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 600  # areas
 
 _MOST_SHEETS = 24
@@ -54,7 +55,7 @@ def find_papers(
     usual_size = _usual_size(regions) or (pad_size_px or 0) / zoom
     regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
     sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
-    hand_hides_one = _hand_hides_paper(maps)
+    hand_hides_one = _hand_hides_paper(maps, sheets)
     if not any(map(_is_plainly_paper, sheets)) and (paper := edgeless_paper(picture)):
         return FoundPapers((paper,), hand_hides_one)
     papers = (_to_paper(picture, maps, each, sheets, pad_aspect) for each in sheets[:_MOST_SHEETS])
@@ -140,8 +141,17 @@ def _hidden_parts(maps: PaperMaps, region: Region, sheets: Sequence[Region]) -> 
     return [contour.reshape(-1, 2) for contour in contours]
 
 
-def _hand_hides_paper(maps: PaperMaps) -> bool:
-    """Only a hand that touches paper counts: further off, the network takes much else for one."""
-    near_paper = grown(maps.paper > 0.5, 2)
-    hands = blobs(opened(maps.hand > _IS_A_HAND, 2), _SMALLEST_HAND_PX)
-    return any(area_of(hand.mask & near_paper[hand.box]) > _FINGERTIP_PX for hand in hands)
+def _hand_hides_paper(maps: PaperMaps, sheets: Sequence[Region]) -> bool:
+    """A hand counts only if it lies partly over paper and partly beside it.
+
+    Beside paper the network takes smooth wood for a hand too, and on paper a toy.
+    """
+    paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX)  # it shows between the fingers
+    for sheet in sheets:
+        if sheet.confidence > _CONFIDENT:
+            paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)
+    for hand in blobs(opened(maps.hand > _IS_A_HAND, 2), _SMALLEST_HAND_PX):
+        over_paper = area_of(hand.mask & paper[hand.box])
+        if over_paper > _FINGERTIP_PX and hand.area - over_paper > _SMALLEST_HAND_PX:
+            return True
+    return False
