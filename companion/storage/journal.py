@@ -15,7 +15,7 @@ from companion.engine.events import StoredEvent, encode_event
 from companion.engine.game import Catalogue
 from companion.engine.history import GameHistory
 from companion.engine.referee import Record
-from companion.engine.rehearsal import rehearse
+from companion.engine.validation import check_playable
 from companion.storage.journal_file import (
     SQLITE_ERRORS,
     DamagedJournalError,
@@ -178,7 +178,7 @@ def read_history(database: sqlite3.Connection, row: GameRow, games: Catalogue) -
     try:
         history = GameHistory(games, row.id).after_stored(events)
         if row.checksum is None:
-            rehearse(history)
+            check_playable(history)
     except ValueError as error:
         raise ValueError(f"game {row.number} is impossible: {error}") from None
     is_over = history.result is not None

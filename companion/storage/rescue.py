@@ -12,7 +12,7 @@ import msgspec
 
 from companion.engine.game import Catalogue
 from companion.engine.history import GameHistory
-from companion.engine.rehearsal import rehearse
+from companion.engine.validation import check_playable
 from companion.storage.files import aside_name, sync_folder, write_whole
 from companion.storage.journal import (
     BAD_ROW_ERRORS,
@@ -175,6 +175,6 @@ def _keep_sound_games(new: sqlite3.Connection, games: Catalogue) -> tuple[int, i
 def _relist(new: sqlite3.Connection, number: int, games: Catalogue) -> GameHistory:
     """Events that have lost their game's row get a new one, dated today."""
     history = GameHistory(games).after_stored(stored_events(new, number))
-    rehearse(history)
+    check_playable(history)
     new.execute("INSERT INTO games (number, id) VALUES (?, ?)", (number, history.id))
     return history

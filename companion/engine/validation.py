@@ -6,7 +6,7 @@ from companion.engine.view import ViewContext
 from companion.engine.words import words_for
 
 
-def rehearse(history: GameHistory) -> None:
+def check_playable(history: GameHistory) -> None:
     """Raises ValueError unless its last screen, and the start screen after it, can be shown."""
     say, state = words_for("en"), history.state
     try:
