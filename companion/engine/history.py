@@ -25,6 +25,8 @@ from companion.engine.game import AnyGame, Catalogue, Progress
 from companion.engine.group import GROUP, league_of
 from companion.engine.referee import AnyReferee, Result
 
+MOST_CHOICES = 100  # there are about ten, and each state holds a copy
+
 
 @dataclass(frozen=True)
 class GameState:
@@ -99,6 +101,8 @@ class GameHistory:
                     if not isinstance(event, Observation):
                         earlier.append((state, place))
                     state = self._next_state(state, event)
+                    if len(state.choices) > MOST_CHOICES:
+                        raise ValueError(f"it has over {MOST_CHOICES} choices")
         except (ArithmeticError, LookupError, TypeError) as error:
             raise ValueError(repr(error)) from None
         return replace(self, events=decoded, state=state, earlier=tuple(earlier))

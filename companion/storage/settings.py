@@ -168,7 +168,7 @@ def load_settings(path: Path) -> Settings:
         raise NewerDataError(path)
     try:
         if type(version) is not int or version < 1:
-            raise SettingError(f"'version' must be {VERSION}.", "version")
+            raise SettingError(f"'version' must be {VERSION}, without quotes.", "version")
         return Settings().changed(values)
     except SettingError as error:
         raise SettingError(f"{path}: {error}", error.key) from None
@@ -224,9 +224,9 @@ def _advice(key: str, typed: str) -> str:
     word = typed.partition("#")[0].strip()
     if word.lower() in ("true", "false") and not word.islower():
         return f"Use lower case: {key} = {word.lower()}"
-    key = key.lower() if key.lower() in _DEFAULTS else "language"
-    example = ["Ana", "Tom"] if key == "player_names" else _DEFAULTS[key]
-    return f"Write it once, as in: {tomlkit.dumps({key: example}).strip()}"
+    examples = _DEFAULTS | {"version": VERSION, "player_names": ["Ana", "Tom"]}
+    key = key.lower() if key.lower() in examples else "language"
+    return f"Write it once, as in: {tomlkit.dumps({key: examples[key]}).strip()}"
 
 
 def _unreadable(path: Path, cause: str) -> UmpiError:

@@ -82,6 +82,7 @@ def test_damaged_oversized_and_newer_archives_are_refused(umpi, table):
     for content in (b"", whole[:middle], whole[:middle] + b"\0" * 99 + whole[middle + 99 :]):
         Path("bad.zip").write_bytes(content)
         assert "is damaged" in umpi("replay", "bad.zip").err
+    many_choices = [{"kind": "chose", "data": {str(n): n}} for n in range(200)]
     for changes, named in (
         ({"report.json": "[]"}, "is damaged"),
         ({"report.json": "[" * 100_000}, "is damaged"),
@@ -89,6 +90,7 @@ def test_damaged_oversized_and_newer_archives_are_refused(umpi, table):
         ({"frames/00001.json": json.dumps({"version": 1, "task": 3})}, "is damaged"),
         ({"report.json": json.dumps({"version": 3})}, "newer Umpi"),
         ({"report.json": json.dumps({"version": 1, "events": [0] * (MAX_EVENTS + 1)})}, "events"),
+        ({"report.json": json.dumps({"version": 1, "events": many_choices})}, "choices"),
         ({"report.json": " " * (MAX_JSON_BYTES + 1)}, "too large"),
         ({"frames/big.jpg": bytes(MAX_ENTRY_BYTES + 1)}, "too large"),
         ({str(n): "" for n in range(MAX_ENTRIES)}, "too large"),
