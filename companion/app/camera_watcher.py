@@ -9,6 +9,7 @@ from companion.app.clipping import is_clipped
 from companion.app.observers import Observers
 from companion.app.settling import Settling
 from companion.app.workers import Worker
+from companion.engine.frame import Frame
 from companion.engine.observer import AnyReading, Failure, Reading, ReadRequest
 from companion.storage.log import CAMERA_MARK
 from firmware.camera.base import Camera, CameraError, CameraTrouble
@@ -191,4 +192,4 @@ class CameraWatcher:
         if self._clock() - began > _STALE_S:
             reading, after = Reading(trouble=Failure.SLOW), before
         self._last_trouble = reading.trouble
-        return Proposal(request, replace(reading, picture=picture), after)
+        return Proposal(request, replace(reading, frame=Frame(picture)), after)

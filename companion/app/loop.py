@@ -209,6 +209,8 @@ class Loop:
         return True
 
     def _keep_frame(self, request: ReadRequest, reading: AnyReading) -> None:
+        if reading.frame:
+            reading.frame.pack()
         if self._keeps_frames:
             self._frames.keep(request, reading)
 

@@ -7,6 +7,7 @@ from typing import ClassVar, Generic, Protocol, Self, TypeVar
 from msgspec import Struct
 
 from companion.engine.events import Event
+from companion.engine.frame import Frame
 from vision.sheets.kit import Kit
 from vision.sheets.results import Ink, Stamp
 from vision.types import Picture, Point
@@ -67,12 +68,17 @@ class Reading(Generic[SeenT_co]):
     observation: SeenT_co | None = None
     trouble: str | None = None  # a Problem, CameraTrouble, LearnFailure or Failure
     result: object = None  # vision's own result, in pixels, from which evidence is drawn
-    picture: Picture | None = None
+    frame: Frame | None = None
     kit_on_offer: Kit | None = None  # stamps that were learnt from this or earlier pictures
     replaced_ink: Stamp | None = None  # `kit_on_offer` is right only if this stamp's pad is new
     drifted_inks: tuple[Ink, ...] = ()  # they have changed too much, and should be taught again
     # It found something to call, and wants a second picture first. The game does not get it.
     is_provisional: bool = False
+
+    @property
+    def picture(self) -> Picture | None:
+        """It may have to be decoded, so never ask on the loop's thread."""
+        return self.frame.unpack() if self.frame else None
 
 
 AnyReading = Reading[Event]

@@ -6,7 +6,6 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import cv2
 import msgspec
 from msgspec import Struct
 
@@ -18,7 +17,6 @@ VERSION = 1
 MAX_FRAMES = 300
 MAX_BYTES = 200_000_000
 _SPARE_DISK_BYTES = 50_000_000  # pictures must never be why the journal cannot be saved
-_JPEG_QUALITY = 95
 
 
 class StoredTask(Struct, frozen=True, rename={"observer": "eye", "is_upload": "handed_in"}):
@@ -62,10 +60,9 @@ class FrameLog:
     def _keep(self, request: ReadRequest, reading: AnyReading) -> None:
         game = self._folder / request.game_id
         game.mkdir(parents=True, exist_ok=True)
-        if reading.picture is None or shutil.disk_usage(game).free < _SPARE_DISK_BYTES:
+        if reading.frame is None or shutil.disk_usage(game).free < _SPARE_DISK_BYTES:
             return
         number = 1 + max((int(path.stem) for path in game.glob("[0-9]*.jpg")), default=0)
-        _, jpeg = cv2.imencode(".jpg", reading.picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
         task, options = request.task, request.options
         notes = FrameNotes(
             VERSION,
@@ -82,7 +79,7 @@ class FrameLog:
             reading.trouble,
             msgspec.to_builtins(reading.observation),
         )
-        (game / f"{number:05}.jpg").write_bytes(jpeg.tobytes())
+        (game / f"{number:05}.jpg").write_bytes(reading.frame.pack())
         (game / f"{number:05}.json").write_bytes(msgspec.json.encode(notes))
         _trim(game)
 

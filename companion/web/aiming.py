@@ -31,13 +31,13 @@ def advise(reading: AnyReading) -> dict[str, str]:
         return advice | {"light": GOOD, "focus": "blur"}
     if reading.trouble == Problem.TOO_FAR:
         return {"light": GOOD, "focus": GOOD, "height": "too-high"}
-    if reading.trouble or reading.picture is None or not isinstance(reading.result, SheetsReading):
+    if reading.trouble or reading.frame is None or not isinstance(reading.result, SheetsReading):
         return advice
     if not reading.result.sheets:  # a bare table has no edge to judge focus or size by
         return advice | {"light": GOOD}
     areas = [
         cv2.contourArea(np.array(sheet.corners, np.float32)) for sheet in reading.result.sheets
     ]
-    room = reading.picture.shape[0] * reading.picture.shape[1] / np.median(areas)
+    room = reading.frame.height * reading.frame.width / np.median(areas)
     height = GOOD if room >= _LEAST_ROOM_SHEETS else "too-low"
     return {"light": GOOD, "focus": GOOD, "height": height}

@@ -6,6 +6,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from companion.engine.frame import Frame
 from companion.engine.observer import Reading
 from companion.engine.referee import Call
 from companion.games.ink_it.observations import SheetsSeen
@@ -25,7 +26,7 @@ def call_picture(
     referee: InkItReferee, call: Call, reading: Reading[SheetsSeen] | None
 ) -> Callable[[], Picture] | None:
     # After a restart or an undo, the call may come from a picture that is no longer at hand.
-    if reading is None or reading.observation is None or reading.picture is None:
+    if reading is None or reading.observation is None or reading.frame is None:
         return None
     pictured, seen = reading.observation.sheets, [sheet.seen for sheet in referee.tracker.in_view]
     is_same_table = [sheet.drawing for sheet in pictured] == [sheet.drawing for sheet in seen]
@@ -33,7 +34,7 @@ def call_picture(
         return None
     if seen[call.subject].letter:  # a picture would tell the captain which letter it is
         return None
-    return partial(_numbered, reading.picture, reading.result.sheets[call.subject])
+    return partial(_numbered, reading.frame, reading.result.sheets[call.subject])
 
 
 def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Picture | None:
@@ -49,8 +50,8 @@ def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Pictur
     return cutouts.sheets_in_a_row(picture, sheets, _RECAP_SIDE_PX) if sheets else None
 
 
-def _numbered(picture: Picture, sheet: Sheet) -> Picture:
-    upright, matrix = cutouts.straighten(picture, sheet.corners, _EVIDENCE_SIDE_PX)
+def _numbered(frame: Frame, sheet: Sheet) -> Picture:
+    upright, matrix = cutouts.straighten(frame.unpack(), sheet.corners, _EVIDENCE_SIDE_PX)
     canvas = Canvas(upright)
     centres = []
     for impression in sheet.impressions:

@@ -20,15 +20,15 @@ def call_picture(
 ) -> Callable[[], Picture] | None:
     if LETTER in (call.kind, referee.upheld and referee.upheld.kind):
         return None  # a picture would say which letter it is
-    if reading and reading.picture is not None and isinstance(reading.result, Layout):
+    if reading and (frame := reading.frame) and isinstance(reading.result, Layout):
         called = [piece for piece in reading.result.pieces if piece.id == call.subject]
         if called:
-            return partial(cutouts.pieces_alone, reading.picture, called, _EVIDENCE_SIDE_PX)
+            return lambda: cutouts.pieces_alone(frame.unpack(), called, _EVIDENCE_SIDE_PX)
     return partial(cutouts.silhouette, referee.outlines[call.subject], _EVIDENCE_SIDE_PX)
 
 
 def recap_picture(_: ShapeItReferee, reading: Reading[ShapeItSeen]) -> Picture | None:
     pieces = reading.result.pieces if isinstance(reading.result, Layout) else ()
-    if not pieces or reading.picture is None:
+    if not pieces or reading.frame is None:
         return None
-    return cutouts.pieces_alone(reading.picture, pieces, _RECAP_SIDE_PX)
+    return cutouts.pieces_alone(reading.frame.unpack(), pieces, _RECAP_SIDE_PX)

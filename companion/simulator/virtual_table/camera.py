@@ -16,8 +16,8 @@ class TableCamera:
         small = Renderer(PREVIEW_WIDTH_PX)
         self._preview = lru_cache(maxsize=1)(lambda contents: small.render(contents.scene()))
         self._frames = 0
-        # By the picture's id, so that no picture is held.
-        self._taken: list[tuple[int, TableContents]] = []
+        # While a picture is held here, its reading gives back that very array.
+        self._taken: list[tuple[Picture, TableContents]] = []
 
     def open(self) -> None:
         """It is always ready."""
@@ -28,7 +28,7 @@ class TableCamera:
             return Shot(self._preview(contents), None)
         self._frames += 1
         picture = self._full.render(contents.scene(), moment=self._frames)
-        self._taken = [(id(picture), contents), *self._taken[:7]]
+        self._taken = [(picture, contents), *self._taken[:7]]
         return Shot(self._preview(contents), picture)
 
     def remeter(self) -> None:
@@ -39,6 +39,6 @@ class TableCamera:
 
     def scene_if_current(self, picture: Picture | None) -> Scene | None:
         """What a recent picture shows, unless the table has changed since."""
-        pictured = next((contents for key, contents in self._taken if key == id(picture)), None)
+        pictured = next((contents for taken, contents in self._taken if taken is picture), None)
         scene = pictured.scene() if pictured else None
         return scene if scene == self._table.contents.scene() else None

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.engine.frame import Frame
 from companion.engine.observer import Reading
 from companion.games.ink_it.observations import SheetsSeen
 from companion.games.shape_it.observations import PiecesSeen
@@ -69,7 +70,7 @@ def test_a_call_shows_its_own_piece_and_neither_its_neighbour_nor_the_table():
     game = ShapeTable()
     game.move(3, foul="flipped", flipped=True)
     layout = Layout((piece(2, neighbour), piece(3, triangle)))
-    jpeg = draw_evidence(shown(game.history, Reading(PiecesSeen(""), None, layout, table)))
+    jpeg = draw_evidence(shown(game.history, Reading(PiecesSeen(""), None, layout, Frame(table))))
     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert share_of(RED, picture) > 0.3
     assert share_of(GREEN, picture) + share_of((0, 0, 0), picture) < 0.005
@@ -133,7 +134,7 @@ def test_a_recap_holds_the_sheets_in_play_and_follows_an_undo(album):
 def test_a_figure_that_is_read_during_the_count_is_kept(album):
     game = ShapeTable()
     layout, picture = Layout((piece(0, square(5, 5, 40)),)), np.zeros((99, 99, 3), np.uint8)
-    stale = Reading(PiecesSeen("", counts_in_round=None), None, layout, picture)
+    stale = Reading(PiecesSeen("", counts_in_round=None), None, layout, Frame(picture))
     album(game.history, stale)
     game.ok()
     assert album(game.history, stale) == {}
@@ -144,7 +145,7 @@ def test_a_picture_that_cannot_be_cut_out_is_logged(album, caplog):
     game = ShapeTable()
     no_outline = Layout((replace(piece(0, square(5, 5, 40)), outline=()),))
     reading = Reading(
-        PiecesSeen("", counts_in_round=1), None, no_outline, np.zeros((99, 99, 3), np.uint8)
+        PiecesSeen("", counts_in_round=1), None, no_outline, Frame(np.zeros((99, 99, 3), np.uint8))
     )
     album(game.history, reading)
     game.ok()
@@ -183,5 +184,5 @@ def test_lives_lost_are_told_by_round():
 )
 def test_advice_on_light_focus_and_height(trouble, sides, advice):
     result = SheetsReading(tuple(paper(square(0, 0, side)) for side in sides), trouble)
-    reading = Reading(None, trouble, result, np.zeros((300, 400, 3), np.uint8))
+    reading = Reading(None, trouble, result, Frame(np.zeros((300, 400, 3), np.uint8)))
     assert " ".join(advise(reading).values()) == advice
