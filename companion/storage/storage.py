@@ -176,6 +176,9 @@ class Storage:
                 check_header(path)
             except DamagedJournalError as damage:
                 self.journal.damage = damage
+                with closing(Journal(path, read_only=True)) as untouched:
+                    untouched.last_id()  # refuses a newer one
+                return
             if path.stat().st_size <= QUICK_CHECK_BYTES:
                 self.journal.check(self.games)
             else:

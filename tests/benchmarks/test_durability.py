@@ -22,6 +22,7 @@ SOUND = RELEASED.read_bytes()
     [
         (Damage(0, 3), Outcome.ALL_KEPT),  # SQLite no longer knows the file
         (Damage(18, 0), Outcome.ALL_KEPT),  # it takes the file for read-only
+        (Damage(19, 1), Outcome.ALL_KEPT),  # it would rewrite the header
         (Damage(60, 2), Outcome.ALL_KEPT),  # the version is in the millions
         (Damage(63, 0), Outcome.ALL_KEPT),
         (Damage(63, 1), Outcome.NEWER),

@@ -127,7 +127,8 @@ def test_a_games_pictures_stay_until_the_next_has_really_begun(umpi, table, path
     assert "with 4 pictures" in umpi("report").out
     table.loop.app.record(Chose({"game": "ink-it"}))
     table.press(OK)
-    for _ in range(3):
+    for _ in ("Checked 0 of 3", "the drawing ends", "paired", "revealed"):
+        assert (paths.frames / played).exists()
         table.press(OK)
         table.wait(4)
     assert table.shown.history.referee.round == 2

@@ -44,7 +44,7 @@ def shown(history, reading=None):
 def sheets_reading(turn, *seen):
     result = SheetsReading(tuple(paper(square(60 * n, 0, 50)) for n in range(len(seen))))
     picture = np.full((200, 300, 3), 200, np.uint8)
-    return Reading(SheetsSeen(turn, False, 0.75, seen), None, result, picture)
+    return Reading(SheetsSeen(turn, False, 0.75, seen), None, result, Frame(picture))
 
 
 def share_of(colour, picture):
