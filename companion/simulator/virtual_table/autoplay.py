@@ -37,9 +37,10 @@ class Players:
         self._camera = camera
         self._played_round = 0
 
-    def play(self) -> Script:
-        """Until the game in hand is over."""
-        game_id = self._shown.history.id
+    def play(self, game_id: str) -> Script:
+        """Until that game is over."""
+        while self._shown.history.id != game_id:  # it is shown only once it is on disk
+            yield _GLANCE_S
         yield _READING_A_SCREEN_S
         while (referee := self._shown.history.referee) and not referee.result:
             if self._shown.history.id != game_id:

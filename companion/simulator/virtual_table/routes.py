@@ -134,7 +134,8 @@ class TableRoutes:
         await self._bridge.write(partial(_begin, message))
         if message.game and message.watch:
             self._table.put(switches=frozenset())
-            self.scripts.start(Players(self._bridge.loop, self._table, self._camera).play())
+            game_id = await self._bridge.ask(lambda app: app.history.id)
+            self.scripts.start(Players(self._bridge.loop, self._table, self._camera).play(game_id))
         return web.json_response({})
 
 

@@ -1,5 +1,6 @@
 """The virtual table under the real loop and the real vision, on a virtual clock."""
 
+from itertools import islice
 from random import Random
 
 import pytest
@@ -13,6 +14,7 @@ from companion.simulator.virtual_table.dealer import Dealer
 from companion.simulator.virtual_table.demo import learn_virtual_stamps
 from companion.simulator.virtual_table.overlay import overlay
 from companion.simulator.virtual_table.table import MAX_IMPRESSIONS, EditError, Switch, VirtualTable
+from companion.ui.controls.next_game import NextGame
 from firmware.buttons import Button
 
 OK, NO, UNDO, MENU = Button
@@ -57,7 +59,7 @@ def test_a_watched_game_is_won_after_a_foul_that_the_camera_finds(
 ):
     game.press(*presses)
     screens = set()
-    for pause_s in Players(game.loop, table, camera).play():
+    for pause_s in Players(game.loop, table, camera).play(game.shown.history.id):
         game.wait(pause_s)
         screens.add(game.shown.view.name)
         assert game.now < 600
@@ -136,7 +138,7 @@ def test_learning_the_pieces_again_can_be_undone(game, table):
 
 def test_a_watched_games_players_keep_out_of_the_visitors_menu_and_next_game(game, table, camera):
     game.press(OK)
-    script = Players(game.loop, table, camera).play()
+    script = Players(game.loop, table, camera).play(game.shown.history.id)
     next(script)
     game.press(MENU)
     before = game.shown.serial
@@ -146,6 +148,15 @@ def test_a_watched_games_players_keep_out_of_the_visitors_menu_and_next_game(gam
     assert (game.shown.view.name, game.shown.serial) == ("menu", before)
     game.press(UNDO, OK, OK)  # abandons it, and starts another
     assert list(script) == []
+
+
+def test_a_watched_games_players_wait_for_it_to_reach_the_screen(game, table, camera):
+    NextGame(game.loop.app).start()
+    script = Players(game.loop, table, camera).play(game.loop.app.history.id)
+    next(script)
+    game.loop.step()
+    list(islice(script, 2))
+    assert table.contents.sheets[0].impressions
 
 
 def test_an_upheld_sheet_is_void_until_the_press_is_undone_or_the_sheet_renewed(game, table):
