@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from firmware.camera.base import preview_of
+from firmware.camera.base import preview_size
 from firmware.camera.metering import burnt_share
 from vision.pieces.results import Layout
 from vision.sheets.results import SheetsReading
@@ -19,7 +19,8 @@ def is_clipped(picture: Picture, result: object) -> bool:
         outlines = [piece.outline for piece in result.pieces]
     else:
         return False
-    preview = preview_of(picture)
+    # Sampled, not averaged: that is thirty times quicker, and a share needs no more.
+    preview = cv2.resize(picture, preview_size(picture.shape[1], picture.shape[0]))
     scale = preview.shape[1] / picture.shape[1]
     for outline in outlines:
         inside = np.zeros(preview.shape[:2], np.uint8)

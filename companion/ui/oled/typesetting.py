@@ -26,7 +26,9 @@ def wrap(text: str, characters: int) -> list[str]:
     return textwrap.wrap(text, max(1, characters), break_long_words=False, break_on_hyphens=False)
 
 
+@lru_cache(maxsize=256)  # most of a screen's words were on the one before
 def set_line(text: str, size: int = SMALL_PX) -> Image.Image:
+    """The image is shared between callers, so must not be drawn on."""
     width = _CHARACTER_WIDTH_PX.get(size, SMALL_WIDTH_PX) * len(text)
     image = Image.new("1", (width, size))
     ImageDraw.Draw(image).text((0, 0), text, fill=255, font=_font(size))
