@@ -1,18 +1,17 @@
 """Plays the games, and holds what happened against the targets."""
 
-import json
 import math
 import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
 
 from benchmarks.evenings.ink_it import InkItPlayers
@@ -59,16 +58,20 @@ def run(options: Options) -> bool:
     seeds, pictures = options.seeds(USUAL_SEEDS), options.out / "evenings"
     shutil.rmtree(pictures, ignore_errors=True)
     pictures.mkdir()
-    records: list[GameRecord] = []
-    with (options.out / "evenings.jsonl").open("w") as evidence:
+    lines = options.out / "evenings.jsonl"
+    with lines.open("wb", buffering=0) as file:
         for played in over_seeds(partial(_play_seed, pictures), seeds, options, "seed"):
-            records += played
-            for record in played:
-                print(json.dumps(asdict(record)), file=evidence, flush=True)
+            file.write(msgspec.json.Encoder().encode_lines(played))
     print(f"Rendered games; {options.describe(seeds)}")
-    is_met = report(records)
-    print(f"Each false call and miss is in {evidence.name}, with its picture in {pictures}")
+    is_met = report(read_records(lines))
+    print(f"Each false call and miss is in {lines}, with its picture in {pictures}")
     return is_met
+
+
+def read_records(lines: Path) -> list[GameRecord]:
+    """A run that was stopped may have left half a line, which is ignored."""
+    whole_lines, _, _ = lines.read_bytes().rpartition(b"\n")
+    return msgspec.json.Decoder(GameRecord).decode_lines(whole_lines)
 
 
 def play(game: str, seed: int, is_fair: bool, pictures: Path) -> GameRecord:
@@ -95,8 +98,11 @@ def report(records: Sequence[GameRecord]) -> bool:
     for game, played in by_game.items():
         print(f"  {game}, to the count: {_spread([d for r in played for d in r.reading_delays])}")
         print(f"  {game}, to a call: {_spread([d for r in played for d in r.call_delays])}")
-    cpu_s = sum(record.cpu_s for record in records)
-    print(f"{len(records)} games took {cpu_s:.0f} s of CPU time")
+    for game, played in by_game.items():
+        fair, cpu_s = sum(r.is_fair for r in played), sum(r.cpu_s for r in played)
+        print(
+            f"{game}: {fair} fair games and {len(played) - fair} with fouls, {cpu_s:.0f} s of CPU"
+        )
     return not any(each.short_of(TARGETS[game]) for game, each in tallies.items())
 
 

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
+import msgspec
 import pytest
 
 from benchmarks import live
 from benchmarks.evenings import suite
-from benchmarks.evenings.record import GameRecord, Incident, Outcome
+from benchmarks.evenings.record import Delay, GameRecord, Incident, Outcome
 from companion.app.game_controller import GameController
 from companion.engine.observer import Reading
 from companion.games.ink_it.observations import SheetsSeen
@@ -68,6 +71,13 @@ def test_every_false_call_counts_but_only_in_fair_games_that_were_watched():
 @pytest.mark.parametrize(("incidents", "is_met"), [([], True), ([(Outcome.STUCK, "guess")], False)])
 def test_one_stuck_game_misses_the_target(incidents, is_met):
     assert suite.report([record(*incidents)]) is is_met
+
+
+def test_the_games_of_a_stopped_run_can_be_read(tmp_path):
+    played = replace(record((Outcome.FALSE_CALL, "letter")), call_delays=[Delay(0.6, 0.1)])
+    line, file = msgspec.json.encode(played), tmp_path / "evenings.jsonl"
+    file.write_bytes(line + b"\n" + line[:20])
+    assert suite.read_records(file) == [played]
 
 
 @pytest.mark.parametrize(
