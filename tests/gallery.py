@@ -133,6 +133,7 @@ def _ink_it(say):
             sheets = [sheet(2, 0.13 * n, **unchecked) for n in range(count)]
             yield show(checked_ok(ink_game(16), *sheets))
     yield show(checked_ok(ink_game(16), *seven[:3]))
+    yield show(ok(sheets_seen(ink_game(16), *seven[:3], is_upload=True)))
     yield show(sheets_seen(sheets_seen(ok(sheets_seen(ink_game(), sheet(5)), 3)), sheet(5)))
     for kind in ("over-limit", "letter", *SheetFoul):
         yield common.drop_call_view(partial(ink_it.call_name, kind), say)

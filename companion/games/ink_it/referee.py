@@ -106,7 +106,8 @@ class InkItReferee:
         if not self._is_drawing:
             return (Paired() if self.game.phase is Phase.PAIRING else Revealed(),)
         seen, now = ((checked,), self.after(checked)) if checked else ((), self)
-        must_say = checked and now.unchecked and not self.is_reviewing
+        has_looked = checked or (self.is_photographed and self.in_play)
+        must_say = has_looked and now.unchecked and not self.is_reviewing
         if must_say or now._open_calls(is_reviewing=True):
             return (*seen, ReviewBegun())
         return (*seen, DrawingDone(checked=bool(checked)))

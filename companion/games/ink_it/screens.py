@@ -95,6 +95,8 @@ def _review(referee: InkItReferee, say: Words) -> View:
         advice = (say("Slide each sheet fully into view"),)
     elif unsure:
         advice = (say("Please count each ?"), _counts(sheets))
+    elif referee.is_photographed:
+        advice = (say("Send one photo of all the sheets"),)
     else:
         advice = (say("Lay the others under the camera"),)
     total = checked + referee.unchecked

@@ -86,7 +86,7 @@ class ShapeItReferee:
         calls = self._open_calls()
         if upheld := self._upheld_among(calls):
             return replace(upheld, kind=PUT_BACK, patience_s=0)
-        return calls[0] if calls else None
+        return min(calls, key=lambda call: call.patience_s, default=None)
 
     @property
     def result(self) -> Result | None:

@@ -95,6 +95,14 @@ def test_ok_says_what_was_not_checked_and_costs_one_more_press(third, words):
     assert not no(history).referee.is_reviewing
 
 
+def test_ok_says_what_this_turns_photo_lacked_but_asks_for_no_photo():
+    history = ok(sheets_seen(ink_game(), sheet(1), sheet(2, x=0.5), is_upload=True))
+    view = history.game.view(history.referee, ViewContext(words_for("en")))
+    assert (view.headline, *view.lines) == ("Checked 2 of 3", "Send one photo of all the sheets")
+    next_turn = ok(history, 3)
+    assert (next_turn.referee.round, ok(next_turn).referee.game.phase) == (2, "pairing")
+
+
 def test_the_review_ends_by_itself_when_the_last_sheet_is_laid():
     two = (sheet(1), sheet(2, x=0.5))
     history = sheets_seen(checked_ok(ink_game(), *two), *two, sheet(3, x=0.8))

@@ -74,7 +74,7 @@ def test_a_lookalike_among_old_sheets_is_asked_about_only_if_a_drawing_is_lackin
 
 def test_a_phone_photo_shows_this_turns_sheets_whatever_they_look_like():
     history = sheets_seen(ink_game(), HOUSE, TREE, is_upload=True)
-    history = sheets_seen(ok(history, 12), HOUSE, TREE, is_upload=True)
+    history = sheets_seen(ok(history, 13), HOUSE, TREE, is_upload=True)
     assert (counts(history), history.referee.call.is_doubtful) == ([5, 3], False)
     assert sheets_seen(no(history, 2), sheet(5, x=0.7), is_upload=True).referee.call is None
 

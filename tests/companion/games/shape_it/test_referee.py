@@ -258,3 +258,10 @@ def test_breaking_up_an_upheld_letter_is_no_move(table):
     table.ok()
     table.move(5)
     assert (table.call, table.moves) == (None, 2)
+
+
+def test_a_foul_does_not_wait_behind_a_piece_that_is_being_held(table):
+    table.take_away(0)
+    del table.poses[0]
+    commit(table, "flipped")
+    assert (table.call, table.referee.call.patience_s) == ("flipped", 0)
