@@ -65,7 +65,9 @@ def find_papers(
 def _better_magnification(maps: PaperMaps, regions: Sequence[Region]) -> float | None:
     """For a second look, where the paper is larger or smaller than the network knows well."""
     largest = max((r.size for r in regions if r.confidence > _LIKELY), default=0)
-    if largest > _LARGEST_SHEET_PX:
+    in_rectangles = sum(area_of(r.mask) for r in regions if r.fit > _CLEAR_OUTLINE)
+    patches = blobs(maps.paper > 0.5, _LARGEST_SHEET_PX**2)  # a large sheet may fall to pieces
+    if largest > _LARGEST_SHEET_PX or (patches and patches[0].area > 2 * in_rectangles):
         return 0.5
     return 2 if largest < _SMALLEST_SHEET_PX and blobs(maps.paper > _CONFIDENT, _SPECK_PX) else None
 
@@ -85,7 +87,9 @@ def _usual_size(regions: Sequence[Region]) -> float:
 def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:
     """Two sheets side by side can have the pad's shape, but not its size."""
     parts = [part for part in region.parts if part.size > _LEAST_SIZE * usual_size]
-    return parts if region.size > _MOST_SIZE * usual_size > 0 and len(parts) > 1 else [region]
+    in_rectangles = sum(part.size**2 for part in parts if part.fit > _CLEAR_OUTLINE)
+    is_several = len(parts) > 1 and 2 * in_rectangles > area_of(region.mask)
+    return parts if is_several and region.size > _MOST_SIZE * usual_size > 0 else [region]
 
 
 def _may_be_a_sheet(maps: PaperMaps, region: Region, usual_size: float) -> bool:
