@@ -151,9 +151,8 @@ def _hand_hides_paper(maps: PaperMaps, sheets: Sequence[Region]) -> bool:
     Beside paper the network takes smooth wood for a hand too, and on paper a toy.
     """
     paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX)  # it shows between the fingers
-    for sheet in sheets:
-        if sheet.confidence > _CONFIDENT:
-            paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)
+    for sheet in filter(_is_plainly_paper, sheets):
+        paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)
     for hand in blobs(opened(maps.hand > _IS_A_HAND, 2), _SMALLEST_HAND_PX):
         over_paper = area_of(hand.mask & paper[hand.box])
         if over_paper > _FINGERTIP_PX and hand.area - over_paper > _SMALLEST_HAND_PX:

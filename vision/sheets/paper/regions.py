@@ -25,7 +25,8 @@ _NECK_PX = 2  # half the width
 _LOST_INK_PX = 40  # area: most of a small impression
 _MOST_PARTS = 40  # of one cut: bounds the time spent on noise
 _ASPECT_SPREAD = 0.25  # log ratio
-_NO_FIT, _GOOD_FIT = 0.3, 0.88
+_GOOD_FIT = 0.88
+_RAGGED = 0.6  # the share of a rectangle's perimeter that a mere fragment follows
 _PREFER_PARTS = 1.15  # four sheets in a tight grid have the pad's shape too
 
 
@@ -93,7 +94,7 @@ def _parts_of(mask: Mask) -> list[Mask]:
 
 def _lose_ink(parts: list[Region], ink: Mask) -> bool:
     left = ink.view(np.uint8).copy()
-    for part in (part for part in parts if part.fit > _NO_FIT):
+    for part in (part for part in parts if part.seen.mean() > _RAGGED):
         cv2.fillConvexPoly(left, np.rint(part.corners).astype(np.int32), [0])
     return area_of(left) > _LOST_INK_PX
 
