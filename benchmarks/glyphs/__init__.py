@@ -1,1 +1,1 @@
-"""How well letters are told from pictures, and the training of the network that does it."""
+"""How well letters are told from pictures."""

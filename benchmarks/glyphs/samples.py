@@ -1,6 +1,6 @@
 """Seeded figures from the library, and how they look to the recogniser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
@@ -52,6 +52,9 @@ class Sampler:
         self.rng = Random(f"{game} {seed}")
         imagine = imagined_stamps if game is Game.SHEETS else imagined_pieces
         self._kits = [imagine(self.rng) for _ in range(kits)]
+
+    def add_kits(self, kits: Iterable[Kit]) -> None:
+        self._kits.extend(kits)
 
     def kit(self) -> Kit:
         return self.rng.choice(self._kits)

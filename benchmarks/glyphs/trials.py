@@ -49,7 +49,8 @@ class Trial:
 
 def run_trials(seed: int, held_out: bool) -> list[Trial]:
     """With `held_out`, also the constructions and pictures that nothing may be tuned on."""
-    network.load()
+    for model in (network.STROKES, network.SILHOUETTES):
+        network.load(model)
     trials = []
     for game in Game:
         sampler = Sampler(game, f"benchmark {seed}", KITS)

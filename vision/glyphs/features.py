@@ -1,4 +1,4 @@
-"""What the network sees of a figure.
+"""What the networks see of a figure.
 
 The figure is drawn inside its enclosing circle and summed over a dartboard of cells. Turning the
 figure by one sector only shifts the cells round, so one drawing serves for every way up.
@@ -11,31 +11,45 @@ import cv2
 import numpy as np
 
 from vision.glyphs.shapes import JOINED_GAP, Shape, links
-from vision.types import Array
+from vision.masks import closed
+from vision.types import Array, Points
 
 SECTORS = 24  # so every figure is within 7.5 degrees of one of the ways up that are tried
 RING_RADII = (0.14, 0.34, 0.54, 0.73, 0.92)  # in radii of the enclosing circle
-CHANNELS = 8  # four kinds of shape, then four directions of edge
-PER_SECTOR = len(RING_RADII) * CHANNELS
-SUMMARY_SIZE = 12
-INPUT_SIZE = SECTORS * PER_SECTOR + SUMMARY_SIZE
 
 CANVAS_PX = 48  # the thinnest strokes are still two pixels wide
 RADIUS_PX = 22
 OVERSAMPLING = 2
 SUBPIXEL_BITS = 4
 CELL_BLUR = 0.085  # in radii: neighbouring cells overlap, so a small shift is a small change
+SEAM_PX = 2  # on the oversampled canvas: gaps up to twice this wide are closed in a silhouette
 TOUCHING_GAP = 0.08  # in shape lengths
 
 
-def measure(shapes: Sequence[Shape], gaps: Array) -> tuple[Array, Array]:
-    """The dartboard (SECTORS x PER_SECTOR), and a summary that no turn of the figure changes."""
-    kinds, px_per_unit = _draw(shapes)
+def measure_strokes(shapes: Sequence[Shape], gaps: Array) -> tuple[Array, Array]:
+    """A dartboard of each kind of shape and of edges, and a summary that no turn changes."""
+    kinds, px_per_unit = _draw_kinds(shapes)
     silhouette = kinds[0] + kinds[1] + kinds[2] + kinds[3]
-    channels = np.concatenate([kinds, _edge_directions(silhouette)]).reshape(CHANNELS, -1)
-    # The square root evens out thick and thin strokes.
-    board = np.sqrt(_cells() @ channels.T).reshape(SECTORS, PER_SECTOR)
-    return board, _summary(shapes, gaps, float(silhouette.sum()) / px_per_unit**2)
+    summary = _summary(shapes, gaps, float(silhouette.sum()) / px_per_unit**2)
+    return _dartboard(kinds, silhouette), summary
+
+
+def measure_silhouette(shapes: Sequence[Sequence[Points]]) -> tuple[Array, Array]:
+    """A dartboard of what is covered, of its bays and of its edges. The summary is empty.
+
+    Each shape is given as its outline, then its holes.
+    """
+    outlines = np.concatenate([contours[0] for contours in shapes], dtype=np.float32)
+    scale, offset = _onto_canvas(outlines)
+    covered, hull = np.zeros((2, CANVAS_PX * OVERSAMPLING, CANVAS_PX * OVERSAMPLING), np.uint8)
+    for contours in shapes:
+        polygons = [(contour * scale + offset).astype(np.int32) for contour in contours]
+        cv2.fillPoly(covered, polygons, [255], shift=SUBPIXEL_BITS)
+    corners = (cv2.convexHull(outlines) * scale + offset).astype(np.int32)
+    cv2.fillConvexPoly(hull, corners, [255], shift=SUBPIXEL_BITS)
+    covered = closed(covered, SEAM_PX)
+    planes = _planes(cv2.merge([covered, cv2.subtract(hull, covered)]))
+    return _dartboard(planes, planes[0]), np.zeros(0, np.float32)
 
 
 def turned(boards: Array, summaries: Array, figures: Array, turns: Array) -> Array:
@@ -45,20 +59,36 @@ def turned(boards: Array, summaries: Array, figures: Array, turns: Array) -> Arr
     return np.concatenate([cells, summaries[figures]], axis=1, dtype=np.float32)
 
 
-def _draw(shapes: Sequence[Shape]) -> tuple[Array, float]:
-    """One plane for each kind of shape, and the scale at which they were drawn."""
-    centre, radius = cv2.minEnclosingCircle(np.concatenate([s.contours[0] for s in shapes]))
-    side = CANVAS_PX * OVERSAMPLING
+def _dartboard(planes: Array, silhouette: Array) -> Array:
+    """SECTORS rows, each with every ring's share of each plane and of four directions of edge."""
+    channels = np.concatenate([planes, _edge_directions(silhouette)]).reshape(-1, CANVAS_PX**2)
+    # The square root evens out thick and thin strokes.
+    return np.asarray(np.sqrt(_cells() @ channels.T).reshape(SECTORS, -1))
+
+
+def _onto_canvas(points: Points) -> tuple[float, Array]:
+    """The scale and offset that put the enclosing circle on the canvas, in its subpixels."""
+    centre, radius = cv2.minEnclosingCircle(points)
     scale = RADIUS_PX * OVERSAMPLING / radius * 2**SUBPIXEL_BITS
-    offset = (side - 1) / 2 * 2**SUBPIXEL_BITS - np.array(centre) * scale
+    return scale, (CANVAS_PX * OVERSAMPLING - 1) / 2 * 2**SUBPIXEL_BITS - np.array(centre) * scale
+
+
+def _planes(canvas: Array) -> Array:
+    small = cv2.resize(canvas, (CANVAS_PX, CANVAS_PX), interpolation=cv2.INTER_AREA)
+    return np.asarray(np.array(cv2.split(small), np.float32) / 255)
+
+
+def _draw_kinds(shapes: Sequence[Shape]) -> tuple[Array, float]:
+    """One plane for each kind of shape, and their pixels to one of the shapes' units."""
+    scale, offset = _onto_canvas(np.concatenate([shape.contours[0] for shape in shapes]))
+    side = CANVAS_PX * OVERSAMPLING
     canvas = np.zeros((side, side, 4), np.uint8)
     # Strokes and small shapes go on top, so that the order of stamping makes no difference.
     for shape in sorted(shapes, key=lambda shape: (round(shape.likeness[0]), -shape.area)):
         contours = [(contour * scale + offset).astype(np.int32) for contour in shape.contours]
         colour = [255 * share for share in shape.likeness]
         cv2.fillPoly(canvas, contours, colour, shift=SUBPIXEL_BITS)
-    small = cv2.resize(canvas, (CANVAS_PX, CANVAS_PX), interpolation=cv2.INTER_AREA)
-    return np.array(cv2.split(small), np.float32) / 255, RADIUS_PX / radius
+    return _planes(canvas), scale / OVERSAMPLING / 2**SUBPIXEL_BITS
 
 
 def _edge_directions(silhouette: Array) -> Array:

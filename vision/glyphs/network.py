@@ -1,4 +1,4 @@
-"""The small network that says which upright character, if any, a figure is."""
+"""The small networks that say which upright character, if any, a figure is."""
 
 import string
 from dataclasses import dataclass
@@ -13,7 +13,8 @@ from vision.types import Array
 CHARACTERS = string.ascii_uppercase + string.digits
 PICTURE = len(CHARACTERS)  # the last output: no character at all
 FORMAT_VERSION = 1
-MODEL_PATH = Path(__file__).with_name("model.npz")
+STROKES = Path(__file__).with_name("strokes.npz")
+SILHOUETTES = Path(__file__).with_name("silhouettes.npz")
 
 
 @dataclass(frozen=True)
@@ -23,20 +24,19 @@ class Network:
     weights: list[Array]
     biases: list[Array]
 
-    def activations(self, inputs: Array) -> list[Array]:
-        """The input, what each hidden layer makes of it, and last the outputs' probabilities."""
-        layers = [inputs]
+    def probabilities(self, inputs: Array) -> Array:
+        """Of each character and of a picture, for each row of inputs."""
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            layers.append(np.maximum(layers[-1] @ weights + biases, 0))
-        scores = layers[-1] @ self.weights[-1] + self.biases[-1]
+            inputs = np.maximum(inputs @ weights + biases, 0)
+        scores = inputs @ self.weights[-1] + self.biases[-1]
         # The floor keeps vanishing odds out of the denormal floats, which are slow.
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
-        return [*layers, odds / odds.sum(axis=1, keepdims=True)]
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def every_way_up(self, boards: Array, summaries: Array) -> Array:
         """Probabilities by figure, turn and output."""
         figures, turns = np.divmod(np.arange(len(boards) * SECTORS), SECTORS)
-        probabilities = self.activations(turned(boards, summaries, figures, turns))[-1]
+        probabilities = self.probabilities(turned(boards, summaries, figures, turns))
         return probabilities.reshape(len(boards), SECTORS, -1)
 
     def save(self, path: Path) -> None:
@@ -49,7 +49,7 @@ class Network:
 
 
 @cache
-def load(path: Path = MODEL_PATH) -> Network:
+def load(path: Path) -> Network:
     with np.load(path, allow_pickle=False) as arrays:
         if (version := int(arrays["version"])) != FORMAT_VERSION:
             raise ValueError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.glyphs import network
-from vision.glyphs.features import SECTORS, measure
+from vision.glyphs.features import SECTORS, measure_silhouette, measure_strokes
 from vision.glyphs.network import CHARACTERS, PICTURE
 from vision.glyphs.shapes import JOINED_GAP, Shape, groups, links
 from vision.types import Array
@@ -45,15 +45,25 @@ def read(shapes: Sequence[Shape], gaps: Array) -> Reading:
     return best
 
 
+def read_silhouette(shapes: Sequence[Shape]) -> Reading:
+    """The likeliest character that the shapes cover together, whatever each one is."""
+    board, summary = measure_silhouette([shape.contours for shape in shapes])
+    odds = network.load(network.SILHOUETTES).every_way_up(board[None], summary[None])
+    return _likeliest(odds[0, :, :PICTURE])
+
+
+def _likeliest(odds: Array) -> Reading:
+    """From the probability of each character, for each way up."""
+    return Reading(CHARACTERS[(odds**2).sum(axis=0).argmax()], float(odds.sum(axis=1).max()))
+
+
 def _read_row(shapes: Sequence[Shape], gaps: Array, members: list[list[int]]) -> Reading:
     """Every group must be a character, and all of them the same way up."""
     figures = [[shapes[i] for i in group] for group in members]
     if max(map(len, figures)) > MOST_IN_A_CHARACTER:
         return NOTHING
     if len(figures) == 1:
-        odds = _by_way_up(shapes, gaps)
-        turn = odds.sum(axis=1).argmax()
-        return Reading(CHARACTERS[(odds**2).sum(axis=0).argmax()], float(odds[turn].sum()))
+        return _likeliest(_by_way_up(shapes, gaps))
 
     boxes = np.array([_boxes(figure) for figure in figures])
     confidence = _in_line(boxes).astype(np.float32)
@@ -79,8 +89,8 @@ def _read_row(shapes: Sequence[Shape], gaps: Array, members: list[list[int]]) ->
 
 def _by_way_up(shapes: Sequence[Shape], gaps: Array) -> Array:
     """The probability of each character, for each way up."""
-    board, summary = measure(shapes, gaps)
-    return network.load().every_way_up(board[None], summary[None])[0, :, :PICTURE]
+    board, summary = measure_strokes(shapes, gaps)
+    return network.load(network.STROKES).every_way_up(board[None], summary[None])[0, :, :PICTURE]
 
 
 def _lone(shape: Shape, boxes: Array) -> Array:

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from vision.glyphs.features import TOUCHING_GAP
-from vision.glyphs.reading import read
+from vision.glyphs.packing import is_packed
+from vision.glyphs.reading import Reading, read, read_silhouette
 from vision.glyphs.shapes import JOINED_GAP, Shape, describe, gaps_between, groups, links
 from vision.pieces.results import Piece
 from vision.sheets.results import Impression
@@ -29,6 +30,9 @@ LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.7}
 # such a figure are cut. This value, chosen on aimless games, turns a confidence of 0.9 into 0.7.
 DELIBERATE_STROKES = 3
 CHANCE_ODDS = 0.26
+LEAST_IN_SILHOUETTE = 5  # pieces: fewer make a character only as its strokes
+# Most packed figures are pictures, and one in ten of those looks a little like a character.
+SILHOUETTE_ODDS = 0.2
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
 
@@ -77,7 +81,7 @@ def best_on_sheet(impressions: Sequence[Impression]) -> Glyph | None:
     shapes = [shape for mark in impressions if (shape := describe(mark.outline))]
     if len(shapes) < len(impressions):
         return None
-    return _glyph(shapes, gaps_between(shapes), range(len(shapes)))
+    return _glyph(read(shapes, gaps_between(shapes)), shapes, range(len(shapes)))
 
 
 def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
@@ -93,14 +97,22 @@ def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
             continue
         figure = [shapes[i] for i in group]
         if not _embraces(figure, [shape for i, shape in enumerate(shapes) if i not in group]):
-            yield _allowing_for_chance(_glyph(figure, own_gaps, members), figure)
+            yield _glyph(_read_pieces(figure, own_gaps), figure, members)
 
 
-def _allowing_for_chance(glyph: Glyph, figure: Sequence[Shape]) -> Glyph:
-    if sum(shape.likeness[0] > 0.5 for shape in figure) >= DELIBERATE_STROKES:
-        return glyph
-    meant = CHANCE_ODDS * glyph.confidence
-    return replace(glyph, confidence=meant / (meant + 1 - glyph.confidence))
+def _read_pieces(figure: Sequence[Shape], gaps: Array) -> Reading:
+    """Pieces may be a character's strokes, or be packed together into its silhouette."""
+    readings = [read(figure, gaps)]
+    if sum(shape.likeness[0] > 0.5 for shape in figure) < DELIBERATE_STROKES:
+        readings = [_with_odds(readings[0], CHANCE_ODDS)]
+    if len(figure) >= LEAST_IN_SILHOUETTE and is_packed(figure):
+        readings.append(_with_odds(read_silhouette(figure), SILHOUETTE_ODDS))
+    return max(readings, key=lambda reading: reading.confidence)
+
+
+def _with_odds(reading: Reading, factor: float) -> Reading:
+    meant = factor * reading.confidence
+    return replace(reading, confidence=meant / (meant + 1 - reading.confidence))
 
 
 def _embraces(figure: Sequence[Shape], others: Sequence[Shape]) -> bool:
@@ -122,7 +134,6 @@ def _turned(piece: Piece) -> bool:
     return UNTURNED_DEGREES < piece.angle % period < period - UNTURNED_DEGREES
 
 
-def _glyph(shapes: Sequence[Shape], gaps: Array, members: Sequence[int]) -> Glyph:
-    reading = read(shapes, gaps)
+def _glyph(reading: Reading, shapes: Sequence[Shape], members: Sequence[int]) -> Glyph:
     centre = sum(shape.centre for shape in shapes) / len(shapes)
     return Glyph(reading.text, reading.confidence, tuple(members), centre.real, centre.imag)

@@ -3,7 +3,7 @@ import pytest
 
 from tests.vision.glyphs.drawing import FOUR, arc, bar, disc, moved, outline, square, triangle
 from vision.glyphs import network
-from vision.glyphs.features import INPUT_SIZE, SECTORS, measure, turned
+from vision.glyphs.features import SECTORS, measure_silhouette, measure_strokes, turned
 from vision.glyphs.shapes import FAR_GAP, describe, gaps_between
 
 
@@ -41,22 +41,27 @@ def test_gaps_are_in_shape_lengths(other, gap):
 def test_turning_a_figure_only_shifts_its_cells():
     def seen(degrees, turn):
         shapes = described(moved(FOUR, degrees=degrees))
-        board, summary = measure(shapes, gaps_between(shapes))
+        board, summary = measure_strokes(shapes, gaps_between(shapes))
         return turned(board[None], summary[None], np.array([0]), np.array([turn]))
 
     upright, askew = seen(0, 0), 5 * 360 / SECTORS
     assert np.abs(seen(askew, 5) - upright).mean() < 0.15 * np.abs(seen(askew, 0) - upright).mean()
 
 
-def test_the_model_is_small_and_fits_the_features():
-    model = network.load()
-    assert network.MODEL_PATH.stat().st_size < 2_000_000
-    assert (len(model.weights[0]), len(model.biases[-1])) == (INPUT_SIZE, network.PICTURE + 1)
+def test_the_models_are_small_and_fit_the_features():
+    shapes = described(FOUR)
+    for path, (board, summary) in {
+        network.STROKES: measure_strokes(shapes, gaps_between(shapes)),
+        network.SILHOUETTES: measure_silhouette([shape.contours for shape in shapes]),
+    }.items():
+        assert path.stat().st_size < 1_000_000
+        odds = network.load(path).every_way_up(board[None], summary[None])
+        assert odds.shape == (1, SECTORS, network.PICTURE + 1)
 
 
 def test_a_saved_model_loads_the_same(tmp_path):
-    network.load().save(tmp_path / "copy.npz")
-    copy, model = network.load(tmp_path / "copy.npz"), network.load()
+    network.load(network.STROKES).save(tmp_path / "copy.npz")
+    copy, model = network.load(tmp_path / "copy.npz"), network.load(network.STROKES)
     for one, other in zip(copy.weights + copy.biases, model.weights + model.biases, strict=True):
         np.testing.assert_array_equal(one, other)
 

@@ -38,6 +38,22 @@ def imagined_pieces(rng: Random, size: float = 100, count: int = PIECES_IN_BOX) 
     return piece_kit([[as_rows(size * ring) for ring in make(rng)] for make in makers])
 
 
+def chunky_pieces(rng: Random, size: float = 100) -> Kit:
+    """Five to seven pieces that fit edge to edge: a tangram, its like, or blocks and wedges."""
+    lean = rng.choice((1, -1))
+    large, small = _triangle(2, 2, 0), _triangle(1, 1, 0)
+    rhomboid = np.array([0, 1, 1 + lean + 1j, lean + 1j])
+    pieces = [large, large, small * math.sqrt(2), small, small, _box(1, 1), rhomboid]
+    style = rng.random()
+    if style < 0.2:
+        others = [_box(2, 1), _box(3, 1), np.array([0, 2, 1 + 1j, 1j]), _curve(180, 9)]
+        pieces = rng.choices(pieces + others, k=rng.randint(5, 7))
+    elif style < 0.35:
+        makers = (_block, _wedge, _wedge, _quadrilateral, _slice, _polygon, _bar, _disc, _oval)
+        pieces = [make(rng)[0] for make in rng.choices(makers, k=rng.randint(5, 7))]
+    return piece_kit([[as_rows(size * piece)] for piece in pieces])
+
+
 def _curve(degrees: float, steps: int) -> Points:
     return np.exp(1j * np.radians(np.linspace(0, degrees, steps)))
 

@@ -1,0 +1,1 @@
+"""Rebuilds the two models of `vision/glyphs`: `python -m training.glyphs`."""
