@@ -44,7 +44,9 @@ def _follow(
         cause = tracker.setup_problem or Problem.NO_SET_UP
         yield from _without_set_up([setup_name, *names], f"{setup_name}: {cause.advice}")
         return
-    yield _answer(setup_name, tracker.layout, setup.scale)
+    answer = _answer(setup_name, tracker.layout, setup.scale)
+    warning = tracker.set_up_warning()
+    yield answer | {"warning": warning, "advice": warning.advice} if warning else answer
     for name in names:
         before = tracker.fork()
         try:
@@ -107,4 +109,5 @@ def _describe(answer: Answer) -> str:
         if piece["under"]
     ]
     flags = answer["fouls"] + ([f"looks like {answer['glyph']}"] if answer["glyph"] else [])
-    return "; ".join(parts) + "".join(f"  [{flag}]" for flag in flags)
+    advice = f". {answer['advice']}" if "warning" in answer else ""
+    return "; ".join(parts) + "".join(f"  [{flag}]" for flag in flags) + advice

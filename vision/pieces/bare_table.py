@@ -6,16 +6,21 @@ import cv2
 import numpy as np
 
 from vision.images import enlarged, halved, inpaint_push_pull, wide_median
-from vision.masks import blobs, grown, shrunk
-from vision.table.colour import distance2, to_colours, to_picture
+from vision.masks import area_of, blobs, grown, shrunk
+from vision.table.colour import distance2, local_range, to_colours, to_picture
 from vision.table.empty import EmptyTable
-from vision.types import Array, Picture
+from vision.types import Array, Colours, Mask, Picture
 
 COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
 SLIGHT = (0.15, 0.07)  # brightness and hue
 SHADOW_STEPS = 5
 TILES = 7  # each way
 WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
+# At a quarter of the working size.
+STEP = (0.13, 0.09)  # brightness and hue across three pixels: more than any soft shadow
+BLEND_PX = 9  # a cloth's print and a wood's grain are narrower than half of this
+LEAST_OPEN = 0.2  # of the picture. With less, the cloth's own checks have cut it up
+# At the working size.
 BLOCK_PX = 24
 REPEAT_PX = 80  # how far a cloth lies flat enough to repeat itself
 COPIES = 5
@@ -25,8 +30,10 @@ PATCH_SEARCH_PX = 110
 def table_by_colour(picture: Picture) -> EmptyTable:
     """The picture with each colour replaced by the nearest one that is found all over it."""
     colours = to_colours(picture)
-    light = _broad(colours)
-    common = _widespread(colours - enlarged(light, colours))
+    things = _large_things(colours)
+    light = _broad(colours, things)
+    open_table = enlarged(things.view(np.uint8), colours) == 0
+    common = _widespread(colours - enlarged(light, colours), open_table)
     # Creep down into soft shadows. The step at a piece's edge is too high to be taken.
     sample = np.ascontiguousarray(colours[1::2, 1::2])
     for _ in range(SHADOW_STEPS):
@@ -35,14 +42,14 @@ def table_by_colour(picture: Picture) -> EmptyTable:
         light[..., 0] += halved(inpaint_push_pull(stray, slight, 2.5))[..., 0]
         light[..., 1:] += halved(inpaint_push_pull(stray, slight, 12))[..., 1:]
     unlit = colours - enlarged(light, colours)
-    guess = colours - _stray(unlit, _widespread(unlit))
+    guess = colours - _stray(unlit, _widespread(unlit, open_table))
     return EmptyTable(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
 
 
 def table_by_repeats(picture: Picture) -> EmptyTable:
     """For a printed cloth: each block replaced by the median of its best copies nearby."""
     colours = to_colours(picture)
-    light = enlarged(_broad(colours), colours)
+    light = enlarged(_broad(colours, _large_things(colours)), colours)
     weave, guess = colours - light, light.copy()
     shades = np.ascontiguousarray(weave[..., 0])
     for top, left in product(*(range(0, length, BLOCK_PX) for length in shades.shape)):
@@ -61,9 +68,32 @@ def table_by_repeats(picture: Picture) -> EmptyTable:
     return EmptyTable(to_picture(guess), seen=np.zeros(shades.shape, bool))
 
 
-def _broad(colours: Array) -> Array:
+def _large_things(colours: Colours) -> Mask:
+    """What a sharp step cuts off from the open table, at a quarter of the size.
+
+    The open table is the smooth region that spreads furthest. What lies along the picture's edge
+    and does not reach in, as a floor or a broad shadow does, is no thing.
+    """
+    blended = wide_median(halved(halved(colours)), BLEND_PX)
+    smooth = distance2(local_range(blended), *STEP) <= 1
+    _, regions, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
+    extents = stats[1:, cv2.CC_STAT_WIDTH] * stats[1:, cv2.CC_STAT_HEIGHT]
+    open_table = regions == 1 + extents.argmax() if len(extents) else smooth
+    things = np.zeros_like(smooth)
+    inner = np.pad(np.ones_like(smooth)[1:-1, 1:-1], 1)
+    depths = cv2.distanceTransform(inner.view(np.uint8), cv2.DIST_L1, 3)
+    for part in blobs(~open_table) if open_table.mean() > LEAST_OPEN else ():
+        depth = depths[part.box][part.mask]
+        if area_of(depth == 0) < 1.5 * depth.max():
+            things[part.box] |= part.mask
+    return things
+
+
+def _broad(colours: Colours, things: Mask) -> Colours:
     """At a quarter of the size, with a cloth's checks blended and the pieces left out."""
-    return wide_median(cv2.GaussianBlur(halved(halved(colours)), (0, 0), 1.5), 29)
+    small = halved(halved(colours))
+    small[things] = inpaint_push_pull(small, ~grown(things, 1), 2)[things]
+    return wide_median(cv2.GaussianBlur(small, (0, 0), 1.5), 29)
 
 
 def _binned(colours: Array) -> tuple[Array, Array]:
@@ -74,10 +104,14 @@ def _binned(colours: Array) -> tuple[Array, Array]:
     return steps.reshape(-1, 3)[first] * COLOUR_STEP, bins.reshape(codes.shape)
 
 
-def _widespread(colours: Array) -> Array:
+def _widespread(colours: Colours, open_table: Mask) -> Array:
+    """A list of the colours that occur all over the open table."""
     shades, bins = _binned(colours)
+    bins[~open_table] = len(shades)
     tiles = [t for band in np.array_split(bins, TILES) for t in np.array_split(band, TILES, axis=1)]
-    spread = np.mean([np.bincount(t.ravel(), minlength=len(shades)) > 3 for t in tiles], axis=0)
+    counts = np.array([np.bincount(tile.ravel(), minlength=len(shades) + 1) for tile in tiles])
+    is_open = counts[:, -1] <= max(counts[:, -1].min(), 0.8 * bins.size / len(tiles))
+    spread = np.mean(counts[is_open, :-1] > 3, axis=0)
     return np.asarray(shades[spread >= min(WIDESPREAD, spread.max())])
 
 
@@ -89,7 +123,7 @@ def _stray(colours: Array, common: Array) -> Array:
     return np.asarray((shades - nearest)[bins], np.float32)
 
 
-def table_around(picture: Picture, covered: Array) -> EmptyTable:
+def table_around(picture: Picture, covered: Mask) -> EmptyTable:
     """The picture with each covered spot patched from a like part of the table nearby."""
     hidden = grown(covered, 4)
     colours = to_colours(picture)
@@ -103,7 +137,7 @@ def table_around(picture: Picture, covered: Array) -> EmptyTable:
     return EmptyTable(patched, ~hidden)
 
 
-def _like_patch(grain: Array, hidden: Array, box: tuple[slice, slice]) -> Array:
+def _like_patch(grain: Colours, hidden: Mask, box: tuple[slice, slice]) -> Colours:
     """The grain of the uncovered place whose surroundings best match the box's."""
     inner, outer = _widened(box, 10, hidden), _widened(box, PATCH_SEARCH_PX, hidden)
     known = (~hidden[inner]).astype(np.float32)

@@ -71,9 +71,19 @@ class Explainer:
         for piece in self._in_doubt(scene, stirred + (self._gone if len(self._gone) > 1 else [])):
             if self._unsettled(scene, piece):
                 scene = self._improved(scene, piece, self._best(scene, piece))
-        for piece in (*self._gone, *self._absent, *stirred):
-            if self._may_show_new_face(scene, piece):
-                scene = self._improved(scene, piece, self._best_new_face(scene, piece))
+        return self._with_new_faces(scene, [*self._gone, *self._absent, *stirred])
+
+    def _with_new_faces(self, scene: Scene, suspects: list[int]) -> Scene:
+        """The best fit goes first, since an unseen face may pass for any thing of its size."""
+        options = {
+            piece: option
+            for piece in suspects
+            if self._may_show_new_face(scene, piece)
+            and (option := self._best_new_face(scene, piece))
+        }
+        for rank, piece in enumerate(sorted(options, key=lambda piece: options[piece].cost)):
+            option = self._best_new_face(scene, piece) if rank else options[piece]
+            scene = self._improved(scene, piece, option)
         return scene
 
     def _share(self, layer: Layer, flags: Array) -> float:

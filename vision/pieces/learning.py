@@ -1,23 +1,31 @@
 """Learns the pieces from the set-up picture, where they lie apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from vision.masks import blobs, closed, grown, opened, shrunk
+from vision.masks import Blob, blobs, closed, grown, opened, shrunk
+from vision.pieces.arms import has_arm
 from vision.pieces.bare_table import table_around, table_by_colour, table_by_repeats
 from vision.pieces.circle import PIECES, in_the_circle, is_round
 from vision.pieces.cutting import NOT_TABLE, STRIPE_PX, cut_out
 from vision.pieces.placement import Placement
+from vision.pieces.results import SetUpWarning
+from vision.pieces.scene import Layer, Scene
+from vision.pieces.splitting import split_by_colour
 from vision.pieces.working_size import WORKING_PIXELS
 from vision.table.empty import EmptyTable, View
 from vision.table.hands import hands_in
-from vision.types import Array, Picture
+from vision.types import Mask, Picture
 
 SMALLEST_PIECE = 0.0011 * WORKING_PIXELS  # a square of 2 cm on a table of 60 by 45
-LARGEST_PIECE = 0.08 * WORKING_PIXELS
+LARGEST_PIECE = 0.15 * WORKING_PIXELS
 MOST_PIECES = 12
 LEAST_FRAGMENT_PX = 8  # smaller specks are noise
+FAINT_RIM = 0.45  # share of an outline along which the picture may show no edge
+NECK = 0.3  # of a piece's greatest width: two pieces of one colour that touch meet in less
 
 
 @dataclass(frozen=True)
@@ -32,42 +40,51 @@ def learn(setup: Picture, empty: Picture | None) -> Lesson:
     if empty is not None:
         return _against(EmptyTable.of(empty).aligned_to(setup), setup, guessed=False)
     lesson = _against(table_by_colour(setup), setup, guessed=True)
-    if not _is_full_circle(lesson) and lesson.table.bold_print is not None:
+    if not _is_full_circle(lesson.placements) and lesson.table.bold_print is not None:
         # A piece may share the cloth's colours.
         second = _against(table_by_repeats(lesson.table.picture), setup, guessed=True)
-        return second if _is_full_circle(second) else lesson
+        return second if _is_full_circle(second.placements) else lesson
     return lesson
 
 
-def _is_full_circle(lesson: Lesson) -> bool:
-    centres = np.array([placement.centre for placement in lesson.placements])
-    return len(centres) == PIECES and is_round(centres)
+def warning_about(scene: Scene) -> SetUpWarning | None:
+    """`scene` is the learnt pieces over the set-up picture."""
+    if len(scene.layers) != PIECES:
+        return SetUpWarning.TOO_FEW if len(scene.layers) < PIECES else SetUpWarning.TOO_MANY
+    odd = any(scene.unshown_rim(layer) > FAINT_RIM or _has_neck(layer) for layer in scene.layers)
+    return SetUpWarning.ODD_OUTLINE if odd else None
+
+
+def _has_neck(layer: Layer) -> bool:
+    depths = cv2.distanceTransform(np.pad(layer.mask, 1).view(np.uint8), cv2.DIST_L2, 3)
+    return len(blobs(depths > NECK * depths.max(), SMALLEST_PIECE / 2)) > 1
+
+
+def _is_full_circle(things: Sequence[Placement] | Sequence[Blob]) -> bool:
+    return len(things) == PIECES and is_round(np.array([thing.centre for thing in things]))
 
 
 def _against(table: EmptyTable, setup: Picture, guessed: bool) -> Lesson:
-    """On a guessed table, its own edge may look like an arm: a full circle overrules that."""
     everywhere = np.ones(setup.shape[:2], bool)
     first_guess = _things(table.view(setup, everywhere, ~everywhere))
     view = table.view(setup, everywhere, grown(first_guess, 1))  # now lit by the table alone
-    things = _things(view)
-
-    inside = shrunk(np.pad(everywhere[1:-1, 1:-1], 1), 1)
-    candidates = [
-        thing
-        for thing in blobs(things, SMALLEST_PIECE)
-        if thing.area < LARGEST_PIECE and inside[thing.box].all()
-    ]
-    chosen = in_the_circle(candidates)
-    arm = hands_in(view, ~everywhere, ~everywhere) is not None
-    hand = arm and (not guessed or len(chosen) < PIECES)
+    things = blobs(_things(view), SMALLEST_PIECE)
+    chosen = in_the_circle(_may_be_pieces(things, everywhere))
+    if not _is_full_circle(chosen):
+        parts = [part for thing in things for part in split_by_colour(thing, view, SMALLEST_PIECE)]
+        chosen = in_the_circle(_may_be_pieces(parts, everywhere))
+    covered = ~everywhere
+    for thing in chosen:
+        covered[thing.box] |= thing.mask
+    if guessed:
+        hand = has_arm(setup, view, covered, is_complete=len(chosen) >= PIECES)
+    else:
+        hand = hands_in(view, grown(covered, 2), covered) is not None
     if not chosen or len(chosen) > MOST_PIECES:
         return Lesson(table, (), hand)
 
     middle = np.mean([thing.centre for thing in chosen], axis=0)
     chosen.sort(key=lambda thing: -np.arctan2(*(thing.centre - middle)))
-    covered = ~everywhere
-    for thing in chosen:
-        covered[thing.box] |= thing.mask
     if guessed:
         table = table_around(setup, covered)
     evenly_lit = table.view(setup, everywhere, grown(covered, 2)).colours
@@ -75,9 +92,15 @@ def _against(table: EmptyTable, setup: Picture, guessed: bool) -> Lesson:
     return Lesson(table, tuple(pieces), hand)
 
 
-def _things(view: View) -> Array:
+def _may_be_pieces(things: Sequence[Blob], picture: Mask) -> list[Blob]:
+    inside = shrunk(np.pad(picture[1:-1, 1:-1], 1), 1)
+    return [thing for thing in things if thing.area < LARGEST_PIECE and inside[thing.box].all()]
+
+
+def _things(view: View) -> Mask:
     """Whatever is not the table, with the fragments of a print joined."""
     marked = np.zeros_like(view.in_frame)
     for fragment in blobs(view.table_cost > NOT_TABLE, LEAST_FRAGMENT_PX):
         marked[fragment.box] |= fragment.mask
-    return opened(closed(marked, STRIPE_PX), 2)
+    joined = closed(np.pad(marked, STRIPE_PX + 1), STRIPE_PX)  # padded, or it would join the edge
+    return opened(joined[STRIPE_PX + 1 : -STRIPE_PX - 1, STRIPE_PX + 1 : -STRIPE_PX - 1], 2)

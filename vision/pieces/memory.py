@@ -14,7 +14,7 @@ from vision.pieces.placement import Placement
 from vision.pieces.scene import Layer, Scene
 from vision.table.alignment import relief, undo_bump
 from vision.table.empty import EmptyTable, View
-from vision.types import Array, Picture
+from vision.types import Array, Homography, Mask, Picture
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,16 @@ class Memory:
     table: EmptyTable
     view: View  # the last picture that had no problem
     view_relief: Array
-    camera: Array  # the homography from the table's pixels to that picture's
+    camera: Homography  # the homography from the table's pixels to that picture's
     placements: tuple[Placement, ...]  # lowest first
     absent: tuple[Placement, ...] = ()  # as they were last seen
     lost: frozenset[int] = frozenset()  # absent, but probably somewhere in the picture
     other_sides: Mapping[int, Face] = field(default_factory=dict)
+    resting_hand: Mask | None = None  # one that has stayed so long that the rest is read round it
 
     @classmethod
     def of_picture(
-        cls, table: EmptyTable, picture: Picture, in_frame: Array, **rest: Any
+        cls, table: EmptyTable, picture: Picture, in_frame: Mask, **rest: Any
     ) -> "Memory":
         """Two passes, since the light is measured around the pieces."""
         rest["view_relief"] = relief(picture)
@@ -49,7 +50,7 @@ class Memory:
         return Scene(self.view, self.view.table_cost, layers)
 
     @cached_property
-    def covered(self) -> Array:
+    def covered(self) -> Mask:
         return grown(self.scene.levels >= 0, 2)
 
     @cached_property
@@ -59,7 +60,7 @@ class Memory:
         return np.where(things, self.view_relief, self.table.relief)
 
 
-def on_the_table(picture: Picture, camera: Array) -> tuple[Picture, Array]:
+def on_the_table(picture: Picture, camera: Homography) -> tuple[Picture, Mask]:
     """A picture in the table's pixels, and which of those it shows."""
     everywhere = np.ones(picture.shape[:2], np.uint8)
     if np.array_equal(camera, np.eye(3)):

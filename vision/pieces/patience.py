@@ -3,7 +3,7 @@
 from vision.masks import area_of
 from vision.pieces.sighting import Sighting
 from vision.table.empty import CHANGED
-from vision.types import Array
+from vision.types import Colours, Mask
 
 # How many pictures in a row a thing that does not stir may block.
 BESIDE_THE_PIECES = 1
@@ -15,11 +15,11 @@ class Patience:
     """Counts the refusals since the last picture that was read."""
 
     def __init__(self) -> None:
-        self._blocked: Array | None = None  # the excess of the last view that was refused
+        self._blocked: Colours | None = None  # the excess of the last view that was refused
         self._refusals = 0
         self._said_lost = False
 
-    def waits_for(self, thing: Array, sighting: Sighting) -> bool:
+    def waits_for(self, thing: Mask, sighting: Sighting) -> bool:
         """Whether to refuse this picture for a thing that may be a hand."""
         earlier, self._blocked = self._blocked, sighting.view.excess
         self._refusals += 1

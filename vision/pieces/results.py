@@ -13,6 +13,27 @@ class FoulKind(StrEnum):
     COVERED = "covered"
 
 
+class SetUpWarning(StrEnum):
+    """Why the learnt pieces may be wrong. The values are public: they appear in the JSON."""
+
+    TOO_FEW = "too-few"
+    TOO_MANY = "too-many"
+    ODD_OUTLINE = "odd-outline"
+
+    @property
+    def advice(self) -> str:
+        return _ADVICE[self]
+
+
+_ADVICE = {
+    SetUpWarning.TOO_FEW: "Fewer than seven pieces were found. Lay them apart, in full view.",
+    SetUpWarning.TOO_MANY: "More than seven pieces were found. Move other things off the circle.",
+    SetUpWarning.ODD_OUTLINE: (
+        "One outline looks wrong. Lay the pieces apart, out of any glare, and show the empty table."
+    ),
+}
+
+
 @dataclass(frozen=True)
 class PieceFoul:
     kind: FoulKind
@@ -42,3 +63,7 @@ class Layout:
     moved: tuple[int, ...] = ()
     fouls: tuple[PieceFoul, ...] = ()
     problem: Problem | None = None
+    # Listed where they were last seen. A move or a flip is reported when the piece shows again.
+    hidden: tuple[int, ...] = ()
+    # Wholly or largely outside the picture, for as long as that lasts.
+    out_of_view: tuple[int, ...] = ()

@@ -11,13 +11,14 @@ from vision.masks import area_of
 from vision.pieces.memory import Memory, on_the_table
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.working_size import WORKING_PIXELS
-from vision.table.alignment import find_bump, relief
+from vision.table.alignment import find_bump, is_mismatched, relief
 from vision.table.empty import CHANGED, View
 from vision.table.hands import HAND_AREA, hands_in
-from vision.types import Array, Picture
+from vision.types import Array, Homography, Mask, Picture, Plane
 
 LEAST_DETAIL = 8  # of a relief's 255: a step of about 1% in brightness
 DETAIL_OVER_NOISE = 2.2
+WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over its face's area
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,12 @@ class Sighting:
     memory: Memory
     view: View
     view_relief: Array
-    camera: Array
+    camera: Homography  # from the table's pixels to the picture's
 
     @classmethod
-    def of(cls, picture: Picture, memory: Memory) -> "Sighting":
-        camera = memory.camera
+    def of(cls, picture: Picture, memory: Memory, camera: Homography | None = None) -> "Sighting":
+        """`camera` is a first guess at where it now is, if not where it last was."""
+        camera = memory.camera if camera is None else camera
         aligned, in_frame = on_the_table(picture, camera)
         landmarks = [placement.centre for placement in memory.placements]
         detail = relief(aligned)
@@ -40,28 +42,32 @@ class Sighting:
         view = memory.table.view(aligned, in_frame, memory.covered, memory.view)
         return cls(memory, view, detail, camera)
 
+    @property
+    def is_misaligned(self) -> bool:
+        return is_mismatched(self.memory.relief, self.view_relief)
+
     @cached_property
-    def change(self) -> Array:
+    def change(self) -> Plane:
         return self.view.change_since(self.memory.view.excess)
 
     @cached_property
-    def changed(self) -> Array:
+    def changed(self) -> Mask:
         return np.asarray(self.change > CHANGED)
 
     @cached_property
-    def occupied(self) -> Array:
+    def occupied(self) -> Mask:
         """Where pieces, cards and tokens lay in the last picture."""
         return self.memory.covered | (self.memory.view.table_cost > 0.5)
 
-    def new_detail(self) -> Array:
+    def new_detail(self) -> Mask:
         """Where lines have appeared or the grain has gone, whatever the light."""
         before, now = (cv2.blur(each.view_relief, (2, 2)) for each in (self.memory, self))
         difference = cv2.blur(cv2.absdiff(before, now), (5, 5))
         stands_out = difference > max(LEAST_DETAIL, DETAIL_OVER_NOISE * np.median(difference))
         return (enlarged(stands_out.view(np.uint8), self.changed) > 0) & self.view.in_frame
 
-    def unmoved(self) -> Scene:
-        """The last scene over this picture."""
+    def unmoved(self, hand: Mask | None = None) -> Scene:
+        """The last scene over this picture. No piece is needed to explain the `hand`."""
         memory, view, last = self.memory, self.view, self.memory.scene
         layers = []
         for old in last.layers:
@@ -70,12 +76,21 @@ class Sighting:
         bare_cost = view.table_cost.copy()
         if not memory.lost:  # cards and tokens that have not stirred need no explaining
             np.minimum(bare_cost, self.change, out=bare_cost, where=~memory.covered)
+        if hand is not None:
+            bare_cost[hand & ~memory.covered] = 0
         return Scene(view, bare_cost, tuple(layers))
 
-    def arm(self) -> Array | None:
+    def resting_hand(self) -> Mask | None:
+        """What is still there of a hand that rested in the last picture."""
+        if (hand := self.memory.resting_hand) is None:
+            return None
+        still = hand & ~self.changed
+        return still if area_of(still) > area_of(hand) / 2 else None
+
+    def arm(self) -> Mask | None:
         """Something from the edge that is too large to be pieces, so that no search is needed."""
         memory = self.memory
-        least = HAND_AREA * WORKING_PIXELS + sum(
+        least = HAND_AREA * WORKING_PIXELS + WITH_SIDES * sum(
             placement.face.area for placement in memory.last_seen.values()
         )
         new = (self.view.table_cost > MISFIT) & self.changed

@@ -4,14 +4,14 @@ docs/following-pieces.md describes it. The archive's checksums catch damage.
 """
 
 import io
-import json
 import zipfile
 import zlib
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
 import cv2
+import msgspec
 import numpy as np
 from PIL import Image
 
@@ -37,6 +37,32 @@ _ENCODED_TABLES: WeakKeyDictionary[EmptyTable, tuple[bytes, bytes]] = WeakKeyDic
 _FACE_EXPOSURE = np.array([0.3, 0, 0], np.float32)  # evenly lit white may be brighter than a byte
 
 
+_Number: TypeAlias = Annotated[float, msgspec.Meta(gt=-1e5, lt=1e5)]
+_Row: TypeAlias = tuple[_Number, _Number, _Number]
+_Pixels: TypeAlias = Annotated[int, msgspec.Meta(gt=0)]
+_State: TypeAlias = Literal["present", "missing", "lost"]
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class _Piece(msgspec.Struct):
+    id: int
+    state: _State
+    flipped: bool
+    pose: tuple[_Row, _Row]
+    shift: _Row
+    contrast: _Number
+
+
+class _Document(_Versioned, omit_defaults=True):
+    size: tuple[_Pixels, _Pixels]
+    setup_problem: Problem | None
+    pieces: Annotated[list[_Piece], msgspec.Meta(max_length=MOST_PIECES)]
+    camera: tuple[_Row, _Row, _Row] | None = None
+
+
 class TrackerError(Exception):
     """Saved pieces cannot be read back."""
 
@@ -49,25 +75,20 @@ class Saved:
 
 
 def encode(saved: Saved) -> bytes:
-    document: dict[str, Any] = {
-        "version": VERSION,
-        "size": saved.size,
-        "setup_problem": saved.setup_problem,
-        "pieces": [],
-    }
+    document = _Document(VERSION, saved.size, saved.setup_problem, pieces=[])
     files: dict[str, bytes] = {}
     if memory := saved.memory:
-        document["camera"] = memory.camera.tolist()
+        document.camera = memory.camera.tolist()
         files["table.jpg"], files["seen.png"] = _table_files(memory.table)
         files["last.jpg"] = cv2.imencode(".jpg", memory.view.picture, _JPEG)[1].tobytes()
         for placement in memory.last_seen.values():
-            document["pieces"].append(_described(placement, memory))
+            document.pieces.append(_described(placement, memory))
             files[f"{placement.piece}-up.png"] = _face_file(placement.face)
         for piece, face in memory.other_sides.items():
             files[f"{piece}-down.png"] = _face_file(face)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        for name, content in {"pieces.json": json.dumps(document).encode(), **files}.items():
+        for name, content in {"pieces.json": msgspec.json.encode(document), **files}.items():
             archive.writestr(zipfile.ZipInfo(name), content)
     return data.getvalue()
 
@@ -79,30 +100,29 @@ def decode(data: bytes) -> Saved:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
                 raise ValueError("they unpack to too much")
-            document = json.loads(archive.read("pieces.json"))
-            if document["version"] > VERSION:
+            text = archive.read("pieces.json")
+            if msgspec.json.decode(text, type=_Versioned).version > VERSION:
                 raise TrackerError("The pieces were saved by a newer Umpi. Update this one.")
-            width, height = map(int, document["size"])
-            problem = document["setup_problem"] and Problem(document["setup_problem"])
-            memory = _memory(document, archive) if document["pieces"] else None
-            return Saved((width, height), problem, memory)
+            document = msgspec.json.decode(text, type=_Document)
+            memory = _memory(document, archive) if document.pieces else None
+            return Saved(document.size, document.setup_problem, memory)
     except (
         *(zipfile.BadZipFile, zlib.error, cv2.error, OSError, EOFError, RuntimeError),
-        *(ArithmeticError, LookupError, TypeError, ValueError),
+        *(msgspec.DecodeError, ArithmeticError, LookupError, ValueError),
     ) as error:
         raise TrackerError(f"The saved pieces are damaged: {error}") from error
 
 
-def _described(placement: Placement, memory: Memory) -> dict[str, Any]:
-    away = "lost" if placement.piece in memory.lost else "missing"
-    return {
-        "id": placement.piece,
-        "state": "present" if placement in memory.placements else away,
-        "flipped": placement.flipped,
-        "pose": placement.pose.tolist(),
-        "shift": placement.tone.shift.tolist(),
-        "contrast": placement.tone.contrast,
-    }
+def _described(placement: Placement, memory: Memory) -> _Piece:
+    away: _State = "lost" if placement.piece in memory.lost else "missing"
+    return _Piece(
+        int(placement.piece),
+        "present" if placement in memory.placements else away,
+        bool(placement.flipped),
+        placement.pose.tolist(),
+        placement.tone.shift.tolist(),
+        float(placement.tone.contrast),
+    )
 
 
 def _table_files(table: EmptyTable) -> tuple[bytes, bytes]:
@@ -119,29 +139,26 @@ def _face_file(face: Face) -> bytes:
     return cv2.imencode(".png", np.dstack([colours, face.mask * np.uint8(255)]))[1].tobytes()
 
 
-def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:
-    entries = document["pieces"]
-    if len(entries) > MOST_PIECES or len({entry["id"] for entry in entries}) < len(entries):
-        raise ValueError("the list of pieces is wrong")
+def _memory(document: _Document, archive: zipfile.ZipFile) -> Memory:
+    if len({entry.id for entry in document.pieces}) < len(document.pieces):
+        raise ValueError("a piece is listed twice")
     table = EmptyTable(_picture(archive, "table.jpg"), _picture(archive, "seen.png") > 0)
     last = _picture(archive, "last.jpg")
-    shape = (*working_size(*document["size"])[::-1], 3)
+    shape = (*working_size(*document.size)[::-1], 3)
     if not table.picture.shape == last.shape == (*table.seen.shape, 3) == shape:
         raise ValueError("the pictures are of the wrong size")
-    camera = _numbers(document["camera"], (3, 3))
-    if not 0.25 < np.linalg.det(camera) < 4:
+    camera = np.array(document.camera or np.zeros((3, 3)))
+    if not 0.05 < np.linalg.det(camera) < 20:
         raise ValueError("the camera's position is impossible")
     in_frame = on_the_table(last, camera)[1]
 
     placements: dict[str, list[Placement]] = {"present": [], "missing": [], "lost": []}
     other_sides = {}
-    for entry in entries:
-        piece, pose = int(entry["id"]), _numbers(entry["pose"], (2, 3)).astype(np.float32)
-        tone = Tone(_numbers(entry["shift"], (3,)).astype(np.float32), float(entry["contrast"]))
+    for entry in document.pieces:
+        piece, pose = entry.id, np.array(entry.pose, np.float32)
+        tone = Tone(np.array(entry.shift, np.float32), entry.contrast)
         face = _face(archive, f"{piece}-up.png")
-        placements[entry["state"]].append(
-            Placement(piece, face, bool(entry["flipped"]), pose, tone)
-        )
+        placements[entry.state].append(Placement(piece, face, entry.flipped, pose, tone))
         if f"{piece}-down.png" in archive.namelist():
             other_sides[piece] = _face(archive, f"{piece}-down.png")
     return Memory.of_picture(
@@ -154,13 +171,6 @@ def _memory(document: dict[str, Any], archive: zipfile.ZipFile) -> Memory:
         lost=frozenset(placement.piece for placement in placements["lost"]),
         other_sides=other_sides,
     )
-
-
-def _numbers(values: Any, shape: tuple[int, ...]) -> Array:
-    numbers = np.array(values, float).reshape(shape)
-    if not (np.abs(numbers) < 1e5).all():
-        raise ValueError("a number is out of range")
-    return numbers
 
 
 def _picture(archive: zipfile.ZipFile, name: str) -> Array:

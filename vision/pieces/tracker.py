@@ -6,22 +6,28 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.pieces.learning import learn
+from vision.masks import area_of
+from vision.pieces.learning import learn, warning_about
 from vision.pieces.memory import Memory
 from vision.pieces.patience import Patience
 from vision.pieces.placement import Placement
 from vision.pieces.poses import angle_of, placed
-from vision.pieces.reading import Reading, read
-from vision.pieces.results import Layout, Piece
+from vision.pieces.reading import Reading, is_under, read
+from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
 from vision.pieces.vetting import Vetting
 from vision.pieces.working_size import at_working_size
 from vision.table.problems import Problem
-from vision.types import Array, Outline, Picture
+from vision.types import Homography, Outline, Picture, Points
 
 __all__ = ["PieceTracker", "TrackerError"]
+
+IN_VIEW = 0.7  # of a piece's area
+MOVED_AS_ONE = 5  # so many pieces that keep their places among each other show a camera's move
+SAME_PLACE_PX = 4
+SPREAD_OUT = 2.2  # the pieces' mean distance from their middle, in sizes: a figure has less
 
 
 class PieceTracker:
@@ -50,6 +56,10 @@ class PieceTracker:
             if self._memory
             else Layout(problem=Problem.NO_SET_UP)
         )
+
+    def set_up_warning(self) -> SetUpWarning | None:
+        """Why the pieces just learnt may be wrong. They are followed all the same."""
+        return warning_about(self._memory.scene) if self._memory else None
 
     def fork(self) -> "PieceTracker":
         """A tracker that goes on from here and leaves this one as it is. No picture is copied."""
@@ -80,7 +90,7 @@ class PieceTracker:
         small = at_working_size(picture)
         if problem := self._vetting.problem(picture, small):
             return Layout(self.layout.pieces, problem=problem)
-        reading = self._read(Sighting.of(small, memory))
+        reading = self._read(small, memory)
         if isinstance(reading, Problem):
             return Layout(self.layout.pieces, problem=reading)
         self._memory, self._patience = reading.memory, Patience()
@@ -90,18 +100,60 @@ class PieceTracker:
             if reading.memory.last_seen[piece.id] is memory.last_seen[piece.id]
             and reading.memory.camera is memory.camera
         }
-        return Layout(_pieces(reading.memory, self._size, unmoved), reading.moved, reading.fouls)
+        pieces = _pieces(reading.memory, self._size, unmoved)
+        hidden, out_of_view = _hidden(reading.memory), _out_of_view(reading.memory)
+        return Layout(pieces, reading.moved, reading.fouls, None, hidden, out_of_view)
 
-    def _read(self, sighting: Sighting) -> Reading | Problem:
+    def _read(self, picture: Picture, memory: Memory) -> Reading | Problem:
+        sighting = Sighting.of(picture, memory)
+        if sighting.is_misaligned:
+            return Problem.CAMERA_MOVED
         if (arm := sighting.arm()) is not None:
-            waits = self._patience.waits_for(arm, sighting)
-            return Problem.HAND if waits else replace(read(sighting), fouls=())
+            return Problem.HAND if self._patience.waits_for(arm, sighting) else read(sighting, arm)
         reading = read(sighting)
+        if (camera := _camera_from_pieces(memory, reading)) is not None:
+            again = Sighting.of(picture, memory, camera)
+            if not again.is_misaligned:
+                sighting, reading = again, read(again)
         if reading.hand is not None:
             return Problem.HAND if self._patience.waits_for(reading.hand, sighting) else reading
         if reading.lost_track and self._patience.waits_for_lost_piece():
             return Problem.LOST_TRACK
         return reading
+
+
+def _camera_from_pieces(before: Memory, reading: Reading) -> Homography | None:
+    """On a blank table, only the pieces show that the camera has moved: they all move as one."""
+    moved = [
+        placement for placement in reading.memory.placements if placement.piece in reading.moved
+    ]
+    if len(moved) < MOVED_AS_ONE:
+        return None
+    start = np.array([before.last_seen[placement.piece].centre for placement in moved])
+    end = np.array([placement.centre for placement in moved])
+    spread = np.linalg.norm(start - start.mean(axis=0), axis=1).mean()
+    if spread < SPREAD_OUT * np.mean([placement.face.size for placement in moved]):
+        return None  # players do slide a whole figure
+    shift, agreed = cv2.estimateAffine2D(start, end, ransacReprojThreshold=SAME_PLACE_PX)
+    if shift is None or agreed.sum() < MOVED_AS_ONE or not 0.7 < np.linalg.det(shift[:, :2]) < 1.4:
+        return None
+    return np.asarray(reading.memory.camera @ np.vstack([shift, [0, 0, 1]]))
+
+
+def _hidden(memory: Memory) -> tuple[int, ...]:
+    hand = memory.resting_hand
+    under = [x.piece for x in memory.scene.layers if hand is not None and is_under(hand, x)]
+    return tuple(sorted((*memory.lost, *under)))
+
+
+def _out_of_view(memory: Memory) -> tuple[int, ...]:
+    in_frame = memory.view.in_frame
+    in_view = {
+        layer.piece
+        for layer in memory.scene.layers
+        if area_of(layer.mask & in_frame[layer.box]) > IN_VIEW * layer.placement.face.area
+    }
+    return tuple(sorted(set(memory.last_seen) - in_view - memory.lost))
 
 
 def _pieces(memory: Memory, size: tuple[int, int], unmoved: dict[int, Piece]) -> tuple[Piece, ...]:
@@ -119,7 +171,7 @@ def _pieces(memory: Memory, size: tuple[int, int], unmoved: dict[int, Piece]) ->
 def _piece(placement: Placement, memory: Memory, size: tuple[int, int]) -> Piece:
     scale = np.array(size) / memory.table.seen.shape[::-1]
 
-    def in_picture(points: Array) -> Outline:
+    def in_picture(points: Points) -> Outline:
         seen = cv2.perspectiveTransform(placed(points, placement.pose)[None], memory.camera)[0]
         return tuple(map(tuple, ((seen + 0.5) * scale - 0.5).tolist()))
 

@@ -1,4 +1,7 @@
-"""Finds how far the camera was bumped, as a homography between two pictures."""
+"""Finds how the camera has moved, as a homography between two pictures.
+
+Pictures are compared by their reliefs: fine detail without the light, uint8, at half the size.
+"""
 
 from collections.abc import Sequence
 from itertools import product
@@ -7,9 +10,9 @@ import cv2
 import numpy as np
 
 from vision.images import halved
-from vision.types import Array, Picture
+from vision.types import Array, Homography, Picture, Points
 
-# Lengths are pixels of a relief, which is half the working size.
+# Lengths are pixels of a relief.
 STILL_PX = 0.12  # about the tracking noise
 AGREE_PX = 0.6
 LONGEST_BUMP_PX = 24  # a twelfth of the picture
@@ -17,6 +20,9 @@ LANDMARK_REACH_PX = 14  # half the side of the patch round a piece
 LEAST_CORNERS = 10
 BOLD_RELIEF = 35  # standard deviation: printed cloths are over 50, wood is under 25
 LINED_UP = 0.04  # share of such a relief that may stay unmatched, a moved piece included
+# Correlations between two reliefs.
+WELL_MATCHED, MISMATCHED = 0.6, 0.25
+PLAIN_RELIEF = 2.5  # the median strength of a softened relief, under which a table shows only noise
 _HALF = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])  # working pixels to a relief's
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 16)
 
@@ -28,12 +34,13 @@ def relief(picture: Picture) -> Array:
     return np.asarray(128 + 127 * detail / (np.abs(detail) + 0.15), np.uint8)
 
 
-def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Array | None:
-    """The map from working pixels of one relief to the other's, or None if they line up.
+def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Homography | None:
+    """The map from working pixels of one relief to the other's, or None if none does better.
 
-    A checked cloth lines up with itself one square further on, so the pieces serve as landmarks.
+    A checked cloth lines up with itself one square further on, so the pieces' centres serve as
+    landmarks. Ask `is_mismatched` whether the two then do line up.
     """
-    if _unshifted(before, now):
+    if _unshifted(before, now) and not is_mismatched(before, now):
         return None
     corners = cv2.goodFeaturesToTrack(before, 90, 0.01, 14, blockSize=5)
     if corners is None or len(corners) < LEAST_CORNERS:
@@ -50,6 +57,9 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Arr
     tracked = [_refined(before, now, corners, np.eye(3), levels=3)]
     tracked += [_refined(before, now, corners, guess, levels=1) for guess in guesses]
     best = min((np.eye(3), *(bump for bump in tracked if bump is not None)), key=error)
+    if _correlation(before, undo_bump(now, best)) < WELL_MATCHED:
+        matched = (_refined(before, now, corners, far, levels=1) for far in _matched(before, now))
+        best = min((best, *(bump for bump in matched if bump is not None)), key=error)
     if before.std() > BOLD_RELIEF and error(best) > LINED_UP * before.var():
         # Corners slide along a striped cloth, so every pixel is asked instead.
         middle = np.median(landmarks, axis=0) / 2 if landmarks else np.array(now.shape[::-1]) / 2
@@ -60,7 +70,15 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Arr
     return np.asarray(np.linalg.inv(_HALF) @ best @ _HALF)
 
 
-def undo_bump(image: Array, bump: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
+def is_mismatched(before: Array, now: Array) -> bool:
+    """Whether the table has a grain or a print, and that lies elsewhere in the two reliefs."""
+    if _correlation(before, now) > MISMATCHED:
+        return False
+    strength = np.abs(_softened(before)[::3, ::3] - np.float32(127.5))
+    return bool(np.median(strength) > PLAIN_RELIEF)
+
+
+def undo_bump(image: Array, bump: Homography, border: int = cv2.BORDER_REPLICATE) -> Array:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(image, bump, image.shape[1::-1], flags=flags, borderMode=border)
 
@@ -82,7 +100,7 @@ def _unshifted(before: Array, now: Array) -> bool:
     return True
 
 
-def _track(before: Array, now: Array, corners: Array, levels: int) -> tuple[Array, Array]:
+def _track(before: Array, now: Array, corners: Points, levels: int) -> tuple[Points, Points]:
     ends, found, _ = cv2.calcOpticalFlowPyrLK(
         before, now, corners, corners.copy(), winSize=(13, 13), maxLevel=levels
     )
@@ -112,26 +130,54 @@ def _guesses(before: Array, now: Array, landmarks: Sequence[Array]) -> list[Arra
     return [shift] if turn is None else [shift, np.vstack([turn, [0, 0, 1]])]
 
 
-def _refined(before: Array, now: Array, corners: Array, bump: Array, levels: int) -> Array | None:
+def _matched(before: Array, now: Array) -> list[Array]:
+    """Rough maps for a move of any size: a half turn, and what matched ORB features suggest."""
+    height, width = before.shape
+    maps = [np.array([[-1.0, 0, width - 1], [0, -1, height - 1], [0, 0, 1]])]
+    finder = cv2.ORB.create(700, nlevels=3, edgeThreshold=12, patchSize=21, fastThreshold=8)
+    everywhere = np.ones_like(before)
+    (old, old_looks), (new, new_looks) = (
+        finder.detectAndCompute(each, everywhere) for each in (before, now)
+    )
+    if min(len(old), len(new)) < LEAST_CORNERS:
+        return maps
+    pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)
+    start = np.array([old[pair.queryIdx].pt for pair in pairs])
+    end = np.array([new[pair.trainIdx].pt for pair in pairs])
+    if len(pairs) >= LEAST_CORNERS:
+        turn, _ = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=4)
+        maps += [] if turn is None else [np.vstack([turn, [0, 0, 1]])]
+    return maps
+
+
+def _refined(before: Array, now: Array, corners: Points, bump: Array, levels: int) -> Array | None:
+    """Follows the corners from a rough map to an exact one, if enough of them agree on it."""
     size = np.array(before.shape[::-1])
-    for pyramid in (levels, 0):
+    for pyramid in (levels, min(levels, 1), 0):
         start, end = _track(before, undo_bump(now, bump), corners, pyramid)
         if len(start) < LEAST_CORNERS:
             return None
         step, agreed = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=AGREE_PX)
-        if step is None or agreed.sum() < LEAST_CORNERS:
+        if step is None:
             return None
         step = np.vstack([step, [0, 0, 1]])
-        spread = start[agreed.ravel() == 1].std(axis=0) / size
-        if spread.min() > 0.17 and agreed.sum() > 3 * LEAST_CORNERS:  # enough to show a tilt
-            tilted, _ = cv2.findHomography(start, end, cv2.RANSAC, AGREE_PX)
-            step = step if tilted is None else tilted
+        tilted, with_tilt = cv2.findHomography(start, end, cv2.RANSAC, AGREE_PX, maxIters=300)
+        # A tilt has twice the freedoms, so it needs many corners, from all over the picture.
+        is_many = tilted is not None and with_tilt.sum() > 2.5 * LEAST_CORNERS
+        if is_many and _is_widespread(start[with_tilt.ravel() == 1] / size):
+            step, agreed = tilted, with_tilt
+        if agreed.sum() < LEAST_CORNERS:
+            return None
         bump = bump @ step
-    frame = np.array([[[0, 0], [1, 0], [1, 1], [0, 1]]], float) * size
-    travel = np.linalg.norm(cv2.perspectiveTransform(frame, bump) - frame, axis=2).max()
     # Most corners must agree, or the "bump" is one piece sliding over a blank table.
-    followed = agreed.sum() > 0.4 * len(corners) or spread.min() > 0.17
-    return bump if followed and travel < 1.5 * LONGEST_BUMP_PX else None
+    agreeing = start[agreed.ravel() == 1]
+    followed = len(agreeing) > 0.4 * len(corners) or _is_widespread(agreeing / size)
+    return bump if followed and 0.5 < np.linalg.det(bump[:2, :2] / bump[2, 2]) < 2 else None
+
+
+def _is_widespread(shares: Points) -> bool:
+    """Of points given as shares of the picture's width and height. Evenly spread ones have 0.29."""
+    return bool(shares.std(axis=0).min() > 0.17)
 
 
 def _spread_out(before: Array, now: Array, bump: Array, middle: Array) -> Array:
@@ -153,6 +199,15 @@ def _spread_out(before: Array, now: Array, bump: Array, middle: Array) -> Array:
 
 def _error(before: Array, now: Array, bump: Array) -> float:
     """The mean squared difference between the reliefs, both softened as warping softens one."""
-    inner = np.s_[8:-8, 8:-8]
-    before, now = (cv2.blur(image, (3, 3))[inner] for image in (before, undo_bump(now, bump)))
+    before, now = _softened(before), _softened(undo_bump(now, bump))
     return cv2.norm(before, now, cv2.NORM_L2SQR) / float(before.size)
+
+
+def _correlation(before: Array, now: Array) -> float:
+    """Of their signs, so that a few bold pieces cannot outvote the table's grain."""
+    before, now = (_softened(each)[::2, ::2] > 127 for each in (before, now))
+    return 2 * float(np.mean(before == now)) - 1
+
+
+def _softened(relief: Array) -> Array:
+    return cv2.blur(relief, (3, 3))[8:-8, 8:-8]

@@ -19,6 +19,7 @@ TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely n
 NOT_TABLE = 0.65  # a pixel that costs more as table shows something else
 LEAST_NOISE_SCALE = 0.5  # a clean picture is held to this share of those tolerances, squared
 SCALE_OVER_NOISE = 8.5  # and a noisy one to this many times what most of it stays under
+NOISE_TAIL = 10  # noise alone never makes its 70th percentile so many times its 40th
 CHANGE_TOLERANCE = (0.22, 0.16)
 CHANGED = 0.6  # a squared difference, in those tolerances, that is no longer noise
 EDGE_LENIENCE = 0.1  # a step on the table may be a third of itself out
@@ -227,8 +228,10 @@ def _unshaded(colours: Colours, shading: Plane) -> Colours:
 
 
 def _noise_scale(costs: Array) -> float:
-    """Unknown things cover under 30% of a picture, so the other 70% show its noise."""
-    noise = float(np.sort(costs)[int(0.7 * len(costs))]) if len(costs) else 0.0
+    """From what 70% of a picture stays under or, where things cover more than the rest, 40%."""
+    ordered = np.sort(costs) if len(costs) else np.zeros(1)
+    most, some = (float(ordered[int(share * len(ordered))]) for share in (0.7, 0.4))
+    noise = min(most, NOISE_TAIL * some)
     return max(LEAST_NOISE_SCALE, SCALE_OVER_NOISE * noise)
 
 

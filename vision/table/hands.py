@@ -18,7 +18,8 @@ HAND_AREA = 0.012  # four fingers; a word card is about the same
 EDGE = 0.016  # this near the picture's edge, a thing comes from outside
 ARM_REACH = 0.21  # further in than a word card that lies across the edge
 TOUCH = 0.02
-LEAST_WIDTH = 0.028  # a finger's; the shadow of a cable or of the camera's stand is narrower
+FINGER_WIDTH = 0.028  # the shadow of a cable or of the camera's stand is narrower
+PALM_WIDTH = 0.07
 SLIGHT_DIFFERENCE = (0.08, 0.05)  # brightness and hue: under half of `TABLE_TOLERANCE`
 GRAIN_HALO_PX = 3  # at half size: how far beyond a thing its edge upsets the grain
 LEAST_TABLE = 0.3  # of what is not known. With less in view, this is another table
@@ -49,7 +50,7 @@ def hands_in(view: View, known: Mask, watched: Mask) -> Mask | None:
         return None
     # Join an arm across a shadow that falls on it.
     solid |= differs[half] & closed(opened(solid, 3), 8, square=True)
-    hands = _reaching_in(opened(closed(solid, 2), 1), in_frame, watched[half])
+    hands = reaching_in(opened(closed(solid, 2), 1), in_frame, watched[half])
     return None if hands is None else enlarged(hands.view(np.uint8), differs).view(bool)
 
 
@@ -57,10 +58,11 @@ def _may_hold_hand(table: EmptyTable, picture: Picture, known: Mask) -> bool:
     """The quick test, which takes light for a thing too: does any difference reach in?"""
     known = known[::4, ::4]
     differs = distance2(table.coarse_difference(picture), *SLIGHT_DIFFERENCE) > 1
-    return _reaching_in(closed(differs & ~known, 2), np.ones_like(known), known) is not None
+    return reaching_in(closed(differs & ~known, 2), np.ones_like(known), known) is not None
 
 
-def _reaching_in(solid: Mask, in_frame: Mask, watched: Mask) -> Mask | None:
+def reaching_in(solid: Mask, in_frame: Mask, watched: Mask) -> Mask | None:
+    """The parts of `solid` that are shaped and placed as a hand is. All masks are of one size."""
     things = blobs(solid, FINGER_AREA * solid.size)
     if not things:
         return None
@@ -73,8 +75,10 @@ def _reaching_in(solid: Mask, in_frame: Mask, watched: Mask) -> Mask | None:
         touches = near_watched[thing.box][thing.mask].any()
         large = thing.area / solid.size / HAND_AREA
         reaches_in = depth.min() < EDGE and (touches or (large > 1 and depth.max() > ARM_REACH))
+        width = _width(thing) / size
         # A sleeve of the colour of a blank table hides the link with the edge.
-        if (reaches_in or (touches and large > 2)) and _width(thing) > LEAST_WIDTH * size:
+        sleeveless = touches and large > 2 and width > PALM_WIDTH
+        if (reaches_in and width > FINGER_WIDTH) or sleeveless:
             hands[thing.box] |= thing.mask
     return hands if hands.any() else None
 

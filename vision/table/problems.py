@@ -14,6 +14,7 @@ class Problem(StrEnum):
     NO_COLOUR = "no-colour"
     NO_SET_UP = "no-set-up"
     WRONG_SIZE = "wrong-size"
+    CAMERA_MOVED = "camera-moved"
     LOST_TRACK = "lost-track"
     UNREADABLE_FILE = "unreadable-file"
     TOO_LARGE = "too-large"
@@ -33,6 +34,7 @@ _ADVICE = {
     Problem.NO_COLOUR: "The picture has no colour. Use a colour camera, not a grey or NoIR one.",
     Problem.NO_SET_UP: "No pieces were learnt. Lay them apart, in full view, in the first photo.",
     Problem.WRONG_SIZE: "This photo is not the size of the set-up photo. Use the same camera.",
+    Problem.CAMERA_MOVED: "The camera has moved too far. Put it back, or set the pieces up again.",
     Problem.LOST_TRACK: "The pieces cannot be followed. Clear other things away, or spread them.",
     Problem.UNREADABLE_FILE: "This file is not a readable photo. Save or copy it again.",
     Problem.TOO_LARGE: "This picture is too large. Save a smaller copy.",

@@ -100,7 +100,7 @@ class ShapeItObserver:
         tracker = self.tracker.fork()
         layout = tracker.follow(picture)
         after = replace(self, tracker=tracker, needs_saving=bool(layout.moved or layout.fouls))
-        if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE):
+        if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE, Problem.CAMERA_MOVED):
             return Reading(lost, Problem.LOST_TRACK, layout), after
         if layout.problem:
             return Reading(trouble=layout.problem, result=layout), after

@@ -1,14 +1,16 @@
 from dataclasses import replace
+from random import Random
 
 import cv2
 import pytest
 
+from companion.simulator.scenes.generate.layout_hardships import MISHAPS
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
 from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.table import Table
-from tests.vision.pieces.table import BAR, DISC, PLANK, SQUARE, WOOD, WatchedTable, fair
+from tests.vision.pieces.table import BAR, DISC, PLANK, SQUARE, TRIANGLE, WOOD, WatchedTable, fair
 from vision.table.problems import Problem
 
 ARM = (((0, 300), (40, 0), 70),)
@@ -84,8 +86,54 @@ def test_a_lost_piece_accuses_nobody_and_is_found_again():
     assert table.follow() == fair(BAR)
     assert len(table.tracker.layout.pieces) == 7
     table.scene.props.clear()
-    assert table.follow() == fair()
+    assert table.follow() == fair(DISC)
     assert table.error_px(DISC) < 3
+
+
+def test_a_move_that_ends_under_a_resting_hand_is_judged_when_it_shows():
+    table = WatchedTable()
+    table.put(SQUARE, 30, 40, flip=True)
+    table.put(TRIANGLE, -60, -40, flip=True)
+    table.scene.hands.append(Hand(Pose(45, -90), sleeve=(40, 40, 40), spread=0))
+    while (answer := table.follow()) == Problem.HAND:
+        pass
+    assert answer == ({TRIANGLE}, {("flipped", TRIANGLE)})
+    assert table.follow() == fair()
+    assert table.seen(SQUARE).id in table.tracker.layout.hidden
+    table.scene.hands.clear()
+    assert table.follow() == ({SQUARE}, {("flipped", SQUARE)})
+    assert table.tracker.layout.hidden == ()
+
+
+@pytest.mark.parametrize("beyond_mm", [0, 14])
+def test_a_piece_pushed_over_the_pictures_edge_is_a_move_and_no_foul(beyond_mm):
+    table = WatchedTable()
+    square = table.seen(SQUARE).id
+    table.put(SQUARE, table.scene.camera.view_mm[0] / 2 + beyond_mm, 20)
+    assert table.follow() == fair(SQUARE)
+    assert table.tracker.layout.out_of_view == (square,)
+    table.put(SQUARE, 0, 0)
+    assert table.follow() == fair(SQUARE)
+    assert table.tracker.layout.out_of_view == ()
+
+
+@pytest.mark.parametrize("surface", ["wood", "laminate"])
+@pytest.mark.parametrize("mishap", ["from-aside", "upside-down", "knocked", "tinted-shadow"])
+def test_a_mishap_moves_nothing_and_hides_no_move(mishap, surface):
+    table = WatchedTable(Table(surface))
+    MISHAPS[mishap](Random(1), table.scene)
+    table.put(DISC, 0, 0)
+    assert table.follow() == fair(DISC)
+    assert table.error_px(BAR) < 4
+
+
+def test_a_camera_that_cannot_be_lined_up_is_named_and_may_be_put_back():
+    table = WatchedTable()
+    camera = table.scene.camera
+    table.scene.camera = replace(camera, aim=Pose(330, 200, 50))
+    assert table.follow() == Problem.CAMERA_MOVED
+    table.scene.camera = camera
+    assert table.follow() == fair()
 
 
 def test_an_unusable_picture_changes_nothing():

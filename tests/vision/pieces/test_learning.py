@@ -9,6 +9,7 @@ from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.table import Table
 from tests.vision.pieces.table import BAR, DISC, RING, SQUARE, TRIANGLE, WOOD, WatchedTable
+from vision.pieces.results import SetUpWarning
 from vision.pieces.tracker import PieceTracker
 from vision.table.problems import Problem
 
@@ -47,9 +48,43 @@ def test_cards_and_tokens_beside_the_circle_are_no_pieces():
 def test_other_than_seven_pieces_are_reported_as_seen():
     watched = WatchedTable()
     watched.scene.lay(replace(watched.piece(SQUARE), id=7, pose=Pose(0, 0)))
-    assert len(PieceTracker(watched.picture(), watched.empty).layout.pieces) == 8
+    tracker = PieceTracker(watched.picture(), watched.empty)
+    assert (len(tracker.layout.pieces), tracker.set_up_warning()) == (8, SetUpWarning.TOO_MANY)
     del watched.scene.pieces[:3]
-    assert len(PieceTracker(watched.picture(), watched.empty).layout.pieces) == 5
+    tracker = PieceTracker(watched.picture(), watched.empty)
+    assert (len(tracker.layout.pieces), tracker.set_up_warning()) == (5, SetUpWarning.TOO_FEW)
+
+
+def test_large_pieces_of_one_colour_are_learnt_whole_without_the_empty_table():
+    watched = WatchedTable(WHITE, taught=False, colour=(40, 40, 200), zoom=1.7)
+    assert watched.tracker.set_up_warning() is None
+    size = 1.7 * 44 * watched.scene.camera.px_per_mm
+    assert watched.seen(SQUARE).size == pytest.approx(size, rel=0.04)
+    assert max(watched.error_px(name) for name in range(7)) < 4
+
+
+def test_pieces_of_different_colours_that_touch_are_two():
+    watched = WatchedTable()
+    square = watched.piece(SQUARE).pose
+    watched.put(DISC, square.x - 43, square.y)
+    pieces = PieceTracker(watched.picture(), watched.empty).layout.pieces
+    assert len(pieces) == 7
+    assert all(min(watched.error_px(name, seen) for seen in pieces) < 4 for name in (SQUARE, DISC))
+
+
+def test_two_pieces_of_one_colour_that_touch_are_an_odd_outline():
+    watched = WatchedTable()
+    square = watched.piece(SQUARE)
+    watched.scene.lay(replace(square, id=7, pose=square.pose.shifted(-41, 41, 0)))
+    tracker = PieceTracker(watched.picture(), watched.empty)
+    assert tracker.set_up_warning() == SetUpWarning.ODD_OUTLINE
+
+
+@pytest.mark.parametrize("sleeve", [None, (40, 40, 40)])
+def test_a_hand_between_the_pieces_is_refused_without_the_empty_table(sleeve):
+    watched = WatchedTable()
+    watched.scene.hands.append(Hand(Pose(30, 0, -20), sleeve=sleeve, spread=0, scale=0.8))
+    assert PieceTracker(watched.picture()).setup_problem == Problem.HAND
 
 
 def test_a_set_up_that_fails_says_why_and_follows_nothing():

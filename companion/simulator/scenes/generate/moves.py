@@ -62,7 +62,7 @@ def put(rng: Random, scene: Scene, piece: Piece, landing: Landing) -> int | None
         target = min(rng.sample(others, min(3, len(others))), key=_distance_from_middle)
         laid = replace(piece, pose=_landing_pose(rng, scene, piece, target, landing))
         if landing == "beside":
-            laid = _pushed_against(laid, target, others)
+            laid = pushed_against(laid, target, others)
         if not _has_room(scene, laid) or covered_share(laid, [piece]) > _PLAINLY_MOVED:
             continue
         if landing in _COVERED_BY_LANDING:
@@ -162,7 +162,7 @@ def _landing_pose(rng: Random, scene: Scene, piece: Piece, target: Piece, landin
     return target.pose.shifted(*polar(distance, rng.uniform(0, 360)), angle)
 
 
-def _pushed_against(piece: Piece, target: Piece, others: list[Piece]) -> Piece:
+def pushed_against(piece: Piece, target: Piece, others: list[Piece]) -> Piece:
     """Slide the piece towards the target until it touches something."""
     towards = math.degrees(math.atan2(target.pose.y - piece.pose.y, target.pose.x - piece.pose.x))
     for step_mm in (8, 2, 0.5):
