@@ -44,6 +44,6 @@ def _overlap(shapes: Sequence[Shape]) -> float:
     depth = np.zeros((_CANVAS_PX, _CANVAS_PX), np.uint8)
     for shape in shapes:
         polygons = [((contour - origin) * scale).astype(np.int32) for contour in shape.contours]
-        depth += cv2.fillPoly(np.zeros_like(depth), polygons, [1])
+        depth[cv2.fillPoly(np.zeros_like(depth), polygons, [1]) > 0] += 1
     doubled = cv2.erode((depth > 1).view(np.uint8), np.ones((3, 3), np.uint8))
     return np.count_nonzero(doubled) / np.count_nonzero(depth)

@@ -61,7 +61,7 @@ def likeness(mask: Points, other: Points) -> float:
         return 0.0
     pairs = (mask, other), (_bays(mask), _bays(other))
     return math.sqrt(
-        math.prod(np.count_nonzero(a & b) / max(1, np.count_nonzero(a | b)) for a, b in pairs)
+        math.prod(cv2.countNonZero(a & b) / max(1, cv2.countNonZero(a | b)) for a, b in pairs)
     )
 
 
