@@ -55,6 +55,7 @@ def _shared(say):
     preview = preview_of(example("ink-turn-2"))
     yield common.resume_view("Shape it", 7, say)
     yield common.countdown_view(3)
+    yield common.goodbye_view(say, is_saved=False)
     for view in (common.checking_view, common.goodbye_view, common.broken_view):
         yield view(say)
     for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps"):
@@ -142,7 +143,7 @@ def _ink_it(say):
     yield show(ok(no(reveal)))
     yield show(no(ok(ink_game(2), 2)))
     won = show(ok(ink_game(), 15), record=LONG_RECORD)
-    yield from (common.with_pictures_offered(won, say), won)
+    yield from (common.with_pictures_offered(won, say), common.with_not_saved(won, say), won)
     yield show(no(ok(no(ok(no(reveal, 7), 3), 7), 3), 2), record=LONG_RECORD)
 
 

@@ -114,7 +114,7 @@ class _Goodbye(Controller):
         self._due_at: float | None = app.clock() + self._FAREWELL_S
 
     def view(self) -> View:
-        return common.goodbye_view(self._app.say)
+        return common.goodbye_view(self._app.say, self._app.is_saved)
 
     def press(self, button: Button) -> None:
         """Umpi is already powering off."""

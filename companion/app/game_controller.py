@@ -64,6 +64,8 @@ class GameController(Controller):
         record = app.records.get(result.league, Record()) if result else Record()
         context = ViewContext(say, self.shown_call, self._status, app.settings.player_names, record)
         view = self._game.view(referee, context)
+        if result and not app.is_saved:
+            return common.with_not_saved(view, say)
         return common.with_pictures_offered(view, say) if result and app.pictures_item() else view
 
     @property

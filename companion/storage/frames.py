@@ -13,7 +13,7 @@ from companion.engine.observer import AnyReading, ReadRequest
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2  # version 1 has more fields in its tasks and facts, which are ignored
 MAX_FRAMES = 300
 MAX_BYTES = 200_000_000
 _SPARE_DISK_BYTES = 50_000_000  # pictures must never be why the journal cannot be saved

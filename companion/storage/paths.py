@@ -65,7 +65,7 @@ class Paths:
         for kept in {*files, self.pieces, self.frames, self.recaps} - {but}:
             # What follows may be a file in that folder, or the ending of one that belongs to it.
             if re.match(
-                re.escape(os.path.realpath(kept)) + r"($|/|-wal$|-shm$|\.damaged-)", target
+                re.escape(os.path.realpath(kept)) + r"($|/|-wal$|-shm$|\.1$|\.damaged-)", target
             ):
                 raise UmpiError(f"{out} is where Umpi keeps its own data. Choose another name.")
 

@@ -226,6 +226,8 @@ def _advice(key: str, typed: str) -> str:
         return f"Use lower case: {key} = {word.lower()}"
     examples = _DEFAULTS | {"version": VERSION, "player_names": ["Ana", "Tom"]}
     key = key.lower() if key.lower() in examples else "language"
+    if isinstance(examples[key], bool):  # the default may be just what its owner does not want
+        return f"Write it once, as {key} = true or {key} = false"
     return f"Write it once, as in: {tomlkit.dumps({key: examples[key]}).strip()}"
 
 
@@ -233,7 +235,7 @@ def _unreadable(path: Path, cause: str) -> UmpiError:
     """A file that still names a setting is not set aside, since its owner wants that setting."""
     with path.open("rb") as file:
         content = file.read(_MOST_SEARCHED_BYTES).replace(b"\0", b"").lower()
-    holds_settings = any(key.encode() in content for key in _DEFAULTS)
+    holds_settings = any(key.encode() in content for key in ("version", *_DEFAULTS))
     return (SettingError if holds_settings else DamagedSettingsError)(f"{path}: {cause}.")
 
 

@@ -4,7 +4,7 @@ import fcntl
 import logging
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 from companion.app.loop import Loop
@@ -29,7 +29,7 @@ def serving_phones(loop: Loop, paths: Paths, port: int, host: str = EVERY_NETWOR
     app, outputs = loop.app, list(loop.outputs)
     with ExitStack() as stack:
         try:
-            phones = Phones(paths.phones)
+            phones = stack.enter_context(closing(Phones(paths.phones)))
             page = Page(loop, paths, phones)
             port = stack.enter_context(page.served(host, port))
         except (OSError, UmpiError) as error:

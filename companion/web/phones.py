@@ -26,7 +26,7 @@ _MAX_FILE_BYTES = 64_000
 
 
 class Phones:
-    """Safe from any thread. Only `save` touches the disk, once it is made.
+    """Safe from any thread. Only `save` and `close` touch the disk, once it is made.
 
     Raises NewerDataError or OSError.
     """
@@ -37,6 +37,7 @@ class Phones:
         self._path = path
         self._clock = clock
         self._digests = _load(path)
+        self._is_pending = False
         self._code: str | None = None
         self._wrong_guesses: deque[tuple[float, str]] = deque()
         self._changing, self._saving = threading.Lock(), threading.Lock()
@@ -83,8 +84,15 @@ class Phones:
                     write_whole(self._path, content.encode(), mode=0o600)
                 else:
                     self._path.unlink(missing_ok=True)
+                self._is_pending = False
             except OSError as error:
                 log.warning("The list of phones was not saved: %s", error)
+                self._is_pending = True
+
+    def close(self) -> None:
+        """Tries once more to write what a full disk has refused."""
+        if self._is_pending:
+            self.save()
 
     def _refuse_many_guesses(self, address: str) -> None:
         guesses = self._wrong_guesses

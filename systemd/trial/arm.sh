@@ -32,6 +32,7 @@ make_root() {
     mmdebstrap --quiet --architectures=arm64 --variant=extract \
         --include=python3,python3-numpy,python3-pil,libstdc++6 \
         "$release" "$root.part" "${mirror:?no Debian mirror was found: name one}"
+    [[ -e $root.part/lib ]] || ln -s usr/lib "$root.part/lib" # on Trixie, base-files makes it
     cp "$(command -v qemu-aarch64-static)" "$root.part/qemu"
     mv "$root.part" "$root"
 }

@@ -7,6 +7,7 @@ from companion.engine.game import players_label
 from companion.engine.referee import Record
 from companion.engine.view import View
 from companion.engine.words import Words
+from companion.ui.screens.troubles import NOT_SAVED, explain
 from firmware.buttons import Button
 
 
@@ -53,6 +54,11 @@ def with_pictures_offered(end: View, say: Words) -> View:
     return replace(end, lines=(*end.lines, say("MENU: your pictures")))
 
 
+def with_not_saved(end: View, say: Words) -> View:
+    """In place of the record, which then lacks this game."""
+    return replace(end, lines=explain(NOT_SAVED, say))
+
+
 def wins(record: Record, say: Words) -> str:
     """Nothing after a first game, where the headline says it all."""
     if record.played < 2:
@@ -66,8 +72,9 @@ def notice_view(headline: str, detail: str) -> View:
     return View("notice", headline=headline, lines=(detail,), hints={Button.OK: ""})
 
 
-def goodbye_view(say: Words) -> View:
-    return View("goodbye", headline=say("Goodbye!"), lines=(say("Unplug in 20 seconds"),))
+def goodbye_view(say: Words, is_saved: bool = True) -> View:
+    headline = say("Goodbye!") if is_saved else explain(NOT_SAVED, say)[0]
+    return View("goodbye", headline=headline, lines=(say("Unplug in 20 seconds"),))
 
 
 def broken_view(say: Words) -> View:

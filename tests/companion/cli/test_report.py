@@ -139,7 +139,7 @@ def test_a_report_never_replaces_umpis_own_data_and_follows_a_link(umpi, paths, 
     start_app().close()
     journal = paths.journal.read_bytes()
     Path("to-journal").symlink_to(paths.journal)
-    for out in (paths.journal, f"{paths.journal}-wal", paths.kit, "to-journal"):
+    for out in (paths.journal, f"{paths.journal}-wal", paths.kit, f"{paths.log}.1", "to-journal"):
         outcome = umpi("report", "--out", str(out))
         assert (outcome.status, "its own data" in outcome.err) == (2, True)
     assert paths.journal.read_bytes() == journal

@@ -172,6 +172,19 @@ def test_all_that_a_full_disk_refused_is_written_once_there_is_room(paths, start
     assert stored_ids(after) == [app.history.id, newer]
 
 
+def test_neither_the_end_nor_the_goodbye_hides_that_a_game_is_not_saved(start_app):
+    table = start_app()
+    with full_disk():
+        while not table.shown.history.result:
+            table.press(OK)
+            table.wait(4)
+        end = table.shown.view
+        table.loop.press(Press(Button.MENU, held=True))
+        table.wait(1)
+    assert (end.headline, end.lines[0]) == ("You won!", "Not saved")
+    assert (table.is_powered, table.shown.view.headline) == (False, "Not saved")
+
+
 def test_not_saved_stays_while_anything_at_all_is_pending(paths, start_app):
     table = start_app()
     sound = paths.settings.read_text()

@@ -58,6 +58,16 @@ def test_the_oldest_phone_makes_room(paths):
     assert [token for token in tokens if not phones.knows(token)] == tokens[:1]
 
 
+def test_a_phone_that_could_not_be_saved_is_written_at_the_end(tmp_path):
+    path = tmp_path / "not yet" / "phones.json"
+    phones = Phones(path)
+    token = phones.pair(phones.offer_code(), "phone")
+    phones.save()
+    path.parent.mkdir()
+    phones.close()
+    assert Phones(path).knows(token)
+
+
 @pytest.mark.parametrize("content", ["", "[" * 9999, '{"version": 1, "phones": "all"}'])
 def test_a_damaged_list_is_set_aside(paths, content):
     paths.phones.write_text(content)
