@@ -1,6 +1,8 @@
 """Files that a release wrote. They are never regenerated: a new format needs a migration."""
 
 import shutil
+import sqlite3
+import tomllib
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from companion.examples import example
 from companion.games.catalogue import GAMES
 from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
+from companion.storage.storage import Storage
 from companion.web.phones import Phones
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
@@ -51,3 +54,23 @@ def test_a_game_of_shape_it_resumes_with_its_pieces_known(paths):
 def test_a_report_replays(capsys):
     assert main(["replay", str(SAMPLES / "report.zip")]) == 0
     assert "0 of 1 verdicts differ" in capsys.readouterr().out
+
+
+def test_the_first_write_makes_version_2_and_loses_nothing(paths):
+    def contents(storage):
+        games = storage.journal.games(9)
+        return storage.settings, games, [storage.journal.events(game.id) for game in games]
+
+    def versions():
+        with closing(sqlite3.connect(paths.journal)) as database:
+            [(journal,)] = database.execute("PRAGMA user_version")
+        return journal, tomllib.loads(paths.settings.read_text("utf-8"))["version"]
+
+    with closing(Storage(paths, GAMES)) as storage:
+        before = contents(storage)
+        assert versions() == (1, 1)
+        storage.save_history(storage.history)
+        storage.save_settings({"letters": "strict"})
+    assert versions() == (2, 2)
+    with closing(Storage(paths, GAMES)) as storage:
+        assert (contents(storage), storage.take_faults()) == (before, [])
