@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from companion.engine.events import Chose, Closed
-from companion.engine.observer import Failure
+from companion.engine.observer import PARTLY_HIDDEN, Failure
 from companion.engine.referee import Record
 from companion.engine.view import View, ViewContext
 from companion.engine.words import words_for
@@ -41,7 +41,7 @@ from vision.sheets.results import Ink, SheetFoul, Stamp
 from vision.table.problems import Problem
 
 OK, NO, UNDO, MENU = Button
-TROUBLES = [*CameraTrouble, *Problem, *Failure, *LearnFailure, NOT_SAVED]
+TROUBLES = [*CameraTrouble, *Problem, *Failure, *LearnFailure, NOT_SAVED, PARTLY_HIDDEN]
 LONG_RECORD = Record(played=9999, won=9999, best_merit=-16)
 
 

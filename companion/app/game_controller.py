@@ -6,7 +6,7 @@ from companion.app.kit_advice import KitAdvice
 from companion.app.state import AppState
 from companion.engine.events import Closed, Event
 from companion.engine.game import Correction
-from companion.engine.observer import AnyReading, Task
+from companion.engine.observer import PARTLY_HIDDEN, AnyReading, Task
 from companion.engine.referee import AnyReferee, Call, Record
 from companion.engine.refereeing import CallDropped, Level, LevelSet
 from companion.engine.view import View, ViewContext
@@ -141,10 +141,11 @@ class GameController(Controller):
             app.open(Question(app, view, partial(app.record, CallDropped(kind))))
 
     def _checked(self, reading: AnyReading) -> None:
-        self._take_note(reading)
         if reading.trouble is None:
+            self._take_note(reading)
             self._go_on(reading.observation)
         else:
+            self.see(reading)
             self._failed_check = reading.trouble
 
     def _take_note(self, reading: AnyReading) -> None:
@@ -154,6 +155,7 @@ class GameController(Controller):
             self._call_due_at = self._app.clock() + self._call.patience_s
         if reading.trouble is None:
             self._failed_check = None
+        if reading.trouble in (None, PARTLY_HIDDEN):
             self._app.evidence = reading
             self._kit_advice.see(reading)
 

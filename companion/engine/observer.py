@@ -14,6 +14,9 @@ from vision.types import Picture, Point
 
 Spot = tuple[float, float]  # x and y in the camera's view, both in widths of the picture
 
+# The trouble of a reading that is good as far as it goes: something hides a part of the game.
+PARTLY_HIDDEN = "partly-hidden"
+
 _DECIMALS = 4  # of a length in widths: finer than a pixel
 
 
@@ -66,7 +69,7 @@ class Reading(Generic[SeenT_co]):
     """Everything that came of reading one picture. Only the observation is journalled."""
 
     observation: SeenT_co | None = None
-    trouble: str | None = None  # a Problem, CameraTrouble, LearnFailure or Failure
+    trouble: str | None = None  # a Problem, CameraTrouble, LearnFailure, Failure or PARTLY_HIDDEN
     result: object = None  # vision's own result, in pixels, from which evidence is drawn
     frame: Frame | None = None
     kit_on_offer: Kit | None = None  # stamps that were learnt from this or earlier pictures

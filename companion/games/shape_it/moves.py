@@ -120,14 +120,13 @@ class Pieces:
                 continue
             elif self.open_fouls and piece in poses and poses[piece].is_back_at(before):
                 continue  # lifted and relaid, to mend the foul
-            elif reported.get(piece) == MISSING:
-                pieces = pieces._move(piece, before)._with(Foul(MISSING, piece, before, True))
-                newly_moved.add(piece)
-            elif _is_foul(reported.get(piece), poses.get(piece)):
+            elif piece in poses and _is_foul(reported.get(piece), poses[piece]):
                 pieces = pieces._with(Foul(reported[piece], piece, before))
-            elif piece in poses and before.flipped == poses[piece].flipped:
+            elif piece not in poses or before.flipped == poses[piece].flipped:
                 pieces = pieces._move(piece, before)
                 newly_moved.add(piece)
+        for piece in sorted(self.poses.keys() - poses.keys() - under_a_foul - set(excused)):
+            pieces = pieces._with(Foul(MISSING, piece, self.poses[piece], is_counted=True))
         if newly_moved - self.just_moved:
             return replace(pieces, just_moved=frozenset(newly_moved))
         return pieces
@@ -181,6 +180,6 @@ class Pieces:
         return replace(self, moves=moves, just_moved=frozenset(still_fresh))
 
 
-def _is_foul(kind: str | None, pose: Pose | None) -> bool:
+def _is_foul(kind: str | None, pose: Pose) -> bool:
     """Turning a piece back to the side that it began on is never a foul."""
-    return kind is not None and (kind != FLIPPED or (pose is not None and pose.flipped))
+    return kind is not None and (kind != FLIPPED or pose.flipped)

@@ -32,7 +32,7 @@ class PiecesSeen(Observation, frozen=True):
     lost: bool = False  # the tracker cannot tell where they are, so the rest is empty
     counts_in_round: int | None = None  # None if its moves cannot be charged to any round
     height: float = 0.75
-    pieces: tuple[SeenPiece, ...] = ()
+    pieces: tuple[SeenPiece, ...] = ()  # those in view, and hidden ones as they were last seen
     moved: tuple[int, ...] = ()
     moved_earlier: tuple[int, ...] = ()  # of `moved`: those that lay so when the round began
     fouls: tuple[SeenFoul, ...] = ()
@@ -77,6 +77,7 @@ class FollowPieces(Task, frozen=True):
 
     set_up: str
     counts_in_round: int | None
+    is_at_limit: bool = False  # one more move would be called
 
 
 ShapeItTask = SeeEmptyTable | LearnPieces | FollowPieces

@@ -100,7 +100,9 @@ class ShapeItReferee:
     def watch(self) -> Task | None:
         if self.stage is not Stage.WATCHED or self.game.phase is Phase.OVER:
             return None
-        return FollowPieces(self.set_up, self.round if self._is_refereeing else None)
+        if not self._is_refereeing:
+            return FollowPieces(self.set_up, None)
+        return FollowPieces(self.set_up, self.round, self.pieces.count >= self.game.moves_allowed)
 
     @property
     def check(self) -> Task | None:

@@ -1,6 +1,6 @@
 """What is wrong, in a few words, and what a player can do about it."""
 
-from companion.engine.observer import Failure
+from companion.engine.observer import PARTLY_HIDDEN, Failure
 from companion.engine.view import View
 from companion.engine.words import Words
 from firmware.buttons import Button
@@ -28,6 +28,7 @@ def explain(trouble: str, say: Words) -> tuple[str, str]:
         Problem.NO_COLOUR: (say("No colour"), say("Use a colour camera")),
         Problem.NO_SET_UP: (say("No pieces"), say("Lay them well apart")),
         Problem.LOST_TRACK: (say("Lost track"), say("Carry on playing")),
+        PARTLY_HIDDEN: (say("Piece hidden"), say("Is a hand on it?")),
         Failure.SLOW: (say("Too slow"), say("No reading in time")),
         Failure.CRASHED: (say("Cannot read"), say("Run: umpi report")),
         NOT_SAVED: (say("Not saved"), say("Is the disk full?")),

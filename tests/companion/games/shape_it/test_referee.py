@@ -265,3 +265,10 @@ def test_a_foul_does_not_wait_behind_a_piece_that_is_being_held(table):
     del table.poses[0]
     commit(table, "flipped")
     assert (table.call, table.referee.call.patience_s) == ("flipped", 0)
+
+
+@pytest.mark.parametrize(("moved", "moves"), [([3], 1), ([], 0)], ids=["pushed", "camera bumped"])
+def test_a_piece_at_the_edge_of_the_view_is_asked_for(table, moved, moves):
+    del table.poses[3]
+    table.see(moved=moved)
+    assert (table.call, table.moves) == ("missing", moves)
