@@ -151,6 +151,8 @@ def _shape_it(say):
     def show(table, **context):
         return shape_it.view(table.referee, ViewContext(say, table.referee.call, **context))
 
+    odd = replace(ShapeTable(confirm=False).referee, has_odd_outline=True)
+    yield shape_it.view(odd, ViewContext(say))
     for mode in ("normal", "hard", "sudden-death"):
         summary = GAMES["shape-it"].summary(ShapeItSetup(7, Mode(mode), True, ""), say)
         yield common.start_view("Shape it", (summary,), "", say)

@@ -8,6 +8,7 @@ from random import Random
 from benchmarks.evenings.players import Players
 from benchmarks.evenings.record import GameRecord, Outcome
 from benchmarks.evenings.room import life_goes_on, random_room
+from companion.engine.observer import PARTLY_HIDDEN
 from companion.engine.referee import Call
 from companion.engine.words import words_for
 from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING
@@ -44,7 +45,10 @@ _RESTING_ODDS, _RESTING_S = 0.03, 20  # on the piece that it has just moved
 _OUT_OF_VIEW_ODDS = 0.03
 _HURRY_ODDS, _HURRY_S = 0.2, 0.4  # from the round's last move to OK
 _PATIENCE_S = 13.0  # how long a foul is left for Umpi to call
-_LOST_TRACK = explain(Problem.LOST_TRACK, words_for("en"))[0]
+_DOUBTS = {
+    explain(trouble, words_for("en"))[0]
+    for trouble in (Problem.LOST_TRACK, Problem.CAMERA_MOVED, PARTLY_HIDDEN)
+}
 _SET_UP_TRIES = 3
 _SAME_PIECE_MM = 40  # between a call's mark and its piece, bumps included
 
@@ -305,7 +309,7 @@ class ShapeItPlayers(Players):
             self.think()
         if not planted.is_called:
             view = self.umpi.shown.view
-            is_doubted = view.name == "failure" or _LOST_TRACK in view.lines
+            is_doubted = view.name == "failure" or not _DOUBTS.isdisjoint(view.lines)
             spot = self.scene.camera.to_pixels([_find(planted.piece, self.scene.pieces).pose.point])
             self.note(
                 Outcome.DOUBTED if is_doubted else Outcome.MISSED, planted.kind, polygon(spot)[0]

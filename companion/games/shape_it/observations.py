@@ -53,6 +53,7 @@ class Learnt(Event, frozen=True):
     height: float
     pieces: tuple[SeenPiece, ...]
     outlines: tuple[PieceOutline, ...]
+    has_odd_outline: bool = False  # one may be two pieces, or only a part of one
 
 
 class SeeEmptyTable(Task, frozen=True):

@@ -9,7 +9,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from companion.engine.observer import Reading, ReadOptions, in_widths, spot_of
+from companion.engine.observer import PARTLY_HIDDEN, Reading, ReadOptions, in_widths, spot_of
 from companion.games.shape_it.observations import (
     Cleared,
     FollowPieces,
@@ -26,7 +26,7 @@ from companion.games.shape_it.observations import (
 from companion.storage.files import write_whole
 from companion.storage.pieces import keep_pieces
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout
-from vision.pieces.results import Layout, Piece
+from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 _EMPTY_TABLE = "empty-table.jpg"
 _OUTLINE_ERROR_SIZES = 0.03  # finer than the OLED can show
 
-_Suspicion = SeenFoul | tuple[int, ...]  # a foul, or the pieces of a letter
+_Suspicion = SeenFoul | tuple[int, ...] | int  # a foul, a letter's pieces, or a piece that moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,8 @@ class ShapeItObserver:
             return Reading(trouble=trouble, result=layout), replace(self, needs_saving=False)
         height = in_widths(picture.shape[0], picture)
         outlines = tuple(map(_outline, layout.pieces))
-        learnt = Learnt(set_up, height, _seen_pieces(layout, picture), outlines)
+        is_odd = tracker.set_up_warning() is SetUpWarning.ODD_OUTLINE
+        learnt = Learnt(set_up, height, _seen_pieces(layout, picture), outlines, is_odd)
         after = type(self)(self.folder, set_up=set_up, tracker=tracker, needs_saving=True)
         return Reading(learnt, result=layout), after
 
@@ -100,7 +101,9 @@ class ShapeItObserver:
         tracker = self.tracker.fork()
         layout = tracker.follow(picture)
         after = replace(self, tracker=tracker, needs_saving=bool(layout.moved or layout.fouls))
-        if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE, Problem.CAMERA_MOVED):
+        if layout.problem == Problem.CAMERA_MOVED:
+            return Reading(lost, layout.problem, layout), after
+        if layout.problem in (Problem.LOST_TRACK, Problem.WRONG_SIZE):
             return Reading(lost, Problem.LOST_TRACK, layout), after
         if layout.problem:
             return Reading(trouble=layout.problem, result=layout), after
@@ -112,18 +115,18 @@ class ShapeItObserver:
             moved=tuple(map(int, layout.moved)),
             moved_earlier=_moved_earlier(layout, picture, options.round_start),
             fouls=tuple(SeenFoul(str(foul.kind), int(foul.piece)) for foul in layout.fouls),
-            letters=tuple(
-                tuple(int(layout.pieces[index].id) for index in glyph.members)
-                for glyph in glyphs_in_layout(layout.pieces, Strictness(options.letters))
-            ),
+            letters=_letters(layout, Strictness(options.letters)),
         )
         suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
+        if task.is_at_limit or len(seen.moved) > 1:  # otherwise there cannot be a move too many
+            suspicions.update(seen.moved)
         if suspicions - self.suspicions:
             # The tracker stays as it was, so that the second look makes the same comparison.
             waiting = replace(self, suspicions=self.suspicions | suspicions, needs_saving=False)
             return Reading(seen, result=layout, is_provisional=True), waiting
         after = replace(after, has_gap=False, letters=frozenset(seen.letters))
-        return Reading(seen, result=layout), replace(after, suspicions=frozenset())
+        trouble = PARTLY_HIDDEN if layout.hidden else None
+        return Reading(seen, trouble, layout), replace(after, suspicions=frozenset())
 
     def _empty_table_like(self, picture: Picture) -> Picture | None:
         try:
@@ -146,6 +149,14 @@ class ShapeItObserver:
         return self.folder / f"{zlib.crc32(set_up.encode()):08x}.pieces"
 
 
+def _letters(layout: Layout, strictness: Strictness) -> tuple[tuple[int, ...], ...]:
+    """Each one's pieces. A figure that cannot all be seen is not asked about."""
+    glyphs = glyphs_in_layout(layout.pieces, strictness)
+    letters = (tuple(int(layout.pieces[index].id) for index in each.members) for each in glyphs)
+    unseen = {*layout.hidden, *layout.out_of_view}
+    return tuple(letter for letter in letters if unseen.isdisjoint(letter))
+
+
 def _moved_earlier(layout: Layout, picture: Picture, start: Picture | None) -> tuple[int, ...]:
     if start is None or not layout.moved:
         return ()
@@ -164,6 +175,7 @@ def _seen_pieces(layout: Layout, picture: Picture) -> tuple[SeenPiece, ...]:
             bool(piece.flipped),
         )
         for piece in layout.pieces
+        if piece.id not in layout.out_of_view
     )
 
 

@@ -57,6 +57,7 @@ class ShapeItReferee:
     stage: Stage = Stage.CLEAR_TABLE
     refereeing: Refereeing = field(default_factory=Refereeing)
     outlines: tuple[PieceOutline, ...] = ()  # by piece
+    has_odd_outline: bool = False
     pieces: Pieces = field(default_factory=Pieces)
     view_height: float = 0.75  # of the camera's picture, in widths
     letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
@@ -157,10 +158,6 @@ class ShapeItReferee:
     def _is_refereeing(self) -> bool:
         return self.stage is Stage.WATCHED and self.game.phase is Phase.MOVING
 
-    @property
-    def _count_so_far(self) -> int:
-        return min(self.pieces.count, self.game.moves_allowed)
-
     def _apply(self, event: Event) -> "ShapeItReferee":
         match event:
             case PiecesSeen():
@@ -176,13 +173,7 @@ class ShapeItReferee:
             case Cleared() | LayAgain():
                 return replace(self, stage=Stage.LAY_CIRCLE)
             case Learnt():
-                learnt = ShapeItReferee(
-                    self.game, event.set_up, Stage.CONFIRM, self.refereeing, event.outlines
-                )
-                learnt = replace(learnt, pieces=Pieces(moves_added=self._count_so_far))
-                return learnt._see(
-                    PiecesSeen(event.set_up, height=event.height, pieces=event.pieces)
-                )
+                return self._learn(event)
             case Confirmed():
                 return replace(self, stage=Stage.WATCHED)
             case NoCamera():
@@ -200,6 +191,19 @@ class ShapeItReferee:
             case SpendExtraMove():
                 return replace(self, game=self.game.spend_extra_move())
         raise ValueError(f"Shape it has no event {event.KIND!r}")
+
+    def _learn(self, learnt: Learnt) -> "ShapeItReferee":
+        """Of the pieces that were followed before, only this round's count of moves is kept."""
+        referee = ShapeItReferee(
+            self.game,
+            learnt.set_up,
+            Stage.CONFIRM,
+            self.refereeing,
+            learnt.outlines,
+            learnt.has_odd_outline,
+            Pieces(moves_added=min(self.pieces.count, self.game.moves_allowed)),
+        )
+        return referee._see(PiecesSeen(learnt.set_up, height=learnt.height, pieces=learnt.pieces))
 
     def _see(self, seen: PiecesSeen) -> "ShapeItReferee":
         if seen.set_up != self.set_up:

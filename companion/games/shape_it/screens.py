@@ -106,6 +106,7 @@ def _set_up(referee: ShapeItReferee, context: ViewContext) -> View:
         return View(
             "pieces-learnt",
             headline=seen if is_whole_set else say("{seen}, not 7", seen=seen),
+            lines=(say("One shape looks odd"),) if referee.has_odd_outline else (),
             figure=Shapes(outlines),
             hints={Button.OK: say("go on"), Button.NO: say("again")},
         )

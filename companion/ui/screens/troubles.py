@@ -27,6 +27,7 @@ def explain(trouble: str, say: Words) -> tuple[str, str]:
         Problem.TOO_FAR: (say("Too far"), say("Lower the camera")),
         Problem.NO_COLOUR: (say("No colour"), say("Use a colour camera")),
         Problem.NO_SET_UP: (say("No pieces"), say("Lay them well apart")),
+        Problem.CAMERA_MOVED: (say("Camera moved"), say("Aim it as before")),
         Problem.LOST_TRACK: (say("Lost track"), say("Carry on playing")),
         PARTLY_HIDDEN: (say("Piece hidden"), say("Is a hand on it?")),
         Failure.SLOW: (say("Too slow"), say("No reading in time")),

@@ -100,6 +100,44 @@ def test_a_foul_that_a_second_look_does_not_find_is_not_called(table, camera, mo
     assert (len(looks), table.shown.view.name, table.shown.view.numeral) == (2, "moving", "2/5")
 
 
+def test_a_move_too_many_that_a_second_look_does_not_find_is_not_called(table, camera, monkeypatch):
+    table.loop.app.record(MovesSet(5))
+    follow, looks, screens = PieceTracker.follow, [], set()
+
+    def imagine_a_move_once(tracker, picture):
+        looks.append(picture)
+        return follow(tracker, example("shape-move-2") if len(looks) == 1 else picture)
+
+    monkeypatch.setattr(PieceTracker, "follow", imagine_a_move_once)
+    table.loop.outputs.append(lambda shown: screens.add((shown.view.name, shown.view.numeral)))
+    table.wait(2)
+    assert (len(looks), screens) == (2, {("moving", "5/5")})
+
+
+def amend_layouts(monkeypatch, **fields):
+    follow = PieceTracker.follow
+    monkeypatch.setattr(PieceTracker, "follow", lambda *args: replace(follow(*args), **fields))
+
+
+def test_ok_counts_what_shows_and_says_that_a_piece_is_hidden(table, camera, monkeypatch):
+    amend_layouts(monkeypatch, hidden=(0,))
+    camera.show(example("shape-move-2"))
+    table.press(OK)
+    table.wait(2)
+    assert table.shown.view.headline == "Piece hidden"
+    assert table.shown.history.referee.pieces.count == 2
+    table.press(OK)
+    assert table.shown.view.name == "countdown"
+
+
+def test_a_piece_pushed_half_out_of_view_is_a_move_and_is_asked_for(table, camera, monkeypatch):
+    amend_layouts(monkeypatch, moved=(0,), out_of_view=(0,))
+    table.press(OK)
+    table.wait(2)
+    assert table.shown.view.headline == "Slide it back in"
+    assert table.shown.history.referee.pieces.count == 2
+
+
 def test_a_move_made_while_track_was_lost_counts_once_it_is_found(table, camera):
     camera.show(example("shape-move-1")[::2, ::2])
     table.wait(2)
