@@ -139,7 +139,7 @@ def test_a_piece_pushed_half_out_of_view_is_a_move_and_is_asked_for(table, camer
 
 
 def test_a_move_made_while_track_was_lost_counts_once_it_is_found(table, camera):
-    camera.show(example("shape-move-1")[::2, ::2])
+    camera.show(example("shape-move-2")[::2, ::2])
     table.wait(2)
     assert "Lost track" in table.shown.view.lines
     camera.show(example("shape-move-2"))
