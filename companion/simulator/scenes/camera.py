@@ -21,6 +21,9 @@ class Camera:
     noise: float = 2  # standard deviation in grey levels
     vignette: float = 0.15  # the share of light lost in the corners
     jpeg_quality: int = 88
+    sharpening: float = 0  # the gain of a phone's unsharp mask
+    infrared: float = 0  # the share of the signal that is infrared, with no filter against it
+    saturation: float = 1  # 0 for a grey picture
 
     @property
     def view_mm(self) -> Point:

@@ -25,6 +25,8 @@ from companion.simulator.scenes.kit import INK_OF, InkName, Paper, StampKit, Sta
 
 _PX_PER_MM = 5
 _ONE_COAT = 64  # coats of ink are added up in 8 bits
+_VISIBLE_COAT = 0.12  # of one coat
+LONGEST_SLIP_MM = 7.5  # a stamp that slid farther than this was dragged, which is a foul
 
 
 @dataclass(frozen=True)
@@ -34,21 +36,29 @@ class Impression:
     wrong_ink: InkName | None = None
     strength: float = 1  # about 0.45 for a second impression without fresh ink
     fade: float = 0.15  # how much weaker one side is than the middle
-    drag: Point = (0, 0)  # how far the stamp slid: a smear
+    drag: Point = (0, 0)  # how far the stamp slid, in millimetres along the sheet's x and y
     wet: bool = False  # it catches the lamp
     seed: int = 0
+    trail: float = 0.75  # how bold a slide's trail starts, against the impression
+    drying: float = 0.55  # the share of that which is lost by the end of the slide
+    streaks: float = 0.2  # how unevenly the trail is inked, across the slide
+    rocked: bool = False  # the rim of the stamp's block has printed too, on one side
 
     @property
     def ink(self) -> InkName:
         return self.wrong_ink or INK_OF[self.stamp]
+
+    @property
+    def slide_mm(self) -> float:
+        return math.hypot(*self.drag)
 
 
 @dataclass(frozen=True)
 class Mark:
     """Anything on a sheet that no stamp made."""
 
-    kind: Literal["speck", "fingerprint", "pen"]
-    points: Polygon  # the pen's path, or one centre
+    kind: Literal["speck", "fingerprint", "pen", "show-through"]
+    points: Polygon  # the pen's path, the outline of what shows through, or one centre
     colour: Colour = (110, 50, 40)
     width_mm: float = 0.5
     seed: int = 0
@@ -75,9 +85,31 @@ def draw_sheet(
     for crease in creases:
         normal_x, normal_y = polar(1, crease.angle + 90)
         away = (x - crease.x) * normal_x + (y - crease.y) * normal_y
+        depth = Random(crease.angle).uniform(0.6, 2.4)  # from a slight bend to a pressed fold
         slopes = 0.06 * np.sign(away) * np.exp(-np.abs(away) / 18)
-        canvas.shade(0.98 + slopes - 0.12 * np.exp(-((away / 0.35) ** 2)))
+        canvas.shade(1 + depth * (slopes - 0.02 - 0.12 * np.exp(-((away / 0.35) ** 2))))
     return canvas.cut_out(blank.alpha)
+
+
+def ink_masks(kit: StampKit, impressions: tuple[Impression, ...], marks: tuple[Mark, ...]) -> Array:
+    """Where stamps were pressed, where they left trails, and where a pen drew.
+
+    Three channels from 0 to 255, on the grid of `draw_sheet`'s sprite.
+    """
+    canvas = Canvas.around(kit.paper.outline, _PX_PER_MM)
+    pressed, trails, pen = canvas.blank(), canvas.blank(), canvas.blank()
+    for impression in impressions:
+        face = kit.rubber(impression.stamp, impression.pose, canvas)
+        pressed |= face
+        if impression.slide_mm:
+            coat = canvas.blank()
+            _add_coat(coat, _coat(kit, impression), canvas, impression.pose)
+            visible = cv2.blur(coat, (5, 5)) > _VISIBLE_COAT * _ONE_COAT
+            trails[visible & (cv2.dilate(face, np.ones((5, 5), np.uint8)) == 0)] = 255
+    for mark in marks:
+        if mark.kind == "pen":
+            pen |= canvas.line(mark.points, mark.width_mm + 0.5)
+    return cv2.merge([pressed, trails, pen])
 
 
 @lru_cache(maxsize=2)
@@ -93,6 +125,8 @@ def _blank_sheet(paper: Paper) -> Sprite:
         x, y = canvas.millimetres()
         dots = np.hypot(x % 6 - 3, y % 6 - 3) < 0.4
         canvas.paint(canvas.area(box(width, height)) * dots, paper.print_colour, 0.7)
+    if {"lines", "squares"} & set(paper.printing):
+        _rule(canvas, paper)
     if "text" in paper.printing:
         caption = canvas.text("Name ........  No ...", (0, (height + paper.margin_mm) / 2), 2.6)
         canvas.paint(caption, paper.print_colour)
@@ -101,11 +135,23 @@ def _blank_sheet(paper: Paper) -> Sprite:
     return canvas.cut_out(canvas.area(edge))
 
 
+def _rule(canvas: Canvas, paper: Paper) -> None:
+    """Lined paper has a red margin line instead of the upright lines of squared paper."""
+    x, y = canvas.millimetres()
+    across, down = (np.abs(at % paper.ruling_mm - 1) < 0.2 for at in (y, x))
+    everywhere = canvas.area(paper.outline)
+    if "squares" in paper.printing:
+        canvas.paint(everywhere * (across | down), paper.print_colour, 0.6)
+    else:
+        canvas.paint(everywhere * across, paper.print_colour, 0.6)
+        canvas.paint(everywhere * (np.abs(x + 0.3 * paper.size_mm[0]) < 0.25), (110, 100, 230), 0.7)
+
+
 @lru_cache(maxsize=64)
 def _coat(kit: StampKit, impression: Impression) -> Array:
-    """The ink that one impression leaves, in a small square around its pose."""
-    reach, slide = kit.reach_mm(impression.stamp), math.hypot(*impression.drag)
-    canvas = Canvas.around([(reach + slide,) * 2], _PX_PER_MM)
+    """The ink that one impression leaves, in a small rectangle around its pose."""
+    reach, slide = kit.reach_mm(impression.stamp), impression.slide_mm
+    canvas = Canvas.around(np.abs([impression.drag]) + reach + 2, _PX_PER_MM)
     seed, turned = 8 * impression.seed, Pose(angle=impression.pose.angle)
     rng = Random(seed)
 
@@ -124,29 +170,50 @@ def _coat(kit: StampKit, impression: Impression) -> Array:
     )
     coat = ragged * np.maximum(pressure * take, 0)
     if slide:
-        coat = np.maximum(coat, _trail(face * (1 + 0.25 * canvas.noise(seed + 3, 0.8)), impression))
+        trail = _trail(face, impression, canvas) * (1 + 0.4 * (take - 1))
+        rubbed_in = rng.uniform(0, 0.7)  # the slide also darkens the impression itself
+        coat = np.maximum(coat, trail) + rubbed_in * np.minimum(coat, trail)
+    if impression.rocked:
+        rim = canvas.line(1.16 * turned.apply(kit.outline(impression.stamp)), 0.4, closed=True)
+        coat += rim / 255 * np.clip((lean_x * x + lean_y * y) / (impression.fade + 1e-6), 0, 0.5)
     if impression.wet:
         coat *= 1 - 0.7 * np.clip(canvas.noise(seed + 4, 3) + 0.3 * fibres - 0.8, 0, 1)
     return cv2.convertScaleAbs(coat, alpha=_ONE_COAT * impression.strength)
 
 
-def _trail(face: Array, impression: Impression) -> Array:
-    """Streaks along the drag, thinning as the stamp runs dry."""
-    steps = max(2, round(math.hypot(*impression.drag) * _PX_PER_MM))
-    strongest, total = np.zeros_like(face), np.zeros_like(face)
-    for along in np.linspace(0, 1, steps).tolist():
-        x, y = (along * _PX_PER_MM * length for length in impression.drag)
-        slid = cv2.warpAffine(face, Pose(x, y).matrix[:2], face.shape[::-1]) * (1 - 0.55 * along)
-        strongest, total = np.maximum(strongest, slid), total + slid
-    return np.asarray(0.45 * strongest + 0.6 * total / steps)
+def _trail(face: Array, impression: Impression, canvas: Canvas) -> Array:
+    """Streaks along the slide, boldest where the face rubbed longest and fading as it ran dry."""
+    slide_px = np.multiply(impression.drag, _PX_PER_MM)
+    steps = max(2, round(impression.slide_mm * _PX_PER_MM))
+    moments = np.linspace(0, 1, steps)
+    half = np.ceil(np.abs(slide_px)).astype(int)
+    columns, rows = np.rint(half - moments[:, None] * slide_px).astype(int).T
+
+    def summed_along_the_slide(weights: Array) -> Array:
+        path = np.zeros(2 * half[::-1] + 1, np.float32)
+        np.add.at(path, (rows, columns), weights)
+        return np.maximum(cv2.filter2D(face, -1, path, borderType=cv2.BORDER_CONSTANT), 0)
+
+    contact_px = summed_along_the_slide(np.ones(steps))
+    when = np.minimum(summed_along_the_slide(moments) / (contact_px + 0.01), 1)
+    x, y = canvas.millimetres()
+    across_mm = (x * impression.drag[1] - y * impression.drag[0]) / impression.slide_mm
+    rng = np.random.default_rng(impression.seed)
+    grain = np.interp(across_mm, rng.uniform(0.35, 0.9) * np.arange(-99, 99), rng.normal(size=198))
+    soaked = 1 - np.exp(-contact_px / (rng.uniform(0.15, 1.5) * _PX_PER_MM))
+    left = 1 - impression.drying * when + impression.streaks * grain * (0.5 + when)
+    return np.asarray(impression.trail * soaked * np.maximum(left, 0), np.float32)
 
 
 def _add_coat(coats: Array, coat: Array, canvas: Canvas, pose: Pose) -> None:
-    x, y = canvas.to_pixels([pose.point])[0] - (len(coat) - 1) / 2
+    x, y = canvas.to_pixels([pose.point])[0] - (np.array(coat.shape[::-1]) - 1) / 2
     cv2.add(coats, cv2.warpAffine(coat, Pose(x, y).matrix[:2], canvas.shape[::-1]), dst=coats)
 
 
 def _mark_coat(mark: Mark, canvas: Canvas) -> Array:
+    if mark.kind == "show-through":  # ink on the back, or on the sheet underneath
+        blurred = cv2.GaussianBlur(canvas.area(mark.points), (0, 0), mark.width_mm * _PX_PER_MM)
+        return cv2.convertScaleAbs(blurred, alpha=Random(mark.seed).uniform(4, 12) / 255)
     if mark.kind != "fingerprint":
         path = canvas.line([*mark.points, mark.points[-1]], mark.width_mm)
         return cv2.convertScaleAbs(path, alpha=_ONE_COAT / 255)

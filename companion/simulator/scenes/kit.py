@@ -11,7 +11,7 @@ from companion.simulator.scenes.geometry import Array, Colour, Point, Polygon, P
 
 StampName: TypeAlias = Literal["circle", "square", "triangle", "rectangle"]
 InkName: TypeAlias = Literal["red", "blue", "green", "yellow"]
-Printing: TypeAlias = Literal["frame", "dots", "text"]
+Printing: TypeAlias = Literal["frame", "dots", "text", "lines", "squares"]
 
 STAMPS: tuple[StampName, ...] = ("circle", "square", "triangle", "rectangle")
 INKS: tuple[InkName, ...] = ("red", "blue", "green", "yellow")
@@ -24,6 +24,7 @@ class Paper:
     tint: Colour = (240, 243, 244)
     printing: tuple[Printing, ...] = ("frame",)
     print_colour: Colour = (120, 120, 120)
+    ruling_mm: float = 8  # between the lines of lined or squared paper
     margin_mm: float = 6  # from the edge to the frame
     frame_mm: float = 0.4  # the width of its line
     corner_mm: float = 0  # the radius of rounded corners

@@ -56,7 +56,7 @@ class Renderer:
             _add_bands(frame, scene.light.flicker, phase=rng.random())
         frame = _defocus(frame, camera.blur_px)
         _add_noise(frame, camera.noise, rng)
-        return frame
+        return _developed(frame, camera)
 
 
 def _project(thing: Thing, camera: Camera, slant: Point) -> _Layer | None:
@@ -127,6 +127,20 @@ def _defocus(frame: Array, sigma_px: float) -> Array:
         return frame
     side = 2 * max(1, round(2 * sigma_px)) + 1
     return cv2.GaussianBlur(frame, (side, side), sigma_px, dst=frame)
+
+
+def _developed(frame: Array, camera: Camera) -> Array:
+    """What a missing infrared filter, and the camera's own processing, make of the frame."""
+    if camera.infrared:
+        reddest = cv2.merge([frame.max(axis=2)] * 3)
+        glow = cv2.transform(reddest, np.diag([1.0, 0.75, 1.05]))
+        frame = cv2.addWeighted(frame, 1 - camera.infrared, glow, camera.infrared, 0)
+    if camera.saturation != 1:
+        frame = cv2.transform(frame, camera.saturation * np.eye(3) + (1 - camera.saturation) / 3)
+    if camera.sharpening:
+        blurred = cv2.GaussianBlur(frame, (0, 0), 1.5)
+        frame = cv2.addWeighted(frame, 1 + camera.sharpening, blurred, -camera.sharpening, 0)
+    return frame
 
 
 def _add_noise(frame: Array, spread: float, rng: np.random.Generator) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.simulator.scenes.canvas import Canvas
 from companion.simulator.scenes.geometry import Array, area_and_centroid
-from companion.simulator.scenes.inking import Impression
+from companion.simulator.scenes.inking import LONGEST_SLIP_MM, Impression
 from companion.simulator.scenes.kit import INK_OF
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.sheets import Sheet
@@ -53,7 +53,7 @@ def label_sheets(scene: Scene) -> list[SheetLabel]:
 def fouls_on(sheet: Sheet) -> set[str]:
     holds = {
         "wrong-ink": any(each.ink != INK_OF[each.stamp] for each in sheet.impressions),
-        "smear": any(any(each.drag) for each in sheet.impressions),
+        "smear": any(each.slide_mm > LONGEST_SLIP_MM for each in sheet.impressions),
         "pen": any(mark.kind == "pen" for mark in sheet.marks),
     }
     return {tag for tag in holds if holds[tag]}
@@ -75,6 +75,7 @@ def _ink_tags(sheet: Sheet) -> set[str]:
     holds = {
         "blank": not sheet.impressions,
         "ghost": any(impression.strength < FAINT for impression in sheet.impressions),
+        "slip": any(0 < each.slide_mm <= LONGEST_SLIP_MM for each in sheet.impressions),
         "wet": any(impression.wet for impression in sheet.impressions),
         "crease": bool(sheet.creases),
         "glyph": sheet.glyph not in (None, "?"),

@@ -21,7 +21,28 @@ FOUL_ODDS = {"wrong-ink": 0.05, "smear": 0.035, "pen": 0.035}
 def pressed(rng: Random, stamp: StampName, pose: Pose) -> Impression:
     """An impression from a freshly inked stamp."""
     fade = rng.uniform(0.3, 0.55) if rng.random() < 0.12 else rng.uniform(0, 0.25)
-    return Impression(stamp, pose, strength=rng.uniform(0.78, 1.15), fade=fade, seed=new_seed(rng))
+    strength, rocked = rng.uniform(0.78, 1.15), rng.random() < 0.05
+    return Impression(stamp, pose, strength=strength, fade=fade, seed=new_seed(rng), rocked=rocked)
+
+
+def slid(rng: Random, impression: Impression, length_mm: float) -> Impression:
+    """The same impression from a stamp that then slid, never straight off the paper.
+
+    Its trail is anything from as bold and even as the impression to a few dry streaks.
+    """
+    inwards = math.degrees(math.atan2(-impression.pose.y, -impression.pose.x))
+    heading = inwards + rng.uniform(-100, 100)
+    if impression.stamp == "rectangle" and rng.random() < 0.3:  # along the bar
+        along = impression.pose.angle + rng.gauss(0, 6)
+        heading = along if math.cos(math.radians(along - inwards)) > 0 else along + 180
+    dryness = rng.random()
+    return replace(
+        impression,
+        drag=polar(length_mm, heading),
+        trail=rng.uniform(0.6, 1.1),
+        drying=0.2 + 0.75 * dryness,
+        streaks=rng.uniform(0.04, 0.14) + 0.3 * dryness * rng.random(),
+    )
 
 
 def random_drawing(rng: Random, kit: StampKit, count: int | None = None) -> Sheet:
@@ -50,25 +71,33 @@ def random_figure(rng: Random, kit: StampKit, lettered: bool, most: int = 5) -> 
 
 
 def blemished(rng: Random, sheet: Sheet) -> Sheet:
-    """Add what is no foul: faint and wet impressions, specks, fingerprints, a crease."""
+    """Add what is no foul: faint, wet and slipped impressions, specks, fingerprints, folds."""
     kit, impressions, marks = sheet.kit, list(sheet.impressions), []
     wet = rng.random() < 0.05
     for index, impression in enumerate(impressions):
         again = index > 0 and impressions[index - 1].stamp == impression.stamp
         strength = rng.uniform(0.35, 0.6) if again and rng.random() < 0.11 else impression.strength
         impressions[index] = replace(impression, strength=strength, wet=wet and strength > 0.7)
+    if impressions and rng.random() < 0.07:
+        index = rng.randrange(len(impressions))
+        impressions[index] = slid(rng, impressions[index], rng.uniform(1.5, 7))
     for _ in range(rng.randint(1, 6) if rng.random() < 0.25 else 0):
         spot = _spot(rng, kit, 0.95)
         marks.append(Mark("speck", (spot,), rng.choice(kit.inks), rng.uniform(0.2, 1.1)))
     if rng.random() < 0.1:
         spot, width = _spot(rng, kit, 0.9), rng.uniform(8, 13)
         marks.append(Mark("fingerprint", (spot,), rng.choice(kit.inks), width, new_seed(rng)))
+    if rng.random() < 0.02:
+        for each in _cluster(rng, kit, rng.randint(1, 4)):
+            outline, ink = polygon(each.pose.apply(kit.outline(each.stamp))), kit.colour(each.ink)
+            marks.append(Mark("show-through", outline, ink, rng.uniform(0.3, 0.9), each.seed))
     crease = Pose(*_spot(rng, kit, 0.6), rng.uniform(0, 180))
+    folds = tuple(Pose(*_spot(rng, kit, 0.05), turn + rng.gauss(0, 1)) for turn in (0, 90))
     return replace(
         sheet,
         impressions=tuple(impressions),
         marks=tuple(marks),
-        creases=(crease,) if rng.random() < 0.06 else (),
+        creases=pick(rng, {(): 91, (crease,): 5, folds[:1]: 2, folds: 2}),
         height_mm=rng.uniform(0.4, 1.2),
     )
 
@@ -85,9 +114,7 @@ def with_foul(rng: Random, sheet: Sheet, foul: str) -> Sheet:
         ink = rng.choice([ink for ink in INKS if ink != chosen.ink])
         impressions[index] = replace(chosen, wrong_ink=ink)
     else:
-        inwards = math.degrees(math.atan2(-chosen.pose.y, -chosen.pose.x))
-        drag = polar(kit.circle_mm * rng.uniform(0.5, 1.4), inwards + rng.uniform(-80, 80))
-        impressions[index] = replace(chosen, drag=drag)
+        impressions[index] = slid(rng, chosen, max(10, kit.circle_mm * rng.uniform(0.5, 1.6)))
     return replace(sheet, impressions=tuple(impressions))
 
 

@@ -1,5 +1,6 @@
 """Random Ink It boxes. The ranges span what a pocket game's stamps and pad could be."""
 
+from dataclasses import replace
 from random import Random
 
 from companion.simulator.scenes.generate.surroundings import any_colour, hsv, pick
@@ -7,9 +8,9 @@ from companion.simulator.scenes.kit import Paper, Printing, StampKit
 
 # Hue in degrees, saturation and value of red, blue, green and yellow ink on white.
 _INK_RANGES = (
-    ((-16, 8), (0.66, 0.88), (0.72, 0.92)),
-    ((200, 232), (0.58, 0.88), (0.52, 0.82)),
-    ((105, 158), (0.52, 0.82), (0.46, 0.72)),
+    ((-16, 8), (0.52, 0.88), (0.68, 0.94)),
+    ((200, 232), (0.5, 0.88), (0.4, 0.88)),
+    ((105, 158), (0.4, 0.82), (0.32, 0.75)),
     ((44, 56), (0.62, 0.9), (0.91, 0.99)),
 )
 _PRINTINGS: dict[tuple[Printing, ...], float] = {
@@ -18,6 +19,8 @@ _PRINTINGS: dict[tuple[Printing, ...], float] = {
     ("frame", "text"): 20,
     ("dots",): 10,
     ("text",): 10,
+    ("lines",): 5,
+    ("squares",): 4,
 }
 
 
@@ -31,6 +34,9 @@ def random_kit(rng: Random) -> StampKit:
         print_colour=any_colour(rng) if rng.random() < 0.25 else hsv(0, 0, between(0.2, 0.7)),
         margin_mm=between(5, 9),
     )
+    if paper.printing in (("lines",), ("squares",)):
+        blue = hsv(between(195, 260), between(0.1, 0.6), between(0.55, 0.85))
+        paper = replace(paper, print_colour=blue, ruling_mm=between(4, 9))
     size = side * between(0.15, 0.24)
     base, length = size * between(0.95, 1.25), size * between(1.05, 1.55)
     return StampKit(
@@ -40,7 +46,7 @@ def random_kit(rng: Random) -> StampKit:
         rectangle_mm=(length, length / between(2, 4.4)),
         line_mm=size * between(0.06, 0.1) if rng.random() < 0.25 else None,
         inks=tuple(hsv(*(between(*span) for span in ink)) for ink in _INK_RANGES),
-        mottle=between(0.06, 0.2),
+        mottle=between(0.06, 0.26),
         build_up=between(0.45, 1),
         paper=paper,
     )

@@ -9,7 +9,7 @@ from typing import TypedDict
 import numpy as np
 
 from companion.simulator.scenes.camera import Camera
-from companion.simulator.scenes.generate import hardships
+from companion.simulator.scenes.generate import hardships, ink_troubles
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.drawings import (
     FOUL_ODDS,
@@ -128,12 +128,14 @@ def _photo(rng: Random, kit: StampKit, scene: Scene, name: str, tags: list[str])
     elif rng.random() < 0.05:
         tags.append("steep")
         scene.camera = hardships.seen_steeply(rng, scene.camera)
-    scene.light, light_tags = _light(rng, scene.camera)
+    scene.light, light_tags = table_light(rng, scene.camera)
     if "dim" in light_tags:
         scene.camera = replace(scene.camera, noise=scene.camera.noise * 1.6)
-    tags += light_tags
+    scene.camera, camera_tags = ink_troubles.with_odd_processing(rng, scene.camera)
+    kit, pad_tags = ink_troubles.with_tired_pads(rng, kit)
+    tags += light_tags + camera_tags + pad_tags
 
-    sheets = [_sheet(rng, kit) for _ in range(around.pick(rng, _SHEET_COUNTS))]
+    sheets = [random_sheet(rng, kit) for _ in range(around.pick(rng, _SHEET_COUNTS))]
     if len(sheets) > 1 and rng.random() < 0.3:
         gap_mm = rng.choice((0, rng.uniform(1, 4), rng.uniform(4, 20)))
         tags.append("rows" if gap_mm else "touching")
@@ -145,13 +147,16 @@ def _photo(rng: Random, kit: StampKit, scene: Scene, name: str, tags: list[str])
     if any(sheet.curl_mm for sheet in scene.sheets):
         tags.append("curl")
     if scene.sheets and len(scene.sheets) < 7 and rng.random() < 0.07:
-        tags += _overlap_a_sheet(rng, scene, _sheet(rng, kit))
+        tags += _overlap_a_sheet(rng, scene, random_sheet(rng, kit))
     if len(scene.sheets) > 1:
         tags.append("multi")
     if rng.random() < 0.38:
         tags.append("clutter")
         for prop in ink_it_props(rng, kit):
             around.scatter(rng, scene, prop)
+    if scene.sheets and rng.random() < 0.04:
+        is_left = ink_troubles.leave_a_thing_on(rng, scene, rng.choice(scene.sheets))
+        tags += ["thing-on-sheet"] * is_left
     if rng.random() < 0.08:
         tags.append("table-edge")
         scene.table = replace(scene.table, edge=around.table_edge(rng, scene))
@@ -167,7 +172,7 @@ def _photo(rng: Random, kit: StampKit, scene: Scene, name: str, tags: list[str])
     )
 
 
-def _light(rng: Random, camera: Camera) -> tuple[Light, list[str]]:
+def table_light(rng: Random, camera: Camera) -> tuple[Light, list[str]]:
     light, tags = around.random_light(rng, camera)
     match around.pick(rng, _ODD_LIGHTS):
         case "tinted-shadow" as tag:
@@ -183,7 +188,7 @@ def _light(rng: Random, camera: Camera) -> tuple[Light, list[str]]:
     return light, [*tags, tag]
 
 
-def _sheet(rng: Random, kit: StampKit) -> Sheet:
+def random_sheet(rng: Random, kit: StampKit) -> Sheet:
     subject, sheet = around.pick(rng, _SUBJECTS), None
     if subject != "doodle":
         most = rng.choice((4, 5, 5, 6) if subject == "character" else (2, 3, 4, 5, 5, 7))
