@@ -12,9 +12,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from training.networks import export
 from training.paper.collage import Collage, Stock, random_collage
 from training.paper.lighting import photographed
-from training.paper.unet import UNet, export
+from training.paper.unet import UNet
 from vision.sheets.paper.network import MODEL_FILE, network_input
 
 _BATCH = 12
