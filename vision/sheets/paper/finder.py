@@ -30,6 +30,7 @@ _LEAST_EMBLEM = 0.12  # of a block's face
 _LIKELY, _CONFIDENT = 0.6, 0.85  # a region's mean probability
 _IS_A_HAND = 0.7  # probability
 _CLEAR_OUTLINE = 0.7  # the share of a rectangle's perimeter that its region follows
+_FOLDED_OUTLINE = 0.5  # the same, where folds notch it
 _CLEAR_CORNER = 0.3  # the same, for a sheet that the picture's edge cuts
 _LEAST_SIZE, _MOST_SIZE = 0.5, 1.25  # of the usual sheet's
 _ASPECT_TOLERANCE = 0.15  # log ratio
@@ -53,6 +54,7 @@ def find_papers(
 
     zoom = max(picture.shape[:2]) / max(maps.core.shape)
     usual_size = _usual_size(regions) or (pad_size_px or 0) / zoom
+    regions = _joined_to_size(regions, usual_size)
     regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
     sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
     hand_hides_one = _hand_hides_paper(maps, sheets)
@@ -82,6 +84,20 @@ def _usual_size(regions: Sequence[Region]) -> float:
     clear = [r for r in regions if _is_plainly_paper(r) and not r.is_cut]
     sizes = [r.size for r in clear if r.ink_share > _LEAST_INK]
     return float(np.median(sizes)) if sizes else 0
+
+
+def _joined_to_size(regions: Sequence[Region], usual_size: float) -> list[Region]:
+    """The quarters of a folded sheet have the pad's shape, but only together its size."""
+    folded = {
+        whole: None
+        for region in regions
+        for whole in region.part_of
+        if _MOST_SIZE * region.size < whole.size
+        and usual_size / _MOST_SIZE < whole.size < usual_size * _MOST_SIZE
+        and whole.fit > _FOLDED_OUTLINE
+    }
+    joined = (next((w for w in each.part_of[::-1] if w in folded), each) for each in regions)
+    return list(dict.fromkeys(joined))
 
 
 def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:

@@ -40,6 +40,7 @@ class Region:
     confidence: float  # the network's mean probability over the region
     is_cut: bool  # by the picture's edge
     parts: tuple["Region", ...] = ()  # what a higher level would have made of it
+    part_of: tuple["Region", ...] = ()  # and what lower levels would have
 
     @property
     def size(self) -> float:
@@ -65,7 +66,7 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
         bonus = _PREFER_PARTS if len(parts) > 1 else 1
         parts_win = bonus * sum(part.merit for part in parts) > whole.merit
         if parts_win and not _lose_ink(parts, ink & whole.mask):
-            return parts
+            return [replace(part, part_of=(*part.part_of, whole)) for part in parts]
         return [replace(whole, parts=tuple(parts))]
 
     def divided(mask: Mask) -> list[Region]:
