@@ -38,6 +38,7 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tests.gallery docs/pictures
 	$(BIN)/python -m tests.screenshots docs/pictures
 	$(BIN)/python -m tests.paper_steps docs/pictures
+	$(BIN)/python -m tests.ink_steps docs/pictures
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

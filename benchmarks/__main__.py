@@ -11,6 +11,7 @@ from benchmarks.running import Options, use_one_thread
 # Each is a function of `Options` that prints its figures and says whether its targets are met.
 SUITES = {
     "sheets": "benchmarks.sheets:run",
+    "ink": "benchmarks.ink:run",
     "layouts": "benchmarks.layouts:run",
     "glyphs": "benchmarks.glyphs.suite:run",
     "speed": "benchmarks.speed:run",

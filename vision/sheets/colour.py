@@ -5,7 +5,9 @@ import numpy as np
 
 from vision.types import Array, Picture
 
-SAME_PAPER = 0.13  # chroma. A shadow shifts paper's by up to 0.1
+_FAINTEST_COLOUR = 0.1  # chroma. Pale ink in a washed-out picture has twice as much
+_SAMPLING_PX = 4  # any impression is broader
+_LEAST_COLOURED = 10  # samples
 _BLACK_LEVEL = 8  # of 255: keeps noise in the darkest pixels from growing without bound
 _LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL)
 # Two axes at right angles to grey: red against green, and yellow against blue.
@@ -20,6 +22,14 @@ def chroma(colour: Array) -> Array:
     """What is left of log BGR colours (the last axis) without their brightness."""
     flat: Array = colour.reshape(-1, 3) @ _CHROMA_AXES.T
     return flat.reshape(*colour.shape[:-1], 2)
+
+
+def is_colourless(picture: Picture) -> bool:
+    """Whether it is all shades of one colour, as from a grey camera, or a NoIR one in sunlight."""
+    some = cv2.blur(np.ascontiguousarray(picture[::_SAMPLING_PX, ::_SAMPLING_PX]), (2, 2))
+    tints = chroma(log_colour(some))
+    cast = np.median(tints[::8, ::8], axis=(0, 1))
+    return bool(np.count_nonzero(length(tints - cast) > _FAINTEST_COLOUR) < _LEAST_COLOURED)
 
 
 def length(vectors: Array) -> Array:

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import msgspec
-import numpy as np
 from msgspec import Meta, Struct
 
-from vision.sheets.ink.inks import INK_OF, Absorbance, tint
+from vision.sheets.ink.inks import INK_OF, Absorbance
 from vision.sheets.ink.shapes import Shape
 from vision.sheets.results import Ink, Stamp
 
@@ -19,7 +18,7 @@ PRINT_CELLS = 24  # the printed parts of the pad are kept on a grid of this many
 BARE, PLAIN_PRINT, COLOURED_PRINT = ".", "#", "*"
 MAX_KIT_CHARACTERS = 1_000_000  # a kit has about 1,500; a newer format may need far more
 STAMP_SIZES = (0.01, 0.8)
-LEAST_TINT = 0.02  # the format holds no ink that is greyer than this: see `tint`
+_FAINTEST_INK = 0.02  # absorbance
 
 
 class KitError(ValueError):
@@ -66,8 +65,8 @@ class Kit:
         for name, stamp in stamps.items():
             if stamp.stroke > min(stamp.width, stamp.height) / 2:
                 raise KitError(f"The kit's stamps.{name}.stroke is over half the stamp's size.")
-            if np.linalg.norm(tint(np.array(stamp.absorbs_bgr))) < LEAST_TINT:
-                raise KitError(f"The kit's stamps.{name}.absorbs_bgr is grey, not a colour.")
+            if max(stamp.absorbs_bgr) < _FAINTEST_INK:
+                raise KitError(f"The kit's stamps.{name}.absorbs_bgr is too faint for an ink.")
         return cls(
             pad=Pad(stored.paper.aspect, stored.paper.margin, stored.paper.printed),
             shapes={name: Shape(name, s.width, s.height, s.stroke) for name, s in stamps.items()},

@@ -4,23 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
-import cv2
 import numpy as np
 
+from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.inks import INK_OF, Absorbance
-from vision.sheets.ink.measuring import Sample, typical_shapes
-from vision.sheets.ink.pen import print_cells, thin_lines, without_dots
-from vision.sheets.ink.reading import InkReading
+from vision.sheets.ink.measuring import Measurement, typical_shapes
+from vision.sheets.ink.printing import pad_in
+from vision.sheets.ink.reading import CRISP_EDGE, InkReading
 from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
-from vision.sheets.masks import ruled_lines
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.table.problems import Problem
-from vision.types import Array, Picture
-
-_RIM_PX = 6  # of a scan: the paper's own edge is no print
+from vision.types import Picture
 
 
 class LearnFailure(StrEnum):
@@ -48,10 +45,10 @@ class LearnError(Exception):
 
 def learn_kit(picture: Picture) -> Kit:
     try:
-        survey = Survey.of(picture, None)
+        inks = read_papers(picture, Survey.of(picture, None).papers, None)
     except UnfitPictureError as error:
         raise LearnError(LearnFailure.CAMERA, str(error), error.problem) from None
-    inks = {p: ink for p, ink in read_papers(picture, survey.papers, None).items() if ink.prints}
+    inks = {paper: ink for paper, ink in inks.items() if ink.impressions}
     stamped = [ink for paper, ink in inks.items() if paper.whole and paper.fits_pad]
     if inks and not stamped:  # the paper's size is the scale of everything in a kit
         advice = "The sheet's edges do not show. Lay it flat, in full view, on a darker ground."
@@ -63,44 +60,28 @@ def learn_kit(picture: Picture) -> Kit:
         advice = "Several stamped sheets are in view. Leave only the one with each stamp once."
         raise LearnError(LearnFailure.SEVERAL_SHEETS, advice)
     (reading,) = stamped
-    _check_each_stamp_once(reading)
-    kit = kit_from(pad_of(reading), reading.samples)
-    for print_ in reading.prints:
-        stamp = print_.shape.stamp
-        if print_.ink is not INK_OF[stamp]:
-            advice = f"The {stamp} looks {print_.ink}. Stamp it in {INK_OF[stamp]}."
+    shown = _stamps_shown(reading)
+    _check_each_stamp_once(shown)
+    pad = pad_in(reading.scan, [each.outline for each in shown])
+    kit = kit_from(pad, [Measurement.of(each, reading.scan.size) for each in shown])
+    for impression in shown:
+        stamp = impression.shape.stamp
+        if impression.ink is not INK_OF[stamp]:
+            advice = f"The {stamp} looks {impression.ink}. Stamp it in {INK_OF[stamp]}."
             refusal = LearnError(LearnFailure.WRONG_INK, advice)
             refusal.stamp, refusal.kit = stamp, kit
             raise refusal
     return kit
 
 
-def kit_from(pad: Pad, samples: Sequence[Sample]) -> Kit:
-    """The samples must include each stamp."""
-    shapes = {stamp: _tidy(shape) for stamp, shape in typical_shapes(samples).items()}
-    return Kit(pad, shapes, {INK_OF[stamp]: _usual_colour(samples, stamp) for stamp in Stamp})
+def kit_from(pad: Pad, measurements: Sequence[Measurement]) -> Kit:
+    """The measurements must include each stamp."""
+    shapes = {stamp: _tidy(shape) for stamp, shape in typical_shapes(measurements).items()}
+    return Kit(pad, shapes, {INK_OF[stamp]: _usual_colour(measurements, stamp) for stamp in Stamp})
 
 
 def pad_of(sheet: InkReading) -> Pad:
-    scan = sheet.scan
-    marked: Array = thin_lines(scan) | scan.inked | scan.frame
-    marked = np.pad(marked[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX], _RIM_PX)
-    ruled = ruled_lines(marked, least_share=0.5)
-    insets = [
-        np.flatnonzero(lines[: len(lines) // 2])
-        for line in (ruled.min(axis=0), ruled.min(axis=1))
-        for lines in (line, line[::-1])
-    ]
-    found = [inset.mean() for inset in insets if inset.size]
-    margin = float(np.median(found)) / scan.size if len(found) >= 3 else 0.0
-
-    for print_ in sheet.prints:
-        outline = np.rint(print_.outline).astype(np.int32)
-        cv2.fillConvexPoly(marked, outline, [0])
-        cv2.polylines(marked, [outline], True, [0], 14)
-    marked = without_dots(marked)
-    printed = print_cells(marked, marked & scan.inked)
-    return Pad(round(max(marked.shape) / min(marked.shape), 3), round(margin, 4), printed)
+    return pad_in(sheet.scan, [each.outline for each in sheet.impressions])
 
 
 def _tidy(shape: Shape) -> Shape:
@@ -111,21 +92,28 @@ def _tidy(shape: Shape) -> Shape:
     return Shape(shape.stamp, round(width, 4), round(height, 4), round(stroke, 4))
 
 
-def _usual_colour(samples: Sequence[Sample], stamp: Stamp) -> Absorbance:
-    colours = np.clip([s.colour for s in samples if s.shape.stamp is stamp], 0, 1)
+def _usual_colour(measurements: Sequence[Measurement], stamp: Stamp) -> Absorbance:
+    colours = np.clip([s.colour for s in measurements if s.shape.stamp is stamp], 0, 1)
     blue, green, red = (round(share, 3) for share in np.median(colours, axis=0).tolist())
     return blue, green, red
 
 
-def _check_each_stamp_once(reading: InkReading) -> None:
-    counts = Counter(print_.shape.stamp for print_ in reading.prints)
+def _stamps_shown(reading: InkReading) -> list[Candidate]:
+    """A poor likeness of a stamp that is also there crisply is the pad's print, or a smudge."""
+    crisp = [each for each in reading.impressions if each.edge > CRISP_EDGE]
+    seen_crisply = {each.shape.stamp for each in crisp}
+    return crisp + [each for each in reading.impressions if each.shape.stamp not in seen_crisply]
+
+
+def _check_each_stamp_once(shown: Sequence[Candidate]) -> None:
+    counts = Counter(impression.shape.stamp for impression in shown)
     if missing := [stamp for stamp in Stamp if not counts[stamp]]:
         advice = f"No {' or '.join(missing)} is seen. Stamp each shape once, firmly and well apart."
         raise LearnError(LearnFailure.MISSING_STAMP, advice)
     if repeated := [stamp for stamp in Stamp if counts[stamp] > 1]:
         advice = f"There is more than one {repeated[0]}. On a new sheet, stamp each shape once."
         raise LearnError(LearnFailure.EXTRA_STAMP, advice)
-    for print_ in reading.prints:
-        if not print_.alone or any(blob.trails for blob in reading.blobs):
+    for impression in shown:
+        if not impression.is_alone:
             advice = "Stamp the shapes apart, wholly on the paper, and without dragging them."
             raise LearnError(LearnFailure.NOT_APART, advice)

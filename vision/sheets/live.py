@@ -16,7 +16,8 @@ from vision.sheets.changes import (
     miniature_of,
     quarter_turns_between,
 )
-from vision.sheets.ink.measuring import Sample
+from vision.sheets.drift import FollowedKit
+from vision.sheets.ink.measuring import Measurement
 from vision.sheets.ink.reading import InkReading
 from vision.sheets.ink.verdict import to_sheet
 from vision.sheets.kit import Kit, Pad
@@ -50,12 +51,12 @@ class _KnownSheet:
 
 class LiveSheetReader:
     def __init__(self, kit: Kit | None) -> None:
-        self._kit = kit
+        self._taught = FollowedKit(kit) if kit else None
         self._known: list[_KnownSheet] = []
         self._table: EmptyTable | None = None  # each part as it last showed between the sheets
         self._frame_shape: tuple[int, ...] = ()
         self._pad_size_px: float | None = None
-        self._samples = {stamp: deque[Sample](maxlen=_SAMPLES_KEPT) for stamp in Stamp}
+        self._samples = {stamp: deque[Measurement](maxlen=_SAMPLES_KEPT) for stamp in Stamp}
         self._pad: Pad | None = None
 
     def read(self, picture: Picture) -> SheetsReading:
@@ -63,7 +64,7 @@ class LiveSheetReader:
         if picture.shape != self._frame_shape:
             self._known, self._table, self._pad_size_px = [], None, None
             self._frame_shape = picture.shape
-        kit = self._kit or self._settled_kit()
+        kit = self._taught.kit if self._taught else self._settled_kit()
         try:
             survey = Survey.of(picture, kit, self._pad_size_px)
             self._known = self._read_changed(survey, kit)
@@ -72,7 +73,8 @@ class LiveSheetReader:
         self._table = self._table_after(survey)
         if sizes := [size_of(each.paper.corners) for each in self._known if each.sheet.sure]:
             self._pad_size_px = float(np.median(sizes))
-        return SheetsReading(tuple(each.sheet for each in self._known))
+        drifted = self._taught.drifted if self._taught else ()
+        return SheetsReading(tuple(each.sheet for each in self._known), drifted=drifted)
 
     def fork(self) -> "LiveSheetReader":
         """A reader that goes on from here and leaves this one as it is."""
@@ -139,15 +141,17 @@ class LiveSheetReader:
         else:
             if not kit and paper.fits_pad and sheet.sure and not sheet.fouls:
                 self._take_samples(reading)
+            if self._taught:
+                self._taught = self._taught.after(reading, sheet)
         return _KnownSheet(paper, sheet, miniature_of(survey, paper), ink)
 
     def _take_samples(self, ink: InkReading) -> None:
-        for sample in ink.samples:
+        for sample in ink.measurements:
             if sample.is_model:
                 self._samples[sample.shape.stamp].append(sample)
                 self._pad = self._pad or pad_of(ink)
 
-    def _all_samples(self) -> list[Sample]:
+    def _all_samples(self) -> list[Measurement]:
         return [sample for samples in self._samples.values() for sample in samples]
 
     def _settled_kit(self) -> Kit | None:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.sheets.ink.measuring import Sample
+from vision.sheets.colour import is_colourless
+from vision.sheets.ink.measuring import Measurement
 from vision.sheets.ink.reading import InkReading, read_taught, read_untaught
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.verdict import to_sheet
@@ -25,10 +26,9 @@ _WELL_EXPLAINED = 0.85  # the share of a sheet's ink that stamps account for
 def read_sheets(picture: Picture, kit: Kit | None) -> SheetsReading:
     """With no kit, the stamps are worked out from the picture itself."""
     try:
-        survey = Survey.of(picture, kit)
+        inks = read_papers(picture, Survey.of(picture, kit).papers, kit)
     except UnfitPictureError as error:
         return SheetsReading(problem=error.problem)
-    inks = read_papers(picture, survey.papers, kit)
     sheets = tuple(to_sheet(paper, ink, kit) for paper, ink in inks.items())
     if is_too_far(sheets, kit):
         return SheetsReading(problem=Problem.TOO_FAR)
@@ -36,17 +36,25 @@ def read_sheets(picture: Picture, kit: Kit | None) -> SheetsReading:
 
 
 def read_papers(
-    picture: Picture, papers: Sequence[Paper], kit: Kit | None, seen_before: Sequence[Sample] = ()
+    picture: Picture,
+    papers: Sequence[Paper],
+    kit: Kit | None,
+    seen_before: Sequence[Measurement] = (),
 ) -> dict[Paper, InkReading]:
-    """Leaves out doubtful paper that turns out to bear no stamps."""
+    """Leaves out doubtful paper that turns out to bear no stamps.
+
+    Raises UnfitPictureError for ink in a picture that has no colour.
+    """
     scans = [Scan.of(picture, paper) for paper in papers]
+    if any(scan.inked.any() for scan in scans) and is_colourless(picture):
+        raise UnfitPictureError(Problem.NO_COLOUR)
     inks = [read_taught(scan, kit) for scan in scans] if kit else read_untaught(scans, seen_before)
     pairs = zip(papers, inks, strict=True)
     return {paper: ink for paper, ink in pairs if not paper.doubtful or _bears_stamps(ink)}
 
 
 def _bears_stamps(ink: InkReading) -> bool:
-    return bool(ink.prints) and ink.explained > _WELL_EXPLAINED
+    return bool(ink.impressions) and ink.explained > _WELL_EXPLAINED
 
 
 def is_too_far(sheets: Sequence[Sheet], kit: Kit | None) -> bool:

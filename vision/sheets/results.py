@@ -40,13 +40,15 @@ class Impression:
 class Sheet:
     corners: Outline  # the paper's own four, clockwise
     impressions: tuple[Impression, ...]
-    least_count: int  # the lowest count that explains the ink
+    least_count: int  # the count that could be called: there are very likely at least so many
     sure: bool
     inked_area: float  # square pixels that bear ink: it grows with new ink, however it is counted
     fouls: tuple[SheetFoul, ...] = ()
     too_many: bool = False
     whole: bool = True  # False where the frame cuts it: such a sheet is never sure
     maybe_dragged: int = 0  # impressions left out of `least_count` only because a drag looks so
+    count_probability: float = 1.0  # that the count is exact; 0 where part was not read
+    foul_probabilities: tuple[tuple[SheetFoul, float], ...] = ()  # of each foul, flagged or not
 
     @property
     def count(self) -> int:

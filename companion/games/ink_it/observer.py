@@ -128,7 +128,7 @@ def _seen_sheets(
     start = None if options.is_upload else options.round_start
     earlier = None if start is None or not result.sheets else EarlierTable(start, picture)
     sheets = []
-    for sheet in map(_doubt_unexplained_ink, result.sheets):
+    for sheet in result.sheets:
         outlines = [each.outline for each in sheet.impressions]
         seen = SeenSheet(
             _seen_drawing(sheet, picture, with_outlines=False),
@@ -144,19 +144,6 @@ def _seen_sheets(
             seen = structs.replace(seen, drawing=_seen_drawing(sheet, picture, with_outlines=True))
         sheets.append(seen)
     return sheets
-
-
-def _doubt_unexplained_ink(sheet: Sheet) -> Sheet:
-    """Ink that no stamp explains puts the count and the colours in doubt too: ask, do not accuse.
-
-    And what is left over from impressions that were not made out is no sign of a pen.
-    """
-    if not set(sheet.fouls) - {SheetFoul.WRONG_INK}:
-        return sheet
-    is_smeared = SheetFoul.SMEAR in sheet.fouls
-    question = SheetFoul.SMEAR if is_smeared else SheetFoul.FOREIGN_MARK
-    fouls = (question,) if is_smeared or sheet.least_count == sheet.count else ()
-    return replace(sheet, fouls=fouls, least_count=0, maybe_dragged=0, sure=False)
 
 
 def _seen_drawing(sheet: Sheet, picture: Picture, with_outlines: bool) -> SeenDrawing:

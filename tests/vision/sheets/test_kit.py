@@ -85,7 +85,7 @@ def _with(path, value):
         ("stamps.square.height", 10**400),
         ("stamps.square.stroke", 0.5),
         ("stamps.triangle.absorbs_bgr", [0.5, 0.5]),
-        ("stamps.triangle.absorbs_bgr", [0.5, 0.5, 0.5]),
+        ("stamps.triangle.absorbs_bgr", [0, 0, 0]),
         ("stamps.triangle.absorbs_bgr", [0.5, "0.5", 2]),
     ],
 )

@@ -1,5 +1,6 @@
 """The four inks. A colour here is an absorbance: the share of B, G and R that ink takes away."""
 
+import math
 from collections.abc import Mapping
 from typing import TypeAlias
 
@@ -10,6 +11,7 @@ from vision.types import Array
 
 Absorbance: TypeAlias = tuple[float, float, float]
 
+INKS = tuple(Ink)
 INK_OF = {
     Stamp.CIRCLE: Ink.RED,
     Stamp.SQUARE: Ink.BLUE,
@@ -24,40 +26,56 @@ USUAL_INKS: Mapping[Ink, Absorbance] = {
     Ink.GREEN: (0.65, 0.35, 0.68),
     Ink.YELLOW: (0.8, 0.18, 0.04),
 }
+ALIKE_DEGREES = 20  # inks nearer in hue than this cannot be told apart in every light
+# Shadows and dull paper add grey to a colour, so little of it is kept: enough to tell black ink.
+_MOSTLY_TINT = (np.eye(3) - 0.85 / 3).astype(np.float32)
 
 
 def tint(absorbance: Array) -> Array:
-    """Absorbances (the first axis) without their grey part. Its direction is the hue."""
+    """Absorbances (3, or 3 x N) without their grey part. Its direction is the hue."""
     coloured: Array = absorbance - absorbance.mean(axis=0)
     return coloured
 
 
+def hue(absorbance: Array) -> Array:
+    """A unit vector for one colour, which stays the same however faint an impression is."""
+    direction = _MOSTLY_TINT @ absorbance
+    unit: Array = direction / max(math.hypot(*direction), 1e-6)
+    return unit
+
+
+def hues(absorbances: Array) -> Array:
+    """The same for 3 x N colours."""
+    directions = _MOSTLY_TINT @ absorbances
+    units: Array = directions / (np.linalg.norm(directions, axis=0) + 1e-6)
+    return units
+
+
+def degrees_between(one: Array, other: Array) -> float:
+    """How far apart two colours' hues are. A box's inks are 45 degrees or more apart."""
+    return math.degrees(math.acos(max(-1.0, min(1.0, float(hue(one) @ hue(other))))))
+
+
 class Palette:
-    """Names colours by hue, which stays the same however faint an impression is."""
+    """Names colours after the ink that is nearest in hue."""
 
     def __init__(self, inks: Mapping[Ink, Absorbance]) -> None:
         self.colours = {ink: np.array(inks[ink], np.float32) for ink in Ink}
-        tints = tint(np.stack(list(self.colours.values()), axis=1))
-        self._hues = (tints / np.linalg.norm(tints, axis=0)).T
+        self._hues = np.stack([hue(colour) for colour in self.colours.values()]) @ _MOSTLY_TINT
 
     def nearest(self, absorbances: Array) -> Array:
-        """For 3 x N absorbances, the position of each one's ink in `Ink`."""
+        """For 3 x N absorbances, the position of each one's ink in `INKS`."""
         positions: Array = (self._hues @ absorbances).argmax(axis=0)
         return positions
 
-    def strength(self, colour: Array) -> float:
+    def name(self, absorbance: Array, rather: Ink | None = None) -> Ink:
+        """The nearest ink, or `rather` if two pads are so alike that it could be either."""
+        nearest = INKS[int(self.nearest(absorbance))]
+        if rather is None or rather is nearest:
+            return nearest
+        alike = degrees_between(self.colours[rather], self.colours[nearest]) < ALIKE_DEGREES
+        return rather if alike else nearest
+
+    def strength(self, absorbance: Array) -> float:
         """How much of its ink a colour holds: 1 for a firm impression."""
-        return float(colour.sum() / self.colours[self.name(colour)].sum())
-
-    def name(self, absorbance: Array) -> Ink:
-        return list(Ink)[int(self.nearest(absorbance))]
-
-    def degrees_off_shade(self, ink: Ink, absorbance: Array) -> float:
-        """Unlike hue, this tells brown from yellow and pink from red."""
-        own = self.colours[ink]
-        cosine = own @ absorbance / (np.linalg.norm(own) * np.linalg.norm(absorbance) + 1e-6)
-        return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
-
-    def degrees_from(self, ink: Ink, absorbance: Array) -> float:
-        hue = tint(absorbance) / max(float(np.linalg.norm(tint(absorbance))), 1e-6)
-        return float(np.degrees(np.arccos(np.clip(self._hues[list(Ink).index(ink)] @ hue, -1, 1))))
+        return float(absorbance.sum() / self.colours[self.name(absorbance)].sum())

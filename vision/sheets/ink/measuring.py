@@ -8,20 +8,20 @@ import cv2
 import numpy as np
 
 from vision.sheets.colour import length
-from vision.sheets.ink.blobs import Blob, Print, read_blob
-from vision.sheets.ink.inks import INK_OF, STAMP_OF, Palette
+from vision.sheets.ink.blobs import Blob, Candidate, read_blob
+from vision.sheets.ink.inks import STAMP_OF, Palette, hue, hues
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.search import Effort
 from vision.sheets.ink.shapes import Shape
-from vision.sheets.masks import grown
 from vision.sheets.results import Ink, Stamp
-from vision.types import Array
+from vision.types import Array, Mask, Points
 
 _FREE_SLACK = 0.3
 _INRADIUS_PX = 10  # of the stoutest shape in a blob, once it is shrunk for fitting
 _LEAST_INK_PX = 50
+_ONE_COLOUR = 0.94  # the cosine of 20 degrees of hue
 # What a stamp's face may measure, as shares of the paper's size.
 _SHORTEST, _LONGEST, _NARROWEST, _BOLDEST_STROKE = 0.095, 0.33, 0.026, 0.04
 _SMALLEST_LONE, _LARGEST_LONE = 0.035, 0.75  # for a clear shape that stands alone
@@ -42,45 +42,48 @@ _LIKELY = {
 
 
 @dataclass(frozen=True)
-class Sample:
+class Measurement:
     """What one impression says about its stamp."""
 
     shape: Shape  # in shares of the paper's size
-    colour: Array
-    lawful: bool
-    trust: float
+    colour: Array  # an absorbance
+    trust: float  # its weight against the others of its stamp
     is_model: bool  # crisp, alone and in its own ink: good enough to keep in a kit
 
     @classmethod
-    def of(cls, print_: Print, paper_size: float) -> Self:
-        lawful = print_.ink is INK_OF[print_.shape.stamp]
-        trust = print_.edge**12 * (3 if print_.alone else 1) * (1 if lawful else 0.2)
-        is_model = lawful and print_.alone and print_.edge > 0.93
-        return cls(print_.shape.scaled(1 / paper_size), print_.colour, lawful, trust, is_model)
+    def of(cls, candidate: Candidate, paper_size_px: float) -> Self:
+        edge, alone, lawful = candidate.edge, candidate.is_alone, candidate.has_own_ink
+        trust = 1e-6 + edge**12 * (3 if alone else 1) * (1 if lawful else 0.2)
+        shape = candidate.shape.scaled(1 / paper_size_px)
+        return cls(shape, candidate.colour, trust, is_model=lawful and alone and edge > 0.93)
 
 
-def read_freely(scan: Scan, mask: Array, palette: Palette, effort: Effort) -> Blob:
+def read_freely(scan: Scan, mask: Mask, palette: Palette, effort: Effort) -> Blob:
     """Reads a blob with shapes of whatever size its inks suggest."""
     names = np.full(mask.shape, -1)
-    names[mask > 0] = palette.nearest(scan.absorbed[mask > 0].T)
+    colours = cv2.blur(scan.absorbed, (3, 3))[mask > 0].T
+    usual = colours.mean(axis=1)
+    # Ink of one colour is kept in one piece, even where that colour lies between two inks.
+    spread = np.percentile(hue(usual) @ hues(colours[:, ::5]), 15)
+    names[mask > 0] = palette.nearest(usual if spread > _ONE_COLOUR else colours)
     guesses = {
         ink: _likely_faces(scan, (names == index).view(np.uint8), ink)
         for index, ink in enumerate(Ink)
     }
     faces = [face for some in guesses.values() for face in some]
     if not faces:
-        return Blob(mask, (), (), may_hide_more=False, explained=0.0)
+        return Blob(mask)
     thinnest = min(face.stroke or face.inradius for face in faces)
     step = max(face.inradius for face in faces) / _INRADIUS_PX
     step = max(1.0, min(step, thinnest / 2), max(face.reach for face in faces) / 30)
     shapes = {ink: tuple(f.scaled(1 / step) for f in some) for ink, some in guesses.items()}
     patch = Patch.of(scan, mask, step)
-    return read_blob(scan, mask, patch, Stamps(shapes, palette, _FREE_SLACK), effort)
+    return read_blob(mask, patch, Stamps(shapes, palette, _FREE_SLACK), effort)
 
 
-def typical_shapes(samples: Sequence[Sample]) -> dict[Stamp, Shape]:
-    """The face that the samples of each stamp agree on."""
-    by_stamp = {stamp: [s for s in samples if s.shape.stamp is stamp] for stamp in Stamp}
+def typical_shapes(measurements: Sequence[Measurement]) -> dict[Stamp, Shape]:
+    """The face that the measurements of each stamp agree on."""
+    by_stamp = {stamp: [s for s in measurements if s.shape.stamp is stamp] for stamp in Stamp}
     return {stamp: _most_agreed(own) for stamp, own in by_stamp.items() if own}
 
 
@@ -94,8 +97,8 @@ def completed(shapes: dict[Stamp, Shape]) -> dict[Stamp, Shape]:
     }
 
 
-def _most_agreed(samples: Sequence[Sample]) -> Shape:
-    faces, trust = [s.shape for s in samples], np.array([s.trust for s in samples])
+def _most_agreed(measurements: Sequence[Measurement]) -> Shape:
+    faces, trust = [s.shape for s in measurements], np.array([s.trust for s in measurements])
     sizes = np.array([(face.width, face.height, face.stroke) for face in faces])
     outer, hollow = np.log(sizes[:, :2]), sizes[:, 2] > 0
     alike = (abs(outer[:, None] - outer[None]).max(axis=2) < 0.1) & (hollow[:, None] == hollow)
@@ -103,7 +106,7 @@ def _most_agreed(samples: Sequence[Sample]) -> Shape:
     return Shape(faces[0].stamp, *(weights @ sizes / weights.sum()).tolist())
 
 
-def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
+def _likely_faces(scan: Scan, inked: Mask, ink: Ink) -> list[Shape]:
     """Faces that could have left one ink's part of a blob."""
     if inked.sum() < _LEAST_INK_PX:
         return []
@@ -111,7 +114,7 @@ def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
     depth = cv2.distanceTransform(bold, cv2.DIST_L2, 5)
     if depth.max() < 1:
         return []
-    spine = depth[(depth >= grown(depth, 1)) & (bold > 0)]
+    spine = depth[(depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8))) & (bold > 0)]
     line = 2 * float(np.percentile(spine, 60)) - 0.5
     hull = cv2.convexHull(cv2.findNonZero(bold))
     breadth, span = sorted(cv2.minAreaRect(hull)[1])
@@ -143,21 +146,22 @@ def _likely_faces(scan: Scan, inked: Array, ink: Ink) -> list[Shape]:
     return faces + (_hugging(hull, 0.0, scan.size) if is_convex else [])
 
 
-def _bold_part(scan: Scan, inked: Array) -> Array:
+def _bold_part(scan: Scan, inked: Mask) -> Mask:
     """Ink at least half as dark as the darkest beside it, cropped: its edge is the stamp's."""
     x, y, width, height = cv2.boundingRect(inked)
     box = np.s_[y : y + height, x : x + width]
     strength = cv2.GaussianBlur(scan.absorbed[box].max(axis=2), (3, 3), 0.8)
-    bold = inked[box] & (strength > 0.45 * grown(strength * inked[box], 3))
+    boldest_nearby = cv2.dilate(strength * inked[box], np.ones((7, 7), np.uint8))
+    bold = inked[box] & (strength > 0.45 * boldest_nearby)
     return cv2.medianBlur(np.pad(bold, 2), 3)
 
 
-def _largest_hole(mask: Array) -> float:
+def _largest_hole(mask: Mask) -> float:
     outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     return max(cv2.contourArea(outline, oriented=True) for outline in outlines)
 
 
-def _triangle_round(hull: Array, stroke: float) -> Iterator[Shape]:
+def _triangle_round(hull: Points, stroke: float) -> Iterator[Shape]:
     """Its base is the side least like the other two. OpenCV finds none for a few hulls."""
     area, corners = cv2.minEnclosingTriangle(hull.astype(np.float32))
     if np.size(corners) == 6:
@@ -167,7 +171,7 @@ def _triangle_round(hull: Array, stroke: float) -> Iterator[Shape]:
         yield Shape(Stamp.TRIANGLE, base, 2 * area / base, stroke)
 
 
-def _hugging(hull: Array, stroke: float, paper_size: float) -> list[Shape]:
+def _hugging(hull: Points, stroke: float, paper_size: float) -> list[Shape]:
     """The face that fits snugly round a convex hull, if one does: right for a lone impression."""
     if cv2.contourArea(hull) < (_SMALLEST_LONE * paper_size) ** 2:
         return []

@@ -1,7 +1,7 @@
 """Where one more impression would explain most of the ink that is left: template matching."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -10,19 +10,21 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.sheets.ink.inks import INK_OF, Palette
-from vision.sheets.ink.marks import Fit, Mark, within_edges
+from vision.sheets.ink.fit import Fit
+from vision.sheets.ink.impression import within_edges
+from vision.sheets.ink.inks import INK_OF, INKS, Palette
 from vision.sheets.ink.shapes import Shape, rotation
 from vision.sheets.results import Ink, Stamp
-from vision.types import Array
+from vision.types import Array, Plane
 
 _ANGLE_STEP_PX = 1.3  # how far a corner moves between two templates, at half size
 _EDGE_EMPHASIS = 0.75  # without it, the middle of a cluster matches better than any real stamp
 _GREY_DISCOUNT = 0.6  # how much of mere darkness is ignored
 _LEAST_SEEN = 0.12  # of a template: a smaller glimpse could be anything
 _MOST_PLACES = 200
+_SECOND_INK = 0.7
 _WRONG_INK_ODDS = 0.8  # a stamp in its own ink is tried first
-_LEAST_LEFT_OVER = 0.45  # squared absorbance: half the price of the smallest mark
+_LEAST_LEFT_OVER = 0.45  # squared absorbance: half the price of the smallest impression
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,17 @@ class Stamps:
 
 
 @dataclass(frozen=True)
+class Proposal:
+    gain: float  # the fall in the fit's cost that it promises
+    shape: Shape
+    pose: tuple[float, float, float]  # x and y in the patch, and the angle in radians
+    colour: Array  # an absorbance
+
+
+@dataclass(frozen=True)
 class _Templates:
+    """Some faces at every angle, at half the patch's size."""
+
     radius: int
     shapes: list[Shape]
     angles: list[float]
@@ -53,23 +65,26 @@ class _Templates:
     gain_scale: Array  # undoes what sharpening takes from a broad shape
 
 
-def propose(fit: Fit, stamps: Stamps, inks: Sequence[Ink]) -> list[tuple[float, Mark]]:
-    """The best place for each stamp in each ink, with the gain that it promises, best first."""
-    found = [proposal for ink in inks for proposal in _in_ink(fit, stamps, ink)]
-    return sorted(found, key=lambda proposal: -proposal[0])
+def propose(fit: Fit, stamps: Stamps) -> list[Proposal]:
+    """The best place for each stamp in the inks of which most is left over, best first."""
+    inks = _unexplained_inks(fit, stamps.palette)
+    return sorted((p for ink in inks for p in _in_ink(fit, stamps, ink)), key=lambda p: -p.gain)
 
 
-def unexplained_inks(fit: Fit, palette: Palette) -> list[Ink]:
-    """The two inks of which most is left over."""
+def _unexplained_inks(fit: Fit, palette: Palette) -> list[Ink]:
+    """At most two, and the second only if nearly as much of it is left as of the first."""
     # Smoothed, since a missing impression is a broad surplus and the ink's mottling is not.
-    smooth = cv2.blur(fit.patch.image(fit.residual), (3, 3)).reshape(-1, 3)[fit.patch.used].T
-    left = smooth[:, np.maximum(smooth[0], smooth[2]) > 0.05]
+    patch = fit.patch
+    smooth = np.stack(
+        [cv2.blur(patch.image(each), (3, 3)).take(patch.used) for each in fit.residual]
+    )
+    left = smooth.compress(np.maximum(smooth[0], smooth[2]) > 0.05, axis=1)
     amounts = np.bincount(palette.nearest(left), (left**2).sum(axis=0), minlength=len(Ink))
-    least = max(_LEAST_LEFT_OVER, 0.3 * amounts.max())
-    return [list(Ink)[index] for index in np.argsort(-amounts)[:2] if amounts[index] > least]
+    least = max(_LEAST_LEFT_OVER, _SECOND_INK * amounts.max())
+    return [INKS[index] for index in np.argsort(-amounts)[:2] if amounts[index] > least]
 
 
-def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[tuple[float, Mark]]:
+def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[Proposal]:
     if not stamps.shapes.get(ink):
         return []
     colour, templates = stamps.palette.colours[ink], _templates(stamps.shapes[ink])
@@ -84,7 +99,7 @@ def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[tuple[float, Mark]]:
     strengths = np.minimum(agreement / (share_seen * templates.self_match), 1.3)
     gains = strengths * agreement * templates.gain_scale * (4 * float(colour @ colour))
 
-    proposals: dict[Stamp, tuple[float, Mark]] = {}
+    proposals: dict[Stamp, Proposal] = {}
     best_gains = gains.max(axis=0)
     for index in np.argsort(-best_gains).tolist():
         shape = templates.shapes[index]
@@ -93,12 +108,11 @@ def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[tuple[float, Mark]]:
             pose = (2 * columns[place], 2 * rows[place], templates.angles[index])
             shade = np.minimum(colour * max(0.2, strengths[place, index]), 0.95)
             odds = 1.0 if INK_OF[shape.stamp] is ink else _WRONG_INK_ODDS
-            mark = Mark.at(fit.patch, shape, stamps.slack, pose, shade)
-            proposals[shape.stamp] = odds * float(best_gains[index]), mark
+            proposals[shape.stamp] = Proposal(odds * float(best_gains[index]), shape, pose, shade)
     return list(proposals.values())
 
 
-def _ink_planes(fit: Fit, colour: Array, border: int) -> tuple[Array, Array]:
+def _ink_planes(fit: Fit, colour: Array, border: int) -> tuple[Plane, Plane]:
     """At half size: how much more of an ink each pixel wants, and how well it would show there."""
     # Darkness counts for less than hue, or any dark ink would pass for any other.
     darkening = fit.light * colour[:, None]
@@ -109,7 +123,7 @@ def _ink_planes(fit: Fit, colour: Array, border: int) -> tuple[Array, Array]:
     return _halved(wanted, border), _halved(visible, border)
 
 
-def _likely_places(wanted: Array, radius: int) -> tuple[Array, Array]:
+def _likely_places(wanted: Plane, radius: int) -> tuple[Array, Array]:
     """Rows and columns of the centres that have most unexplained ink within a stamp's reach."""
     nearby = cv2.GaussianBlur(np.maximum(wanted, 0) ** 2, (2 * radius + 1,) * 2, radius / 2)
     nearby = nearby[radius:-radius, radius:-radius]
@@ -118,8 +132,8 @@ def _likely_places(wanted: Array, radius: int) -> tuple[Array, Array]:
     return np.divmod(places, nearby.shape[1])
 
 
-def _halved(plane: Array, border: int) -> Array:
-    half = cv2.pyrDown(plane.astype(np.float32))
+def _halved(plane: Plane, border: int) -> Plane:
+    half = cv2.pyrDown(plane)
     return cv2.copyMakeBorder(half, border, border, border, border, cv2.BORDER_REPLICATE)
 
 
@@ -134,7 +148,7 @@ def _templates(shapes: tuple[Shape, ...]) -> _Templates:
         count = max(1, math.ceil(shape.symmetry * half.reach / _ANGLE_STEP_PX))
         turns = [shape.symmetry * index / count for index in range(count)]
         points = np.hstack([rotation(-turn) @ grid.astype(np.float32) for turn in turns])
-        outer, inner = within_edges(half, half.distance(points)[0], softness=0.8)
+        outer, inner = within_edges(half, half.distance(points), softness=0.8)
         faces += list(((outer - inner) / 2).reshape(count, side, side))
         owners += [shape] * count
         angles += turns

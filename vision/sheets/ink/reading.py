@@ -1,25 +1,27 @@
 """Reads the ink on the sheets of one picture, with a kit or without."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from vision.sheets.ink.blobs import CRISP_EDGE, Blob, KnownStamps, Print, read_with
+from vision.sheets.ink.blobs import Blob, Candidate, KnownStamps, read_with
 from vision.sheets.ink.inks import USUAL_INKS, Palette
-from vision.sheets.ink.measuring import Sample, completed, read_freely, typical_shapes
-from vision.sheets.ink.pen import printed_area
+from vision.sheets.ink.measuring import Measurement, completed, read_freely, typical_shapes
+from vision.sheets.ink.printing import printed_area
+from vision.sheets.ink.probability import COUNTED
 from vision.sheets.ink.scan import Scan
-from vision.sheets.ink.search import Effort, overlap
-from vision.sheets.ink.shapes import Shape
+from vision.sheets.ink.search import Effort
 from vision.sheets.kit import COLOURED_PRINT, Kit
 from vision.sheets.results import Stamp
-from vision.types import Array
+from vision.types import Mask
 
 _TAUGHT_SLACK = 0.08  # ink spreads, and the paper's outline is a pixel or two out
-_PILED = 0.2  # share of an impression under another of its ink
 _UNTAUGHT_SLACKS = (0.2, 0.1)  # each reading with the stamps measures them better for the next
+CRISP_EDGE = 0.9  # see `edge_support`
+_WELL_EXPLAINED, _ALL_EXPLAINED = 0.9, 0.975  # shares of the ink
 
 
 @dataclass(frozen=True)
@@ -27,96 +29,82 @@ class InkReading:
     scan: Scan
     blobs: tuple[Blob, ...]
     finished: bool  # False where reading was cut short
+    scale: float = 1.0  # the stamps' size, over what the kit says for paper of this size
 
     @property
-    def prints(self) -> list[Print]:
-        return [print_ for blob in self.blobs for print_ in blob.prints]
+    def candidates(self) -> list[Candidate]:
+        return [candidate for blob in self.blobs for candidate in blob.candidates]
 
     @property
-    def samples(self) -> list[Sample]:
-        return [Sample.of(print_, self.scan.size) for print_ in self.prints]
+    def impressions(self) -> list[Candidate]:
+        """The candidates that are counted."""
+        return [each for each in self.candidates if each.probability > COUNTED]
 
     @property
-    def merit(self) -> float:
-        """To choose between readings: each impression, and each foul, must earn its place."""
-        unlawful = sum(not sample.lawful for sample in self.samples)
-        return self.explained - 0.01 * len(self.prints) - 0.04 * unlawful
+    def measurements(self) -> list[Measurement]:
+        return [Measurement.of(each, self.scan.size) for each in self.candidates]
 
-    @property
+    @cached_property
     def explained(self) -> float:
-        """The share of the sheet's ink that its impressions account for."""
-        amounts = [float(self.scan.absorbed[b.mask > 0].max(axis=1).sum()) for b in self.blobs]
+        """The share of the sheet's ink that its candidates account for."""
+        areas = [cv2.countNonZero(blob.mask) for blob in self.blobs]
         shares = [blob.explained for blob in self.blobs]
-        return float(np.average(shares, weights=amounts)) if sum(amounts) > 0 else 1.0
+        return float(np.average(shares, weights=areas)) if areas else 1.0
 
 
 def read_taught(scan: Scan, kit: Kit) -> InkReading:
-    known = KnownStamps(kit.shapes, Palette(kit.inks), _TAUGHT_SLACK)
+    """The paper's size gives the stamps theirs. If they then fit badly, the ink is asked instead:
+    this may be other paper than the pad's, or a wrong outline."""
+    known = KnownStamps(kit.shapes, Palette(kit.inks), _TAUGHT_SLACK, measured=tuple(Stamp))
     masks = _stamped_blobs(scan, kit)
-    reading = _read(scan, masks, known)
-    for _ in range(2):  # an outline that is out by a frame's margin scales all the stamps alike
-        stretch = _common_stretch(reading, known)
-        if not reading.finished or abs(stretch - 1) < 0.65 * _TAUGHT_SLACK:
-            break
-        known = known.scaled(stretch**1.4)  # the slack has hidden some of it
-        reading = max(reading, _read(scan, masks, known), key=lambda each: each.merit)
-    if not reading.finished or not _stamps_do_not_fit(reading):
-        return reading
-    # This may be other paper than the pad's, or a poor guess at its edge: ask the ink its size.
+    as_taught = _read(scan, masks, known)
+    crisp = sum(each.edge > CRISP_EDGE for each in as_taught.candidates)
+    are_crisp = crisp >= 0.6 * len(as_taught.candidates)
+    fits = as_taught.explained > (_WELL_EXPLAINED if are_crisp else _ALL_EXPLAINED)
+    if scan.fits_pad and (fits or not as_taught.finished):
+        return as_taught
     scales = [
-        sample.shape.size / kit.shapes[sample.shape.stamp].size
-        for sample in _measure(scan, masks, known.palette).samples
-        if sample.lawful and sample.trust > 0.2
+        each.shape.size / kit.shapes[each.shape.stamp].size
+        for each in _measure(scan, masks, known.palette).measurements
+        if each.trust > 0.2
     ]
     scale = float(np.median(scales)) if scales else 1.0
-    if abs(scale - 1) < _TAUGHT_SLACK:
-        return reading
-    rescaled = _read(scan, masks, replace(known, shapes=kit.shapes).scaled(scale))
-    return rescaled if rescaled.merit > max(0.75, reading.merit + 0.03) else reading
+    if abs(scale - 1) < _TAUGHT_SLACK / 2:
+        return as_taught
+    rescaled = _read(scan, masks, replace(known.scaled(scale), measured=()))
+    is_better = _merit(rescaled) > _merit(as_taught) + 0.01
+    return replace(rescaled, scale=scale) if is_better else as_taught
 
 
-def read_untaught(scans: Sequence[Scan], seen_before: Sequence[Sample] = ()) -> list[InkReading]:
+def read_untaught(
+    scans: Sequence[Scan], seen_before: Sequence[Measurement] = ()
+) -> list[InkReading]:
     """Measures the stamps on all the sheets together, then reads the tangles again with them."""
     palette = Palette(USUAL_INKS)
     readings = [_measure(scan, scan.blobs(), palette) for scan in scans]
     for slack in _UNTAUGHT_SLACKS:
-        samples = [*seen_before, *(sample for each in readings for sample in each.samples)]
-        if not samples:
-            return readings
-        known = KnownStamps(completed(typical_shapes(samples)), palette, slack)
+        seen = [*seen_before, *(each for reading in readings for each in reading.measurements)]
+        if not seen:
+            break
+        measured = {each.shape.stamp for each in seen if each.is_model}
+        known = KnownStamps(completed(typical_shapes(seen)), palette, slack, measured)
         readings = [_read_again(reading, known) for reading in readings]
-    measured = typical_shapes([sample for sample in samples if sample.is_model])
-    return [_with_doubts(reading, measured) for reading in readings]
+    return readings
 
 
-def _common_stretch(reading: InkReading, known: KnownStamps) -> float:
-    """How much larger than their stamps the impressions are, on the whole."""
-    ratios = [s.shape.size / known.shapes[s.shape.stamp].size for s in reading.samples if s.lawful]
-    return float(np.median(ratios)) if ratios else 1.0
-
-
-def _stamps_do_not_fit(reading: InkReading) -> bool:
-    """Bold ink is left over, or it took several impressions to fill what may be one."""
-    if reading.explained < 0.85 and any(blob.may_hide_more for blob in reading.blobs):
-        return True
-    odd = sum(p.edge < CRISP_EDGE or p.wrong_ink or not p.certain for p in reading.prints)
-    return odd > max(1, 0.4 * len(reading.prints))
-
-
-def _stamped_blobs(scan: Scan, kit: Kit) -> list[Array]:
+def _stamped_blobs(scan: Scan, kit: Kit) -> list[Mask]:
     """Leaves out a coloured logo, or whatever else is printed on the pad."""
     unprinted = 1 - printed_area(scan, kit, COLOURED_PRINT)
-    least_px = 0.03 * min(shape.area for shape in kit.shapes.values()) * scan.size**2
-    return [mask for mask in scan.blobs() if cv2.countNonZero(mask & unprinted) > least_px]
+    return [m for m in scan.blobs() if cv2.countNonZero(m & unprinted) > 0.1 * cv2.countNonZero(m)]
 
 
-def _read(scan: Scan, masks: Sequence[Array], known: KnownStamps) -> InkReading:
+def _read(scan: Scan, masks: Sequence[Mask], known: KnownStamps) -> InkReading:
     effort = Effort()
     blobs = [read_with(scan, mask, known, effort) for mask in masks if not effort.is_spent]
     return InkReading(scan, tuple(blobs), finished=not effort.is_spent)
 
 
-def _measure(scan: Scan, masks: Sequence[Array], palette: Palette) -> InkReading:
+def _measure(scan: Scan, masks: Sequence[Mask], palette: Palette) -> InkReading:
     effort = Effort()
     blobs = [read_freely(scan, mask, palette, effort) for mask in masks if not effort.is_spent]
     return InkReading(scan, tuple(blobs), finished=not effort.is_spent)
@@ -126,9 +114,7 @@ def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
     effort = Effort()
 
     def better(blob: Blob) -> Blob:
-        plain = len(blob.prints) == 1 and blob.prints[0].edge > CRISP_EDGE and blob.explained > 0.88
-        # Two bars end to end look like one, so a bar is always held against the others.
-        if effort.is_spent or (plain and blob.prints[0].shape.stamp is not Stamp.RECTANGLE):
+        if effort.is_spent or _is_one_plain_shape(blob):
             return blob
         again = read_with(first.scan, blob.mask, known, effort)
         return again if _merit(again) > _merit(blob) - 0.03 else blob
@@ -136,31 +122,15 @@ def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
     return replace(first, blobs=tuple(map(better, first.blobs))) if first.finished else first
 
 
-def _merit(blob: Blob) -> float:
-    """Each impression has to explain a fiftieth of the ink."""
-    return blob.explained - 0.02 * len(blob.prints)
+def _is_one_plain_shape(blob: Blob) -> bool:
+    """Two bars end to end look like one, so a bar is always held against the others."""
+    if len(blob.candidates) != 1 or blob.explained < _WELL_EXPLAINED:
+        return False
+    (only,) = blob.candidates
+    return only.edge > CRISP_EDGE and only.shape.stamp is not Stamp.RECTANGLE
 
 
-def _with_doubts(reading: InkReading, measured: Mapping[Stamp, Shape]) -> InkReading:
-    """Until a stamp has been seen on its own, what looks like two of it may be one larger one."""
-
-    def is_measured(print_: Print) -> bool:
-        shape, model = print_.shape.scaled(1 / reading.scan.size), measured.get(print_.shape.stamp)
-        return model is not None and abs(shape.width / model.width - 1) < _TAUGHT_SLACK
-
-    def is_safe(print_: Print, blob: Blob) -> bool:
-        earlier = [p for p in blob.prints[: blob.prints.index(print_)] if p.ink is print_.ink]
-        if any(overlap(other.outline, print_.outline) > _PILED for other in earlier):
-            return False
-        plain = not earlier and print_.whole and print_.edge > CRISP_EDGE
-        may_be_a_row = print_.wrong_ink and print_.shape.stamp is Stamp.RECTANGLE  # of squares
-        return is_measured(print_) or (plain and not may_be_a_row)
-
-    def doubted(blob: Blob) -> Blob:
-        prints = (
-            print_ if is_safe(print_, blob) else replace(print_, certain=False, wrong_ink=False)
-            for print_ in blob.prints
-        )
-        return replace(blob, prints=tuple(prints))
-
-    return replace(reading, blobs=tuple(map(doubted, reading.blobs)))
+def _merit(reading: InkReading | Blob) -> float:
+    """To choose between readings. Each candidate has to explain a fiftieth of the ink, and one in
+    another stamp's ink twice that."""
+    return reading.explained - sum(0.02 if c.has_own_ink else 0.04 for c in reading.candidates)

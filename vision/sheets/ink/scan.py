@@ -1,80 +1,105 @@
 """One sheet as a scanner would see it: flat, upright, and with the room's light divided out."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import cv2
 import numpy as np
 
-from vision.sheets.colour import chroma, length
-from vision.sheets.ink.intrusions import intrusions
-from vision.sheets.ink.whiteness import paper_white
-from vision.sheets.masks import closed, grown, opened, ruled_lines, transform
+from vision.images import enlarged, halved, inpaint_push_pull
+from vision.masks import grown, opened
+from vision.sheets.ink.geometry import transform
+from vision.sheets.ink.lookalikes import lookalikes
+from vision.sheets.ink.segmentation import Segmentation
 from vision.sheets.paper.found import Paper
-from vision.types import Array, Picture
+from vision.types import Colours, Homography, Mask, Picture, Plane
 
 _SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
+_WHOLE_VIEW_PX = 760  # the size of the scan of a sheet as wide as the picture, were there no limit
 _RIM_PX = 3  # the outline is not trusted more closely than this
-_FAINTEST_INK = 0.055  # chroma, once the light is divided out
-_MOST_NOISE = 0.04  # chroma. More than this, over half the sheet, is ink
-_SPECK_PX = 40  # area
+_SLIVER_PX = 8  # colour that reaches no farther in than this may be the table
+_MAY_BE_INK, _MAY_BE_BARE, _IS_A_THING = 0.25, 0.12, 0.5  # probabilities of the segmentation
+_DARKEST_WHITE = 4  # of 255: keeps the division finite
+_SPECK_PX = 60  # area
 _MOST_BLOBS = 60
 
 
 @dataclass(frozen=True)
 class Scan:
-    to_picture: Array  # homography
-    absorbed: Array  # height x width x 3: the share of the light that is missing. Paper is 0
-    white: Array  # the bare paper's colour, carried on under the ink, at half size
-    on_paper: Array  # masks, 0 or 1
-    inked: Array
-    frame: Array  # a coloured one, which has been taken out of the rest
+    """Colours are float32 BGR, height x width x 3; masks are height x width."""
+
+    to_picture: Homography
+    absorbed: Colours  # the share of the light that is missing: 0 for bare paper, 1 for black
+    white: Colours  # at half size, 0 to 255: the bare paper, carried on under the ink
+    classes: Segmentation  # at half size
+    doubted: Plane  # at half size: the probability of a thing that was read as ink: `lookalikes`
+    on_paper: Mask  # uint8: where this sheet's own paper is in view
+    inked: Mask  # uint8: where it may bear a stamp's ink
+    fits_pad: bool  # see `Paper`
 
     @classmethod
-    def of(cls, picture: Picture, paper: Paper) -> Self:
-        flat, to_picture = _rectify(picture, paper.corners, paper.aspect)
-        on_paper = np.zeros(flat.shape[:2], np.uint8)
-        on_paper[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX] = 1
-        if not paper.whole:
-            in_view = np.ones(picture.shape[:2], np.uint8)
-            flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-            in_view = cv2.warpPerspective(in_view, to_picture, flat.shape[1::-1], None, flags)
-            on_paper &= 1 - grown(1 - in_view, 1)
-        for quad in paper.hidden:
-            hidden = np.rint(transform(np.linalg.inv(to_picture), quad)).astype(np.int32)
-            cv2.fillPoly(on_paper, [hidden], [0])
-            cv2.polylines(on_paper, [hidden], True, [0], 2 * _RIM_PX)
-        white = paper_white(flat, on_paper)
-        full_white = cv2.resize(white, flat.shape[1::-1])
-        absorbed = 1 - cv2.divide(flat, full_white, dtype=cv2.CV_32F)
-        inked = _ink_mask(absorbed, on_paper)
-        foreign = intrusions(flat, picture, to_picture, inked)
-        on_paper[foreign > 0], inked[foreign > 0] = 0, 0
-        frame = _coloured_frame(absorbed, inked)
-        absorbed[frame > 0] = 0
-        return cls(to_picture, absorbed, white, on_paper, _without_scraps(inked - frame), frame)
+    def of(cls, picture: Picture, paper: Paper, *, of_a_pad: bool = False) -> Self:
+        """Unless it is known to be `of_a_pad`, a large sheet may bear small shapes, so it is
+        scanned more finely."""
+        largest_px = _SIZE_PX if of_a_pad and paper.fits_pad else _LARGEST_SIZE_PX
+        flat, to_picture = _rectify(picture, paper, largest_px)
+        in_view = _in_view(picture, paper, flat, to_picture)
+        classes = Segmentation.of(flat, in_view)
+        small = halved(flat)
+        alike = lookalikes(classes, small, in_view[::2, ::2].copy())
+        doubted = classes.thing * alike
+        classes = replace(classes, pressed=classes.pressed + doubted, thing=classes.thing - doubted)
+        is_thing = classes.thing > np.maximum(classes.pressed, _IS_A_THING)
+        things = grown(opened(is_thing, 1, square=True), 1).view(np.uint8)
+        on_paper = in_view & (1 - enlarged(things, flat))
+
+        ink = classes.pressed + classes.trail
+        marked = grown(np.maximum(ink, classes.pen) > _MAY_BE_BARE, 1, square=True)
+        bare = on_paper[::2, ::2] & on_paper[1::2, 1::2] & ~marked
+        white = inpaint_push_pull(small.astype(np.float32), bare, blur_px=0.8)
+        white = np.maximum(white, _DARKEST_WHITE)
+        absorbed = 1 - cv2.divide(flat, enlarged(white, flat), dtype=cv2.CV_32F)
+        inked = (enlarged(ink, flat) > _MAY_BE_INK) & on_paper
+        return cls(to_picture, absorbed, white, classes, doubted, on_paper, inked, paper.fits_pad)
 
     @property
     def size(self) -> float:
+        """The root of the area, in pixels: the unit of a kit's lengths."""
         return math.sqrt(self.inked.size)
 
-    def blobs(self) -> list[Array]:
-        """A mask for each group of ink that can be explained on its own, largest first."""
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(grown(self.inked, 2))
-        order = np.argsort(-stats[1:count, cv2.CC_STAT_AREA]) + 1
-        return [(labels == label).view(np.uint8) & self.inked for label in order[:_MOST_BLOBS]]
+    @cached_property
+    def covered(self) -> float:
+        """The share of the sheet that is out of view or under something."""
+        return 1 - float(self.on_paper[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX].mean())
+
+    @cached_property
+    def boldest(self) -> float:
+        """How much of one colour of light the sheet's firm ink absorbs, from 0.1 to 1."""
+        some = self.absorbed[::4, ::4][self.inked[::4, ::4] > 0].max(axis=1)
+        return max(0.1, float(np.sort(some)[len(some) * 4 // 5])) if some.size else 0.1
+
+    def blobs(self) -> list[Mask]:
+        """A uint8 mask for each group of ink that can be explained on its own, largest first."""
+        _, labels = cv2.connectedComponents(grown(self.inked, 1, square=True))
+        areas = np.bincount(labels[self.inked > 0])
+        inner = np.s_[_SLIVER_PX:-_SLIVER_PX, _SLIVER_PX:-_SLIVER_PX]
+        inner_areas = np.bincount(labels[inner][self.inked[inner] > 0], minlength=len(areas))
+        largest = [label for label in np.argsort(-areas) if inner_areas[label] >= _SPECK_PX]
+        return [(labels == label).view(np.uint8) & self.inked for label in largest[:_MOST_BLOBS]]
 
 
-def _rectify(picture: Picture, corners: Array, aspect: float) -> tuple[Picture, Array]:
-    seen_size = math.sqrt(cv2.contourArea(corners.astype(np.float32)))
-    share_of_view = seen_size / max(picture.shape[:2])
-    size = np.clip(share_of_view * 760, _SIZE_PX, _LARGEST_SIZE_PX)
-    width, height = (2 * round(size * math.sqrt(ratio) / 2) for ratio in (aspect, 1 / aspect))
+def _rectify(picture: Picture, paper: Paper, largest_px: int) -> tuple[Picture, Homography]:
+    """The sheet seen from straight above, with an even width and height, and the way back."""
+    corners = paper.corners.astype(np.float32)
+    seen_size = math.sqrt(cv2.contourArea(corners))
+    size = np.clip(_WHOLE_VIEW_PX * seen_size / max(picture.shape[:2]), _SIZE_PX, largest_px)
+    width, height = (2 * round(size * paper.aspect**power / 2) for power in (0.5, -0.5))
 
-    def homography(zoom: int) -> Array:
+    def homography(zoom: int) -> Homography:
         box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (zoom * width, zoom * height) - 0.5
-        return cv2.getPerspectiveTransform(box.astype(np.float32), corners.astype(np.float32))
+        return cv2.getPerspectiveTransform(box.astype(np.float32), corners)
 
     zoom = 2 if seen_size > 1.3 * size else 1  # a warp alone would skip pixels and keep the noise
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -84,32 +109,16 @@ def _rectify(picture: Picture, corners: Array, aspect: float) -> tuple[Picture, 
     return cv2.resize(flat, (width, height), interpolation=cv2.INTER_AREA), homography(1)
 
 
-def _ink_mask(absorbed: Array, on_paper: Array) -> Array:
-    smooth = cv2.blur(absorbed, (3, 3))
-    colourfulness = length(chroma(smooth))
-    noise = min(_MOST_NOISE, float(np.median(colourfulness[::4, ::4])))
-    coloured = (colourfulness > _FAINTEST_INK + 2 * noise).view(np.uint8)
-    dark = (smooth[..., 1] > 0.5) & (closed(coloured, 8) > 0)
-    mask: Array = (coloured | dark) & on_paper
-    return mask
-
-
-def _coloured_frame(absorbed: Array, inked: Array) -> Array:
-    ruled = ruled_lines(inked, least_share=0.6) & (inked > 0)
-    frame = np.zeros_like(inked)
-    if ruled.any():
-        tints = chroma(absorbed[ruled])
-        usual = np.median(tints, axis=0)
-        frame[ruled] = tints @ usual > 0.6 * length(tints) * length(usual) - 0.03 * length(usual)
-        frame &= 1 - opened(inked, 5)
-    return frame
-
-
-def _without_scraps(inked: Array) -> Array:
-    """Drops specks, and slivers of table that a curled edge lets into the outline."""
-    count, labels = cv2.connectedComponents(grown(inked, 1))
-    rim = 2 * _RIM_PX + 1
-    inner = (slice(rim, -rim),) * 2
-    kept = np.bincount(labels[inner][inked[inner] > 0], minlength=count) >= _SPECK_PX
-    mask: Array = kept[np.asarray(labels, int)].view(np.uint8) & inked
-    return mask
+def _in_view(picture: Picture, paper: Paper, flat: Picture, to_picture: Homography) -> Mask:
+    """The part of the scan that is inside the picture, clear of the rim and under nothing known."""
+    seen: Mask = np.zeros(flat.shape[:2], np.uint8)
+    seen[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX] = 1
+    if not paper.whole:
+        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        frame = np.ones(picture.shape[:2], np.uint8)
+        seen &= cv2.warpPerspective(frame, to_picture, flat.shape[1::-1], None, flags)
+    for polygon in paper.hidden:
+        hidden = np.rint(transform(np.linalg.inv(to_picture), polygon)).astype(np.int32)
+        cv2.fillPoly(seen, [hidden], [0])
+        cv2.polylines(seen, [hidden], True, [0], 2 * _RIM_PX)
+    return seen

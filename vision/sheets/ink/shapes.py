@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from vision.sheets.results import Stamp
-from vision.types import Array
+from vision.types import Array, Points
 
 
 @dataclass(frozen=True)
@@ -61,29 +61,60 @@ class Shape:
         return {Stamp.CIRCLE: 0.0, Stamp.SQUARE: math.pi / 2, Stamp.RECTANGLE: math.pi}[self.stamp]
 
     @cached_property
-    def corners(self) -> Array:
+    def corners(self) -> Points:
         """The outer edge as a polygon, clockwise on the screen."""
         polygon: Array = _UNIT_CORNERS[self.stamp] * np.array([self.width, self.height], np.float32)
         return polygon
 
-    def distance(self, points: Array) -> tuple[Array, Array]:
-        """How far each of 2 x N points is outside the edge, and the edge's normal there.
+    def distance(self, points: Array) -> Array:
+        """How far each of 2 x N points is outside the edge: N lengths, negative inside.
 
         Corners stay sharp: the distance is to the farthest of the sides' lines.
         """
         if self.stamp is Stamp.CIRCLE:
-            radius = math.sqrt(self.width * self.height) / 2
-            stretch = np.array([[2 * radius / self.width], [2 * radius / self.height]], np.float32)
-            round_points = points * stretch
-            from_centre = np.sqrt(round_points[0] ** 2 + round_points[1] ** 2 + 1e-6)
-            return from_centre - radius, round_points / from_centre
+            squares = points * points
+            oblong = self.height / self.width
+            from_centre = np.sqrt(squares[0] * oblong + squares[1] / oblong + 1e-6)
+            return np.asarray(from_centre - math.sqrt(self.width * self.height) / 2)
+        normals, offsets = self._sides
+        return np.asarray(np.maximum.reduce(normals @ points - offsets))
+
+    def normals(self, points: Array) -> Array:
+        """For 2 x N points, the 2 x N outward unit normals of the nearest edge."""
+        if self.stamp is Stamp.CIRCLE:
+            return np.asarray(points / np.sqrt(points[0] ** 2 + points[1] ** 2 + 1e-6))
         normals, offsets = self._sides
         beyond = normals @ points - offsets
-        distance = beyond.max(axis=0)
-        return distance, normals.T @ (beyond == distance).astype(np.float32)
+        return np.asarray(normals.T @ (beyond == np.maximum.reduce(beyond)).astype(np.float32))
+
+    def travel_to(self, points: Array, headings: Array) -> Array:
+        """How far the face must slide, along each of M x 2 unit headings, to reach each of 2 x N
+        points: M x N lengths, 0 where it lies already, and infinite where it never gets."""
+        inside = self.distance(points) < 0
+        reaches, leaves = self._crossings(points, headings, inset=0)
+        travel = np.where(inside, 0, np.where((reaches > 0) & (reaches < leaves), reaches, np.inf))
+        if self.stroke:  # the hollow middle is inked by the line behind it
+            hollow = self.distance(points) < -self.stroke
+            travel[:, hollow] = self._crossings(points[:, hollow], headings, self.stroke)[1]
+        return np.asarray(np.maximum(travel, 0), np.float32)
+
+    def _crossings(self, points: Array, headings: Array, inset: float) -> tuple[Array, Array]:
+        """After what travel a point enters and leaves the sliding outline: Cyrus-Beck clipping."""
+        if self.stamp is Stamp.CIRCLE:
+            along = headings @ points
+            radius = math.sqrt(self.width * self.height) / 2 - inset
+            half_chord = np.sqrt(np.maximum(radius**2 - (points**2).sum(axis=0) + along**2, 0))
+            return along - half_chord, along + half_chord
+        normals, offsets = self._sides
+        speeds = (normals @ headings.T + np.float32(1e-6))[..., None]
+        travel = (normals @ points - offsets + inset)[:, None] / speeds
+        never = np.float32(1e9)
+        enters, leaves = travel - never * (speeds < 0), travel + never * (speeds > 0)
+        return np.maximum.reduce(enters), np.minimum.reduce(leaves)
 
     @cached_property
     def _sides(self) -> tuple[Array, Array]:
+        """Each side's outward normal (sides x 2) and its distance from the centroid (sides x 1)."""
         w, h = self.width, self.height
         if self.stamp is Stamp.TRIANGLE:
             x, y = h / math.hypot(w / 2, h), w / 2 / math.hypot(w / 2, h)

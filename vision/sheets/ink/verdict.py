@@ -1,67 +1,85 @@
 """Turns the reading of one sheet's ink into what Umpi says about the sheet."""
 
 import cv2
+import numpy as np
 
-from vision.sheets.ink.blobs import MOST_IMPRESSIONS, Blob, Print
-from vision.sheets.ink.pen import has_pen_mark
+from vision.sheets.ink.blobs import Candidate
+from vision.sheets.ink.evidence import NO_SLIDE_RIVAL
+from vision.sheets.ink.geometry import transform
+from vision.sheets.ink.probability import (
+    FLAGGED,
+    LEAST_SCALE,
+    LEAST_SCALE_IF_ODD,
+    MOST_COVERED,
+    SURE,
+    Question,
+    count_distribution,
+    least_count,
+    probability,
+)
 from vision.sheets.ink.reading import InkReading
 from vision.sheets.ink.scan import Scan
+from vision.sheets.ink.search import MOST_IMPRESSIONS
+from vision.sheets.ink.sheet_evidence import missed_evidence, pen_evidence, smear_evidence
 from vision.sheets.kit import Kit
-from vision.sheets.masks import grown, transform
 from vision.sheets.paper.found import Paper
 from vision.sheets.results import Impression, Sheet, SheetFoul
-from vision.types import Array, Outline
-
-_WHOLLY_IN_VIEW = 0.9  # share of a scan. Its untrusted rim takes 0.05
-_FINGER_FIT = 0.92  # the most of a fingertip that stamps explain
-_SNUG_FIT = 0.975  # share of the ink explained
+from vision.types import Outline, Points
 
 
 def to_sheet(paper: Paper, ink: InkReading, kit: Kit | None) -> Sheet:
-    scan, corners = ink.scan, paper.corners
-    # The outline gives the stamps their size. If it is wrong, one impression passes for two.
-    weak_outline = not paper.fits_pad
-    snug = ink.explained > _SNUG_FIT and not any(blob.trails for blob in ink.blobs)
-    misfit = kit is not None and weak_outline and not snug
-    trusted = [b for b in ink.blobs if not misfit and not _may_be_a_finger(scan, b)]
-    prints = ink.prints[:MOST_IMPRESSIONS]
-    pressed = [print_ for blob in trusted for print_ in blob.prints if not print_.may_be_a_trail]
-    certain = sum(print_.certain for print_ in pressed)
-    least_count = min(len(prints), sum(bool(b.prints) for b in ink.blobs) if misfit else certain)
-
-    too_many = len(prints) == MOST_IMPRESSIONS or not ink.finished
-    may_be_more = not paper.whole or any(blob.may_hide_more for blob in ink.blobs)
-    # What lies on a sheet has edges and casts shadows, which look like drawn lines.
-    in_view = len(trusted) == len(ink.blobs) and scan.on_paper.mean() > _WHOLLY_IN_VIEW
+    candidates, counted = ink.candidates, ink.impressions[:MOST_IMPRESSIONS]
+    probabilities = [each.probability for each in candidates]
+    missed = probability(Question.MISSED, missed_evidence(ink, kit))
+    too_many = len(counted) == MOST_IMPRESSIONS or not ink.finished
+    is_one_sheet = _is_one_sheet(paper, ink)
+    all_seen = paper.whole and ink.scan.covered < MOST_COVERED and is_one_sheet and not too_many
+    exact = float(count_distribution([*probabilities, missed])[len(counted)]) if all_seen else 0.0
+    most_called = len(counted) if is_one_sheet else 0
+    least = min(least_count(probabilities), most_called)
+    least_if_undragged = min(least_count(list(map(_if_undragged, candidates))), most_called)
     fouls = {
-        SheetFoul.WRONG_INK: any(print_.wrong_ink for print_ in pressed),
-        SheetFoul.SMEAR: any(blob.trails for blob in trusted),
-        SheetFoul.FOREIGN_MARK: in_view and has_pen_mark(scan, ink.blobs, kit),
+        SheetFoul.WRONG_INK: max((each.wrong_ink_probability for each in counted), default=0.0),
+        SheetFoul.SMEAR: probability(Question.SMEAR, smear_evidence(ink)),
+        SheetFoul.FOREIGN_MARK: probability(Question.PEN, pen_evidence(ink, kit)),
     }
     return Sheet(
-        corners=_outline(corners),
-        impressions=tuple(_impression(scan, print_) for print_ in prints),
-        least_count=least_count,
-        sure=least_count == len(prints) and not (too_many or may_be_more),
-        inked_area=float(scan.inked.mean()) * cv2.contourArea(corners),
-        fouls=tuple(foul for foul, seen in fouls.items() if seen),
+        corners=_outline(paper.corners),
+        impressions=tuple(_impression(ink.scan, each) for each in counted),
+        least_count=least,
+        sure=least == len(counted) and exact >= SURE,
+        inked_area=float(ink.scan.inked.mean()) * cv2.contourArea(paper.corners.astype(np.float32)),
+        fouls=tuple(foul for foul, p in fouls.items() if p >= FLAGGED[foul]),
         too_many=too_many,
         whole=paper.whole,
-        maybe_dragged=sum(p.certain and p.may_be_a_trail for b in trusted for p in b.prints),
+        maybe_dragged=max(0, least_if_undragged - least),
+        count_probability=exact,
+        foul_probabilities=tuple(fouls.items()),
     )
 
 
-def _may_be_a_finger(scan: Scan, blob: Blob) -> bool:
-    """Colour that the stamps explain badly, coming in from the paper's edge."""
-    at_the_edge = (grown(blob.mask, 2) > scan.on_paper).sum() > 20
-    return bool(at_the_edge and blob.explained < _FINGER_FIT)
+def _is_one_sheet(paper: Paper, ink: InkReading) -> bool:
+    """Two that overlap may be found as one, which is ragged or too large for its stamps."""
+    if paper.doubtful and not paper.fits_pad:
+        return False
+    is_odd = paper.doubtful or not paper.fits_pad
+    return ink.scale > (LEAST_SCALE_IF_ODD if is_odd else LEAST_SCALE)
 
 
-def _impression(scan: Scan, print_: Print) -> Impression:
-    x, y = transform(scan.to_picture, print_.centre[None])[0].tolist()
-    outline = _outline(transform(scan.to_picture, print_.outline))
-    return Impression(print_.shape.stamp, print_.ink, x, y, outline)
+def _if_undragged(candidate: Candidate) -> float:
+    """Its probability once the players have said that no stamp was dragged."""
+    evidence = candidate.evidence
+    if evidence.slide_advantage == NO_SLIDE_RIVAL:
+        return candidate.probability
+    undragged = evidence._replace(slide_advantage=NO_SLIDE_RIVAL, on_trail=0, kin_on_trail=0)
+    return min(probability(Question.REAL, undragged), candidate.most_probability)
 
 
-def _outline(points: Array) -> Outline:
+def _impression(scan: Scan, candidate: Candidate) -> Impression:
+    x, y = transform(scan.to_picture, candidate.centre[None])[0].tolist()
+    outline = _outline(transform(scan.to_picture, candidate.outline))
+    return Impression(candidate.shape.stamp, candidate.ink, x, y, outline)
+
+
+def _outline(points: Points) -> Outline:
     return tuple((x, y) for x, y in points.tolist())

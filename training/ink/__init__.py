@@ -1,0 +1,1 @@
+"""Rebuilds what the reading of ink has learnt: its network, and its probabilities."""

@@ -1,0 +1,147 @@
+"""The one measure of doubt: evidence goes in, a calibrated probability comes out.
+
+Every threshold that decides what Umpi says of a sheet stands here, for commands and games alike.
+`python -m training.ink.calibration` fits the weights to rendered sheets.
+"""
+
+import math
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import msgspec
+import numpy as np
+
+from vision.sheets.results import SheetFoul
+from vision.types import Array
+
+WEIGHTS_FILE = Path(__file__).with_name("calibration.json")
+
+COUNTED = 0.5  # an impression is counted if it is more likely there than not
+CALLED = 0.93  # `least_count` is the most impressions that are this likely to be there
+SURE = 0.8  # and a count is sure if it could be called, and is this likely to be exact
+LOOKALIKE = 0.65  # the most for what may be a plastic counter: it is counted, but never called
+GLIMPSED = 0.3  # the most for a scrap of colour at the edge of the paper: it is not counted
+MOST_COVERED = 0.2  # of a sheet that is sure: more could hide a part of the drawing
+# See `InkReading.scale`. Paper with less is not called: two sheets side by side give 0.71.
+LEAST_SCALE, LEAST_SCALE_IF_ODD = 0.8, 0.92
+# Wrong ink is an accusation; the other two are only put as questions.
+FLAGGED = {SheetFoul.WRONG_INK: 0.85, SheetFoul.SMEAR: 0.4, SheetFoul.FOREIGN_MARK: 0.5}
+
+
+class Question(StrEnum):
+    REAL = "real"  # is this impression really there?
+    WRONG_INK = "wrong-ink"  # is it really there, and in another stamp's ink?
+    MISSED = "missed"  # does the sheet bear an impression that the fit has not found?
+    SMEAR = "smear"  # was a stamp dragged, farther than a slip?
+    PEN = "pen"  # has somebody drawn on the sheet?
+
+
+class ImpressionEvidence(NamedTuple):
+    """Shares run from 0 to 1. "Kin" are the other impressions of the same ink."""
+
+    edge: float  # log odds of `edge_support`
+    worst_edge_nearby: float  # the same: an odd blot is filled with several poor impressions
+    worth: float  # log of how many times its price it gains
+    misfit: float  # log of what is left unexplained under it, for its boldness
+    blob_misfit: float  # the same, for its whole blob
+    inked: float  # of its part that is clear of kin, the share that is segmented as ink
+    on_trail: float  # and as a trail
+    on_thing: float  # and, of all of it, as something that lies on the paper
+    slide_advantage: float  # asinh of how near a neighbour's slide came to replacing it; negative
+    has_slid: bool
+    kin_on_trail: float
+    strength: float  # log of its ink, against a firm impression's
+    against_boldest: float  # log of its ink, against the firm ink of this sheet
+    purity: float  # its tint, for its darkness
+    from_own_ink: float  # in hue, as a share of a right angle
+    from_other_inks: float
+    visible: float  # the share of it that is on paper in view
+    clear_of_kin: float  # the root of the share
+    clear: float  # the share that is clear of all other ink
+    most_overlap: float  # with one of its kin
+    is_echo: bool  # parallel to one of its kin, and touching it
+    stretch: float  # the share of the slack in its size that it uses
+    slack: float
+    size_is_known: bool  # its stamp was taught, or has been seen alone
+    is_outline: bool
+    is_bar: bool
+    shading: float  # how much a shadow's edge crosses it
+
+
+class MissedEvidence(NamedTuple):
+    """Areas are in those of the smallest stamp."""
+
+    uncovered: float  # root of the area segmented as pressed that no impression covers
+    left_over: float  # root of the largest area of a blob that is much darker than modelled
+    misfit: float  # log of the share of the worst blob's ink that is unexplained
+    slide_doubt: float  # near 1 where a slide only just won against separate impressions
+    piled: float  # the largest share of an impression that is under its kin
+    faintness: float  # minus the log of the sheet's firm ink
+    covered: float  # root of the share of the sheet that is out of sight
+    impressions: float  # log of one more than their number
+    sizes_are_known: bool
+
+
+class SmearEvidence(NamedTuple):
+    """Lengths are in tenths of the sheet's size. The first four are of its plainest slide."""
+
+    length: float
+    seen: float  # the share of its trail that is segmented as one
+    advantage: float  # asinh of its contest's
+    plainness: float  # root of the three, multiplied
+    trail_area: float  # root of the largest part, outside the impressions, that is segmented as one
+    trail_reach: float  # how far that gets from any impression
+    trail_certainty: float
+
+
+class PenEvidence(NamedTuple):
+    """Of the longest stroke that is segmented as pen. Lengths are in tenths of the sheet's size."""
+
+    length: float  # log of one more than it
+    certainty: float
+    darkness: float  # the absorbance along it
+    from_the_edge: float  # of the sheet, where a pad's print is
+    on_print: float  # the share of it that is where the taught pad is printed
+    on_ink: float  # and on or beside a stamp's ink
+    covered: float  # root of the share of the sheet that is out of sight
+
+
+Evidence: TypeAlias = ImpressionEvidence | MissedEvidence | SmearEvidence | PenEvidence
+
+
+class Model(msgspec.Struct, frozen=True):
+    """A logistic regression on the evidence and on a few tanh units of it."""
+
+    evidence: list[str]  # the names of its inputs
+    hidden: list[list[float]]  # a row for each unit: its weights, then its bias
+    output: list[float]  # weights for the evidence, then for the units, then the bias
+
+
+def probability(question: Question, evidence: Evidence) -> float:
+    hidden, output = _weights()[question]
+    units = np.tanh(hidden @ np.array([*evidence, 1.0]))
+    log_odds = float(output @ np.array([*evidence, *units, 1.0]))
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+def count_distribution(probabilities: Sequence[float]) -> Array:
+    """How likely it is that 0, 1, 2... of some impressions are real: a Poisson binomial."""
+    distribution = np.ones(1)
+    for each in probabilities:
+        distribution = np.convolve(distribution, [1 - each, each])
+    return distribution
+
+
+def least_count(probabilities: Sequence[float]) -> int:
+    """The highest count that could be called. It includes only impressions that are counted."""
+    at_least = count_distribution(probabilities)[::-1].cumsum()
+    return min(int((at_least >= CALLED).sum()) - 1, sum(each > COUNTED for each in probabilities))
+
+
+@cache
+def _weights() -> dict[Question, tuple[Array, Array]]:
+    models = msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[Question, Model])
+    return {q: (np.array(model.hidden), np.array(model.output)) for q, model in models.items()}
