@@ -116,7 +116,7 @@ class GameController(Controller):
                 self._kit_advice.offer()
             else:
                 greet(self._app)
-        elif referee.call:
+        elif referee.call and (button is Button.NO or cannot_check or not self._is_holding_back):
             self._rule_on(referee.call, button)
         elif button is Button.NO:
             self._advance(referee.on_no())
@@ -124,6 +124,11 @@ class GameController(Controller):
             self._go_on(None)
         else:
             self._app.open(Check(self._app, referee.check, self._checked))
+
+    @property
+    def _is_holding_back(self) -> bool:
+        """Such a call may have been put right since the last reading, so OK looks again first."""
+        return self._call is not None and self._app.clock() < self._call_due_at
 
     def _rule_on(self, call: Call, button: Button) -> None:
         if self._call_shown_at is None:

@@ -51,25 +51,28 @@ class InkItReferee:
 
     @property
     def in_play(self) -> list[TrackedSheet]:
-        """This turn's drawings, left to right. A doubtful one counts only if one is lacking."""
+        """This turn's drawings, left to right. A doubtful one counts only if there is room."""
         if not self.refereeing.uses_camera:
             return []
         new = self.tracker.inked(Age.NEW)
-        lacking = max(0, self.game.sheets_expected - len(new))
-        sheets = new + self.tracker.inked(Age.PROBABLY_NEW)[:lacking]
+        room = None if self._is_overfull else self.game.sheets_expected - len(new)
+        sheets = new + self.tracker.inked(Age.PROBABLY_NEW)[:room]
         return sorted(sheets, key=lambda sheet: sheet.seen.centre)
 
     @property
     def unchecked(self) -> int:
         """How many of this turn's drawings were not seen, or not counted for sure."""
         sheets = self.in_play
-        return max(self.game.sheets_expected, len(sheets)) - sum(s.is_checked for s in sheets)
+        total = self.game.sheets_expected
+        if self._is_overfull:
+            total = len(sheets) + len(self.may_be_new)
+        return total - sum(sheet.is_checked for sheet in sheets)
 
     @property
     def may_be_new(self) -> list[TrackedSheet]:
-        """The sheets that Umpi offers to count, because drawings are lacking."""
-        is_short = len(self.in_play) < self.game.sheets_expected
-        probably_old = self.tracker.inked(Age.PROBABLY_OLD) if is_short else []
+        """The sheets that Umpi offers to count, unless it has just the drawings expected."""
+        is_complete = len(self.in_play) == self.game.sheets_expected
+        probably_old = [] if is_complete else self.tracker.inked(Age.PROBABLY_OLD)
         return [sheet for sheet in probably_old if sheet.seen.whole]
 
     @property
@@ -128,6 +131,11 @@ class InkItReferee:
     @property
     def _is_drawing(self) -> bool:
         return self.game.phase is Phase.DRAWING
+
+    @property
+    def _is_overfull(self) -> bool:
+        """More are drawing than Umpi was told, so the number of players rules no sheet out."""
+        return len(self.tracker.inked(Age.NEW)) > self.game.sheets_expected
 
     def _apply(self, event: Event) -> "InkItReferee":
         match event:

@@ -12,15 +12,14 @@ from companion.games.ink_it.events import TurnSet
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt, Phase, limit_in
 from companion.games.ink_it.sheets import LETTER, OVER_LIMIT, TrackedSheet
-from companion.ui.oled.typesetting import can_set
+from companion.ui.oled.typesetting import can_set, wrap
 from companion.ui.screens import common
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble
 from vision.sheets.results import SheetFoul
 
-_LINE_CHARACTERS = 16  # beside the numeral
-_MOST_COUNTS = _LINE_CHARACTERS // 2
+_LINES, _LINE_CHARACTERS = 3, 16  # beside the numeral
 
 
 def view(referee: InkItReferee, context: ViewContext) -> View:
@@ -69,16 +68,18 @@ def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     is_old_news = referee.is_photographed and context.trouble == CameraTrouble.ABSENT
     trouble = explain(context.trouble, say)[0] if context.trouble and not is_old_news else ""
     card = say("Card {limit} on top", limit=game.limit)
+    lines: tuple[str, ...]
     if sheets:
-        lines = (trouble or seen, _counts(sheets))
+        lines = (trouble or seen, *_count_rows(sheets)[:2])
     elif game.turn == 1 and referee.refereeing.uses_camera:
         lines = (_captaincy(game, context), trouble or seen)
     else:
         lines = (trouble or _captaincy(game, context), card)
+    at_most = say.counted("stamp at most", "stamps at most", game.limit)
     return View(
         "drawing",
         numeral=str(game.limit),
-        lines=(say.counted("stamp at most", "stamps at most", game.limit), *lines),
+        lines=(at_most, *lines)[-_LINES:],
         hints={Button.OK: say("all drawn"), Button.MENU: ""},
     )
 
@@ -94,7 +95,8 @@ def _review(referee: InkItReferee, say: Words) -> View:
     elif any(not sheet.seen.whole for sheet in unsure):
         advice = (say("Slide each sheet fully into view"),)
     elif unsure:
-        advice = (say("Please count each ?"), _counts(sheets))
+        row = next(row for row in _count_rows(sheets) if "?" in row)
+        advice = (say("Please count each ?"), row)
     elif referee.is_photographed:
         advice = (say("Send one photo of all the sheets"),)
     else:
@@ -108,9 +110,10 @@ def _review(referee: InkItReferee, say: Words) -> View:
     )
 
 
-def _counts(sheets: Sequence[TrackedSheet]) -> str:
-    readings = (sheet.seen for sheet in sheets[:_MOST_COUNTS])
-    return " ".join("?" if not s.sure else "+" if s.count > 9 else str(s.count) for s in readings)
+def _count_rows(sheets: Sequence[TrackedSheet]) -> list[str]:
+    readings = (sheet.seen for sheet in sheets)
+    counts = ("?" if not s.sure else "+" if s.count > 9 else str(s.count) for s in readings)
+    return wrap(" ".join(counts), _LINE_CHARACTERS)
 
 
 def _captaincy(game: InkIt, context: ViewContext) -> str:

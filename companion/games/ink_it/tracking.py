@@ -14,6 +14,7 @@ from companion.games.ink_it.observations import SeenSheet, SheetsSeen
 from companion.games.ink_it.sheets import Age, TrackedSheet
 
 _MOST_OUT_OF_VIEW = 50  # sheets remembered: a long game's, with some of them seen in two places
+_SHARED_IF_MISREAD = 0.6  # of the impressions. Unrelated drawings often share two of four
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,8 @@ def _may_be_recount(sheet: SeenSheet, before: SeenSheet) -> bool:
 def _resembles(sheet: SeenSheet, before: SeenSheet) -> bool:
     """Any two impressions fit any two others that are as far apart, so two prove little."""
     if not sheet.sure:
-        return drawings.shared_anywhere(sheet, before) >= max(min(2, before.count), sheet.count / 2)
+        most = max(sheet.count, before.count)
+        return drawings.shared_anywhere(sheet, before) >= _SHARED_IF_MISREAD * most
     if sheet.count == before.count or sheet.count > 2:
         return drawings.shared_anywhere(sheet, before) == sheet.count
     return False

@@ -26,7 +26,7 @@ from companion.games.shape_it.observations import (
 from companion.storage.files import write_whole
 from companion.storage.pieces import keep_pieces
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout
-from vision.pieces.results import Layout, Piece, SetUpWarning
+from vision.pieces.results import FoulKind, Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
@@ -114,7 +114,7 @@ class ShapeItObserver:
             pieces=_seen_pieces(layout, picture),
             moved=tuple(map(int, layout.moved)),
             moved_earlier=_moved_earlier(layout, picture, options.round_start),
-            fouls=tuple(SeenFoul(str(foul.kind), int(foul.piece)) for foul in layout.fouls),
+            fouls=_fouls(layout),
             letters=_letters(layout, Strictness(options.letters)),
         )
         suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
@@ -147,6 +147,12 @@ class ShapeItObserver:
     def _tracker_file(self, set_up: str) -> Path:
         # Hashed, since in a replay the name comes from somebody else's archive.
         return self.folder / f"{zlib.crc32(set_up.encode()):08x}.pieces"
+
+
+def _fouls(layout: Layout) -> tuple[SeenFoul, ...]:
+    """While a piece is unaccounted for, another may be mistaken for it, so nobody is accused."""
+    fouls = (foul for foul in layout.fouls if foul.kind is FoulKind.MISSING or not layout.hidden)
+    return tuple(SeenFoul(str(foul.kind), int(foul.piece)) for foul in fouls)
 
 
 def _letters(layout: Layout, strictness: Strictness) -> tuple[tuple[int, ...], ...]:

@@ -103,6 +103,18 @@ def test_ok_says_what_this_turns_photo_lacked_but_asks_for_no_photo():
     assert (next_turn.referee.round, ok(next_turn).referee.game.phase) == (2, "pairing")
 
 
+def test_more_sheets_than_players_are_all_counted_and_none_is_dropped_in_silence():
+    nine = [sheet(1 + n % 5, x=0.1 * n, picture=n) for n in range(9)]
+    context = ViewContext(words_for("en"))
+    history = sheets_seen(ink_game(), *nine)
+    lines = history.game.view(history.referee, context).lines
+    assert lines == ("Sheets 9/3", "1 2 3 4 5 1 2 3", "4")
+    history = checked_ok(history, *nine, sheet(6, y=0.55, picture=9, left_over=True))
+    view = history.game.view(history.referee, context)
+    assert (view.headline, *view.lines) == ("Checked 9 of 10", "1 sheet looks old")
+    assert call(no(history)) == "over-limit"
+
+
 def test_the_review_ends_by_itself_when_the_last_sheet_is_laid():
     two = (sheet(1), sheet(2, x=0.5))
     history = sheets_seen(checked_ok(ink_game(), *two), *two, sheet(3, x=0.8))

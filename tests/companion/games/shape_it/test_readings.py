@@ -138,6 +138,25 @@ def test_a_piece_pushed_half_out_of_view_is_a_move_and_is_asked_for(table, camer
     assert table.shown.history.referee.pieces.count == 2
 
 
+@pytest.mark.parametrize(("is_back", "screen"), [(True, "countdown"), (False, "call-missing")])
+def test_ok_looks_again_for_a_piece_that_was_being_held(table, monkeypatch, is_back, screen):
+    table.press(UNDO)
+    with monkeypatch.context() as while_held:
+        amend_layouts(while_held if is_back else monkeypatch, out_of_view=(0,))
+        table.wait(2)
+    assert (table.shown.history.referee.call.kind, table.shown.view.name) == ("missing", "moving")
+    table.press(OK)
+    table.wait(1)
+    assert table.shown.view.name == screen
+
+
+def test_nobody_is_accused_while_a_piece_is_unaccounted_for(table, camera, monkeypatch):
+    amend_layouts(monkeypatch, hidden=(0,))
+    camera.show(example("shape-flipped"))
+    table.wait(2)
+    assert (table.shown.call, table.shown.view.lines[-1]) == (None, "Piece hidden")
+
+
 def test_a_move_made_while_track_was_lost_counts_once_it_is_found(table, camera):
     camera.show(example("shape-move-2")[::2, ::2])
     table.wait(2)
