@@ -6,9 +6,7 @@ alone cannot tell a blue shadow from blue ink, so a small U-Net judges by shape 
 """
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from threading import Lock
 from typing import Self
 
 import cv2
@@ -20,7 +18,6 @@ from vision.types import Array, Mask, Picture, Plane
 NETWORK_FILE = Path(__file__).with_name("segmentation.onnx")
 _COARSEST_PX = 16  # the network halves a picture four times
 _PAPER_PERCENTILE = 80  # of brightness: above the ink and the shadows, below any glint
-_one_at_a_time = Lock()  # an OpenCV network keeps its input and its buffers between calls
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,10 @@ class Segmentation:
         below, beside = -height % _COARSEST_PX, -width % _COARSEST_PX
         padded = cv2.copyMakeBorder(flat, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         planes = network_input(padded, paper_colour(flat, on_paper))
-        with _one_at_a_time:
-            network = _network()
-            network.setInput(planes[None])
-            probabilities = network.forward()[0, :, : height // 2, : width // 2]
+        # If kept, the network would hold 11 MB of buffers while the stamps are fitted.
+        network = cv2.dnn.readNetFromONNX(np.frombuffer(NETWORK_FILE.read_bytes(), np.uint8))
+        network.setInput(planes[None])
+        probabilities = network.forward()[0, :, : height // 2, : width // 2]
         return cls(*np.ascontiguousarray(probabilities))
 
 
@@ -64,8 +61,3 @@ def network_input(picture: Picture, paper: Array) -> Array:
     brightness, redness, yellowness = cv2.split(cv2.transform(log_colour(picture), against_paper))
     detail = 4 * (brightness - cv2.blur(brightness, (5, 5)))
     return np.stack([brightness, redness, yellowness, detail])
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(NETWORK_FILE.read_bytes(), np.uint8))

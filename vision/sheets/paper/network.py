@@ -5,7 +5,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import cv2
@@ -49,7 +48,8 @@ def network_input(small: Picture) -> Array:
 
 def map_paper(picture: Picture, area_px: float) -> PaperMaps:
     """The maps have about that many pixels."""
-    small, network = _shrunk(picture, area_px), _load()
+    small = _shrunk(picture, area_px)
+    network = cv2.dnn.readNetFromONNX(str(MODEL_FILE))  # if kept, it would hold 12 MB of buffers
     network.setInput(network_input(small)[None])
     return PaperMaps(*(cv2.resize(half, small.shape[1::-1]) for half in network.forward()[0]))
 
@@ -63,8 +63,3 @@ def _shrunk(picture: Picture, area_px: float) -> Picture:
     # Averaging is several times quicker by a whole factor, so get to twice the size first.
     double = cv2.resize(picture, (2 * width, 2 * height))
     return cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
-
-
-@cache
-def _load() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(str(MODEL_FILE))
