@@ -59,10 +59,12 @@ def likeness(mask: Points, other: Points) -> float:
     """From 0 to 1: how far two uint8 masks agree in what they cover, and in their bays."""
     if not mask.any():
         return 0.0
-    pairs = (mask, other), (_bays(mask), _bays(other))
-    return math.sqrt(
-        math.prod(cv2.countNonZero(a & b) / max(1, cv2.countNonZero(a | b)) for a, b in pairs)
-    )
+    return math.sqrt(_agreement(mask, other) * _agreement(_bays(mask), _bays(other)))
+
+
+def _agreement(mask: Points, other: Points) -> float:
+    """Intersection over union."""
+    return int(np.count_nonzero(mask & other)) / max(1, int(np.count_nonzero(mask | other)))
 
 
 def _bays(mask: Points) -> Points:
