@@ -13,6 +13,7 @@ SUITES = {
     "sheets": "benchmarks.sheets:run",
     "ink": "benchmarks.ink:run",
     "layouts": "benchmarks.layouts:run",
+    "hardships": "benchmarks.hardships:run",
     "glyphs": "benchmarks.glyphs.suite:run",
     "speed": "benchmarks.speed:run",
     "live": "benchmarks.live:run",
