@@ -24,7 +24,7 @@ class Recipe:
 
 RECIPES = {
     "strokes": Recipe(STROKES, strokes.examples, 270_000, (256, 128), epochs=14),
-    "silhouettes": Recipe(SILHOUETTES, silhouettes.examples, 130_000, (320, 128), epochs=11),
+    "silhouettes": Recipe(SILHOUETTES, silhouettes.examples, 160_000, (320, 128), epochs=15),
 }
 
 

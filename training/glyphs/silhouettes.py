@@ -9,6 +9,7 @@ import numpy as np
 from companion.simulator.scenes.figures import silhouettes
 from companion.simulator.scenes.figures.imagined import chunky_pieces
 from companion.simulator.scenes.figures.kits import Kit
+from companion.simulator.scenes.figures.limbs import limbed
 from companion.simulator.scenes.figures.packing import jumble, pack
 from companion.simulator.scenes.figures.skeletons import skeletons
 from training.glyphs.fitting import Example
@@ -20,7 +21,7 @@ from vision.masks import area_of, grown
 from vision.types import Mask, Points
 
 KITS = 150
-LEGIBLE_TILED, LEGIBLE_PACKED = 0.5, 0.46  # the least `likeness`, judged on contact sheets
+LEGIBLE_TILED, LEGIBLE_PACKED = 0.52, 0.48  # the least `likeness`, judged on contact sheets
 OFF_UPRIGHT_DEGREES = 9
 BACK_TO_FRONT = 0.2
 STRETCH, SLIP = 0.05, 0.007  # the second is of the figure's length
@@ -34,11 +35,12 @@ def examples(seed: int) -> Iterator[Example]:
     maker = _Maker(rng)
     # How often each is made, and how often it is then shown: packing is slow.
     plan: dict[Callable[[], Figure | None], tuple[float, int]] = {
-        maker.tiled_character: (50, 4),
-        maker.tiled_picture: (27, 3),
-        maker.packed_character: (9, 10),
-        maker.packed_picture: (4, 6),
-        maker.jumble: (10, 3),
+        maker.tiled_character: (50, 3),
+        maker.tiled_picture: (27, 2),
+        maker.packed_character: (14, 10),
+        maker.packed_picture: (6, 4),
+        maker.jumble: (5, 2),
+        maker.limbed: (90, 1),
     }
     while True:
         (make,) = rng.choices(list(plan), [share for share, _ in plan.values()])
@@ -77,6 +79,10 @@ class _Maker:
     def jumble(self) -> Figure | None:
         placements = jumble(self._kit(), self._rng)
         return ([placed.contours()[0] for placed in placements], PICTURE) if placements else None
+
+    def limbed(self) -> Figure | None:
+        polygons = limbed(self._kit(), self._rng)
+        return (polygons, PICTURE) if polygons else None
 
     def _kit(self) -> Kit:
         return self._rng.choice(self._kits)
