@@ -3,19 +3,19 @@
 import cv2
 import numpy as np
 
-from vision.types import Array, Colours, Mask
+from vision.types import Array, Colours, Image, Mask, Plane
 
 _BAND_PIXELS = 16_000  # a few such bands of colours fit in the processor's cache
 _COARSE_WEIGHT = 0.03  # of the half-size copy, so that it counts only where little is known
 
 
-def bands(image: Array) -> list[slice]:
+def bands(image: Image) -> list[slice]:
     """Runs of rows. Working on one at a time needs no scratch image of the whole size."""
     rows = max(1, _BAND_PIXELS // max(1, image.shape[1]))
     return [slice(top, top + rows) for top in range(0, len(image), rows)]
 
 
-def halved(image: Array) -> Array:
+def halved(image: Image) -> Image:
     """At half the width and height, rounded up."""
     size = ((image.shape[1] + 1) // 2, (image.shape[0] + 1) // 2)
     if image.dtype == np.float32 and image.shape[:2] == (2 * size[1], 2 * size[0]):
@@ -25,12 +25,12 @@ def halved(image: Array) -> Array:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
-def enlarged(image: Array, like: Array) -> Array:
+def enlarged(image: Image, like: Image) -> Image:
     """At the width and height of `like`."""
     return cv2.resize(image, like.shape[1::-1], interpolation=cv2.INTER_LINEAR)
 
 
-def capped(image: Array, most: float) -> Array:
+def capped(image: Plane, most: float) -> Plane:
     """`np.minimum(image, most)` in place, and several times quicker."""
     return cv2.threshold(image, most, most, cv2.THRESH_TRUNC, image)[1]
 
@@ -45,8 +45,8 @@ def inpaint_push_pull(image: Colours, known: Mask, blur_px: float = 1.0) -> Colo
     return cv2.cvtColor(_push_pull(weighted, blur_px), cv2.COLOR_BGRA2BGR)
 
 
-def _push_pull(weighted: Array, blur_px: float) -> Array:
-    blurred: Array = cv2.GaussianBlur(weighted, (0, 0), blur_px)
+def _push_pull(weighted: Image, blur_px: float) -> Image:
+    blurred: Image = cv2.GaussianBlur(weighted, (0, 0), blur_px)
     if min(weighted.shape[:2]) > 2:
         blurred += _COARSE_WEIGHT * enlarged(_push_pull(halved(blurred), 1.0), blurred)
     return cv2.divide(blurred, cv2.merge([blurred[..., 3] + np.float32(1e-12)] * 4))

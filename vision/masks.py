@@ -9,7 +9,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from vision.types import Array, Mask, Points
+from vision.types import Mask, Points, Vector
 
 Box = tuple[slice, slice]  # rows, columns
 
@@ -26,7 +26,7 @@ class Blob:
         return area_of(self.mask)
 
     @cached_property
-    def centre(self) -> Array:
+    def centre(self) -> Vector:
         """The centroid's x and y in the whole picture."""
         corner = np.array([self.box[1].start, self.box[0].start])
         return np.asarray(corner + np.argwhere(self.mask).mean(axis=0)[::-1])

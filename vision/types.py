@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]  # for what none of the names below fits; say its shape beside it
 Picture: TypeAlias = Array  # height x width x 3, uint8, BGR
-Colours: TypeAlias = Array  # height x width x 3, float32, in the order blue, green, red
+Colours: TypeAlias = Array  # height x width x 3, float32: BGR, or as in `vision.table.colour`
 Plane: TypeAlias = Array  # height x width, float32: one number a pixel
 Mask: TypeAlias = Array  # height x width, bool, or uint8 holding 0 and 1
+Image: TypeAlias = Array  # height x width, with any channels and type: any of the four above
+Vector: TypeAlias = Array  # 2, float: x, y
 Points: TypeAlias = Array  # n x 2, float: x, y
 Quad: TypeAlias = Array  # 4 x 2, float: the corners' x, y, clockwise as seen
 Homography: TypeAlias = Array  # 3 x 3, float64

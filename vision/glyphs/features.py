@@ -6,13 +6,16 @@ figure by one sector only shifts the cells round, so one drawing serves for ever
 
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-from vision.glyphs.shapes import JOINED_GAP, Shape, links
+from vision.glyphs.shapes import JOINED_GAP, Gaps, Shape, links
 from vision.masks import closed
-from vision.types import Array, Points
+from vision.types import Array, Image, Plane, Points, Vector
+
+Dartboard: TypeAlias = Array  # SECTORS x (rings x channels), float32: see `_dartboard`
 
 SECTORS = 24  # so every figure is within 7.5 degrees of one of the ways up that are tried
 RING_RADII = (0.14, 0.34, 0.54, 0.73, 0.92)  # in radii of the enclosing circle
@@ -26,7 +29,7 @@ SEAM_PX = 2  # on the oversampled canvas: gaps up to twice this wide are closed 
 TOUCHING_GAP = 0.08  # in shape lengths
 
 
-def measure_strokes(shapes: Sequence[Shape], gaps: Array) -> tuple[Array, Array]:
+def measure_strokes(shapes: Sequence[Shape], gaps: Gaps) -> tuple[Dartboard, Array]:
     """A dartboard of each kind of shape and of edges, and a summary that no turn changes."""
     kinds, px_per_unit = _draw_kinds(shapes)
     silhouette = kinds[0] + kinds[1] + kinds[2] + kinds[3]
@@ -34,7 +37,7 @@ def measure_strokes(shapes: Sequence[Shape], gaps: Array) -> tuple[Array, Array]
     return _dartboard(kinds, silhouette), summary
 
 
-def measure_silhouette(shapes: Sequence[Sequence[Points]]) -> tuple[Array, Array]:
+def measure_silhouette(shapes: Sequence[Sequence[Points]]) -> tuple[Dartboard, Array]:
     """A dartboard of what is covered, of its bays and of its edges. The summary is empty.
 
     Each shape is given as its outline, then its holes.
@@ -59,21 +62,21 @@ def turned(boards: Array, summaries: Array, figures: Array, turns: Array) -> Arr
     return np.concatenate([cells, summaries[figures]], axis=1, dtype=np.float32)
 
 
-def _dartboard(planes: Array, silhouette: Array) -> Array:
+def _dartboard(planes: Array, silhouette: Plane) -> Dartboard:
     """SECTORS rows, each with every ring's share of each plane and of four directions of edge."""
     channels = np.concatenate([planes, _edge_directions(silhouette)]).reshape(-1, CANVAS_PX**2)
     # The square root evens out thick and thin strokes.
     return np.asarray(np.sqrt(_cells() @ channels.T).reshape(SECTORS, -1))
 
 
-def _onto_canvas(points: Points) -> tuple[float, Array]:
+def _onto_canvas(points: Points) -> tuple[float, Vector]:
     """The scale and offset that put the enclosing circle on the canvas, in its subpixels."""
     centre, radius = cv2.minEnclosingCircle(points)
     scale = RADIUS_PX * OVERSAMPLING / radius * 2**SUBPIXEL_BITS
     return scale, (CANVAS_PX * OVERSAMPLING - 1) / 2 * 2**SUBPIXEL_BITS - np.array(centre) * scale
 
 
-def _planes(canvas: Array) -> Array:
+def _planes(canvas: Image) -> Array:
     small = cv2.resize(canvas, (CANVAS_PX, CANVAS_PX), interpolation=cv2.INTER_AREA)
     return np.asarray(np.array(cv2.split(small), np.float32) / 255)
 
@@ -91,7 +94,7 @@ def _draw_kinds(shapes: Sequence[Shape]) -> tuple[Array, float]:
     return _planes(canvas), scale / OVERSAMPLING / 2**SUBPIXEL_BITS
 
 
-def _edge_directions(silhouette: Array) -> Array:
+def _edge_directions(silhouette: Plane) -> Array:
     """How much edge runs round the centre, towards it, and along each of the two diagonals."""
     slope = cv2.Sobel(silhouette, -1, 1, 0) + np.complex64(1j) * cv2.Sobel(silhouette, -1, 0, 1)
     slope *= _towards_centre()
@@ -100,7 +103,7 @@ def _edge_directions(silhouette: Array) -> Array:
     return np.maximum([doubled.real, -doubled.real, doubled.imag, -doubled.imag], 0)
 
 
-def _summary(shapes: Sequence[Shape], gaps: Array, covered_area: float) -> Array:
+def _summary(shapes: Sequence[Shape], gaps: Gaps, covered_area: float) -> Array:
     count = len(shapes)
     neighbours = ((gaps < TOUCHING_GAP).sum(axis=1) - 1).tolist()
     areas, widths = [s.area for s in shapes], [s.width for s in shapes]
@@ -136,7 +139,7 @@ def _towards_centre() -> Array:
 
 @cache
 def _cells() -> Array:
-    """Each cell's weights over the pixels."""
+    """A row for each cell of the dartboard: its weights over the canvas's pixels."""
     directions = np.exp(2j * np.pi * np.arange(SECTORS) / SECTORS)
     centres = np.outer(directions, RING_RADII).reshape(-1, 1)
     weights = np.exp(-0.5 * (np.abs(_pixels().ravel() - centres) / CELL_BLUR) ** 2)

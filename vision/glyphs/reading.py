@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from vision.glyphs import network
 from vision.glyphs.features import SECTORS, measure_silhouette, measure_strokes
 from vision.glyphs.network import CHARACTERS, PICTURE
-from vision.glyphs.shapes import JOINED_GAP, Shape, groups, links
+from vision.glyphs.shapes import JOINED_GAP, Gaps, Shape, groups, links
 from vision.types import Array
+
+Odds: TypeAlias = Array  # SECTORS x characters: the probability of each, for each way up
 
 MOST_IN_A_CHARACTER = 9  # the network has met no larger figure
 LONGEST_ROW = 3
@@ -25,15 +28,15 @@ _ALONG = np.exp(2j * np.pi * np.arange(SECTORS) / SECTORS).astype(np.complex64)
 
 
 @dataclass(frozen=True)
-class Reading:
+class Guess:
     text: str
     confidence: float
 
 
-NOTHING = Reading("", 0.0)
+NOTHING = Guess("", 0.0)
 
 
-def read(shapes: Sequence[Shape], gaps: Array) -> Reading:
+def read(shapes: Sequence[Shape], gaps: Gaps) -> Guess:
     """The likeliest text that uses every one of two or more shapes."""
     tree = links(gaps)
     best = NOTHING
@@ -45,19 +48,18 @@ def read(shapes: Sequence[Shape], gaps: Array) -> Reading:
     return best
 
 
-def read_silhouette(shapes: Sequence[Shape]) -> Reading:
+def read_silhouette(shapes: Sequence[Shape]) -> Guess:
     """The likeliest character that the shapes cover together, whatever each one is."""
     board, summary = measure_silhouette([shape.contours for shape in shapes])
     odds = network.load(network.SILHOUETTES).every_way_up(board[None], summary[None])
     return _likeliest(odds[0, :, :PICTURE])
 
 
-def _likeliest(odds: Array) -> Reading:
-    """From the probability of each character, for each way up."""
-    return Reading(CHARACTERS[(odds**2).sum(axis=0).argmax()], float(odds.sum(axis=1).max()))
+def _likeliest(odds: Odds) -> Guess:
+    return Guess(CHARACTERS[(odds**2).sum(axis=0).argmax()], float(odds.sum(axis=1).max()))
 
 
-def _read_row(shapes: Sequence[Shape], gaps: Array, members: list[list[int]]) -> Reading:
+def _read_row(shapes: Sequence[Shape], gaps: Gaps, members: list[list[int]]) -> Guess:
     """Every group must be a character, and all of them the same way up."""
     figures = [[shapes[i] for i in group] for group in members]
     if max(map(len, figures)) > MOST_IN_A_CHARACTER:
@@ -84,16 +86,15 @@ def _read_row(shapes: Sequence[Shape], gaps: Array, members: list[list[int]]) ->
     turn = confidence.argmax()
     text = "".join(CHARACTERS[names[place][turn]] for place in boxes[:, 0, turn].argsort())
     as_number = text.replace("O", "0").replace("I", "1")
-    return Reading(as_number if as_number.isdigit() else text, float(confidence[turn]))
+    return Guess(as_number if as_number.isdigit() else text, float(confidence[turn]))
 
 
-def _by_way_up(shapes: Sequence[Shape], gaps: Array) -> Array:
-    """The probability of each character, for each way up."""
+def _by_way_up(shapes: Sequence[Shape], gaps: Gaps) -> Odds:
     board, summary = measure_strokes(shapes, gaps)
     return network.load(network.STROKES).every_way_up(board[None], summary[None])[0, :, :PICTURE]
 
 
-def _lone(shape: Shape, boxes: Array) -> Array:
+def _lone(shape: Shape, boxes: Array) -> Odds:
     """Beside a character that is built, a disc or ring is an O and an upright bar an I."""
     left, right, top, bottom = boxes
     stroke, roundness, _, _ = shape.likeness
@@ -106,7 +107,7 @@ def _lone(shape: Shape, boxes: Array) -> Array:
 
 
 def _boxes(figure: Sequence[Shape]) -> Array:
-    """Its left, right, top and bottom, for each way up."""
+    """4 x SECTORS: its left, right, top and bottom, for each way up."""
     points = np.concatenate([shape.edge for shape in figure]) / _ALONG[:, None]
     x, y = points.real, points.imag
     return np.array([x.min(axis=1), x.max(axis=1), y.min(axis=1), y.max(axis=1)])

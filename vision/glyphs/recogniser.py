@@ -9,11 +9,10 @@ import numpy as np
 
 from vision.glyphs.features import TOUCHING_GAP
 from vision.glyphs.packing import is_packed
-from vision.glyphs.reading import Reading, read, read_silhouette
-from vision.glyphs.shapes import JOINED_GAP, Shape, describe, gaps_between, groups, links
+from vision.glyphs.reading import Guess, read, read_silhouette
+from vision.glyphs.shapes import JOINED_GAP, Gaps, Shape, describe, gaps_between, groups, links
 from vision.pieces.results import Piece
 from vision.sheets.results import Impression
-from vision.types import Array
 
 
 class Strictness(StrEnum):
@@ -100,7 +99,7 @@ def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
             yield _glyph(_read_pieces(figure, own_gaps), figure, members)
 
 
-def _read_pieces(figure: Sequence[Shape], gaps: Array) -> Reading:
+def _read_pieces(figure: Sequence[Shape], gaps: Gaps) -> Guess:
     """Pieces may be a character's strokes, or be packed together into its silhouette."""
     readings = [read(figure, gaps)]
     if sum(shape.likeness[0] > 0.5 for shape in figure) < DELIBERATE_STROKES:
@@ -110,7 +109,7 @@ def _read_pieces(figure: Sequence[Shape], gaps: Array) -> Reading:
     return max(readings, key=lambda reading: reading.confidence)
 
 
-def _with_odds(reading: Reading, factor: float) -> Reading:
+def _with_odds(reading: Guess, factor: float) -> Guess:
     meant = factor * reading.confidence
     return replace(reading, confidence=meant / (meant + 1 - reading.confidence))
 
@@ -122,7 +121,7 @@ def _embraces(figure: Sequence[Shape], others: Sequence[Shape]) -> bool:
     return any(cv2.pointPolygonTest(hull, centre, measureDist=False) > 0 for centre in centres)
 
 
-def _as_set_up(pieces: Sequence[Piece], gaps: Array) -> bool:
+def _as_set_up(pieces: Sequence[Piece], gaps: Gaps) -> bool:
     """Pieces that lie apart and were never turned are the opening circle, however tight it is."""
     return links(gaps)[0][0] > TOUCHING_GAP and not any(map(_turned, pieces))
 
@@ -134,6 +133,6 @@ def _turned(piece: Piece) -> bool:
     return UNTURNED_DEGREES < piece.angle % period < period - UNTURNED_DEGREES
 
 
-def _glyph(reading: Reading, shapes: Sequence[Shape], members: Sequence[int]) -> Glyph:
+def _glyph(reading: Guess, shapes: Sequence[Shape], members: Sequence[int]) -> Glyph:
     centre = sum(shape.centre for shape in shapes) / len(shapes)
     return Glyph(reading.text, reading.confidence, tuple(members), centre.real, centre.imag)

@@ -3,11 +3,14 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-from vision.types import Array, Outline
+from vision.types import Array, Outline, Points
+
+Gaps: TypeAlias = Array  # n x n, float: between each two of n shapes, in shape lengths
 
 # Gaps are measured in shape lengths (the mean of the two shapes'), so no size is ever assumed.
 JOINED_GAP = 0.25  # sloppy strokes miss each other by up to about this much
@@ -20,7 +23,7 @@ _EDGE_STEPS = np.arange(EDGE_POINTS) / EDGE_POINTS
 
 @dataclass(frozen=True)
 class Shape:
-    contours: tuple[Array, ...]  # the outline, then any holes
+    contours: tuple[Points, ...]  # the outline, then any holes
     edge: Array  # points evenly spaced along the outline, as complex numbers
     centre: complex
     length: float  # across its enclosing circle
@@ -34,7 +37,7 @@ def describe(outline: Outline, holes: Sequence[Outline] = ()) -> Shape | None:
     """Measure one impression or piece. An outline that encloses nothing gives None."""
     if len(outline) < 3:
         return None
-    points: Array = np.array(outline, np.float32)
+    points: Points = np.array(outline, np.float32)
     (x, y), radius = cv2.minEnclosingCircle(points)
     points = cv2.approxPolyDP(points, OUTLINE_TOLERANCE * 2 * radius, closed=True)[:, 0]
     openings = [np.array(hole, np.float32) for hole in holes if len(hole) >= 3]
@@ -51,7 +54,7 @@ def describe(outline: Outline, holes: Sequence[Outline] = ()) -> Shape | None:
     return Shape((points, *openings), edge, complex(x, y), 2 * radius, width, area, likeness)
 
 
-def gaps_between(shapes: Sequence[Shape]) -> Array:
+def gaps_between(shapes: Sequence[Shape]) -> Gaps:
     """The gap between each two shapes, in shape lengths: about 0 where they touch or overlap."""
     gaps = np.zeros((len(shapes), len(shapes)))
     for (i, one), (j, other) in itertools.combinations(enumerate(shapes), 2):
@@ -59,7 +62,7 @@ def gaps_between(shapes: Sequence[Shape]) -> Array:
     return gaps
 
 
-def links(gaps: Array) -> list[tuple[float, int, int]]:
+def links(gaps: Gaps) -> list[tuple[float, int, int]]:
     """The narrowest gaps that tie all the shapes together, narrowest first (Kruskal's tree)."""
     group_of = list(range(len(gaps)))
     pairs = itertools.combinations(range(len(gaps)), 2)
@@ -97,7 +100,7 @@ def _ramp(value: float, zero_at: float, one_at: float) -> float:
     return min(1.0, max(0.0, (value - zero_at) / (one_at - zero_at)))
 
 
-def _evenly_along(points: Array) -> Array:
+def _evenly_along(points: Points) -> Array:
     corners = np.concatenate([points, points[:1]]).view(np.complex64)[:, 0]
     travelled = np.zeros(len(corners))
     travelled[1:] = np.abs(corners[1:] - corners[:-1]).cumsum()

@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.images import enlarged, halved, inpaint_push_pull, wide_median
 from vision.masks import area_of, blobs, grown, shrunk
-from vision.table.colour import distance2, local_range, to_colours, to_picture
+from vision.table.colour import ColourList, distance2, local_range, to_colours, to_picture
 from vision.table.empty import EmptyTable
-from vision.types import Array, Colours, Mask, Picture
+from vision.types import Array, Colours, Image, Mask, Picture, Plane
 
 COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
 SLIGHT = (0.15, 0.07)  # brightness and hue
@@ -96,7 +96,7 @@ def _broad(colours: Colours, things: Mask) -> Colours:
     return wide_median(cv2.GaussianBlur(small, (0, 0), 1.5), 29)
 
 
-def _binned(colours: Array) -> tuple[Array, Array]:
+def _binned(colours: Colours) -> tuple[ColourList, Array]:
     """The distinct colours after rounding, and which of them each pixel has."""
     steps = np.clip(np.rint(colours / COLOUR_STEP), -63, 63).astype(np.int32)
     codes = (steps + 64) @ np.array([1, 128, 128**2], np.int32)
@@ -104,7 +104,7 @@ def _binned(colours: Array) -> tuple[Array, Array]:
     return steps.reshape(-1, 3)[first] * COLOUR_STEP, bins.reshape(codes.shape)
 
 
-def _widespread(colours: Colours, open_table: Mask) -> Array:
+def _widespread(colours: Colours, open_table: Mask) -> ColourList:
     """A list of the colours that occur all over the open table."""
     shades, bins = _binned(colours)
     bins[~open_table] = len(shades)
@@ -115,7 +115,7 @@ def _widespread(colours: Colours, open_table: Mask) -> Array:
     return np.asarray(shades[spread >= min(WIDESPREAD, spread.max())])
 
 
-def _stray(colours: Array, common: Array) -> Array:
+def _stray(colours: Colours, common: ColourList) -> Colours:
     """How far each pixel's colour lies from the nearest common one."""
     shades, bins = _binned(colours)
     these, those = shades / COLOUR_STEP, common / COLOUR_STEP
@@ -142,7 +142,7 @@ def _like_patch(grain: Colours, hidden: Mask, box: tuple[slice, slice]) -> Colou
     inner, outer = _widened(box, 10, hidden), _widened(box, PATCH_SEARCH_PX, hidden)
     known = (~hidden[inner]).astype(np.float32)
     area, sample = grain[outer][..., 0], grain[inner][..., 0]
-    error: Array = cv2.matchTemplate(area**2, known, cv2.TM_CCORR)
+    error: Plane = cv2.matchTemplate(area**2, known, cv2.TM_CCORR)
     error -= 2 * cv2.matchTemplate(area, sample, cv2.TM_CCORR)
     error += cv2.matchTemplate(hidden[outer].astype(np.float32), np.ones_like(known), cv2.TM_CCORR)
     x, y = cv2.minMaxLoc(error)[2]
@@ -152,7 +152,7 @@ def _like_patch(grain: Colours, hidden: Mask, box: tuple[slice, slice]) -> Colou
     return grain[top : top + height, left : left + width]
 
 
-def _widened(box: tuple[slice, slice], margin: int, image: Array) -> tuple[slice, slice]:
+def _widened(box: tuple[slice, slice], margin: int, image: Image) -> tuple[slice, slice]:
     rows, columns = (
         slice(max(0, side.start - margin), min(limit, side.stop + margin))
         for side, limit in zip(box, image.shape, strict=True)

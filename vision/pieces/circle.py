@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from vision.masks import Blob
-from vision.types import Array
+from vision.types import Points, Vector
 
 PIECES = 7
 MOST_THINGS = 24  # the largest are kept; the search is cubic in this
@@ -41,11 +41,11 @@ def in_the_circle(things: Sequence[Blob]) -> list[Blob]:
     return [thing for index, thing in enumerate(things) if index in chosen or extra[index]]
 
 
-def is_round(places: Array) -> bool:
+def is_round(places: Points) -> bool:
     radii = np.linalg.norm(places - places.mean(axis=0), axis=1)
     return bool(np.ptp(radii) < 2 * RING_WIDTH * radii.mean())
 
 
-def _centre_through(points: Array) -> Array:
+def _centre_through(points: Points) -> Vector:
     sides = points[1:] - points[0]
     return np.asarray(points[0] + np.linalg.lstsq(2 * sides, (sides**2).sum(axis=1), rcond=None)[0])

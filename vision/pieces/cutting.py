@@ -10,7 +10,7 @@ from vision.pieces.poses import rigid_pose
 from vision.pieces.search import prepare
 from vision.table.colour import distance2, main_colours, to_picture
 from vision.table.empty import View
-from vision.types import Array
+from vision.types import Colours, Image, Mask, Plane
 
 NOT_TABLE = 0.6  # a pixel's cost as table
 STRIPE_PX = 4  # half the widest part of a print that may look like the table
@@ -24,11 +24,11 @@ IN_SHADOW = (0.5, 0.2)  # and from the table's, in a piece's shadow
 PALE_EDGE = 0.15  # bare cardboard may be this much brighter than the table
 
 
-def cut_out(piece: int, thing: Blob, view: View, colours: Array) -> Placement:
+def cut_out(piece: int, thing: Blob, view: View, colours: Colours) -> Placement:
     """`colours` is the evenly lit picture from which the face is taken."""
     margin = MARGIN_PX + 1 + JOIN_PX
 
-    def around(image: Array) -> Array:
+    def around(image: Image) -> Image:
         size = (thing.mask.shape[1] + 2 * margin, thing.mask.shape[0] + 2 * margin)
         shift = np.array([[1.0, 0, -corner[0]], [0, 1, -corner[1]]])
         return cv2.warpAffine(image, shift, size, borderMode=cv2.BORDER_REPLICATE)
@@ -46,7 +46,7 @@ def cut_out(piece: int, thing: Blob, view: View, colours: Array) -> Placement:
     return Placement(piece, face, False, rigid_pose(0, corner + JOIN_PX + face.centre))
 
 
-def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) -> Array:
+def _silhouette(rough: Mask, excess: Colours, table_cost: Plane, colours: Colours) -> Mask:
     """The outline lies where half the piece's contrast is reached. Its shadow is left out."""
     levels = cv2.absdiff(to_picture(colours), to_picture(colours - excess))  # edges blur in levels
     contrast = np.linalg.norm(levels, axis=2)
@@ -69,7 +69,7 @@ def _silhouette(rough: Array, excess: Array, table_cost: Array, colours: Array) 
     return np.asarray(mask)
 
 
-def _shadow(marked: Array, rough: Array, excess: Array, colours: Array) -> Array:
+def _shadow(marked: Mask, rough: Mask, excess: Colours, colours: Colours) -> Mask:
     """Pixels that look more like darkened table than like any colour in the piece's middle."""
     depth = cv2.distanceTransform(rough.view(np.uint8), cv2.DIST_L2, 3)
     middle = marked & (depth > MIDDLE * depth.max())

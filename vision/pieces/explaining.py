@@ -16,7 +16,7 @@ from vision.pieces.placement import Placement
 from vision.pieces.placing import MOST_SPILL, Option, Placer, cheapest
 from vision.pieces.scene import MISFIT, SLIVER, Layer, Scene, overlap
 from vision.pieces.stacking import lying_on
-from vision.types import Array
+from vision.types import Mask
 
 # Shares of what shows of a piece.
 DISTURBED = 0.02  # has changed, so that the piece is looked at
@@ -86,7 +86,7 @@ class Explainer:
             scene = self._improved(scene, piece, option)
         return scene
 
-    def _share(self, layer: Layer, flags: Array) -> float:
+    def _share(self, layer: Layer, flags: Mask) -> float:
         showed = area_of(self._before.on_top(layer))
         return area_of(flags) / max(showed, SLIVER * layer.placement.face.area)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from vision.images import inpaint_push_pull
 from vision.masks import area_of, grown, shrunk
-from vision.pieces.poses import rigid_pose
-from vision.table.colour import distance2, local_range, main_colours
-from vision.types import Array
+from vision.pieces.poses import Pose, rigid_pose
+from vision.table.colour import Colour, ColourList, distance2, local_range, main_colours
+from vision.types import Array, Colours, Image, Mask, Points, Vector
 
 FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
 PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
@@ -22,19 +22,19 @@ _OUTLINE_ZOOM = 4
 class Samples:
     """Points that stand for a whole face, measured from its centroid."""
 
-    points: Array
-    colours: Array
-    weights: Array
-    areas: Array  # how many pixels each stands for
+    points: Points
+    colours: ColourList
+    weights: Array  # n: see `Face.look`
+    areas: Array  # n: how many pixels each stands for
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    mask: Array  # with a clear margin all round
-    colours: Array | None  # None for a side that has not been seen yet
+    mask: Mask  # with a clear margin all round
+    colours: Colours | None  # None for a side that has not been seen yet
 
     @classmethod
-    def cut_out(cls, mask: Array, colours: Array, visible: Array | None = None) -> "Face":
+    def cut_out(cls, mask: Mask, colours: Colours, visible: Mask | None = None) -> "Face":
         """The rim's pixels are part table, so they take their colour from further in."""
         core = shrunk(mask, 1) if visible is None else shrunk(mask & visible, 1)
         return cls(mask, np.where(core[..., None], colours, inpaint_push_pull(colours, core, 0.6)))
@@ -57,7 +57,7 @@ class Face:
         return float(self.area**0.5)
 
     @cached_property
-    def centre(self) -> Array:
+    def centre(self) -> Vector:
         return np.asarray(np.argwhere(self.mask).mean(axis=0)[::-1])
 
     @cached_property
@@ -65,7 +65,7 @@ class Face:
         return float(np.linalg.norm(self.rim, axis=1).max())
 
     @cached_property
-    def outlines(self) -> list[Array]:
+    def outlines(self) -> list[Points]:
         """The outer polygon, then those of the holes, measured from the centroid."""
         soft = cv2.GaussianBlur(self.mask.astype(np.float32), (3, 3), 0.7)
         zoomed = cv2.resize(soft, None, fx=_OUTLINE_ZOOM, fy=_OUTLINE_ZOOM) > 0.5
@@ -77,19 +77,19 @@ class Face:
         return [(p + 0.5) / _OUTLINE_ZOOM - 0.5 - self.centre for p in polygons if len(p) > 2]
 
     @cached_property
-    def rim(self) -> Array:
+    def rim(self) -> Points:
         """The outermost pixels, measured from the centroid."""
         rim = self.mask & ~shrunk(self.mask, 1)
         return np.asarray(np.argwhere(rim)[:, ::-1] - self.centre, np.float32)
 
     @cached_property
-    def surround(self) -> Array:
+    def surround(self) -> Points:
         """A ring of pixels just clear of the outline and its shadow."""
         mask = np.pad(self.mask, 5)
         return np.asarray(np.argwhere(grown(mask, 4) & ~grown(mask, 3))[:, ::-1] - 5 - self.centre)
 
     @cached_property
-    def look(self) -> Array:
+    def look(self) -> Image:
         """Colours and, fourthly, how much a difference counts: less on a print's edges."""
         if self.colours is None:
             return np.zeros((*self.mask.shape, 4), np.float32)
@@ -97,7 +97,7 @@ class Face:
         return np.dstack([self.colours, 1 / (1 + 0.08 * roughness)])
 
     @cached_property
-    def mean_colour(self) -> Array:
+    def mean_colour(self) -> Colour:
         return np.asarray(self.look[self.mask][:, :3].mean(axis=0))
 
     @cached_property
@@ -109,7 +109,7 @@ class Face:
         return self.contrast > PATTERN_CONTRAST
 
     @cached_property
-    def palette(self) -> Array:
+    def palette(self) -> ColourList:
         """A plain face's colour, or a print's from darkest to lightest."""
         if not self.patterned:
             return self.mean_colour[None]
@@ -136,12 +136,12 @@ class Face:
         look = self.look[rows, columns]
         return Samples(points, look[:, :3].copy(), look[:, 3].copy(), np.concatenate(areas))
 
-    def drawn(self, image: Array, pose: Array, size: tuple[int, int]) -> Array:
+    def drawn(self, image: Image, pose: Pose, size: tuple[int, int]) -> Image:
         """One of this face's images, placed by a pose on a canvas of that width and height."""
         placing = np.column_stack([pose[:, :2], pose[:, 2] - pose[:, :2] @ self.centre])
         return cv2.warpAffine(image, placing, size, borderMode=cv2.BORDER_REPLICATE)
 
-    def lifted(self, image: Array, pose: Array) -> Array:
+    def lifted(self, image: Image, pose: Pose) -> Image:
         """The part of a picture that lies under this face: the reverse of `drawn`."""
         placing = np.column_stack([pose[:, :2], pose[:, 2] - pose[:, :2] @ self.centre])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -189,7 +189,7 @@ def alike(one: Face, other: Face, tolerance: tuple[float, float] = FACE_TOLERANC
     return bool(distance2((one.mean_colour - other.mean_colour)[None, None], *tolerance).item() < 1)
 
 
-def print_contrast(colours: Array, mask: Array) -> float:
+def print_contrast(colours: Colours, mask: Mask) -> float:
     """The strength of a print, in tolerances. Sheen and shade are too broad to count."""
     if not mask.any():
         return 0.0

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 import cv2
 import numpy as np
@@ -13,9 +13,12 @@ from vision.images import capped, median
 from vision.masks import area_of, shrunk
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
 from vision.pieces.placement import Tone
+from vision.pieces.poses import Poses
 from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
-from vision.table.colour import distance2
-from vision.types import Array
+from vision.table.colour import Colour, distance2
+from vision.types import Array, Image, Mask, Plane, Points
+
+Places: TypeAlias = Array  # 2 x poses x points, float32: x, then y, in working pixels
 
 LOOSE_TOLERANCE = (0.7, 0.4)  # brightness and hue, before the tone at the new spot is known
 
@@ -35,15 +38,15 @@ class Backdrop:
     """The scene without the piece that is being placed."""
 
     scene: Scene
-    hidden: Array | None = None  # where other pieces would lie over it
+    hidden: Mask | None = None  # where other pieces would lie over it
 
     @cached_property
-    def exposed(self) -> Array:
+    def exposed(self) -> Plane:
         in_frame = self.scene.view.in_frame
         return (in_frame if self.hidden is None else in_frame & ~self.hidden).astype(np.float32)
 
     @cached_property
-    def rim_costs(self) -> Array:
+    def rim_costs(self) -> Plane:
         costs = 1 - self.scene.view.edges
         for layer in self.scene.layers:
             edges = self.scene.view.edges[layer.box]
@@ -62,8 +65,8 @@ class Fitter(ABC):
     backdrop: Backdrop
 
     def improved(
-        self, poses: Array, samples: Samples, steps_px: tuple[float, ...], freedoms: int = 6
-    ) -> Array:
+        self, poses: Poses, samples: Samples, steps_px: tuple[float, ...], freedoms: int = 6
+    ) -> Poses:
         """Tries a step each way along each freedom, and goes to the top of each parabola."""
         for step_px in steps_px:
             steps = _freedoms(self.face)[:freedoms] * np.float32(step_px)
@@ -76,13 +79,13 @@ class Fitter(ABC):
             poses = poses @ (_UNCHANGED + (amounts @ steps.reshape(-1, 9)).reshape(-1, 3, 3))
         return poses
 
-    def ranked(self, poses: Array, samples: Samples, within: float = np.inf) -> Array:
+    def ranked(self, poses: Poses, samples: Samples, within: float = np.inf) -> Poses:
         """Best first, without those that gain less than the best by `within` of the area."""
         gains = self.gains(poses, samples)
         order = np.argsort(-gains)
         return np.asarray(poses[order[gains[order] >= gains.max() - within * self.face.area]])
 
-    def gains(self, poses: Array, samples: Samples) -> Array:
+    def gains(self, poses: Poses, samples: Samples) -> Array:
         """For each pose, by how much the piece would lower the scene's cost."""
         poses = poses.astype(np.float32)
         saved = self._saved(_places(poses, samples.points), samples) @ samples.areas
@@ -94,7 +97,7 @@ class Fitter(ABC):
         )
 
     @abstractmethod
-    def _saved(self, places: Array, samples: Samples) -> Array:
+    def _saved(self, places: Places, samples: Samples) -> Array:
         """The cost that the face saves at each sample, for each pose."""
 
 
@@ -104,9 +107,9 @@ class OutlineFitter(Fitter):
 
     RIM_WEIGHT = 3.0  # or a small piece fits anywhere within a large one of its colour
 
-    savings: Array
+    savings: Plane
 
-    def _saved(self, places: Array, samples: Samples) -> Array:
+    def _saved(self, places: Places, samples: Samples) -> Array:
         return _sampled(self.savings, places)
 
 
@@ -117,7 +120,7 @@ class PrintFitter(Fitter):
     tone: Tone
     tolerance: tuple[float, float] = FACE_TOLERANCE
 
-    def _saved(self, places: Array, samples: Samples) -> Array:
+    def _saved(self, places: Places, samples: Samples) -> Array:
         scene = self.backdrop.scene
         difference = _sampled(scene.view.colours, places)
         difference -= self.tone.applied(samples.colours[None], self.face)
@@ -126,14 +129,14 @@ class PrintFitter(Fitter):
         return np.asarray(saved * _sampled(self.backdrop.exposed, places))
 
 
-def scattered(face: Face, poses: Array) -> Array:
+def scattered(face: Face, poses: Poses) -> Poses:
     """Each pose knocked a few pixels out of place, always in the same way."""
     amounts = np.random.default_rng(0).normal(size=(len(poses), 6)) * SCATTER_PX
     return np.asarray(poses @ (_UNCHANGED + np.tensordot(amounts, _freedoms(face), 1)), np.float32)
 
 
-def strain_cost(poses: Array) -> Array:
-    """For each pixel of the piece: slight within the usual strain, and steep beyond it."""
+def strain_cost(poses: Poses) -> Array:
+    """For each pose, the cost a pixel: slight within the usual strain, and steep beyond it."""
     linear = poses[:, :, :2]
     strain = linear.transpose(0, 2, 1) @ linear - _UNCHANGED[:2, :2]
     squared = (strain * strain).sum(axis=(1, 2)) / (2 * USUAL_STRAIN) ** 2
@@ -144,7 +147,8 @@ def strain_cost(poses: Array) -> Array:
 def _freedoms(face: Face) -> Array:
     """Two shifts, a turn, two stretches and a shear, each moving the rim by about a pixel.
 
-    They follow the face's own axes, so that one does not undo another on a long thin piece.
+    They are 6 x 3 x 3, and follow the face's own axes, so that one does not undo another on a
+    long thin piece.
     """
     spreads, axes = np.linalg.eigh(face.rim.T @ face.rim / len(face.rim))
     across, along = np.maximum(1.5 * np.sqrt(spreads), 15)
@@ -157,17 +161,17 @@ def _freedoms(face: Face) -> Array:
     return np.asarray(basis @ freedoms @ basis.T, np.float32)
 
 
-def _places(poses: Array, points: Array) -> Array:
-    """x, then y, with a row for each pose and a column for each point."""
+def _places(poses: Poses, points: Points) -> Places:
     rows = poses.transpose(1, 0, 2).reshape(-1, 3)
     return np.asarray(rows[:, :2] @ points.T + rows[:, 2:]).reshape(2, len(poses), -1)
 
 
-def _sampled(image: Array, places: Array) -> Array:
+def _sampled(image: Image, places: Places) -> Array:
+    """Poses x points, with the image's channels."""
     return cv2.remap(image, places[0], places[1], cv2.INTER_LINEAR)
 
 
-def toned(layer: Layer, usable: Array) -> Layer:
+def toned(layer: Layer, usable: Mask) -> Layer:
     """With the tone that suits the usable pixels of its box, as far as light could explain it."""
     face = layer.placement.face
     usable = usable & shrunk(layer.mask, 1)
@@ -184,7 +188,7 @@ def toned(layer: Layer, usable: Array) -> Layer:
     return layer.in_tone(Tone(_plausible(shift, face.mean_colour), contrast))
 
 
-def _plausible(shift: Array, colour: Array) -> Array:
+def _plausible(shift: Colour, colour: Colour) -> Colour:
     """Sheen makes a colour paler or deeper, but hardly turns it into another."""
     hue = colour[1:]
     saturation = float(np.clip(shift[1:] @ hue / (hue @ hue + 1e-3), *SATURATION_RANGE))

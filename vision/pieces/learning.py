@@ -29,22 +29,22 @@ NECK = 0.3  # of a piece's greatest width: two pieces of one colour that touch m
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LearntPieces:
     table: EmptyTable
     placements: tuple[Placement, ...]  # clockwise from the top of the picture
     hand: bool
 
 
-def learn(setup: Picture, empty: Picture | None) -> Lesson:
+def learn(setup: Picture, empty: Picture | None) -> LearntPieces:
     """Both pictures are at the working size."""
     if empty is not None:
         return _against(EmptyTable.of(empty).aligned_to(setup), setup, guessed=False)
-    lesson = _against(table_by_colour(setup), setup, guessed=True)
-    if not _is_full_circle(lesson.placements) and lesson.table.bold_print is not None:
+    learnt = _against(table_by_colour(setup), setup, guessed=True)
+    if not _is_full_circle(learnt.placements) and learnt.table.bold_print is not None:
         # A piece may share the cloth's colours.
-        second = _against(table_by_repeats(lesson.table.picture), setup, guessed=True)
-        return second if _is_full_circle(second.placements) else lesson
-    return lesson
+        second = _against(table_by_repeats(learnt.table.picture), setup, guessed=True)
+        return second if _is_full_circle(second.placements) else learnt
+    return learnt
 
 
 def warning_about(scene: Scene) -> SetUpWarning | None:
@@ -64,7 +64,7 @@ def _is_full_circle(things: Sequence[Placement] | Sequence[Blob]) -> bool:
     return len(things) == PIECES and is_round(np.array([thing.centre for thing in things]))
 
 
-def _against(table: EmptyTable, setup: Picture, guessed: bool) -> Lesson:
+def _against(table: EmptyTable, setup: Picture, guessed: bool) -> LearntPieces:
     everywhere = np.ones(setup.shape[:2], bool)
     first_guess = _things(table.view(setup, everywhere, ~everywhere))
     view = table.view(setup, everywhere, grown(first_guess, 1))  # now lit by the table alone
@@ -81,7 +81,7 @@ def _against(table: EmptyTable, setup: Picture, guessed: bool) -> Lesson:
     else:
         hand = hands_in(view, grown(covered, 2), covered) is not None
     if not chosen or len(chosen) > MOST_PIECES:
-        return Lesson(table, (), hand)
+        return LearntPieces(table, (), hand)
 
     middle = np.mean([thing.centre for thing in chosen], axis=0)
     chosen.sort(key=lambda thing: -np.arctan2(*(thing.centre - middle)))
@@ -89,7 +89,7 @@ def _against(table: EmptyTable, setup: Picture, guessed: bool) -> Lesson:
         table = table_around(setup, covered)
     evenly_lit = table.view(setup, everywhere, grown(covered, 2)).colours
     pieces = (cut_out(piece, thing, view, evenly_lit) for piece, thing in enumerate(chosen))
-    return Lesson(table, tuple(pieces), hand)
+    return LearntPieces(table, tuple(pieces), hand)
 
 
 def _may_be_pieces(things: Sequence[Blob], picture: Mask) -> list[Blob]:

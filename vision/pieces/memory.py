@@ -12,9 +12,9 @@ from vision.masks import grown
 from vision.pieces.faces import Face
 from vision.pieces.placement import Placement
 from vision.pieces.scene import Layer, Scene
-from vision.table.alignment import relief, undo_bump
+from vision.table.alignment import Relief, relief, undo_bump
 from vision.table.empty import EmptyTable, View
-from vision.types import Array, Homography, Mask, Picture
+from vision.types import Homography, Mask, Picture
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Memory:
 
     table: EmptyTable
     view: View  # the last picture that had no problem
-    view_relief: Array
+    view_relief: Relief
     camera: Homography  # the homography from the table's pixels to that picture's
     placements: tuple[Placement, ...]  # lowest first
     absent: tuple[Placement, ...] = ()  # as they were last seen
@@ -54,7 +54,7 @@ class Memory:
         return grown(self.scene.levels >= 0, 2)
 
     @cached_property
-    def relief(self) -> Array:
+    def relief(self) -> Relief:
         """Drawn from the table wherever that shows, so that small bumps cannot add up unseen."""
         things = grown(self.view.things | self.covered[::2, ::2], 2)
         return np.where(things, self.view_relief, self.table.relief)

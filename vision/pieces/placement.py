@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from vision.masks import Box, shrunk
 from vision.pieces.faces import Face
-from vision.pieces.poses import angle_of, placed
-from vision.types import Array
+from vision.pieces.poses import Pose, angle_of, placed
+from vision.table.colour import Colour
+from vision.types import Array, Colours, Mask, Plane, Points, Vector
+
+PixelIndices: TypeAlias = Array  # n, int: places in the whole table, counted row by row
 
 NUDGE_SIZES = 0.12  # the rules' twentieth of a size and two degrees, with room for our own error
 NUDGE_DEGREES = 8.0
@@ -19,11 +23,10 @@ NUDGE_DEGREES = 8.0
 class Tone:
     """How sheen and shade alter a face's colours where it now lies."""
 
-    shift: Array = field(default_factory=lambda: np.zeros(3, np.float32))
+    shift: Colour = field(default_factory=lambda: np.zeros(3, np.float32))
     contrast: float = 1.0
 
-    def applied(self, colours: Array, face: Face) -> Array:
-        """To an image."""
+    def applied(self, colours: Colours, face: Face) -> Colours:
         matrix = np.eye(3, 4, dtype=np.float32) * self.contrast
         matrix[:, -1] = face.mean_colour * (1 - self.contrast) + self.shift
         return cv2.transform(colours, matrix)
@@ -34,12 +37,12 @@ class Placement:
     piece: int
     face: Face
     flipped: bool
-    pose: Array
+    pose: Pose
     tone: Tone = field(default_factory=Tone)
     _footprints: dict[tuple[int, int], "Footprint"] = field(default_factory=dict, init=False)
 
     @property
-    def centre(self) -> Array:
+    def centre(self) -> Vector:
         return self.pose[:, 2]
 
     def differs_from(self, other: "Placement") -> bool:
@@ -71,35 +74,34 @@ class Placement:
 class Footprint:
     """A face drawn at a pose. Its images cover only its `box`."""
 
-    def __init__(self, face: Face, pose: Array, size: tuple[int, int]) -> None:
+    def __init__(self, face: Face, pose: Pose, size: tuple[int, int]) -> None:
         self._face, self._pose, self._size = face, pose, np.array(size)
         rim = placed(face.rim, pose)
         left, top = np.clip(rim.min(axis=0) - 2, 0, self._size - 2).astype(int).tolist()
         right, bottom = np.clip(rim.max(axis=0) + 4, 2, self._size).astype(int).tolist()
         self.box: Box = np.s_[top:bottom, left:right]
         self._within_box = pose - [[0, 0, left], [0, 0, top]], (right - left, bottom - top)
-        self.mask: Array = face.drawn(face.mask.astype(np.float32), *self._within_box) > 0.5
+        self.mask: Mask = face.drawn(face.mask.astype(np.float32), *self._within_box) > 0.5
 
     @cached_property
-    def look(self) -> tuple[Array, Array]:
+    def look(self) -> tuple[Colours, Plane]:
         """Colours, and how much a difference from them counts."""
         look = self._face.drawn(self._face.look, *self._within_box)
         return cv2.cvtColor(look, cv2.COLOR_BGRA2BGR), cv2.extractChannel(look, 3)
 
     @cached_property
-    def plain(self) -> Array:
+    def plain(self) -> Mask:
         """Where the piece has no lines of its own."""
         return shrunk(self.mask, 2) & (not self._face.patterned)
 
     @cached_property
-    def rim(self) -> Array:
+    def rim(self) -> PixelIndices:
         return self._pixels(self._face.rim)
 
     @cached_property
-    def surround(self) -> Array:
+    def surround(self) -> PixelIndices:
         return self._pixels(self._face.surround)
 
-    def _pixels(self, points: Array) -> Array:
-        """Their places in the whole table, counted row by row, as `take` wants them."""
+    def _pixels(self, points: Points) -> PixelIndices:
         columns, rows = np.clip(placed(points, self._pose) + 0.5, 0, self._size - 1).astype(int).T
         return np.asarray(rows * self._size[0] + columns)

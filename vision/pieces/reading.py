@@ -30,7 +30,7 @@ FAINT_LINES = 0.06  # new lines on a piece of its colour, which may be its rim
 
 
 @dataclass(frozen=True)
-class Reading:
+class Outcome:
     """With a hand or a lost piece, the rest is what to believe if that will not go away."""
 
     memory: Memory
@@ -40,7 +40,7 @@ class Reading:
     lost_track: bool
 
 
-def read(sighting: Sighting, arm: Mask | None = None) -> Reading:
+def read(sighting: Sighting, arm: Mask | None = None) -> Outcome:
     """`arm` is a hand that has been found already."""
     memory = sighting.memory
     hand = sighting.resting_hand() if arm is None else arm
@@ -66,7 +66,7 @@ def read(sighting: Sighting, arm: Mask | None = None) -> Reading:
     fouls = () if lost_track else _fouls(memory, scene, moved, [] if lost else gone)
     after = _remembered(sighting, scene, lost, strange, hand)
     moved = tuple(sorted((*moved, *at_the_edge)))
-    return Reading(after, moved, fouls, new_hand, lost_track)
+    return Outcome(after, moved, fouls, new_hand, lost_track)
 
 
 def _gone(memory: Memory, scene: Scene) -> list[Placement]:

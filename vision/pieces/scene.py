@@ -16,9 +16,10 @@ from vision.images import capped
 from vision.masks import Box, area_of, blobs, closed, opened, shrunk
 from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
 from vision.pieces.placement import Footprint, Placement, Tone
+from vision.pieces.poses import Pose
 from vision.table.colour import distance2
 from vision.table.empty import CHANGED, View
-from vision.types import Array
+from vision.types import Array, Mask, Plane
 
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
 UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match, better than none
@@ -36,7 +37,7 @@ class Layer:
 
     placement: Placement
     view: View
-    change: Array | None = None  # since the last picture, if it lies as it did; NaN where hidden
+    change: Plane | None = None  # since the last picture, if it lies as it did; NaN where hidden
 
     @cached_property
     def footprint(self) -> Footprint:
@@ -52,11 +53,11 @@ class Layer:
         return self.footprint.box
 
     @property
-    def mask(self) -> Array:
+    def mask(self) -> Mask:
         return self.footprint.mask
 
     @cached_property
-    def cost(self) -> Array:
+    def cost(self) -> Plane:
         face = self.placement.face
         if face.colours is None:
             return np.full(self.mask.shape, UNSEEN_FACE_COST, np.float32)
@@ -69,10 +70,10 @@ class Layer:
         return np.asarray(cost * self.view.in_frame[self.box])
 
     @cached_property
-    def changed(self) -> Array:
+    def changed(self) -> Mask:
         return np.zeros_like(self.mask) if self.change is None else self.change > CHANGED
 
-    def at(self, pose: Array) -> "Layer":
+    def at(self, pose: Pose) -> "Layer":
         return Layer(replace(self.placement, pose=pose), self.view)
 
     def in_tone(self, tone: Tone) -> "Layer":
@@ -95,24 +96,24 @@ def _once_a_layer(question: Callable[["Scene", Layer], T]) -> Callable[["Scene",
 @dataclass(frozen=True, eq=False)
 class Scene:
     view: View
-    bare_cost: Array  # of each pixel with no piece on it
+    bare_cost: Plane  # of each pixel with no piece on it
     layers: tuple[Layer, ...]  # lowest first
     _answers: dict[tuple[object, Layer], Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def levels(self) -> Array:
-        """The index of the top layer at each pixel, or -1."""
+        """Height x width, int8: the index of the top layer at each pixel, or -1."""
         levels = np.full(self.bare_cost.shape, -1, np.int8)
         for level, layer in enumerate(self.layers):
             np.copyto(levels[layer.box], level, where=layer.mask)
         return levels
 
     @cached_property
-    def costs(self) -> Array:
+    def costs(self) -> Plane:
         height, width = self.bare_cost.shape
         return self.costs_within(np.s_[0:height, 0:width])
 
-    def costs_within(self, box: Box) -> Array:
+    def costs_within(self, box: Box) -> Plane:
         costs = self.bare_cost[box].copy()
         for layer in self.layers:
             if shared := _shared(box, layer.box):
@@ -147,7 +148,7 @@ class Scene:
         return next((layer for layer in self.layers if layer.piece == piece), None)
 
     @_once_a_layer
-    def on_top(self, layer: Layer) -> Array:
+    def on_top(self, layer: Layer) -> Mask:
         """Within the layer's box."""
         return np.asarray(self.levels[layer.box] == self.layers.index(layer))
 
@@ -156,11 +157,11 @@ class Scene:
         return area_of(self.on_top(layer)) / max(1, area_of(layer.mask))
 
     @_once_a_layer
-    def visible(self, layer: Layer) -> Array:
+    def visible(self, layer: Layer) -> Mask:
         """On top, in the picture, and clear of every rim."""
         return shrunk(self.on_top(layer) & self.view.in_frame[layer.box], 1)
 
-    def share(self, layer: Layer, flags: Array) -> float:
+    def share(self, layer: Layer, flags: Mask) -> float:
         """How much of what shows of a layer is flagged. A sliver is too little to judge by."""
         visible = self.visible(layer)
         return area_of(flags & visible) / max(area_of(visible), SLIVER * layer.placement.face.area)
@@ -201,7 +202,8 @@ class Scene:
 def rim_cost(edges: Array, on_plain: Array) -> Array:
     """A rim that fails to show counts against a pose, and one across a plain piece speaks for it.
 
-    That line is all there is to see of one piece on another of its colour.
+    That line is all there is to see of one piece on another of its colour. Both arguments and
+    the result have one value for each of the same pixels.
     """
     costs = 1 - edges
     if on_plain.any():
@@ -209,7 +211,7 @@ def rim_cost(edges: Array, on_plain: Array) -> Array:
     return costs
 
 
-def overlap(one: Layer, other: Layer) -> Array:
+def overlap(one: Layer, other: Layer) -> Mask:
     """The pixels that two layers share, within the first one's box."""
     shared = np.zeros(one.mask.shape, bool)
     if boxes := _shared(one.box, other.box):

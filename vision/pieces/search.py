@@ -18,11 +18,11 @@ from vision.pieces.fitting import (
     scattered,
 )
 from vision.pieces.placement import Tone
-from vision.pieces.poses import rigid_pose
+from vision.pieces.poses import Pose, Poses, rigid_pose
 from vision.pieces.scene import MISFIT, UNSEEN_FACE_COST
 from vision.pieces.sweep import rough_poses, stencils
-from vision.table.colour import nearest_distance2, veiled
-from vision.types import Array
+from vision.table.colour import ColourList, nearest_distance2, veiled
+from vision.types import Array, Plane
 
 LOOSE_COST = 0.2  # a pixel that is merely one of the face's colours is a weak match
 SHEEN_LEVELS = (-22, 0, 22)  # of 255: it may have been learnt with more sheen, or with less
@@ -33,7 +33,7 @@ PRINT_ON_TABLE_COST = 0.5  # the most that open table counts against a print, wh
 PRINT_GAP = np.ones((5, 5))  # the widest such part of a print
 
 
-def find_pose(face: Face, backdrop: Backdrop) -> Array | None:
+def find_pose(face: Face, backdrop: Backdrop) -> Pose | None:
     """By outline and colours first; then the print tells apart the turns that remain."""
     outline = OutlineFitter(face, backdrop, _savings(face, backdrop))
     poses = rough_poses(face, outline.savings, partly_hidden=backdrop.hidden is not None)
@@ -57,7 +57,7 @@ def find_pose(face: Face, backdrop: Backdrop) -> Array | None:
     return np.asarray(best[0])
 
 
-def _at_like_turns(face: Face, poses: Array) -> Array:
+def _at_like_turns(face: Face, poses: Poses) -> Poses:
     """Each pose at every turn that gives the same outline."""
     period = 360 / face.outline_symmetry if face.outline_symmetry else DISC_TURN_DEGREES
     turns = [
@@ -66,18 +66,18 @@ def _at_like_turns(face: Face, poses: Array) -> Array:
     return np.asarray(poses[:, None] @ np.array(turns, np.float32)).reshape(-1, 2, 3)[:MOST_TURNS]
 
 
-def retried_on_the_print(fitter: PrintFitter, poses: Array) -> Array:
+def retried_on_the_print(fitter: PrintFitter, poses: Poses) -> Poses:
     """The best pose, as a list of one, from many starts near those given."""
     return _on_the_print(fitter, scattered(fitter.face, np.resize(poses, (RETRIES, 2, 3))))
 
 
-def _on_the_print(fitter: PrintFitter, poses: Array) -> Array:
+def _on_the_print(fitter: PrintFitter, poses: Poses) -> Poses:
     few, many = fitter.face.few_samples, fitter.face.many_samples
     poses = fitter.ranked(fitter.improved(poses, few, (1.5,)), few, within=0.25)[:8]
     return fitter.ranked(fitter.improved(poses, few, (1.5, 1.0)), many)[:1]
 
 
-def _savings(face: Face, backdrop: Backdrop) -> Array:
+def _savings(face: Face, backdrop: Backdrop) -> Plane:
     """What each pixel would save if the face covered it with whichever of its colours suits."""
     scene = backdrop.scene
     savings = scene.costs.copy()
@@ -89,7 +89,7 @@ def _savings(face: Face, backdrop: Backdrop) -> Array:
     else:
         palette = _in_any_sheen(face)
 
-        def cost(colours: Array) -> Array:
+        def cost(colours: ColourList) -> Array:
             mismatch = nearest_distance2(colours.reshape(-1, 3), palette, *LOOSE_TOLERANCE)
             return np.asarray(np.minimum(mismatch + LOOSE_COST, CONTRADICTION))
 
@@ -110,7 +110,7 @@ def _savings(face: Face, backdrop: Backdrop) -> Array:
 
 
 @once_while_alive
-def _in_any_sheen(face: Face) -> Array:
+def _in_any_sheen(face: Face) -> ColourList:
     return np.vstack([veiled(face.palette, sheen) for sheen in SHEEN_LEVELS])
 
 

@@ -9,15 +9,17 @@ import numpy as np
 from vision.images import enlarged
 from vision.masks import area_of
 from vision.pieces.memory import Memory, on_the_table
+from vision.pieces.placement import Placement
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.working_size import WORKING_PIXELS
-from vision.table.alignment import find_bump, is_mismatched, relief
+from vision.table.alignment import Relief, find_bump, is_mismatched, relief
 from vision.table.empty import CHANGED, View
 from vision.table.hands import HAND_AREA, hands_in
-from vision.types import Array, Homography, Mask, Picture, Plane
+from vision.types import Homography, Mask, Picture, Plane
 
 LEAST_DETAIL = 8  # of a relief's 255: a step of about 1% in brightness
 DETAIL_OVER_NOISE = 2.2
+DAZZLING = 0.45  # in log brightness, against the whole picture: more than any sheen
 WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over its face's area
 
 
@@ -25,7 +27,7 @@ WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over it
 class Sighting:
     memory: Memory
     view: View
-    view_relief: Array
+    view_relief: Relief
     camera: Homography  # from the table's pixels to the picture's
 
     @classmethod
@@ -86,6 +88,16 @@ class Sighting:
             return None
         still = hand & ~self.changed
         return still if area_of(still) > area_of(hand) / 2 else None
+
+    def is_dazzled(self, placement: Placement) -> bool:
+        """Whether new glare lies around that place: it can wash a print, or a whole piece, out."""
+        surround = Layer(placement, self.view).footprint.surround
+
+        def brightness(view: View) -> float:
+            grey = cv2.cvtColor(view.picture, cv2.COLOR_BGR2GRAY)
+            return float(np.log1p(np.median(grey.take(surround))) - np.log1p(np.median(grey)))
+
+        return brightness(self.view) - max(0, brightness(self.memory.view)) > DAZZLING
 
     def arm(self) -> Mask | None:
         """Something from the edge that is too large to be pieces, so that no search is needed."""

@@ -8,8 +8,8 @@ import numpy as np
 from vision.caching import once_while_alive
 from vision.masks import Box, blobs, grown
 from vision.pieces.faces import Face
-from vision.pieces.poses import rigid_pose
-from vision.types import Array, Point
+from vision.pieces.poses import Poses, rigid_pose
+from vision.types import Array, Plane, Point
 
 SHRINK = 3  # the thinnest piece is then four pixels wide
 TURN_DEGREES = 9.0  # moves the end of the longest piece by less than half its width
@@ -28,7 +28,7 @@ class _Peak(NamedTuple):
     centre: Point
 
 
-def rough_poses(face: Face, savings: Array, partly_hidden: bool) -> Array:
+def rough_poses(face: Face, savings: Plane, partly_hidden: bool) -> Poses:
     """The few poses at which the silhouette covers most savings."""
     small = cv2.resize(savings, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
     angles, silhouettes = stencils(face)
@@ -52,7 +52,7 @@ def rough_poses(face: Face, savings: Array, partly_hidden: bool) -> Array:
     return np.array([rigid_pose(p.angle, np.array(p.centre)) for p in best]).reshape(-1, 2, 3)
 
 
-def _regions(savings: Array, face: Face) -> list[Box]:
+def _regions(savings: Plane, face: Face) -> list[Box]:
     promising = savings > PROMISING
     worth = [
         (float(savings[blob.box][blob.mask & promising[blob.box]].sum()), blob.box)
@@ -72,7 +72,7 @@ def _period(face: Face) -> float:
 
 
 @once_while_alive
-def stencils(face: Face) -> tuple[Array, list[Array]]:
+def stencils(face: Face) -> tuple[Array, list[Plane]]:
     """Each distinct angle, and the face's shrunk silhouette at it."""
     period = _period(face)
     angles = np.linspace(0, period, round(period / TURN_DEGREES), endpoint=False)

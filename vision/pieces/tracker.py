@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from vision.masks import area_of
+from vision.pieces.camera_moves import camera_from_pieces
 from vision.pieces.learning import learn, warning_about
 from vision.pieces.memory import Memory
 from vision.pieces.patience import Patience
 from vision.pieces.placement import Placement
 from vision.pieces.poses import angle_of, placed
-from vision.pieces.reading import Reading, is_under, read
+from vision.pieces.reading import Outcome, is_under, read
 from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.sighting import Sighting
 from vision.pieces.stacking import lying_on
@@ -20,14 +21,11 @@ from vision.pieces.storage import Saved, TrackerError, decode, encode
 from vision.pieces.vetting import Vetting
 from vision.pieces.working_size import at_working_size
 from vision.table.problems import Problem
-from vision.types import Homography, Outline, Picture, Points
+from vision.types import Outline, Picture, Points
 
 __all__ = ["PieceTracker", "TrackerError"]
 
 IN_VIEW = 0.7  # of a piece's area
-MOVED_AS_ONE = 5  # so many pieces that keep their places among each other show a camera's move
-SAME_PLACE_PX = 4
-SPREAD_OUT = 2.2  # the pieces' mean distance from their middle, in sizes: a figure has less
 
 
 class PieceTracker:
@@ -38,13 +36,13 @@ class PieceTracker:
         self._vetting = Vetting()
         problem, memory = self._vetting.problem(setup, small), None
         if problem is None:
-            lesson = learn(small, None if empty is None else at_working_size(empty))
-            if lesson.hand:
+            learnt = learn(small, None if empty is None else at_working_size(empty))
+            if learnt.hand:
                 problem = Problem.HAND
-            elif lesson.placements:
+            elif learnt.placements:
                 everywhere = np.ones(small.shape[:2], bool)
                 memory = Memory.of_picture(
-                    lesson.table, small, everywhere, camera=np.eye(3), placements=lesson.placements
+                    learnt.table, small, everywhere, camera=np.eye(3), placements=learnt.placements
                 )
         self._start(Saved((setup.shape[1], setup.shape[0]), problem, memory))
 
@@ -104,40 +102,24 @@ class PieceTracker:
         hidden, out_of_view = _hidden(reading.memory), _out_of_view(reading.memory)
         return Layout(pieces, reading.moved, reading.fouls, None, hidden, out_of_view)
 
-    def _read(self, picture: Picture, memory: Memory) -> Reading | Problem:
+    def _read(self, picture: Picture, memory: Memory) -> Outcome | Problem:
         sighting = Sighting.of(picture, memory)
         if sighting.is_misaligned:
             return Problem.CAMERA_MOVED
         if (arm := sighting.arm()) is not None:
             return Problem.HAND if self._patience.waits_for(arm, sighting) else read(sighting, arm)
         reading = read(sighting)
-        if (camera := _camera_from_pieces(memory, reading)) is not None:
+        if (camera := camera_from_pieces(memory, reading.memory, reading.moved)) is not None:
             again = Sighting.of(picture, memory, camera)
             if not again.is_misaligned:
                 sighting, reading = again, read(again)
         if reading.hand is not None:
             return Problem.HAND if self._patience.waits_for(reading.hand, sighting) else reading
+        if any(sighting.is_dazzled(memory.last_seen[foul.piece]) for foul in reading.fouls):
+            return Problem.GLARE
         if reading.lost_track and self._patience.waits_for_lost_piece():
             return Problem.LOST_TRACK
         return reading
-
-
-def _camera_from_pieces(before: Memory, reading: Reading) -> Homography | None:
-    """On a blank table, only the pieces show that the camera has moved: they all move as one."""
-    moved = [
-        placement for placement in reading.memory.placements if placement.piece in reading.moved
-    ]
-    if len(moved) < MOVED_AS_ONE:
-        return None
-    start = np.array([before.last_seen[placement.piece].centre for placement in moved])
-    end = np.array([placement.centre for placement in moved])
-    spread = np.linalg.norm(start - start.mean(axis=0), axis=1).mean()
-    if spread < SPREAD_OUT * np.mean([placement.face.size for placement in moved]):
-        return None  # players do slide a whole figure
-    shift, agreed = cv2.estimateAffine2D(start, end, ransacReprojThreshold=SAME_PLACE_PX)
-    if shift is None or agreed.sum() < MOVED_AS_ONE or not 0.7 < np.linalg.det(shift[:, :2]) < 1.4:
-        return None
-    return np.asarray(reading.memory.camera @ np.vstack([shift, [0, 0, 1]]))
 
 
 def _hidden(memory: Memory) -> tuple[int, ...]:

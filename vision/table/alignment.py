@@ -5,12 +5,15 @@ Pictures are compared by their reliefs: fine detail without the light, uint8, at
 
 from collections.abc import Sequence
 from itertools import product
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from vision.images import halved
-from vision.types import Array, Homography, Picture, Points
+from vision.types import Array, Homography, Image, Picture, Points, Vector
+
+Relief: TypeAlias = Array  # half the working height x half the width, uint8, 128 where flat
 
 # Lengths are pixels of a relief.
 STILL_PX = 0.12  # about the tracking noise
@@ -27,14 +30,14 @@ _HALF = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])  # working pixel
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 16)
 
 
-def relief(picture: Picture) -> Array:
+def relief(picture: Picture) -> Relief:
     """Fine detail without the light, in bytes, at half size."""
     brightness = cv2.LUT(halved(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)), _LOGARITHM)
     detail = brightness - cv2.blur(brightness, (9, 9))
     return np.asarray(128 + 127 * detail / (np.abs(detail) + 0.15), np.uint8)
 
 
-def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Homography | None:
+def find_bump(before: Relief, now: Relief, landmarks: Sequence[Vector] = ()) -> Homography | None:
     """The map from working pixels of one relief to the other's, or None if none does better.
 
     A checked cloth lines up with itself one square further on, so the pieces' centres serve as
@@ -50,7 +53,7 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Hom
     if len(start) and np.median(np.linalg.norm(end - start, axis=1)) < STILL_PX:
         return None
 
-    def error(bump: Array) -> float:
+    def error(bump: Homography) -> float:
         return _error(before, now, bump)
 
     guesses = _guesses(before, now, landmarks)
@@ -70,7 +73,7 @@ def find_bump(before: Array, now: Array, landmarks: Sequence[Array] = ()) -> Hom
     return np.asarray(np.linalg.inv(_HALF) @ best @ _HALF)
 
 
-def is_mismatched(before: Array, now: Array) -> bool:
+def is_mismatched(before: Relief, now: Relief) -> bool:
     """Whether the table has a grain or a print, and that lies elsewhere in the two reliefs."""
     if _correlation(before, now) > MISMATCHED:
         return False
@@ -78,12 +81,12 @@ def is_mismatched(before: Array, now: Array) -> bool:
     return bool(np.median(strength) > PLAIN_RELIEF)
 
 
-def undo_bump(image: Array, bump: Homography, border: int = cv2.BORDER_REPLICATE) -> Array:
+def undo_bump(image: Image, bump: Homography, border: int = cv2.BORDER_REPLICATE) -> Image:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(image, bump, image.shape[1::-1], flags=flags, borderMode=border)
 
 
-def _unshifted(before: Array, now: Array) -> bool:
+def _unshifted(before: Relief, now: Relief) -> bool:
     """The quick test: in each quarter, a pixel's shift either way fits equally badly."""
     height, width = (length // 2 - 1 for length in before.shape)
 
@@ -100,7 +103,7 @@ def _unshifted(before: Array, now: Array) -> bool:
     return True
 
 
-def _track(before: Array, now: Array, corners: Points, levels: int) -> tuple[Points, Points]:
+def _track(before: Relief, now: Relief, corners: Points, levels: int) -> tuple[Points, Points]:
     ends, found, _ = cv2.calcOpticalFlowPyrLK(
         before, now, corners, corners.copy(), winSize=(13, 13), maxLevel=levels
     )
@@ -108,7 +111,7 @@ def _track(before: Array, now: Array, corners: Points, levels: int) -> tuple[Poi
     return corners[kept], ends.reshape(-1, 2)[kept]
 
 
-def _guesses(before: Array, now: Array, landmarks: Sequence[Array]) -> list[Array]:
+def _guesses(before: Relief, now: Relief, landmarks: Sequence[Vector]) -> list[Homography]:
     """Rough bumps, from where the patch round each landmark is found again."""
     margin = LANDMARK_REACH_PX + LONGEST_BUMP_PX
     before, now = (np.pad(image, margin, constant_values=128) for image in (before, now))
@@ -130,7 +133,7 @@ def _guesses(before: Array, now: Array, landmarks: Sequence[Array]) -> list[Arra
     return [shift] if turn is None else [shift, np.vstack([turn, [0, 0, 1]])]
 
 
-def _matched(before: Array, now: Array) -> list[Array]:
+def _matched(before: Relief, now: Relief) -> list[Homography]:
     """Rough maps for a move of any size: a half turn, and what matched ORB features suggest."""
     height, width = before.shape
     maps = [np.array([[-1.0, 0, width - 1], [0, -1, height - 1], [0, 0, 1]])]
@@ -150,7 +153,9 @@ def _matched(before: Array, now: Array) -> list[Array]:
     return maps
 
 
-def _refined(before: Array, now: Array, corners: Points, bump: Array, levels: int) -> Array | None:
+def _refined(
+    before: Relief, now: Relief, corners: Points, bump: Homography, levels: int
+) -> Homography | None:
     """Follows the corners from a rough map to an exact one, if enough of them agree on it."""
     size = np.array(before.shape[::-1])
     for pyramid in (levels, min(levels, 1), 0):
@@ -180,12 +185,12 @@ def _is_widespread(shares: Points) -> bool:
     return bool(shares.std(axis=0).min() > 0.17)
 
 
-def _spread_out(before: Array, now: Array, bump: Array, middle: Array) -> Array:
+def _spread_out(before: Relief, now: Relief, bump: Homography, middle: Vector) -> Homography:
     """Lines up a small area first, where the guess cannot be a whole stripe out, then more."""
     rows, columns = np.indices(before.shape)
     distance = np.hypot(columns - middle[0], rows - middle[1])
     criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 1e-3)
-    warp: Array = bump.astype(np.float32)
+    warp: Homography = bump.astype(np.float32)
     for radius in (55, 110, np.inf):
         area = (distance < radius).view(np.uint8)
         try:
@@ -197,17 +202,17 @@ def _spread_out(before: Array, now: Array, bump: Array, middle: Array) -> Array:
     return warp.astype(float)
 
 
-def _error(before: Array, now: Array, bump: Array) -> float:
+def _error(before: Relief, now: Relief, bump: Homography) -> float:
     """The mean squared difference between the reliefs, both softened as warping softens one."""
     before, now = _softened(before), _softened(undo_bump(now, bump))
     return cv2.norm(before, now, cv2.NORM_L2SQR) / float(before.size)
 
 
-def _correlation(before: Array, now: Array) -> float:
+def _correlation(before: Relief, now: Relief) -> float:
     """Of their signs, so that a few bold pieces cannot outvote the table's grain."""
     before, now = (_softened(each)[::2, ::2] > 127 for each in (before, now))
     return 2 * float(np.mean(before == now)) - 1
 
 
-def _softened(relief: Array) -> Array:
+def _softened(relief: Relief) -> Relief:
     return cv2.blur(relief, (3, 3))[8:-8, 8:-8]

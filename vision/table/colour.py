@@ -4,18 +4,23 @@ A colour is (brightness, red against green, yellow against blue), all as logarit
 lamp multiplies the light, so here it merely adds to a colour, and mostly to the first channel.
 """
 
+from typing import TypeAlias
+
 import cv2
 import numpy as np
 
 from vision.images import bands
-from vision.types import Array, Picture
+from vision.types import Array, Colours, Picture, Plane
+
+Colour: TypeAlias = Array  # 3, float32
+ColourList: TypeAlias = Array  # n x 3, float32
 
 BLACK_LEVEL = 32.0  # added before the logarithm, so that noise in the dark is not magnified
 _FROM_LOG_BGR = np.array([[0.2, 0.45, 0.35], [0, -1, 1], [-0.8, 0.4, 0.4]], np.float32)
 _LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
 
 
-def to_colours(picture: Picture, gain: Array | float = 1.0) -> Array:
+def to_colours(picture: Picture, gain: Array | float = 1.0) -> Colours:
     """`gain` scales blue, green and red first, to undo a change of exposure or of lamp."""
     logarithms = np.log(_LEVELS * gain * np.ones(3) + BLACK_LEVEL).astype(np.float32)
     colours = np.empty(picture.shape, np.float32)
@@ -24,18 +29,20 @@ def to_colours(picture: Picture, gain: Array | float = 1.0) -> Array:
     return colours
 
 
-def to_picture(colours: Array) -> Picture:
+def to_picture(colours: Colours) -> Picture:
     levels = cv2.exp(cv2.transform(colours, np.linalg.inv(_FROM_LOG_BGR))) - BLACK_LEVEL
     return np.asarray(np.clip(levels + 0.5, 0, 255), np.uint8)
 
 
-def veiled(colours: Array, levels: float) -> Array:
+def veiled(colours: ColourList, levels: float) -> ColourList:
     """A list of colours with some white added, as sheen adds it."""
     light = np.exp(colours @ np.linalg.inv(_FROM_LOG_BGR).T) + levels
     return np.asarray(np.log(np.maximum(light, BLACK_LEVEL)) @ _FROM_LOG_BGR.T, np.float32)
 
 
-def distance2(image: Array, brightness: float, hue: float, origin: Array | None = None) -> Array:
+def distance2(
+    image: Colours, brightness: float, hue: float, origin: Colours | None = None
+) -> Plane:
     """Each pixel's squared distance from zero, or from `origin`'s, in the two tolerances."""
     weights = np.array([[brightness**-2, hue**-2, hue**-2]], np.float32)
     distances = np.empty(image.shape[:2], image.dtype)
@@ -45,7 +52,9 @@ def distance2(image: Array, brightness: float, hue: float, origin: Array | None 
     return distances
 
 
-def nearest_distance2(colours: Array, palette: Array, brightness: float, hue: float) -> Array:
+def nearest_distance2(
+    colours: ColourList, palette: ColourList, brightness: float, hue: float
+) -> Array:
     """For a list of colours, the `distance2` to the nearest in a palette."""
     units = np.array([1 / brightness, 1 / hue, 1 / hue], np.float32)
     colours, palette = colours.T * units[:, None], palette * units
@@ -53,12 +62,12 @@ def nearest_distance2(colours: Array, palette: Array, brightness: float, hue: fl
     return np.asarray(squares.min(axis=0) + (colours * colours).sum(axis=0))
 
 
-def local_range(colours: Array) -> Array:
+def local_range(colours: Colours) -> Colours:
     """How much each channel varies within a pixel's reach."""
     return cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
-def main_colours(colours: Array, count: int) -> Array:
+def main_colours(colours: ColourList, count: int) -> ColourList:
     """Means of equal groups, from one end of the colours' range to the other."""
     spread = colours - colours.mean(axis=0)
     ordered = colours[np.argsort(spread @ np.linalg.eigh(spread.T @ spread)[1][:, -1])]

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.images import bands, capped, enlarged, halved, median
 from vision.masks import area_of, grown, shrunk
-from vision.table.alignment import find_bump, relief, undo_bump
+from vision.table.alignment import Relief, find_bump, relief, undo_bump
 from vision.table.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
 from vision.table.grain import Detail, Grain
 from vision.table.light import faded_contrast, light_field, still_lit_by
@@ -104,7 +104,7 @@ class EmptyTable:
         return np.asarray(trust / (1 + EDGE_LENIENCE * roughness))
 
     @cached_property
-    def relief(self) -> Array:
+    def relief(self) -> Relief:
         return relief(self.picture)
 
     @cached_property

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.table.problems import Problem
-from vision.types import Array, Picture
+from vision.types import Mask, Picture
 
 # A third of the camera's picture: averages noise away, and keeps a sheet's edge. A wide
 # picture shows more table, not smaller sheets, so its short side sets the scale.
@@ -49,7 +49,7 @@ def picture_problem(picture: Picture) -> Problem | None:
     return None
 
 
-def glare_mask(small: Picture) -> Array:
+def glare_mask(small: Picture) -> Mask:
     """True where a reflection has burnt out a thumbnail.
 
     Glare fades into its surroundings, whereas paper that is merely overexposed ends at an edge.

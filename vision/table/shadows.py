@@ -7,6 +7,8 @@ come in from the picture's edge and lack the dark rim of a solid thing. Lengths 
 the picture's size.
 """
 
+from typing import TypeAlias
+
 import cv2
 import numpy as np
 
@@ -14,7 +16,10 @@ from vision.images import enlarged, halved, median
 from vision.masks import Blob, area_of, grown, opened, shrunk
 from vision.table.colour import local_range
 from vision.table.grain import BLACK_LEVEL, LOGARITHM, Grain
-from vision.types import Array, Colours, Mask, Picture
+from vision.types import Array, Colours, Image, Mask, Picture
+
+Levels: TypeAlias = Array  # half the height x half the width x 3, uint8: log ratios, 128 for none
+Light: TypeAlias = Array  # 3, float: the log ratios of blue, green and red
 
 # Ratios are natural logarithms, kept in bytes for OpenCV's quick filters.
 _LEVELS_A_UNIT = 50
@@ -67,11 +72,11 @@ def without_sharp_shadows(picture: Picture, expected: Picture, bare: Mask, grain
     return _relit(picture, _light_everywhere(levels, lit), ratio) if lit.any() else picture
 
 
-def _within(region: Blob, image: Array) -> Array:
+def _within(region: Blob, image: Image) -> Array:
     return np.asarray(image[region.box][region.mask])
 
 
-def _largest_channel(image: Array) -> Array:
+def _largest_channel(image: Image) -> Image:
     blue, green, red = cv2.split(image)
     return cv2.max(cv2.max(blue, green), red)
 
@@ -88,19 +93,19 @@ def _regions(smooth: Mask) -> list[Blob]:
     return regions
 
 
-def _light_of(region: Blob, levels: Array) -> Array:
+def _light_of(region: Blob, levels: Levels) -> Light:
     """The median ratio of blue, green and red."""
     stride = max(1, round((region.area / 400) ** 0.5))
     sample = levels[region.box][::stride, ::stride][region.mask[::stride, ::stride]]
     return median(sample if len(sample) else _within(region, levels)) / _LEVELS_A_UNIT
 
 
-def _is_coloured(light: Array) -> bool:
+def _is_coloured(light: Light) -> bool:
     """More than a shadow is: the grain shows through a glass of juice too."""
     return bool(np.abs(light - light.mean()).max() > TINT + TINT_PER_DEPTH * abs(light.mean()))
 
 
-def _is_shadow_on_blank(region: Blob, light: Array, levels: Array) -> bool:
+def _is_shadow_on_blank(region: Blob, light: Light, levels: Levels) -> bool:
     """`light` is the region's against the open table's: negative for a shadow that has come."""
     if abs(light.mean()) > GREATEST_DEPTH:
         return False
@@ -120,7 +125,7 @@ def _is_shadow_on_blank(region: Blob, light: Array, levels: Array) -> bool:
     return bool(rim.any() and deeper.mean() < MOST_RIM)
 
 
-def _light_everywhere(levels: Array, lit: Mask) -> Array:
+def _light_everywhere(levels: Levels, lit: Mask) -> Levels:
     """Each pixel takes the nearest known light, which carries an edge straight on over a piece."""
     _, nearest = cv2.distanceTransformWithLabels(
         (~lit).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
@@ -129,7 +134,7 @@ def _light_everywhere(levels: Array, lit: Mask) -> Array:
     return np.asarray(levels.reshape(-1, 3).take(places, axis=0))
 
 
-def _relit(picture: Picture, levels: Array, ratio: Colours) -> Picture:
+def _relit(picture: Picture, levels: Levels, ratio: Colours) -> Picture:
     """Near a shadow's edge, the light is whatever the picture shows between its two sides."""
     reach = np.ones((2 * PENUMBRA_PX + 1,) * 2, np.uint8)
     darkest, light, brightest = (

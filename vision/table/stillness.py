@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.types import Array, Picture
+from vision.types import Image, Picture
 
 _WIDTH_PX = 160  # about 4 mm a pixel: a fingertip is several, and sensor noise averages out
 _DARK_FLOOR = 24  # grey levels added before the logarithm, so that noise in shadows is no motion
@@ -18,13 +18,13 @@ class Glimpse:
         size = (width_px, max(1, round(picture.shape[0] * width_px / picture.shape[1])))
         # Averaging is several times quicker by a whole factor, so get to twice the size first.
         double = cv2.resize(picture, (2 * size[0], 2 * size[1]))
-        self._levels: Array = cv2.LUT(cv2.resize(double, size, interpolation=cv2.INTER_AREA), _LOG)
+        self._levels: Image = cv2.LUT(cv2.resize(double, size, interpolation=cv2.INTER_AREA), _LOG)
 
     def changed_share(self, earlier: "Glimpse") -> float:
         changed = self.changed(earlier)
         return cv2.countNonZero(changed) / changed.size
 
-    def changed(self, earlier: "Glimpse") -> Array:
+    def changed(self, earlier: "Glimpse") -> Image:
         """255 at each pixel that changed, light aside."""
         if self._levels.shape != earlier._levels.shape:
             return np.full(self._levels.shape[:2], 255, np.uint8)

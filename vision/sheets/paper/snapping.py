@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.sheets.paper.rectangles import corners_of
-from vision.types import Array, Picture, Quad
+from vision.types import Array, Picture, Quad, Vector
 
 _ALONG = np.linspace(0.1, 0.9, 32)  # where a side is sampled: corners may be round or curled
 _STEPS = 6  # to either side of the estimate
@@ -35,7 +35,7 @@ def snap_to_edges(picture: Picture, corners: Quad, reach_px: float) -> Quad:
     return corners_of(np.array(lines))
 
 
-def _edge_strengths(picture: Picture, start: Array, end: Array, step: Array) -> Array:
+def _edge_strengths(picture: Picture, start: Vector, end: Vector, step: Vector) -> Array:
     """Steps across the side x samples along it: how sharply the picture changes, going out."""
     across = np.arange(-_STEPS - 1, _STEPS + 2)[:, None, None] * step
     points = (start + _ALONG[:, None] * (end - start) + across).astype(np.float32)
@@ -46,6 +46,6 @@ def _edge_strengths(picture: Picture, start: Array, end: Array, step: Array) -> 
     return np.asarray(np.log1p(np.maximum(darkening, -darkening / 2) / _CLEAR_EDGE))
 
 
-def _outwards(start: Array, end: Array) -> Array:
+def _outwards(start: Vector, end: Vector) -> Vector:
     dx, dy = end - start
     return np.asarray(np.array([dy, -dx]) / max(np.hypot(dx, dy), 1e-6))
