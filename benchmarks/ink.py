@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.running import Options, over_seeds
 from companion.simulator.scenes.sheet_labels import SheetLabel
-from training.ink.calibration import taught_by
+from training.ink.cases import taught_by
 from training.ink.close_ups import close_ups
 from vision.sheets.ink.reading import read_taught
 from vision.sheets.ink.verdict import to_sheet

@@ -46,7 +46,7 @@ def draw_sheet(rng: Random) -> DrawnSheet:
         x, y = (side * rng.uniform(-0.5, 0.5) for side in kit.paper.size_mm)
         moved = replace(other.impressions[0], pose=Pose(x, y, rng.uniform(0, 360)))
         sheet = replace(sheet.stamped(moved), marks=sheet.marks + other.marks)
-    sheet = _with_slides_and_pen(rng, sheet)
+    sheet = _with_slides_and_pen(rng, _leant_on(rng, sheet))
     sprite, masks = sheet.sprite(), ink_masks(kit, sheet.impressions, sheet.marks)
     scale = rng.choice((*[rng.uniform(215, 310)] * 9, 170)) / math.sqrt(sprite.alpha.size)
     scale = max(scale, (SIDE_PX + 1) / (min(sprite.alpha.shape) - 12))
@@ -56,6 +56,12 @@ def draw_sheet(rng: Random) -> DrawnSheet:
     )
     for _ in range(rng.choice((0, 0, 1, 2))):
         _print_caption(rng, ink, paper_print=kit.paper.print_colour)
+    if rng.random() < 0.25:  # with a poor outline, the pad's frame runs askew and is still no pen
+        skew = np.eye(2, 3) + [[rng.gauss(0, 0.05), rng.gauss(0, 0.07), 0] for _ in "xy"]
+        ink, masks = (
+            cv2.warpAffine(image, skew, ink.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            for image in (ink, masks)
+        )
     return DrawnSheet(ink, masks)
 
 
@@ -111,6 +117,8 @@ def _any_kit(rng: Random) -> StampKit:
         kit = replace(kit, inks=tuple(around.any_colour(rng) for _ in kit.inks))
     if rng.random() < 0.2:  # a wet pad on smooth paper leaves no grain
         kit = replace(kit, mottle=rng.uniform(0, 0.04))
+    elif rng.random() < 0.2:
+        kit = replace(kit, mottle=rng.uniform(0.25, 0.4))
     return replace(kit, paper=paper)
 
 
@@ -127,6 +135,15 @@ def _print_caption(rng: Random, picture: Picture, paper_print: Colour) -> None:
     cv2.putText(large, words, spot, font, rng.uniform(0.6, 1.2), [255], rng.randint(1, 3))
     cover = cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA)[..., None] / 255
     picture[:] = picture * (1 - cover * (1 - np.divide(paper_print, 255)))
+
+
+def _leant_on(rng: Random, sheet: Sheet) -> Sheet:
+    """A stamp that is pressed on one side fades towards the other, and that is no trail."""
+    impressions = tuple(
+        replace(each, fade=rng.uniform(0.3, 0.8)) if rng.random() < 0.3 else each
+        for each in sheet.impressions
+    )
+    return replace(sheet, impressions=impressions)
 
 
 def _with_slides_and_pen(rng: Random, sheet: Sheet) -> Sheet:

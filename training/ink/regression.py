@@ -1,6 +1,9 @@
 """A logistic regression with a few tanh units beside it, kept small by weight decay."""
 
 import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
 
 from vision.types import Array
 
@@ -11,39 +14,34 @@ _DECAY = 0.7  # in nats for a squared weight, on standardised evidence
 _NOISE = 0.12
 
 
-def fit_model(evidence: Array, answers: Array, seed: int) -> tuple[Array, Array]:
-    """For N x M evidence and N answers of 0 or 1, the `hidden` and `output` of a `Model`."""
-    rng, (count, signs) = np.random.default_rng(seed), evidence.shape
+def fit_model(evidence: Array, answers: Array, weighting: Array, seed: int) -> tuple[Array, Array]:
+    """The `hidden` and `output` of a `Model`, for N x M evidence with N answers and N weights."""
+    torch.manual_seed(seed)
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0) + 1e-3
-    standard = np.column_stack([(evidence - mean) / spread, np.ones(count)])
-    noises = _NOISE * rng.standard_normal((2 * count, signs + 1)) * (np.arange(signs + 1) < signs)
-    weights = 0.2 * rng.standard_normal(_UNITS * (signs + 1) + signs + 1 + _UNITS)
-    momentum, energy = np.zeros_like(weights), np.zeros_like(weights)
-    for step in range(_STEPS):  # Adam, on all the cases at once
-        start = rng.integers(count)
-        slope = _slope(weights, standard + noises[start : start + count], answers)
-        momentum += 0.1 * (slope - momentum)
-        energy += max(0.02, 1 / (step + 1)) * (slope**2 - energy)
-        weights -= _RATE * (1 - step / _STEPS) * momentum / (np.sqrt(energy) + 1e-8)
-
-    standardising = np.diag([*1 / spread, 1.0])
-    standardising[:-1, -1] = -mean / spread
-    hidden, direct, of_units = _parts(weights, signs + 1)
-    direct = direct @ standardising
-    return hidden @ standardising, np.concatenate([direct[:-1], of_units, direct[-1:]])
-
-
-def _parts(weights: Array, inputs: int) -> tuple[Array, Array, Array]:
-    hidden, direct, of_units = np.split(weights, [_UNITS * inputs, (_UNITS + 1) * inputs])
-    return hidden.reshape(_UNITS, inputs), direct, of_units
+    standard, wanted, importance = (
+        torch.tensor(each, dtype=torch.float32)
+        for each in ((evidence - mean) / spread, answers, weighting)
+    )
+    hidden, output = nn.Linear(len(mean), _UNITS), nn.Linear(len(mean) + _UNITS, 1)
+    optimiser = torch.optim.Adam([*hidden.parameters(), *output.parameters()], _RATE)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _STEPS)
+    for _ in range(_STEPS):
+        inputs = standard + _NOISE * torch.randn_like(standard)
+        log_odds = output(torch.hstack([inputs, hidden(inputs).tanh()]))[:, 0]
+        loss = functional.binary_cross_entropy_with_logits(
+            log_odds, wanted, importance, reduction="sum"
+        )
+        decay = _DECAY * (2 * hidden.weight.square().sum() + output.weight.square().sum())
+        optimiser.zero_grad()
+        torch.autograd.backward(loss + decay)
+        optimiser.step()
+        schedule.step()
+    return _for_raw_evidence(hidden, mean, spread), _for_raw_evidence(output, mean, spread)[0]
 
 
-def _slope(weights: Array, inputs: Array, answers: Array) -> Array:
-    """Of the log loss and the decay. The last input is the bias, which does not decay."""
-    hidden, direct, of_units = _parts(weights, inputs.shape[1])
-    units = np.tanh(inputs @ hidden.T)
-    errors = 0.5 + 0.5 * np.tanh((inputs @ direct + units @ of_units) / 2) - answers
-    decay = 2 * _DECAY * (np.arange(len(direct)) < len(direct) - 1)
-    through_units = ((1 - units**2) * np.outer(errors, of_units)).T @ inputs + 2 * decay * hidden
-    by_units = errors @ units + 2 * _DECAY * of_units
-    return np.concatenate([through_units.ravel(), errors @ inputs + decay * direct, by_units])
+def _for_raw_evidence(layer: nn.Linear, mean: Array, spread: Array) -> Array:
+    """A row for each unit: its weights and then its bias, with the standardising folded in."""
+    rows = np.column_stack([each.detach().double().numpy() for each in (layer.weight, layer.bias)])
+    rows[:, : len(mean)] /= spread
+    rows[:, -1] -= rows[:, : len(mean)] @ mean
+    return rows

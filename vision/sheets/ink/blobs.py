@@ -19,6 +19,7 @@ from vision.sheets.ink.probability import (
     LOOKALIKE,
     ImpressionEvidence,
     Question,
+    SlideEvidence,
     probability,
 )
 from vision.sheets.ink.proposals import Stamps
@@ -95,14 +96,16 @@ class TriedSlide:
     """What is kept of a `Contest`, won or lost."""
 
     advantage: float
-    at_stake: int  # the impressions that it would replace
+    rivals: tuple[Points, ...]  # outlines, in the scan, of the impressions that it would replace
+    evidence: SlideEvidence | None
     length_px: float  # in the scan
     seen: float  # see `trail_seen`
 
     @classmethod
     def of(cls, contest: Contest) -> Self:
         slid = contest.fit.impressions[-1]
-        return cls(contest.advantage, len(contest.replaced), slid.slide_px, trail_seen(slid))
+        rivals = tuple(slid.patch.to_scan(each.outline) for each in contest.replaced)
+        return cls(contest.advantage, rivals, contest.evidence, slid.slide_px, trail_seen(slid))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Each impression lets a share of the light through, and where they overlap the sh
 Costs and prices are sums of squared absorbance over the patch's pixels.
 """
 
+import math
 from collections.abc import Sequence
 from functools import reduce
 
@@ -138,6 +139,11 @@ def edge_support(fit: Fit, impression: FittedImpression) -> float:
     weight = np.sqrt(np.sqrt(energy.take(on_edge)))
     support = float(weight @ np.clip((met - 0.3) / 0.45, 0, 1) / (weight.sum() + 1e-6))
     return support * (1 - _share_astray(impression))
+
+
+def edge_log_odds(edge: float) -> float:
+    """Spreads out the values of `edge_support` near 1, where real and false impressions part."""
+    return math.log((edge + 0.1) / (1.02 - edge))
 
 
 def _share_astray(impression: FittedImpression) -> float:

@@ -32,6 +32,7 @@ FLAGGED = {SheetFoul.WRONG_INK: 0.85, SheetFoul.SMEAR: 0.4, SheetFoul.FOREIGN_MA
 
 
 class Question(StrEnum):
+    SLID = "slid"  # are these impressions only the trail of a neighbour that slid?
     REAL = "real"  # is this impression really there?
     WRONG_INK = "wrong-ink"  # is it really there, and in another stamp's ink?
     MISSED = "missed"  # does the sheet bear an impression that the fit has not found?
@@ -39,25 +40,49 @@ class Question(StrEnum):
     PEN = "pen"  # has somebody drawn on the sheet?
 
 
+class SlideEvidence(NamedTuple):
+    """Of a slide and its rivals, which are the impressions that it would replace."""
+
+    edge: float  # log odds of the best rival's `edge_support`
+    own_edge: float  # the same, for the impression that slid
+    misfit: float  # log of the fit's cost with the slide, over its cost with the rivals
+    gain: float  # asinh of the fall in that cost, in prices of an impression
+    rivals: float  # log of their number
+    on_trail: float  # of the least streaky rival's own part, the share segmented as a trail
+    seen: float  # the same, for the slide's trail
+    own_trail: float  # and for the impression that slid
+    strength: float  # log of the boldest rival's ink, against that impression's
+    turn: float  # root of the radians between them, if they are of one stamp
+    overlap: float  # the share of that rival that lies on it
+    in_line: bool  # the rivals are bars that carry exactly on from it
+    length: float  # log of the slide's, in sizes of the stamp
+    is_outline: bool
+    is_bar: bool
+
+
 class ImpressionEvidence(NamedTuple):
     """Shares run from 0 to 1. "Kin" are the other impressions of the same ink."""
 
     edge: float  # log odds of `edge_support`
     worst_edge_nearby: float  # the same: an odd blot is filled with several poor impressions
+    kin_edge: float  # the same, for the best of its kin that it touches
     worth: float  # log of how many times its price it gains
     misfit: float  # log of what is left unexplained under it, for its boldness
     blob_misfit: float  # the same, for its whole blob
     inked: float  # of its part that is clear of kin, the share that is segmented as ink
     on_trail: float  # and as a trail
-    on_thing: float  # and, of all of it, as something that lies on the paper
+    pressed: float  # and, of all of it, as pressed
+    on_thing: float  # and as something that lies on the paper
     slide_advantage: float  # asinh of how near a neighbour's slide came to replacing it; negative
     has_slid: bool
     kin_on_trail: float
     strength: float  # log of its ink, against a firm impression's
+    against_kin: float  # log of its ink, against the boldest of its kin that it touches
     against_boldest: float  # log of its ink, against the firm ink of this sheet
     purity: float  # its tint, for its darkness
     from_own_ink: float  # in hue, as a share of a right angle
     from_other_inks: float
+    hue_contrast: float  # log of the first over the second
     visible: float  # the share of it that is on paper in view
     clear_of_kin: float  # the root of the share
     clear: float  # the share that is clear of all other ink
@@ -109,7 +134,9 @@ class PenEvidence(NamedTuple):
     covered: float  # root of the share of the sheet that is out of sight
 
 
-Evidence: TypeAlias = ImpressionEvidence | MissedEvidence | SmearEvidence | PenEvidence
+Evidence: TypeAlias = (
+    SlideEvidence | ImpressionEvidence | MissedEvidence | SmearEvidence | PenEvidence
+)
 
 
 class Model(msgspec.Struct, frozen=True):
@@ -121,10 +148,13 @@ class Model(msgspec.Struct, frozen=True):
 
 
 def probability(question: Question, evidence: Evidence) -> float:
-    hidden, output = _weights()[question]
+    return 0.5 + 0.5 * math.tanh(log_odds(question, evidence) / 2)
+
+
+def log_odds(question: Question, evidence: Evidence) -> float:
+    hidden, output = weights()[question]
     units = np.tanh(hidden @ np.array([*evidence, 1.0]))
-    log_odds = float(output @ np.array([*evidence, *units, 1.0]))
-    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+    return float(output @ np.array([*evidence, *units, 1.0]))
 
 
 def count_distribution(probabilities: Sequence[float]) -> Array:
@@ -142,6 +172,7 @@ def least_count(probabilities: Sequence[float]) -> int:
 
 
 @cache
-def _weights() -> dict[Question, tuple[Array, Array]]:
+def weights() -> dict[Question, tuple[Array, Array]]:
+    """Each `Model`'s `hidden` and `output`. The calibration replaces them as it goes."""
     models = msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[Question, Model])
     return {q: (np.array(model.hidden), np.array(model.output)) for q, model in models.items()}

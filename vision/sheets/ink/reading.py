@@ -18,7 +18,7 @@ from vision.sheets.kit import COLOURED_PRINT, Kit
 from vision.sheets.results import Stamp
 from vision.types import Mask
 
-_TAUGHT_SLACK = 0.08  # ink spreads, and the paper's outline is a pixel or two out
+TAUGHT_SLACK = 0.08  # ink spreads, and the paper's outline is a pixel or two out
 _UNTAUGHT_SLACKS = (0.2, 0.1)  # each reading with the stamps measures them better for the next
 CRISP_EDGE = 0.9  # see `edge_support`
 _WELL_EXPLAINED, _ALL_EXPLAINED = 0.9, 0.975  # shares of the ink
@@ -55,7 +55,7 @@ class InkReading:
 def read_taught(scan: Scan, kit: Kit) -> InkReading:
     """The paper's size gives the stamps theirs. If they then fit badly, the ink is asked instead:
     this may be other paper than the pad's, or a wrong outline."""
-    known = KnownStamps(kit.shapes, Palette(kit.inks), _TAUGHT_SLACK, measured=tuple(Stamp))
+    known = KnownStamps(kit.shapes, Palette(kit.inks), TAUGHT_SLACK, measured=tuple(Stamp))
     masks = _stamped_blobs(scan, kit)
     as_taught = _read(scan, masks, known)
     crisp = sum(each.edge > CRISP_EDGE for each in as_taught.candidates)
@@ -69,7 +69,7 @@ def read_taught(scan: Scan, kit: Kit) -> InkReading:
         if each.trust > 0.2
     ]
     scale = float(np.median(scales)) if scales else 1.0
-    if abs(scale - 1) < _TAUGHT_SLACK / 2:
+    if abs(scale - 1) < TAUGHT_SLACK / 2:
         return as_taught
     rescaled = _read(scan, masks, replace(known.scaled(scale), measured=()))
     is_better = _merit(rescaled) > _merit(as_taught) + 0.01

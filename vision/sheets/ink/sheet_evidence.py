@@ -21,6 +21,7 @@ from vision.types import Mask
 _USUAL_STAMP = 0.015  # the inked area of a small stamp, as a share of the sheet's
 _REAL_EDGE = 0.8  # see `edge_support`
 _RULED_PX = 1.35  # the standard deviation across a straight line, once it is grown
+_NO_SLIDE = TriedSlide(math.sinh(NO_SLIDE_RIVAL), (), None, 0, 0)
 _SIGN = 0.4  # the probability from which a pixel of the segmentation is looked at
 
 
@@ -36,7 +37,7 @@ def missed_evidence(ink: InkReading, kit: Kit | None) -> MissedEvidence:
         1 / (1 + slide.advantage)
         for blob in ink.blobs
         for slide in blob.slides
-        if slide.advantage > 0 and slide.at_stake
+        if slide.advantage > 0 and slide.rivals
     ]
     misfits = [
         (1 - blob.explained) * min(1.0, cv2.countNonZero(blob.mask) / smallest_px)
@@ -58,7 +59,7 @@ def missed_evidence(ink: InkReading, kit: Kit | None) -> MissedEvidence:
 def smear_evidence(ink: InkReading) -> SmearEvidence:
     scan, tenth_px = ink.scan, ink.scan.size / 10
     slides = [slide for blob in ink.blobs for slide in blob.slides]
-    plainest = max(slides, key=_plainness, default=TriedSlide(math.sinh(NO_SLIDE_RIVAL), 0, 0, 0))
+    plainest = max(slides, key=_plainness, default=_NO_SLIDE)
     # The network sees trails inside mottled impressions too, so only those outside them count.
     outside = 1 - _faces(ink, _REAL_EDGE)
     trail = (scan.classes.trail > _SIGN) & (scan.on_paper[::2, ::2] & outside > 0)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.sheets.ink.fit import Fit, edge_support, price, surplus_of
+from vision.sheets.ink.fit import Fit, edge_log_odds, edge_support, price, surplus_of
 from vision.sheets.ink.geometry import overlap, share_within
 from vision.sheets.ink.impression import ANGLE, FittedImpression, Slide
 from vision.sheets.ink.inks import degrees_between
+from vision.sheets.ink.probability import Question, SlideEvidence, log_odds
 from vision.sheets.results import Stamp
 from vision.types import Array
 
@@ -34,12 +35,6 @@ _SAMPLING = 2  # the search for a heading looks at every second pixel
 _PRICE = 1.5  # of a slide that replaces nothing, in prices of an impression
 _MOST_TRIES = 4  # in one blob
 
-# A slide ties with impressions that have the even edge and trail, if it explains the ink as well.
-# A better edge, less trail, and each e-fold of extra misfit count against it by so much.
-_EVEN_EDGE, _PER_EDGE, _PER_MISFIT = 0.87, 13.0, 3.0
-_EVEN_TRAIL, _PER_TRAIL = 0.4, 6.0
-_IN_LINE = 3.5
-
 
 @dataclass(frozen=True)
 class Contest:
@@ -47,7 +42,8 @@ class Contest:
 
     fit: Fit  # its last impression is the one that slid
     replaced: tuple[FittedImpression, ...]  # those that would only be standing in for the trail
-    advantage: float  # roughly log odds: the slide wins if this is positive
+    advantage: float  # log odds: the slide wins if this is positive
+    evidence: SlideEvidence | None = None  # if it would replace any
 
 
 def with_slides(fit: Fit) -> tuple[Fit, list[Contest]]:
@@ -81,8 +77,13 @@ def is_echo(one: FittedImpression, other: FittedImpression) -> bool:
     """Whether two impressions could be the two ends of a slide: alike, parallel and touching."""
     if one.stamp is not other.stamp or float(one.cover @ other.cover) < 0.02 * one.area:
         return False
+    return _turn_between(one, other) < _SAME_ANGLE
+
+
+def _turn_between(one: FittedImpression, other: FittedImpression) -> float:
+    """The least, in radians, for two of one stamp."""
     turn = float(one.values[ANGLE] - other.values[ANGLE])
-    return one.stamp is Stamp.CIRCLE or abs(math.remainder(turn, one.shape.symmetry)) < _SAME_ANGLE
+    return 0.0 if one.stamp is Stamp.CIRCLE else abs(math.remainder(turn, one.shape.symmetry))
 
 
 def on_trail(impression: FittedImpression, beyond: FittedImpression | None = None) -> float:
@@ -118,7 +119,7 @@ def _carries_on(bar: FittedImpression, leader: FittedImpression) -> bool:
     if not bar.stamp is leader.stamp is Stamp.RECTANGLE:
         return False
     along, across = abs(leader.turn.T @ (bar.centre - leader.centre))
-    turn = abs(math.remainder(float(bar.values[ANGLE] - leader.values[ANGLE]), math.pi))
+    turn = _turn_between(bar, leader)
     in_line = turn < _EXACT_ANGLE and across < _EXACT_LINE * leader.shape.height
     is_fainter = bar.colour.sum() < _FAINTER * leader.colour.sum()
     return bool(in_line and is_fainter and along < 1.1 * leader.shape.width)
@@ -159,13 +160,38 @@ def _contest(fit: Fit, leader: FittedImpression) -> Contest | None:
     trial = others.plus(slid)
     if not replaced:
         return Contest(trial, (), (fit.cost - trial.cost) / one_price - _PRICE)
-    best_edge = max(edge_support(fit, each) for each in replaced)
-    misfit = math.log(trial.cost / fit.cost)
-    advantage = _PER_EDGE * (_EVEN_EDGE - best_edge) - _PER_MISFIT * misfit
-    streaky = min(on_trail(each, leader) for each in replaced)
-    advantage += _PER_TRAIL * (streaky - _EVEN_TRAIL)
-    advantage += _IN_LINE * all(_carries_on(each, leader) for each in replaced)
-    return Contest(trial, replaced, advantage + math.log(len(replaced)))
+    evidence = _slide_evidence(fit, trial, replaced, one_price)
+    return Contest(trial, replaced, log_odds(Question.SLID, evidence), evidence)
+
+
+def _slide_evidence(
+    fit: Fit, trial: Fit, rivals: Sequence[FittedImpression], one_price: float
+) -> SlideEvidence:
+    slid, boldest = trial.impressions[-1], max(rivals, key=lambda each: float(each.colour.sum()))
+    face = slid.with_slide(None)
+    turn = _turn_between(face, boldest) if face.stamp is boldest.stamp else _SAME_ANGLE
+    return SlideEvidence(
+        edge=edge_log_odds(max(edge_support(fit, each) for each in rivals)),
+        own_edge=edge_log_odds(edge_support(trial, slid)),
+        misfit=log_ratio(trial.cost, fit.cost),
+        gain=math.asinh((fit.cost - trial.cost) / one_price),
+        rivals=math.log(len(rivals)),
+        on_trail=min(on_trail(each, face) for each in rivals),
+        seen=trail_seen(slid),
+        own_trail=on_trail(face),
+        strength=log_ratio(float(boldest.colour.sum()), float(face.colour.sum())),
+        turn=math.sqrt(min(turn, 2 * _SAME_ANGLE)),
+        overlap=overlap(boldest.outline, face.outline),
+        in_line=all(_carries_on(each, face) for each in rivals),
+        length=log_ratio(slid.slide_px / fit.patch.step, face.shape.size),
+        is_outline=face.shape.stroke > 0,
+        is_bar=face.stamp is Stamp.RECTANGLE,
+    )
+
+
+def log_ratio(one: float, other: float) -> float:
+    """Kept within a factor of 20, and finite for amounts of 0 or less."""
+    return min(3.0, max(-3.0, math.log(max(one, 1e-3) / max(other, 1e-3))))
 
 
 def trail_seen(impression: FittedImpression) -> float:
