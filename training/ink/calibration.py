@@ -33,8 +33,8 @@ def fit_models(cases: Iterable[Case], seed: int) -> dict[Question, Model]:
     for question, own in sorted(asked.items()):
         _, evidence, answers, sources = zip(*own, strict=True)
         print(f"{question}: {len(answers)} cases, {sum(answers)} of them true")
-        weighting = [_WEIGHTS[source] for source in sources]
-        hidden, output = fit_model(*map(np.array, (evidence, answers, weighting)), seed=seed)
+        weighting = np.array([_WEIGHTS[source] for source in sources])
+        hidden, output = fit_model(np.array(evidence), np.array(answers), weighting, seed)
         names = list(evidence[0]._fields)
         models[question] = Model(names, hidden.round(4).tolist(), output.round(4).tolist())
     return models

@@ -11,6 +11,7 @@ from companion.simulator.scenes.figures.kits import Kit, Placement
 from companion.simulator.scenes.figures.skeletons import HEIGHT, Line, Skeleton, Stroke
 
 MOST_IN_A_STROKE = 3  # bars end to end
+MOST_OPEN_CORNER = 1.2  # in a bar's thicknesses: thick pieces cannot overlap as stamps do
 BOWL_OF_HEIGHT = 0.68  # a solid disc any bigger reads as a ball on a stick, not as a bowl
 # In character heights, by the number of strokes (4 beside a disc): thicker ones run together.
 THICKEST_BAR = {1: 0.3, 2: 0.4, 3: 0.33, 4: 0.28, 5: 0.22}
@@ -261,14 +262,17 @@ class _Attempt:
         return False
 
     def _polygon(self, stroke: Stroke) -> None:
-        """Follow a curve with straight bars."""
+        """Follow a curve with straight bars, which overlap at its corners or stop short of them."""
         bar = self._any({Kind.BAR})
-        sides = round(stroke.length / (bar.width - bar.height * self.rng.random()))
+        overlap = bar.height * self.rng.uniform(0 if self.kit.reusable else -MOST_OPEN_CORNER, 1)
+        sides = round(stroke.length / (bar.width - overlap))
         bent = stroke.length / max(abs(stroke.points[-1] - stroke.points[0]), 1e-9)
         _require(sides >= (5 if stroke.line is Line.LOOP else 3 if bent > 1.3 else 2))
         _require(bar.height < 0.13 * stroke.length)
         for side in range(sides):
-            ends = stroke.at(side / sides), stroke.at((side + 1) / sides)
+            start, end = stroke.at(side / sides), stroke.at((side + 1) / sides)
+            short = max(0, -overlap) / 2 * (end - start) / abs(end - start)
+            ends = start + short, end - short
             self._straight(Stroke(Line.STRAIGHT, ends, (True, True)))
 
     def _beads(self, stroke: Stroke, like: Form) -> None:
