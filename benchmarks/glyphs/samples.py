@@ -7,11 +7,16 @@ from random import Random
 
 import numpy as np
 
-from companion.simulator.scenes.figures import doodles
+from companion.simulator.scenes.figures import doodles, silhouettes
 from companion.simulator.scenes.figures.forms import Kind, turn_of
-from companion.simulator.scenes.figures.imagined import imagined_pieces, imagined_stamps
+from companion.simulator.scenes.figures.imagined import (
+    chunky_pieces,
+    imagined_pieces,
+    imagined_stamps,
+)
 from companion.simulator.scenes.figures.kits import Kit, Placement, unsteady
 from companion.simulator.scenes.figures.lettering import Material, letter
+from companion.simulator.scenes.figures.packing import LEGIBLE, pack
 from companion.simulator.scenes.figures.pictures import Design, depict
 from companion.simulator.scenes.figures.rows import side_by_side
 from companion.simulator.scenes.figures.skeletons import Skeleton
@@ -74,6 +79,19 @@ class Sampler:
     def picture(self, designs: Sequence[Design]) -> Sample | None:
         design = self.rng.choice(designs)
         return self._sample(design.name, None, depict(design, self.kit(), self.rng))
+
+    def packed_character(self, ways: Sequence[Skeleton]) -> Sample | None:
+        way = self.rng.choice(ways)
+        outline = silhouettes.lopsided(silhouettes.thick_character(way, self.rng), self.rng)
+        packed = pack(outline, chunky_pieces(self.rng), self.rng)
+        if packed is None or packed.likeness < LEGIBLE:
+            return None
+        return Sample(f"{way.character} {way.name}, packed", way.character, packed.placements)
+
+    def packed_picture(self) -> Sample | None:
+        subject = self.rng.choice(list(silhouettes.SUBJECTS))
+        packed = pack(silhouettes.picture_of(subject, self.rng), chunky_pieces(self.rng), self.rng)
+        return Sample(f"packed {subject}", None, packed.placements) if packed else None
 
     def doodle(
         self, make: Doodler, counts: Sequence[int] = USUAL_COUNTS, only_strokes: bool = False

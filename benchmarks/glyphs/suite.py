@@ -26,6 +26,7 @@ LEAST_CONFIDENCE = {
 THRESHOLDS = (0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
 LEAST_CAUGHT = {Game.SHEETS: 90, Game.LAYOUTS: 85}
 MOST_FLAGGED = 3
+AIMLESS = "aimless games with a question"
 # Characters that some turn of the table makes into one another. Either name will do.
 ALIKE = ("NZ", "69P", "MWE3", "LV71", "CU", "HI", "O0", "S52")
 
@@ -58,6 +59,9 @@ def _targets(game: Game) -> dict[str, Target]:
         f"caught: {Subject.NEW_CHARACTER}": caught,
         f"caught: {Subject.KNOWN_CHARACTER}": caught,
         f"caught: {Subject.ROW}": caught,
+        f"caught: {Subject.PACKED_CHARACTER}": Target(low=50),
+        f"flagged: {Subject.PACKED_PICTURE}": Target(high=4),
+        AIMLESS: Target(high=18),
         f"flagged: {Subject.NEW_PICTURE}": flagged,
         f"flagged: {Subject.VALIDATION_PICTURE}": flagged,
         f"flagged: {Subject.RANDOM}": flagged,
@@ -84,7 +88,7 @@ def _tally(trials: Sequence[Trial], least: float) -> Tally:
             tally.add([Note("named as built, or as its like when turned", trial.text in names)])
         if trial.subject is Subject.HALF_MADE:
             asked[trial.name] = asked.get(trial.name, False) or flagged
-    tally.add(Note("aimless games with a question", question) for question in asked.values())
+    tally.add(Note(AIMLESS, question) for question in asked.values())
     return tally
 
 

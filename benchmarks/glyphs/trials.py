@@ -18,6 +18,7 @@ KITS = 12  # for each seed
 TRIES = 60  # to make one figure: many constructions need shapes that most kits lack
 MOVES_IN_A_GAME = 30
 GAMES = 12
+PACKED = 30  # tries at a character, and at a picture
 WORDS = (
     "OK", "HI", "TV", "NO", "GO", "UK", "LA", "NY", "XL", "IT", "EU", "FOX", "OIL", "ZOO", "TOY",
     "42", "17", "12", "24", "70", "41", "77", "747", "007", "21",
@@ -28,6 +29,8 @@ class Subject(StrEnum):
     NEW_CHARACTER = "constructions held out"
     KNOWN_CHARACTER = "known constructions"
     ROW = "two or three side by side"
+    PACKED_CHARACTER = "packed from chunky pieces"
+    PACKED_PICTURE = "pictures packed from chunky pieces"
     NEW_PICTURE = "pictures held out"
     VALIDATION_PICTURE = "validation pictures"
     KNOWN_PICTURE = "known pictures"
@@ -68,6 +71,12 @@ def _samples(sampler: Sampler, game: Game, held_out: bool) -> Iterator[tuple[Sub
         name = f"game {sampler.rng.getrandbits(32)}"
         for table in doodles.aimless_game(sampler.kit(), MOVES_IN_A_GAME, sampler.rng):
             yield Subject.HALF_MADE, Sample(name, None, table)
+    for _ in range(PACKED if game is Game.LAYOUTS else 0):
+        ways = [way for way in skeletons() if way.held_out == held_out]
+        if sample := sampler.packed_character(ways):
+            yield Subject.PACKED_CHARACTER, sample
+        if sample := sampler.packed_picture():
+            yield Subject.PACKED_PICTURE, sample
 
 
 def _plan(

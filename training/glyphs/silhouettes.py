@@ -10,7 +10,7 @@ from companion.simulator.scenes.figures import silhouettes
 from companion.simulator.scenes.figures.imagined import chunky_pieces
 from companion.simulator.scenes.figures.kits import Kit
 from companion.simulator.scenes.figures.limbs import limbed
-from companion.simulator.scenes.figures.packing import jumble, pack
+from companion.simulator.scenes.figures.packing import LEGIBLE, jumble, pack
 from companion.simulator.scenes.figures.skeletons import skeletons
 from training.glyphs.fitting import Example
 from training.glyphs.lattice import tiled
@@ -21,7 +21,7 @@ from vision.masks import area_of, grown
 from vision.types import Mask, Points
 
 KITS = 150
-LEGIBLE_TILED, LEGIBLE_PACKED = 0.52, 0.48  # the least `likeness`, judged on contact sheets
+LEGIBLE_TILED = 0.52  # the least `likeness`, judged on contact sheets
 OFF_UPRIGHT_DEGREES = 9
 BACK_TO_FRONT = 0.2
 STRETCH, SLIP = 0.05, 0.007  # the second is of the figure's length
@@ -68,7 +68,7 @@ class _Maker:
     def packed_character(self) -> Figure | None:
         mask, label = self._character()
         packed = pack(mask, self._kit(), self._rng, self._rng.uniform(0.9, 1.1))
-        if packed is None or packed.likeness < LEGIBLE_PACKED:
+        if packed is None or packed.likeness < LEGIBLE:
             return None
         return [placed.contours()[0] for placed in packed.placements], label
 

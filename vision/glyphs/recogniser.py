@@ -24,14 +24,14 @@ class Strictness(StrEnum):
 # From the trade-off that the glyph benchmark prints. A game of Shape it shows the camera some
 # thirty half-made layouts, so it needs more confidence than a finished sheet does.
 LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.5}
-LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.7}
+LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.8}
 # Pieces pushed about make most of their chance characters with one or two strokes, so the odds of
-# such a figure are cut. This value, chosen on aimless games, turns a confidence of 0.9 into 0.7.
+# such a figure are cut. This value, chosen on aimless games, turns a confidence of 0.96 into 0.8.
 DELIBERATE_STROKES = 3
-CHANCE_ODDS = 0.26
+CHANCE_ODDS = 0.16
 LEAST_IN_SILHOUETTE = 5  # pieces: fewer make a character only as its strokes
-# Most packed figures are pictures, and one in ten of those looks a little like a character.
-SILHOUETTE_ODDS = 0.2
+# Most packed figures are pictures, and some of those look a little like a character.
+SILHOUETTE_ODDS = 0.5
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
 

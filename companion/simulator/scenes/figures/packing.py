@@ -21,6 +21,7 @@ PROBES = 12  # points that stand for a piece's area
 MOST_CORNERS = 6
 CONTACT = 0.3  # what a piece gains, as a share of its area, if all its sides lie against others
 STRAY_PX = 4  # this far outside the silhouette, a pixel loses as much as one inside gains
+LEGIBLE = 0.48  # the least `likeness` of a character that can be read, judged on contact sheets
 _TURNS = np.array([turn_of(45 * step) for step in range(8)], np.complex64)
 _GOLDEN_RATIO = 1.618034  # its multiples spread evenly
 _TAKEN = -40  # the worth of a pixel that a piece already covers
