@@ -31,7 +31,7 @@ DELIBERATE_STROKES = 3
 CHANCE_ODDS = 0.16
 LEAST_IN_SILHOUETTE = 5  # pieces: fewer make a character only as its strokes
 # Most packed figures are pictures, and some of those look a little like a character.
-SILHOUETTE_ODDS = 0.5
+SILHOUETTE_ODDS = 0.35
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
 
