@@ -30,7 +30,7 @@ _METERING_MAY_MEND = (Problem.DARK, Problem.GLARE, Problem.BLUR)
 
 
 @dataclass(frozen=True, eq=False)
-class Proposal:
+class PendingReading:
     """A reading that waits for the loop to accept or drop it."""
 
     request: ReadRequest
@@ -45,7 +45,7 @@ class Listener(Protocol):
 
     def on_camera(self, trouble: CameraTrouble | None) -> None: ...
 
-    def on_proposal(self, proposal: Proposal) -> None:
+    def on_proposal(self, proposal: PendingReading) -> None:
         """It must lead to one call of `CameraWatcher.settle`."""
 
 
@@ -100,7 +100,7 @@ class CameraWatcher:
         if self._camera:
             self._camera.close()
 
-    def settle(self, proposal: Proposal, is_accepted: bool) -> None:
+    def settle(self, proposal: PendingReading, is_accepted: bool) -> None:
         """The observers remember a reading only if the loop has accepted it."""
         if is_accepted and proposal.observers is not self._observers:
             self._observers = proposal.observers
@@ -182,7 +182,7 @@ class CameraWatcher:
         is_wanted = not self._is_answered or (may_retry and self._last_trouble is not None)
         return self._settling.is_still(now) and (is_wanted or self._settling.has_changed())
 
-    def _read(self, picture: Picture, request: ReadRequest) -> Proposal:
+    def _read(self, picture: Picture, request: ReadRequest) -> PendingReading:
         began, before = self._clock(), self._observers
         try:
             reading, after = before.read(picture, request.task, request.options)
@@ -192,4 +192,4 @@ class CameraWatcher:
         if self._clock() - began > _STALE_S:
             reading, after = Reading(trouble=Failure.SLOW), before
         self._last_trouble = reading.trouble
-        return Proposal(request, replace(reading, frame=Frame(picture)), after)
+        return PendingReading(request, replace(reading, frame=Frame(picture)), after)

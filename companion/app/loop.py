@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from PIL import Image
 
-from companion.app.camera_watcher import CameraWatcher, Proposal
+from companion.app.camera_watcher import CameraWatcher, PendingReading
 from companion.app.controller_stack import ControllerStack
 from companion.app.observers import Observers
 from companion.app.press_guard import PressGuard
@@ -161,7 +161,7 @@ class Loop:
     def on_camera(self, trouble: CameraTrouble | None) -> None:
         self.post(lambda: setattr(self.app, "camera_trouble", trouble))
 
-    def on_proposal(self, proposal: Proposal) -> None:
+    def on_proposal(self, proposal: PendingReading) -> None:
         self.post(partial(self._settle, proposal))
         self._keep_frame(proposal.request, proposal.reading)
 
@@ -193,7 +193,7 @@ class Loop:
         self._do(lambda: self._stack.press(press))
         return True
 
-    def _settle(self, proposal: Proposal) -> None:
+    def _settle(self, proposal: PendingReading) -> None:
         is_accepted = False
         try:
             is_accepted = self._accept(proposal.request, proposal.reading)

@@ -6,7 +6,7 @@ import numpy as np
 from vision.images import halved, inpaint_push_pull, median, wide_median
 from vision.masks import area_of, blobs, closed, grown, opened
 from vision.table.colour import distance2, local_range, to_colours
-from vision.table.empty import NOT_TABLE, View
+from vision.table.empty import NOT_TABLE, TableView
 from vision.table.hands import reaching_in
 from vision.types import Colours, Mask, Picture
 
@@ -23,7 +23,7 @@ BESIDE_PX = 4
 _QUARTER = np.s_[2::4, 2::4]
 
 
-def has_arm(setup: Picture, view: View, pieces: Mask, is_complete: bool) -> bool:
+def has_arm(setup: Picture, view: TableView, pieces: Mask, is_complete: bool) -> bool:
     """`view` is the picture against the guessed table, and `pieces` a bool mask of its size.
 
     Other things reach in too, such as the camera's stand or a box, so an arm counts only where it

@@ -9,7 +9,7 @@ from vision.pieces.placement import Placement
 from vision.pieces.poses import rigid_pose
 from vision.pieces.search import prepare
 from vision.table.colour import distance2, main_colours, to_picture
-from vision.table.empty import View
+from vision.table.empty import TableView
 from vision.types import Colours, Image, Mask, Plane
 
 NOT_TABLE = 0.6  # a pixel's cost as table
@@ -24,7 +24,7 @@ IN_SHADOW = (0.5, 0.2)  # and from the table's, in a piece's shadow
 PALE_EDGE = 0.15  # bare cardboard may be this much brighter than the table
 
 
-def cut_out(piece: int, thing: Blob, view: View, colours: Colours) -> Placement:
+def cut_out(piece: int, thing: Blob, view: TableView, colours: Colours) -> Placement:
     """`colours` is the evenly lit picture from which the face is taken."""
     margin = MARGIN_PX + 1 + JOIN_PX
 

@@ -16,7 +16,7 @@ from vision.pieces.results import SetUpWarning
 from vision.pieces.scene import Layer, Scene
 from vision.pieces.splitting import split_by_colour
 from vision.pieces.working_size import WORKING_PIXELS
-from vision.table.empty import EmptyTable, View
+from vision.table.empty import EmptyTable, TableView
 from vision.table.hands import hands_in
 from vision.types import Mask, Picture
 
@@ -97,7 +97,7 @@ def _may_be_pieces(things: Sequence[Blob], picture: Mask) -> list[Blob]:
     return [thing for thing in things if thing.area < LARGEST_PIECE and inside[thing.box].all()]
 
 
-def _things(view: View) -> Mask:
+def _things(view: TableView) -> Mask:
     """Whatever is not the table, with the fragments of a print joined."""
     marked = np.zeros_like(view.in_frame)
     for fragment in blobs(view.table_cost > NOT_TABLE, LEAST_FRAGMENT_PX):

@@ -13,7 +13,7 @@ from vision.pieces.faces import Face
 from vision.pieces.placement import Placement
 from vision.pieces.scene import Layer, Scene
 from vision.table.alignment import Relief, relief, undo_bump
-from vision.table.empty import EmptyTable, View
+from vision.table.empty import EmptyTable, TableView
 from vision.types import Homography, Mask, Picture
 
 
@@ -22,7 +22,7 @@ class Memory:
     """Poses and pictures are in the table's pixels: the set-up picture's, at the working size."""
 
     table: EmptyTable
-    view: View  # the last picture that had no problem
+    view: TableView  # the last picture that had no problem
     view_relief: Relief
     camera: Homography  # the homography from the table's pixels to that picture's
     placements: tuple[Placement, ...]  # lowest first

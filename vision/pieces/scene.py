@@ -18,7 +18,7 @@ from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
 from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.poses import Pose
 from vision.table.colour import distance2
-from vision.table.empty import CHANGED, View
+from vision.table.empty import CHANGED, TableView
 from vision.types import Array, Mask, Plane
 
 PIECE_COST = 0.08  # a pixel that the table explains as well belongs to the table
@@ -36,7 +36,7 @@ class Layer:
     """A placement drawn over a view. Its images cover only its `box`."""
 
     placement: Placement
-    view: View
+    view: TableView
     change: Plane | None = None  # since the last picture, if it lies as it did; NaN where hidden
 
     @cached_property
@@ -95,7 +95,7 @@ def _once_a_layer(question: Callable[["Scene", Layer], T]) -> Callable[["Scene",
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    view: View
+    view: TableView
     bare_cost: Plane  # of each pixel with no piece on it
     layers: tuple[Layer, ...]  # lowest first
     _answers: dict[tuple[object, Layer], Any] = field(default_factory=dict, init=False)

@@ -13,7 +13,7 @@ from vision.pieces.placement import Placement
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.working_size import WORKING_PIXELS
 from vision.table.alignment import Relief, find_bump, is_mismatched, relief
-from vision.table.empty import CHANGED, View
+from vision.table.empty import CHANGED, TableView
 from vision.table.hands import HAND_AREA, hands_in
 from vision.types import Homography, Mask, Picture, Plane
 
@@ -26,7 +26,7 @@ WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over it
 @dataclass(frozen=True)
 class Sighting:
     memory: Memory
-    view: View
+    view: TableView
     view_relief: Relief
     camera: Homography  # from the table's pixels to the picture's
 
@@ -93,7 +93,7 @@ class Sighting:
         """Whether new glare lies around that place: it can wash a print, or a whole piece, out."""
         surround = Layer(placement, self.view).footprint.surround
 
-        def brightness(view: View) -> float:
+        def brightness(view: TableView) -> float:
             grey = cv2.cvtColor(view.picture, cv2.COLOR_BGR2GRAY)
             return float(np.log1p(np.median(grey.take(surround))) - np.log1p(np.median(grey)))
 

@@ -6,7 +6,7 @@ import numpy as np
 from vision.images import wide_median
 from vision.masks import Blob, area_of, blobs, grown, opened, shrunk
 from vision.pieces.faces import FACE_TOLERANCE
-from vision.table.empty import View
+from vision.table.empty import TableView
 
 PRINT_PX = 9  # a median filter this wide blends most prints
 LONGEST_SEAM = 1.25  # in sizes of the smaller part. A shadow's, or half a piece's, is longer
@@ -14,7 +14,7 @@ WHOLE = 0.85  # the share of the thing that its parts must make up
 _UNITS = np.array([FACE_TOLERANCE[0], FACE_TOLERANCE[1], FACE_TOLERANCE[1]], np.float32)
 
 
-def split_by_colour(thing: Blob, view: View, least_area: float) -> list[Blob]:
+def split_by_colour(thing: Blob, view: TableView, least_area: float) -> list[Blob]:
     """Its parts, in the view's pixels, or the thing itself if it is all one piece."""
     core = shrunk(np.pad(thing.mask, 1), 1)[1:-1, 1:-1]
     if area_of(core) < 2 * least_area or min(core.shape) <= PRINT_PX:

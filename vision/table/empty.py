@@ -34,7 +34,7 @@ _PER_STEP = 1 / (EDGE_CONTRAST * (np.arange(256, dtype=np.float32) + BLACK_LEVEL
 
 
 @dataclass(frozen=True)
-class View:
+class TableView:
     """One picture in the table's pixels. Colours are in the log space of `colour`."""
 
     table: "EmptyTable"
@@ -49,7 +49,7 @@ class View:
     grain: Grain
     cached_colours: Colours | None = None
 
-    def lean(self) -> "View":
+    def lean(self) -> "TableView":
         """For keeping: without the large images that the next picture seldom needs."""
         return replace(self, cached_colours=None, grain=replace(self.grain, picture=self.picture))
 
@@ -128,8 +128,8 @@ class EmptyTable:
         return np.asarray(colours - self._quarter_colours)
 
     def view(
-        self, picture: Picture, in_frame: Mask, covered: Mask, last: View | None = None
-    ) -> View:
+        self, picture: Picture, in_frame: Mask, covered: Mask, last: TableView | None = None
+    ) -> TableView:
         """`covered` is where things lay in the `last` view, or are known to lie now.
 
         The picture and both bool masks are of the table's size, and lined up with it.
@@ -158,11 +158,11 @@ class EmptyTable:
         cost = _capped_in_frame(cost, in_frame)
         shading = self._shading(light)
         colours = _unshaded(colours, shading)
-        return View(
+        return TableView(
             self, picture, relit, in_frame, gain, light, shading, excess, cost, grain, colours
         )
 
-    def completed(self, view: View, covered: Mask) -> "EmptyTable":
+    def completed(self, view: TableView, covered: Mask) -> "EmptyTable":
         """With what the view shows of the parts that had to be guessed."""
         if self.seen.all():
             return self
@@ -204,7 +204,7 @@ class EmptyTable:
         excess = colours - self.colours
         return gain, colours, excess, halved(excess)
 
-    def _expected(self, busy: Mask, last: View | None) -> Picture:
+    def _expected(self, busy: Mask, last: TableView | None) -> Picture:
         """At half size: the table, with the things that the last view showed on it."""
         if last is None:
             return self._half_picture

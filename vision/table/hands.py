@@ -10,7 +10,7 @@ import numpy as np
 from vision.images import enlarged
 from vision.masks import Blob, area_of, blobs, closed, grown, opened
 from vision.table.colour import distance2
-from vision.table.empty import NOT_TABLE, EmptyTable, View
+from vision.table.empty import NOT_TABLE, EmptyTable, TableView
 from vision.types import Mask, Picture, Plane
 
 FINGER_AREA = 0.002  # of the picture
@@ -39,7 +39,7 @@ def find_hands(table: EmptyTable, picture: Picture, known: Mask | None = None) -
     return hands_in(table.view(picture, table.seen, known), known, watched=known)
 
 
-def hands_in(view: View, known: Mask, watched: Mask) -> Mask | None:
+def hands_in(view: TableView, known: Mask, watched: Mask) -> Mask | None:
     """The things, other than the `known`, that come in either far or as far as the `watched`."""
     differs = (view.table_cost > NOT_TABLE) & ~known
     half = np.s_[::2, ::2]

@@ -109,7 +109,7 @@ class TriedSlide:
 
 
 @dataclass(frozen=True)
-class Blob:
+class BlobReading:
     mask: Mask  # uint8, the size of the scan
     candidates: tuple[Candidate, ...] = ()
     explained: float = 0.0  # the share of the ink that they account for
@@ -117,7 +117,7 @@ class Blob:
     slides: tuple[TriedSlide, ...] = ()
 
 
-def read_with(scan: Scan, mask: Mask, known: KnownStamps, effort: Effort) -> Blob:
+def read_with(scan: Scan, mask: Mask, known: KnownStamps, effort: Effort) -> BlobReading:
     shapes = [shape.scaled(scan.size) for shape in known.shapes.values()]
     largest = max(shape.size for shape in shapes)
     thinnest = min(shape.stroke or shape.height / 1.6 for shape in shapes)
@@ -130,7 +130,7 @@ def read_with(scan: Scan, mask: Mask, known: KnownStamps, effort: Effort) -> Blo
 
 def read_blob(
     mask: Mask, patch: Patch, stamps: Stamps, effort: Effort, measured: Collection[Stamp] = ()
-) -> Blob:
+) -> BlobReading:
     fit, contests = explain(patch, stamps, effort)
     candidates = tuple(
         Candidate(
@@ -149,7 +149,7 @@ def read_blob(
         for each in fit.impressions
     )
     darker = cv2.blur(patch.image((fit.residual / (fit.light + 0.15)).max(axis=0)), (3, 3))
-    return Blob(
+    return BlobReading(
         mask,
         candidates,
         explained=1 - fit.cost / max(Fit(patch).cost, 1e-6),

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.sheets.colour import length
-from vision.sheets.ink.blobs import Blob, Candidate, read_blob
+from vision.sheets.ink.blobs import BlobReading, Candidate, read_blob
 from vision.sheets.ink.inks import STAMP_OF, Palette, hue, hues
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps
@@ -58,7 +58,7 @@ class Measurement:
         return cls(shape, candidate.colour, trust, is_model=lawful and alone and edge > 0.93)
 
 
-def read_freely(scan: Scan, mask: Mask, palette: Palette, effort: Effort) -> Blob:
+def read_freely(scan: Scan, mask: Mask, palette: Palette, effort: Effort) -> BlobReading:
     """Reads a blob with shapes of whatever size its inks suggest."""
     names = np.full(mask.shape, -1)
     colours = cv2.blur(scan.absorbed, (3, 3))[mask > 0].T
@@ -72,7 +72,7 @@ def read_freely(scan: Scan, mask: Mask, palette: Palette, effort: Effort) -> Blo
     }
     faces = [face for some in guesses.values() for face in some]
     if not faces:
-        return Blob(mask)
+        return BlobReading(mask)
     thinnest = min(face.stroke or face.inradius for face in faces)
     step = max(face.inradius for face in faces) / _INRADIUS_PX
     step = max(1.0, min(step, thinnest / 2), max(face.reach for face in faces) / 30)

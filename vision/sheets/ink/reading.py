@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.sheets.ink.blobs import Blob, Candidate, KnownStamps, read_with
+from vision.sheets.ink.blobs import BlobReading, Candidate, KnownStamps, read_with
 from vision.sheets.ink.inks import USUAL_INKS, Palette
 from vision.sheets.ink.measuring import Measurement, completed, read_freely, typical_shapes
 from vision.sheets.ink.printing import printed_area
@@ -27,7 +27,7 @@ _WELL_EXPLAINED, _ALL_EXPLAINED = 0.9, 0.975  # shares of the ink
 @dataclass(frozen=True)
 class InkReading:
     scan: Scan
-    blobs: tuple[Blob, ...]
+    blobs: tuple[BlobReading, ...]
     finished: bool  # False where reading was cut short
     scale: float = 1.0  # the stamps' size, over what the kit says for paper of this size
 
@@ -113,7 +113,7 @@ def _measure(scan: Scan, masks: Sequence[Mask], palette: Palette) -> InkReading:
 def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
     effort = Effort()
 
-    def better(blob: Blob) -> Blob:
+    def better(blob: BlobReading) -> BlobReading:
         if effort.is_spent or _is_one_plain_shape(blob):
             return blob
         again = read_with(first.scan, blob.mask, known, effort)
@@ -122,7 +122,7 @@ def _read_again(first: InkReading, known: KnownStamps) -> InkReading:
     return replace(first, blobs=tuple(map(better, first.blobs))) if first.finished else first
 
 
-def _is_one_plain_shape(blob: Blob) -> bool:
+def _is_one_plain_shape(blob: BlobReading) -> bool:
     """Two bars end to end look like one, so a bar is always held against the others."""
     if len(blob.candidates) != 1 or blob.explained < _WELL_EXPLAINED:
         return False
@@ -130,7 +130,7 @@ def _is_one_plain_shape(blob: Blob) -> bool:
     return only.edge > CRISP_EDGE and only.shape.stamp is not Stamp.RECTANGLE
 
 
-def _merit(reading: InkReading | Blob) -> float:
+def _merit(reading: InkReading | BlobReading) -> float:
     """To choose between readings. Each candidate has to explain a fiftieth of the ink, and one in
     another stamp's ink twice that."""
     return reading.explained - sum(0.02 if c.has_own_ink else 0.04 for c in reading.candidates)

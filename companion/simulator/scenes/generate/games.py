@@ -67,12 +67,12 @@ class LayoutPhoto:
 
 
 @dataclass(frozen=True)
-class Game:
+class RandomGame:
     empty: Scene
     photos: tuple[LayoutPhoto, ...]  # the first is the set-up
 
 
-def random_game(seed: int, photos: int = PHOTOS_PER_GAME) -> Game:
+def random_game(seed: int, photos: int = PHOTOS_PER_GAME) -> RandomGame:
     """Asking for fewer photos gives the start of the same game."""
     play = _GameInProgress(Random(f"game {seed}"))
     taken = [play.photograph(0, "setup", play.set_up, [])]
@@ -81,7 +81,7 @@ def random_game(seed: int, photos: int = PHOTOS_PER_GAME) -> Game:
         moved = play.act(event)
         if moved is not None and (scene := play.view(event)):
             taken.append(play.photograph(len(taken), event, scene, moved))
-    return Game(play.empty, tuple(taken))
+    return RandomGame(play.empty, tuple(taken))
 
 
 def deal_cards(rng: Random, scene: Scene, side: int) -> None:
