@@ -107,8 +107,11 @@ def photograph(rng: Random, sheet: DrawnSheet, things: list[Array]) -> tuple[Pic
 def _any_kit(rng: Random) -> StampKit:
     kit = ink_troubles.with_tired_pads(rng, random_kit(rng))[0]
     paper = kit.paper
-    if rng.random() < 0.3:
-        paper = replace(paper, frame_mm=rng.uniform(0.5, 2.5), margin_mm=rng.uniform(2.5, 8))
+    if rng.random() < 0.35:
+        paper = replace(paper, frame_mm=rng.uniform(0.5, 3.2), margin_mm=rng.uniform(2.5, 8))
+        if rng.random() < 0.6:  # a frame may be the very colour of an ink
+            colour = rng.choice((rng.choice(kit.inks), around.any_colour(rng)))
+            paper = replace(paper, print_colour=colour)
     if rng.random() < 0.12:
         ruled = around.hsv(rng.uniform(190, 280), rng.uniform(0, 0.7), rng.uniform(0.4, 0.85))
         printing = (rng.choice(_RULINGS),)

@@ -1,6 +1,6 @@
 """Trains the network that sorts a scan's pixels: `python -m training.ink.network`.
 
-It takes about a quarter of an hour of one core. Run `training.ink.calibration` afterwards.
+It takes about twenty minutes of one core. Run `training.ink.calibration` afterwards.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from vision.sheets.ink.segmentation import NETWORK_FILE, network_input, paper_co
 
 _WIDTHS = (16, 16, 32, 48)  # at a half, a quarter, an eighth and a sixteenth of the scan's size
 _BATCH, _FRESH_IN_A_BATCH, _POOL = 12, 4, 1500  # examples; each is shown about three times
-_SHEETS, _THINGS, _STEPS = 1400, 200, 6000
+_SHEETS, _THINGS, _STEPS = 1600, 200, 8000
 _WEIGHT_OF_POSITIVES = (1.5, 2.0, 3.0, 1.0)  # pressed, trail, pen, thing
 
 

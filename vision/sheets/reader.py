@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.sheets.colour import is_colourless
 from vision.sheets.ink.measuring import Measurement
+from vision.sheets.ink.probability import least_count
 from vision.sheets.ink.reading import InkReading, read_taught, read_untaught
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.verdict import to_sheet
@@ -54,7 +55,9 @@ def read_papers(
 
 
 def _bears_stamps(ink: InkReading) -> bool:
-    return bool(ink.impressions) and ink.explained > _WELL_EXPLAINED
+    """A poor outline takes in some table, so two clear impressions need explain no more."""
+    clear = least_count([each.probability for each in ink.candidates])
+    return clear > 1 or (clear == 1 and ink.explained > _WELL_EXPLAINED)
 
 
 def is_too_far(sheets: Sequence[Sheet], kit: Kit | None) -> bool:

@@ -156,7 +156,14 @@ def test_the_count_of_independent_impressions_is_a_poisson_binomial():
 
 @pytest.mark.parametrize(
     ("probabilities", "least"),
-    [([], 0), ([0.999] * 6, 6), ([0.999, 0.999, 0.7], 2), ([0.45] * 9, 0)],
+    [
+        ([], 0),
+        ([0.999] * 6, 6),
+        ([0.999, 0.999, 0.7], 2),
+        ([0.45] * 9, 0),
+        ([0.8] * 9, 0),
+        ([0.999, 0.95, 0.95, 0.6, 0.6, 0.4], 1),
+    ],
 )
 def test_only_what_is_very_likely_could_be_called(probabilities, least):
     assert least_count(probabilities) == least

@@ -20,8 +20,9 @@ from vision.types import Array
 WEIGHTS_FILE = Path(__file__).with_name("calibration.json")
 
 COUNTED = 0.5  # an impression is counted if it is more likely there than not
-CALLED = 0.93  # `least_count` is the most impressions that are this likely to be there
-SURE = 0.8  # and a count is sure if it could be called, and is this likely to be exact
+CALLED = 0.93  # an impression that is this likely to be there is part of `least_count`
+MUDDLE, CALLED_IN_A_MUDDLE = 0.5, 0.99  # the same, where the count is less likely than not
+SURE = 0.75  # and a count is sure if it could be called, and is this likely to be exact
 LOOKALIKE = 0.65  # the most for what may be a plastic counter: it is counted, but never called
 GLIMPSED = 0.3  # the most for a scrap of colour at the edge of the paper: it is not counted
 MOST_COVERED = 0.2  # of a sheet that is sure: more could hide a part of the drawing
@@ -166,9 +167,14 @@ def count_distribution(probabilities: Sequence[float]) -> Array:
 
 
 def least_count(probabilities: Sequence[float]) -> int:
-    """The highest count that could be called. It includes only impressions that are counted."""
-    at_least = count_distribution(probabilities)[::-1].cumsum()
-    return min(int((at_least >= CALLED).sum()) - 1, sum(each > COUNTED for each in probabilities))
+    """The highest count that could be called.
+
+    Doubtful impressions do not add up to a likely one, as their errors have one cause: a blot that
+    fits no stamp is filled with many.
+    """
+    count = sum(each > COUNTED for each in probabilities)
+    is_muddle = count_distribution(probabilities)[count] < MUDDLE
+    return sum(each >= (CALLED_IN_A_MUDDLE if is_muddle else CALLED) for each in probabilities)
 
 
 @cache
