@@ -12,6 +12,7 @@ from vision.types import Colours, Mask, Picture
 
 # Colours are in `vision.table.colour`'s units, and lengths in pixels at a quarter of the size.
 OTHER_HUE = 0.06  # skin on wood differs by about twice this
+MOST_TINTED = 0.4  # of the picture. With more, the cloth is of two colours and hue tells nothing
 SHARP_STEP = (0.2, 0.035)  # brightness and hue across three pixels: light changes more gradually
 OUTLINED = 0.55  # the share of an arm's rim, at least, that shows such a step
 DEEPEST_SHADOW = 0.9
@@ -32,6 +33,7 @@ def has_arm(setup: Picture, view: TableView, pieces: Mask, is_complete: bool) ->
     colours = wide_median(halved(halved(to_colours(setup))), BLEND_PX)
     # Skin on wood passes for light in the guessed table, but is not of the table's usual hue.
     tinted = distance2(colours - median(colours.reshape(-1, 3)), np.inf, OTHER_HUE) > 1
+    tinted &= tinted.mean() < MOST_TINTED
     unlike_table = view.table_cost[_QUARTER] > NOT_TABLE
     pieces = grown(pieces[_QUARTER], 1)
     solid = _outlined(unlike_table & ~pieces, colours) | _outlined(tinted & ~pieces, colours)

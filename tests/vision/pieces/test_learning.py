@@ -4,9 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.simulator.scenes.generate.games import random_game
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.table import Table
 from tests.vision.pieces.table import BAR, DISC, RING, SQUARE, TRIANGLE, WOOD, WatchedTable
 from vision.pieces.results import SetUpWarning
@@ -85,6 +87,13 @@ def test_a_hand_between_the_pieces_is_refused_without_the_empty_table(sleeve):
     watched = WatchedTable()
     watched.scene.hands.append(Hand(Pose(30, 0, -20), sleeve=sleeve, spread=0, scale=0.8))
     assert PieceTracker(watched.picture()).setup_problem == Problem.HAND
+
+
+@pytest.mark.parametrize("seed", [28, 32, 104])
+def test_a_striped_cloth_is_no_arm(seed):
+    scene = random_game(seed, photos=1).photos[0].scene
+    assert scene.table.surface == "stripes"
+    assert PieceTracker(Renderer().render(scene, 1)).setup_problem is None
 
 
 def test_a_set_up_that_fails_says_why_and_follows_nothing():
