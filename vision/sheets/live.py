@@ -35,7 +35,7 @@ from vision.types import Colours, Picture
 _SAMPLES_KEPT = 8  # of each stamp
 _SAMPLES_TO_SETTLE = 3
 _SAME_SHEET = 0.6  # the share of a paper's area that lies on another's place
-_HIDDEN = 0.05  # the share of a sheet's place that is under a hand
+_HIDDEN = 0.1  # the share of a sheet's place that is under a hand
 _SHEET_SHADOW_PX = 4  # of the thumbnail
 
 
@@ -58,9 +58,10 @@ class LiveSheetReader:
         self._pad_size_px: float | None = None
         self._samples = {stamp: deque[Measurement](maxlen=_SAMPLES_KEPT) for stamp in Stamp}
         self._pad: Pad | None = None
+        self._has_waited = False  # for a hand to leave
 
     def read(self, picture: Picture) -> SheetsReading:
-        """A frame with a problem changes nothing that is remembered."""
+        """A frame with a problem changes nothing that is remembered of the sheets or the table."""
         if picture.shape != self._frame_shape:
             self._known, self._table, self._pad_size_px = [], None, None
             self._frame_shape = picture.shape
@@ -95,7 +96,9 @@ class LiveSheetReader:
     def _read_changed(self, survey: Survey, kit: Kit | None) -> list[_KnownSheet]:
         kept = [known for known in self._known if _is_unchanged(known, survey)]
         fresh = [p for p in survey.papers if not any(_lies_at(p, known.paper) for known in kept)]
-        if self._hand_hides_a_sheet(survey, kept, fresh):
+        # What is still there in the next frame may be a card, or the place that one has left.
+        self._has_waited = not self._has_waited and self._hand_hides_a_sheet(survey, kept, fresh)
+        if self._has_waited:
             raise UnfitPictureError(Problem.HAND)
         inks = read_papers(survey.picture, fresh, kit, self._all_samples())
         known = kept + [self._judged(survey, paper, ink, kit) for paper, ink in inks.items()]

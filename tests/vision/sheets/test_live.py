@@ -74,6 +74,13 @@ def test_a_sleeve_of_any_colour_that_hides_a_whole_sheet_holds_the_reading(reade
     assert reader.read(photo(LEFT, RIGHT, hands=[arm])).problem is Problem.HAND
 
 
+def test_what_stays_like_an_arm_holds_the_reading_only_once(reader):
+    reader.read(photo(LEFT, RIGHT))
+    arm = Hand(Pose(0, -330), sleeve=(60, 160, 60), cuff_mm=120, scale=1.5)
+    assert reader.read(photo(LEFT, RIGHT, hands=[arm])).problem is Problem.HAND
+    assert counts(reader.read(photo(LEFT, RIGHT, moment=1, hands=[arm]))) == [2]
+
+
 def test_a_hand_that_comes_with_a_new_sheet_is_still_seen(reader):
     reader.read(photo(RIGHT))
     assert reader.read(photo(LEFT, RIGHT, hands=[Hand(Pose(0, -80))])).problem is Problem.HAND
