@@ -29,7 +29,7 @@ MOST_COVERED = 0.2  # of a sheet that is sure: more could hide a part of the dra
 # See `InkReading.scale`. Paper with less is not called: two sheets side by side give 0.71.
 LEAST_SCALE, LEAST_SCALE_IF_ODD = 0.8, 0.92
 # Wrong ink is an accusation; the other two are only put as questions.
-FLAGGED = {SheetFoul.WRONG_INK: 0.85, SheetFoul.SMEAR: 0.4, SheetFoul.FOREIGN_MARK: 0.5}
+FLAGGED = {SheetFoul.WRONG_INK: 0.85, SheetFoul.SMEAR: 0.6, SheetFoul.FOREIGN_MARK: 0.7}
 
 
 class Question(StrEnum):
