@@ -24,6 +24,7 @@ class SeenSheet:
     sure: bool = True
     fouls: tuple[str, ...] = ()
     glyph: str | None = None
+    least_count: int | None = None  # None from a reader that would call any count
 
 
 @dataclass(frozen=True)

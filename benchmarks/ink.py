@@ -24,10 +24,8 @@ _AS_IT_IS = "as it is"
 _ABLATIONS: dict[str, tuple[str, Callable[..., object]]] = {
     "without slides": ("search.with_slides", lambda fit: (fit, [])),
     "without repairs": ("search._repair", lambda fit, *_: fit),
-    "without turning triangles": ("search._turned", lambda *_: []),
     "without preferring own inks": ("search._prefer_own_inks", lambda fit, *_: fit),
     "without bars side by side": ("search._as_two_bars", lambda *_: []),
-    "without merging twins": ("search._has_twin", lambda *_: False),
     "without shadows' edges": ("patch._shading", lambda *_: None),
 }
 _TAG_OF = {

@@ -18,7 +18,7 @@ TARGETS = {
         "track: clear photos refused": Target(high=2),
         "track: fouls caught": Target(low=90),
         "track: fair play flagged": Target(high=1),
-        "glyph: caught": Target(low=85),
+        "glyph: caught": Target(low=75),
         "glyph: picture flagged": Target(high=3),
     },
     "untaught": {

@@ -12,25 +12,26 @@ from companion.simulator.scenes.sheet_labels import SheetLabel
 
 TARGETS = {
     "taught": {
-        "count: sheets found": Target(low=97),
-        "count: sheets found [other tables]": Target(low=99),
+        "count: sheets found": Target(low=99),
+        "count: sheets found [white table]": Target(low=97),
+        "count: accused": Target(high=0.3),
         "count: photos with a phantom sheet": Target(high=1),
-        "count: exact": Target(low=95),
-        "count: exact [overlap-same]": Target(low=93),
+        "count: exact": Target(low=97),
+        "count: exact [overlap-same]": Target(low=95),
         "count: sure, and too high": Target(high=0.5),
         "count: sure, and too low": Target(high=2),
-        "count: unsure": Target(high=8),
+        "count: unsure": Target(high=6),
         "count: impressions named and placed": Target(low=95),
         "count: unreadable photos refused": Target(low=85),
-        "count: readable photos refused": Target(high=2),
-        "foul: caught": Target(low=85),
-        "foul: clean sheet flagged": Target(high=2),
+        "count: readable photos refused": Target(high=1),
+        "foul: caught": Target(low=90),
+        "foul: clean sheet flagged": Target(high=1),
         "glyph: caught": Target(low=90),
         "glyph: picture flagged": Target(high=3),
     },
     "untaught": {
         "count: sheets found": Target(low=85),
-        "count: exact": Target(low=75),
+        "count: exact": Target(low=88),
         "count: sure, and too high": Target(high=1),
     },
 }
@@ -82,6 +83,9 @@ def _count(label: SheetLabel, found: SeenSheet | None, photo_tags: list[str]) ->
     surplus = len(seen) - len(label["impressions"])
     exact = found is not None and surplus == 0
     if found:
+        called = len(seen) if found.least_count is None else found.least_count
+        is_false_ink = "wrong-ink" in found.fouls and "wrong-ink" not in label["tags"]
+        yield Note("count: accused", called > len(label["impressions"]) or is_false_ink)
         yield Note("count: sure, and too high", found.sure and surplus > 0)
     if "stacked" in label["tags"]:
         yield Note("count: exact [stacked]", exact)

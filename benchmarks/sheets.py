@@ -48,7 +48,12 @@ def _seen(sheet: Sheet, scale: float) -> SeenSheet:
         for mark in sheet.impressions
     )
     return SeenSheet(
-        (x, y), impressions, bool(sheet.sure), sheet.fouls, glyph.text if glyph else None
+        (x, y),
+        impressions,
+        bool(sheet.sure),
+        sheet.fouls,
+        glyph.text if glyph else None,
+        int(sheet.least_count),
     )
 
 

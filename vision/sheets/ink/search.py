@@ -10,18 +10,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.sheets.ink.fit import Fit, doing_without, edge_support, price, worth
-from vision.sheets.ink.geometry import overlap
 from vision.sheets.ink.impression import ANGLE, FittedImpression
 from vision.sheets.ink.inks import INK_OF
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps, propose
 from vision.sheets.ink.shapes import Shape, rotation
-from vision.sheets.ink.slides import Contest, kin_of, with_slides
+from vision.sheets.ink.slides import Contest, with_slides
 from vision.sheets.results import Ink, Stamp
 
 MOST_IMPRESSIONS = 40
 _FIRM_EDGE = 0.85  # see `edge_support`
-_SAME_SPOT = 0.88  # share of a stamp's area, less the slack in its size
 _MOST_REPAIRS = 4
 _MOST_MODELLED_PX = 200_000  # each impression keeps 50 bytes for every pixel of its patch
 
@@ -92,8 +90,7 @@ def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
         poor = min(fit.impressions, key=lambda other: math.dist(other.centre, former.centre))
         cost, rest = price(fit, poor), fit.without(poor)
         rest = rest.refined(rest.touching(poor), 4, 0.15 * cost)
-        others = [_add_one(rest, stamps, effort), *_turned(rest, poor, 0.15 * cost)]
-        other = min(filter(None, others), key=lambda trial: trial.cost, default=None)
+        other = _add_one(rest, stamps, effort)
         if rest.cost < min(fit.cost, other.cost if other else np.inf) + cost:
             fit = rest
         elif other and other.cost < fit.cost - 0.3 * cost:
@@ -101,17 +98,6 @@ def _repair(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
         if not fit.impressions:
             break
     return fit
-
-
-def _turned(rest: Fit, poor: FittedImpression, enough: float) -> list[Fit]:
-    """A triangle that is not quite equilateral nearly fits on either of its other sides."""
-    if poor.stamp is not Stamp.TRIANGLE or poor.nominal.symmetry < math.pi:
-        return []
-    poses = [(*poor.centre, poor.values[ANGLE] + turn * math.tau / 3) for turn in (1, -1)]
-    turned = [
-        FittedImpression.at(poor.patch, poor.nominal, poor.slack, p, poor.colour) for p in poses
-    ]
-    return [rest.plus(each).refined([len(rest.impressions)], 5, enough) for each in turned]
 
 
 def _prefer_own_inks(fit: Fit, stamps: Stamps, effort: Effort) -> Fit:
@@ -159,14 +145,6 @@ def _as_two_bars(rest: Fit, suspect: FittedImpression, faces: Sequence[Shape]) -
 def _prune(fit: Fit) -> Fit:
     for index in reversed(range(len(fit.impressions))):
         each = fit.impressions[index]
-        if worth(fit, each) < 1 or _has_twin(fit, each):
+        if worth(fit, each) < 1:
             fit = doing_without(fit, each)
     return fit
-
-
-def _has_twin(fit: Fit, impression: FittedImpression) -> bool:
-    """Two on the very same spot are more likely halves of one impression than two."""
-    return not impression.slide and any(
-        overlap(impression.outline, other.outline) > _SAME_SPOT - impression.slack
-        for other in kin_of(fit, impression)
-    )
