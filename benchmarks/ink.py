@@ -26,6 +26,7 @@ _ABLATIONS: dict[str, tuple[str, Callable[..., object]]] = {
     "without repairs": ("search._repair", lambda fit, *_: fit),
     "without preferring own inks": ("search._prefer_own_inks", lambda fit, *_: fit),
     "without bars side by side": ("search._as_two_bars", lambda *_: []),
+    "without merging twins": ("search._has_twin", lambda *_: False),
     "without shadows' edges": ("patch._shading", lambda *_: None),
 }
 _TAG_OF = {

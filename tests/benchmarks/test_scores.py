@@ -8,6 +8,7 @@ from benchmarks.tally import Note, Tally, Target, table
 
 RED_CIRCLE = SeenImpression("circle", "red", (50, 50))
 SEEN = SeenSheet((50, 50), (RED_CIRCLE,))
+NOT_FOUND = {"sheets found", "sheets found [white table]"}
 DOUBLED = replace(SEEN, impressions=(RED_CIRCLE,) * 2)
 
 
@@ -32,13 +33,13 @@ def sheet_misses(answer, tags=(), photo_tags=(), readable=True):
     ("seen", "tags", "misses"),
     [
         ([SEEN], [], set()),
-        ([], [], {"sheets found", "exact", "impressions named and placed"}),
-        ([DOUBLED], [], {"exact", "sure, and too high"}),
-        ([replace(DOUBLED, sure=False)], [], {"exact", "unsure"}),
+        ([], [], {*NOT_FOUND, "exact", "impressions named and placed"}),
+        ([DOUBLED], [], {"exact", "accused", "sure, and too high"}),
+        ([replace(DOUBLED, sure=False, least_count=1)], [], {"exact", "unsure"}),
         ([SEEN, SeenSheet((300, 50))], [], set()),
         ([SEEN, replace(SEEN, centre=(300, 50))], [], {"photos with a phantom sheet"}),
         ([SeenSheet((50, 50))], ["stacked"], set()),
-        ([DOUBLED], ["stacked"], {"sure, and too high"}),
+        ([DOUBLED], ["stacked"], {"accused", "sure, and too high"}),
         ([replace(SEEN, fouls=("smear",))], [], {"clean sheet flagged"}),
         ([replace(SEEN, fouls=("foreign-mark",))], ["pen"], set()),
         ([replace(SEEN, fouls=("foreign-mark", "smear"))], ["pen"], {"caught"}),

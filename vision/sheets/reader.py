@@ -57,7 +57,7 @@ def read_papers(
 def _bears_stamps(ink: InkReading) -> bool:
     """A poor outline takes in some table, so two clear impressions need explain no more."""
     clear = least_count([each.probability for each in ink.candidates])
-    return clear > 1 or (clear == 1 and ink.explained > _WELL_EXPLAINED)
+    return clear > 1 or (bool(ink.impressions) and ink.explained > _WELL_EXPLAINED)
 
 
 def is_too_far(sheets: Sequence[Sheet], kit: Kit | None) -> bool:

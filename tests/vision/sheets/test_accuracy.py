@@ -40,6 +40,6 @@ def test_random_kits_and_tables_are_found_and_counted():
             reading = read_sheets(renderer.render(shot.scene), kit)
             tally += tally_of(shot.truth["sheets"], reading)
     assert tally["sheets"] > 60, tally
-    assert tally["found"] >= 0.96 * tally["sheets"], tally
-    assert tally["exact"] >= 0.88 * tally["sheets"], tally
+    assert tally["found"] >= 0.98 * tally["sheets"], tally
+    assert tally["exact"] >= 0.91 * tally["sheets"], tally
     assert tally["phantoms"] == tally["accused"] == 0, tally

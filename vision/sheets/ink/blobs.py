@@ -17,6 +17,7 @@ from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.probability import (
     GLIMPSED,
     LOOKALIKE,
+    NEAR_TIE,
     ImpressionEvidence,
     Question,
     SlideEvidence,
@@ -66,7 +67,9 @@ class Candidate:
 
     @cached_property
     def probability(self) -> float:
-        return min(probability(Question.REAL, self.evidence), self.most_probability)
+        is_near_tie = self.evidence.slide_advantage > NEAR_TIE
+        most = min(self.most_probability, LOOKALIKE if is_near_tie else 1)
+        return min(probability(Question.REAL, self.evidence), most)
 
     @cached_property
     def wrong_ink_probability(self) -> float:

@@ -24,6 +24,7 @@ CALLED = 0.93  # an impression that is this likely to be there is part of `least
 MUDDLE, CALLED_IN_A_MUDDLE = 0.5, 0.99  # the same, where the count is less likely than not
 SURE = 0.75  # and a count is sure if it could be called, and is this likely to be exact
 LOOKALIKE = 0.65  # the most for what may be a plastic counter: it is counted, but never called
+NEAR_TIE = -0.65  # a `slide_advantage` of one chance in three: a trail is then a lookalike too
 GLIMPSED = 0.3  # the most for a scrap of colour at the edge of the paper: it is not counted
 MOST_COVERED = 0.2  # of a sheet that is sure: more could hide a part of the drawing
 # See `InkReading.scale`. Paper with less is not called: two sheets side by side give 0.71.

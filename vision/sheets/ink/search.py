@@ -10,16 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.sheets.ink.fit import Fit, doing_without, edge_support, price, worth
+from vision.sheets.ink.geometry import overlap
 from vision.sheets.ink.impression import ANGLE, FittedImpression
 from vision.sheets.ink.inks import INK_OF
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps, propose
 from vision.sheets.ink.shapes import Shape, rotation
-from vision.sheets.ink.slides import Contest, with_slides
+from vision.sheets.ink.slides import Contest, kin_of, with_slides
 from vision.sheets.results import Ink, Stamp
 
 MOST_IMPRESSIONS = 40
 _FIRM_EDGE = 0.85  # see `edge_support`
+_SAME_SPOT = 0.88  # share of a stamp's area, less the slack in its size
 _MOST_REPAIRS = 4
 _MOST_MODELLED_PX = 200_000  # each impression keeps 50 bytes for every pixel of its patch
 
@@ -145,6 +147,14 @@ def _as_two_bars(rest: Fit, suspect: FittedImpression, faces: Sequence[Shape]) -
 def _prune(fit: Fit) -> Fit:
     for index in reversed(range(len(fit.impressions))):
         each = fit.impressions[index]
-        if worth(fit, each) < 1:
+        if worth(fit, each) < 1 or _has_twin(fit, each):
             fit = doing_without(fit, each)
     return fit
+
+
+def _has_twin(fit: Fit, impression: FittedImpression) -> bool:
+    """Two on the very same spot are more likely halves of one impression than two."""
+    return not impression.slide and any(
+        overlap(impression.outline, other.outline) > _SAME_SPOT - impression.slack
+        for other in kin_of(fit, impression)
+    )
