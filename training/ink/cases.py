@@ -104,7 +104,7 @@ def _cases(label: SheetLabel, ink: InkReading, kit: Kit | None, source: Source) 
     if "stacked" not in tags:  # where nobody could tell, nothing is to be learnt
         is_missed = len(_matches(label, ink)) < len(label["impressions"])
         yield Case(Question.MISSED, missed_evidence(ink, kit), is_missed, source)
-    if "smear" in tags or "slip" not in tags:  # a slip may be asked about, or not
+    if "smear" in tags or "slip" not in tags:  # a slip is told by its length instead
         yield Case(Question.SMEAR, smear_evidence(ink), "smear" in tags, Source.PLAIN)
     yield Case(Question.PEN, pen_evidence(ink, kit), "pen" in tags, Source.PLAIN)
 

@@ -29,6 +29,7 @@ GLIMPSED = 0.3  # the most for a scrap of colour at the edge of the paper: it is
 MOST_COVERED = 0.2  # of a sheet that is sure: more could hide a part of the drawing
 # See `InkReading.scale`. Paper with less is not called: two sheets side by side give 0.71.
 LEAST_SCALE, LEAST_SCALE_IF_ODD = 0.8, 0.92
+LONGEST_SLIP = 0.75  # in tenths of the sheet's size: 7.5 mm on a sheet of 10 cm
 # Wrong ink is an accusation; the other two are only put as questions.
 FLAGGED = {SheetFoul.WRONG_INK: 0.85, SheetFoul.SMEAR: 0.6, SheetFoul.FOREIGN_MARK: 0.7}
 

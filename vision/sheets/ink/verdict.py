@@ -10,6 +10,7 @@ from vision.sheets.ink.probability import (
     FLAGGED,
     LEAST_SCALE,
     LEAST_SCALE_IF_ODD,
+    LONGEST_SLIP,
     MOST_COVERED,
     SURE,
     Question,
@@ -40,7 +41,7 @@ def to_sheet(paper: Paper, ink: InkReading, kit: Kit | None) -> Sheet:
     least_if_undragged = min(least_count(list(map(_if_undragged, candidates))), most_called)
     fouls = {
         SheetFoul.WRONG_INK: max((each.wrong_ink_probability for each in counted), default=0.0),
-        SheetFoul.SMEAR: probability(Question.SMEAR, smear_evidence(ink)),
+        SheetFoul.SMEAR: _smear_probability(ink),
         SheetFoul.FOREIGN_MARK: probability(Question.PEN, pen_evidence(ink, kit)),
     }
     return Sheet(
@@ -56,6 +57,13 @@ def to_sheet(paper: Paper, ink: InkReading, kit: Kit | None) -> Sheet:
         count_probability=exact,
         foul_probabilities=tuple(fouls.items()),
     )
+
+
+def _smear_probability(ink: InkReading) -> float:
+    """A slide that the fit has measured, and that is short, is a slip and no foul."""
+    evidence = smear_evidence(ink)
+    is_slip = evidence.advantage > 0 and evidence.length < LONGEST_SLIP
+    return 0.0 if is_slip else probability(Question.SMEAR, evidence)
 
 
 def _is_one_sheet(paper: Paper, ink: InkReading) -> bool:
