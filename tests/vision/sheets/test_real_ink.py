@@ -47,6 +47,11 @@ def test_stamps_that_slipped_count_once(box, drag):
     assert set(found.fouls) <= {SheetFoul.SMEAR}
 
 
+def test_a_short_slip_is_not_asked_about():
+    found = read_with_the_taught_kit(sheet(press("circle", -18, -12, drag=(0, -5))))
+    assert (found.count, found.fouls) == (1, ())
+
+
 _READ_AS_TWO = pytest.mark.xfail(reason="it counts once, but is not yet asked about")
 
 
