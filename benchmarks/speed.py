@@ -12,7 +12,7 @@ from benchmarks.photo_suite import Pace, PhotoSuite, Reader, timed
 from benchmarks.running import Options, fresh_processes
 
 USUAL_SEEDS = 8
-MEDIAN_RATIO, TAIL_RATIO, PEAK_MB = 5, 20, 180
+MEDIAN_RATIO, TAIL_RATIO, PEAK_MB = 3, 10, 150
 
 
 def run(options: Options) -> bool:
