@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.images import halved, inpaint_push_pull, median, wide_median
-from vision.masks import area_of, blobs, closed, grown, opened
+from vision.masks import area_of, blobs, closed, filled, grown, opened
 from vision.table.colour import distance2, local_range, to_colours
 from vision.table.empty import NOT_TABLE, TableView
 from vision.table.hands import reaching_in
@@ -58,7 +58,7 @@ def _outlined(patches: Mask, colours: Colours) -> Mask:
 
 def _hull(mask: Mask) -> Mask:
     corners = cv2.convexHull(cv2.findNonZero(mask.view(np.uint8)))
-    return np.asarray(cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), corners, [1]) > 0)
+    return filled(corners.reshape(-1, 2), mask.shape).view(bool)
 
 
 def _may_be_shadow(colours: Colours, arms: Mask, pieces: Mask) -> bool:

@@ -29,7 +29,7 @@ def evidence_for(
     own = cover * math.prod((1 - np.minimum(other.amount, 1) for other in kin), start=1)
     clear = cover * ((fit.light / impression.light).min(axis=0) > 0.8)
     neighbours = [fit.impressions[index] for index in fit.touching(impression)]
-    edges = [edge_support(fit, other) for other in neighbours if other is not impression]
+    edges = {other: edge_support(fit, other) for other in neighbours if other is not impression}
     near_kin = [other for other in neighbours if other in kin]
     kin_ink = max((float(other.colour.sum()) for other in near_kin), default=0.0)
     own_ink = INK_OF[impression.stamp]
@@ -49,8 +49,8 @@ def evidence_for(
     ]
     return ImpressionEvidence(
         edge=edge_log_odds(edge_support(fit, impression)),
-        worst_edge_nearby=edge_log_odds(min(edges, default=1.0)),
-        kin_edge=edge_log_odds(max((edge_support(fit, o) for o in near_kin), default=1.0)),
+        worst_edge_nearby=edge_log_odds(min(edges.values(), default=1.0)),
+        kin_edge=edge_log_odds(max((edges[other] for other in near_kin), default=1.0)),
         worth=math.log(max(1.0, worth(fit, impression))),
         misfit=math.log(0.003 + misfit / boldness**2),
         blob_misfit=math.log(0.003 + fit.cost / (float(((1 - patch.light) ** 2).sum()) + 1e-6)),

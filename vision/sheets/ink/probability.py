@@ -85,7 +85,7 @@ class ImpressionEvidence(NamedTuple):
     purity: float  # its tint, for its darkness
     from_own_ink: float  # in hue, as a share of a right angle
     from_other_inks: float
-    hue_contrast: float  # log of the first over the second
+    hue_contrast: float  # log of `from_own_ink` over `from_other_inks`
     visible: float  # the share of it that is on paper in view
     clear_of_kin: float  # the root of the share
     clear: float  # the share that is clear of all other ink
