@@ -12,15 +12,17 @@ import cv2
 import numpy as np
 
 from companion.simulator.scenes.canvas import Sprite, smooth_noise
-from companion.simulator.scenes.generate import drawings, ink_troubles
+from companion.simulator.scenes.generate import drawings, family_table, ink_troubles
 from companion.simulator.scenes.generate import surroundings as around
-from companion.simulator.scenes.generate.kits import random_kit
+from companion.simulator.scenes.generate.kits import ANY_STAMP_SIZES, random_kit
 from companion.simulator.scenes.geometry import Colour, Pose, polar, polygon, regular
 from companion.simulator.scenes.hands import SKINS, Hand
 from companion.simulator.scenes.inking import Mark, ink_masks
 from companion.simulator.scenes.kit import Printing, StampKit
-from companion.simulator.scenes.props import Prop
+from companion.simulator.scenes.sensor import TONE_CURVES, toned, trembled
 from companion.simulator.scenes.sheets import Sheet
+from training.photographs import Photographs
+from training.sunlight import blinds_or_leaves
 from vision.types import Array, Colours, Picture, Plane
 
 SIDE_PX = 160
@@ -65,9 +67,9 @@ def draw_sheet(rng: Random) -> DrawnSheet:
     return DrawnSheet(ink, masks)
 
 
-def draw_thing(rng: Random) -> Array:
+def draw_thing(rng: Random, photographs: Photographs) -> Array:
     """Something that may lie on a sheet, as float BGRA with alpha up to 1."""
-    kind = around.pick(rng, {"left": 5, "toy": 3, "hand": 1.5, "card": 1})
+    kind = around.pick(rng, {"prop": 12, "toy": 2, "hand": 1, "photographed": 4})
     if kind == "toy":
         sprite = _toy(rng)
     elif kind == "hand":
@@ -75,10 +77,10 @@ def draw_thing(rng: Random) -> Array:
         middle = len(sprite.alpha) // 2
         fingers = np.s_[middle - 40 : middle + 200]
         sprite = Sprite(sprite.picture[fingers], sprite.alpha[fingers], sprite.px_per_mm)
-    elif kind == "card":
-        sprite = Prop("card", colour=around.any_colour(rng), word=rng.choice(around.WORDS)).sprite()
+    elif kind == "photographed":
+        sprite = photographs.thing(rng, rng.uniform(15, 60))
     else:
-        sprite = ink_troubles.thing_to_leave(rng, random_kit(rng)).sprite()
+        sprite = family_table.random_thing(rng, random_kit(rng, ANY_STAMP_SIZES)).sprite()
     scale = _THING_PX_PER_MM / sprite.px_per_mm
     both = np.dstack([sprite.picture, sprite.alpha / 255]).astype(np.float32)
     return cv2.resize(both, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -96,16 +98,19 @@ def photograph(rng: Random, sheet: DrawnSheet, things: list[Array]) -> tuple[Pic
     covered = np.zeros(_SHAPE, np.float32)
     if rng.random() < 0.3:
         covered = _lay_table_sliver(rng, colours)
-    if rng.random() < 0.22:
+    if rng.random() < 0.35:
         covered = np.maximum(covered, _lay_thing(rng, colours, rng.choice(things)))
-    picture = _through_a_camera(rng, colours * _light(rng))
     masks = cv2.multiply(sheet.masks[window], cv2.merge([1 - covered] * 3), dtype=cv2.CV_8U)
     labels = np.dstack([masks, cv2.convertScaleAbs(covered, alpha=255)])
+    if rng.random() < 0.06:
+        sway = rng.uniform(1, 7), rng.uniform(110, 380), rng.random()
+        colours, labels = trembled(colours, *sway), trembled(labels, *sway)
+    picture = _through_a_camera(rng, colours * _light(rng))
     return picture, cv2.resize(labels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def _any_kit(rng: Random) -> StampKit:
-    kit = ink_troubles.with_tired_pads(rng, random_kit(rng))[0]
+    kit = ink_troubles.with_tired_pads(rng, random_kit(rng, ANY_STAMP_SIZES))[0]
     paper = kit.paper
     if rng.random() < 0.35:
         paper = replace(paper, frame_mm=rng.uniform(0.5, 3.2), margin_mm=rng.uniform(2.5, 8))
@@ -160,14 +165,15 @@ def _with_slides_and_pen(rng: Random, sheet: Sheet) -> Sheet:
     for _ in range(rng.choice((0, 0, 1, 2))):
         *marks, stroke = drawings.with_foul(rng, sheet, "pen").marks
         colour = stroke.colour if rng.random() < 0.8 else around.any_colour(rng)
-        stroke = replace(stroke, colour=colour, width_mm=0.2 + 0.6 * rng.random() ** 2)
+        stroke = replace(stroke, colour=colour, width_mm=0.3 + 0.6 * rng.random() ** 2)
         sheet = replace(sheet, marks=(*marks, stroke))
     if rng.random() < 0.25:
         spot = polar(rng.uniform(0, 40), rng.uniform(0, 360))
         colour, seed = rng.choice(sheet.kit.inks), around.new_seed(rng)
         finger = Mark("fingerprint", (spot,), colour, rng.uniform(6, 14), seed)
         sheet = replace(sheet, marks=(*sheet.marks, finger))
-    return sheet
+    stains = (family_table.random_stain(rng, sheet.kit) for _ in range(rng.choice((0, 0, 1, 2))))
+    return replace(sheet, marks=(*sheet.marks, *stains))
 
 
 def _toy(rng: Random) -> Sprite:
@@ -225,7 +231,7 @@ def _lay_thing(rng: Random, colours: Colours, thing: Array) -> Plane:
     placing[:, 2] += np.add(spot, ((SIDE_PX - width) / 2, (SIDE_PX - height) / 2))
     laid = cv2.warpAffine(thing, placing, _SHAPE)
     alpha: Plane = laid[..., 3].copy()
-    fall_px = rng.uniform(1, 22) * rng.random()
+    fall_px = 1 + 20 * rng.random() ** 3  # a shadow is all that tells a counter from even ink
     fall = Pose(*polar(fall_px, rng.uniform(0, 360))).matrix[:2]
     shadow = cv2.GaussianBlur(cv2.warpAffine(alpha, fall, _SHAPE), (0, 0), 0.8 + 0.3 * fall_px)
     colours *= 1 - rng.uniform(0.2, 0.5) * shadow[..., None]
@@ -244,6 +250,10 @@ def _light(rng: Random) -> Colours:
         tint = [1 - blueness, 1 + rng.gauss(0, 0.04), 1 + blueness * rng.uniform(0.3, 0.7)]
         loss = np.minimum(rng.uniform(0.15, 0.62) * np.array(tint, np.float32), 0.75)
         gain *= 1 - _shadow(rng)[..., None] * loss
+    if rng.random() < 0.07:
+        shade = blinds_or_leaves(rng, SIDE_PX, rng.uniform(40, 160)) * rng.uniform(0.25, 0.6)
+        gain *= 1 - shade[..., None] * np.array([rng.uniform(0.65, 1), 1, 1], np.float32)
+        gain *= rng.uniform(1, 1.3)
     return gain
 
 
@@ -287,7 +297,7 @@ def _through_a_camera(rng: Random, colours: Colours) -> Picture:
     if rng.random() < 0.2:  # a phone's sharpening
         blurred = cv2.GaussianBlur(colours, (0, 0), rng.uniform(0.8, 2.5))
         colours += rng.uniform(0.4, 2) * (colours - blurred)
-    picture = np.clip(colours, 0, 255).astype(np.uint8)
+    picture = toned(np.clip(colours, 0, 255).astype(np.uint8), rng.choice(TONE_CURVES))
     if rng.random() < 0.6:
         file = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(60, 97)])[1]
         picture = np.asarray(cv2.imdecode(file, cv2.IMREAD_COLOR))

@@ -9,16 +9,18 @@ import cv2
 import numpy as np
 
 from companion.simulator.scenes.generate.surroundings import pick
-from companion.simulator.scenes.geometry import Array, Pose, box, polar, transform
-from training.paper.cutouts import Cutout, random_hand, random_pad, random_things
+from companion.simulator.scenes.geometry import Array, Pose, box, polar, regular, transform
+from companion.simulator.scenes.sensor import trembled
+from training.paper.cutouts import Cutout, random_hand, random_litter, random_pad, random_things
 from training.paper.grounds import random_ground
+from training.photographs import Photographs
 from vision.sheets.paper.network import CORE_INSET_PX
 
 SIDE_PX = 192  # of the network's input
 _FINE_PX = 2 * SIDE_PX  # pasted at twice the size, so that thin lines and edges are true
-_SHEET_SIZES_PX = {(11, 28): 3, (28, 60): 32, (60, 120): 56, (120, 180): 7, (180, 330): 2}
+_SHEET_SIZES_PX = {(11, 28): 3, (28, 60): 36, (60, 120): 47, (120, 180): 9, (180, 330): 5}
 _SHEET_MM = 95
-_HAND = 255  # in `_Table.owner`, where sheets are numbered from 1
+_HAND, _LITTER = 255, 254  # in `_Table.owner`, where sheets are numbered from 1
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,17 @@ class Stock:
     grounds: list[Array]
     pads: list[list[Cutout]]
     things: list[Cutout]
+    litter: list[Cutout]
     hands: list[Cutout]
 
     @classmethod
     def draw(cls, rng: Random, amount: int) -> "Stock":
+        photographs = Photographs.load()
         return cls(
-            [random_ground(rng) for _ in range(amount)],
+            [random_ground(rng, photographs) for _ in range(amount)],
             [random_pad(rng) for _ in range(amount)],
-            [thing for _ in range(amount // 2) for thing in random_things(rng)],
+            [thing for _ in range(amount // 2) for thing in random_things(rng, photographs)],
+            [Cutout.of(random_litter(rng, photographs)) for _ in range(amount)],
             [random_hand(rng) for _ in range(amount // 3)],
         )
 
@@ -51,6 +56,8 @@ def random_collage(rng: Random, stock: Stock) -> Collage:
     table = _Table(rng, 2 * size_px / _SHEET_MM)
     paper_gains = np.array([rng.gauss(0.98, 0.015) for _ in range(3)]) * rng.uniform(0.93, 1.02)
     table.cover(rng, stock, pad[0] if rng.random() < 0.3 else None)
+    if rng.random() < 0.06:
+        table.mirror_a_lamp(rng)
 
     for _ in range(rng.choice((0, 1, 2, 4, 7))):
         table.paste(rng.choice(stock.things), table.any_pose(rng), rng.uniform(0.7, 3.5) ** 2)
@@ -59,20 +66,30 @@ def random_collage(rng: Random, stock: Stock) -> Collage:
         cutout = rng.choice(pad if rng.random() < 0.95 else rng.choice(stock.pads))
         height_mm = rng.uniform(3, 10) if rng.random() < 0.04 else rng.uniform(0.1, 1.3)
         table.paste(cutout, pose, height_mm, number, paper_gains * rng.gauss(1, 0.008))
-    if poses and rng.random() < 0.1:
-        pose = rng.choice(poses).shifted(rng.gauss(0, 35), rng.gauss(0, 35), rng.uniform(0, 360))
-        table.paste(rng.choice(stock.things), pose, rng.uniform(0.5, 10))
+    for under in poses:
+        if rng.random() < 0.12:
+            angle = rng.choice((rng.uniform(0, 360), rng.choice((0, 90)) + rng.gauss(0, 5)))
+            pose = under.shifted(rng.gauss(0, 25), rng.gauss(0, 25), angle)
+            table.paste(rng.choice(stock.litter), pose, rng.uniform(0.7, 3) ** 2, _LITTER)
     if rng.random() < 0.16:
         over = rng.choice(poses) if poses and rng.random() < 0.85 else table.any_pose(rng)
         angle = rng.uniform(0, 360)
         pose = Pose(*over.point, angle).shifted(*polar(rng.uniform(-35, 90), angle - 90))
         table.paste(rng.choice(stock.hands), pose, rng.uniform(4, 30), _HAND)
+    if rng.random() < 0.04:
+        table.tremble(rng)
     return table.labelled()
 
 
 def _sheet_poses(rng: Random, table: "_Table", paper_mm: Array) -> list[Pose]:
-    layout = pick(rng, {"none": 10, "scattered": 62, "rows": 28})
+    layout = pick(rng, {"none": 10, "scattered": 58, "rows": 25, "pile": 7})
     first = table.any_pose(rng, share=0.6)
+    if layout == "pile":
+        spread = rng.uniform(2, 12)
+        return [
+            first.shifted(rng.gauss(0, spread / 2), rng.gauss(0, spread / 2), rng.gauss(0, spread))
+            for _ in range(rng.randint(2, 6))
+        ]
     if layout == "rows":
         gap_mm = rng.choice((0, rng.uniform(1, 5), rng.uniform(3, 12), rng.uniform(8, 30)))
         places = itertools.product(range(-rng.randint(0, 1), 2), range(-rng.randint(0, 2), 2))
@@ -104,7 +121,9 @@ class _Table:
         self.slant = np.array(polar(rng.uniform(0.1, 1), rng.uniform(0, 360)))
         self.shadow_depth = rng.uniform(0.08, 0.45)
         self.picture: Array = np.zeros((_FINE_PX, _FINE_PX, 3), np.uint8)
-        self.owner, self.ink, self.footprints = np.zeros((3, _FINE_PX, _FINE_PX), np.uint8)
+        self.owner, self.ink, self.footprints, self.litter = np.zeros(
+            (4, _FINE_PX, _FINE_PX), np.uint8
+        )
 
     def any_pose(self, rng: Random, share: float = 1) -> Pose:
         x, y = (share * rng.uniform(-0.5, 0.5) * _FINE_PX / self.px_per_mm for _ in range(2))
@@ -124,6 +143,24 @@ class _Table:
             mask = np.zeros_like(self.owner)
             cv2.fillConvexPoly(mask, (beyond + _FINE_PX / 2).astype(np.int32), [1])
             cv2.copyTo(self._ground(rng, stock), mask, self.picture)
+
+    def mirror_a_lamp(self, rng: Random) -> None:
+        """In a glass or a varnished top: bright, often square, and never quite sharp."""
+        size = rng.uniform(40, 150)
+        outline = rng.choice((box(size, size * rng.uniform(0.4, 1)), regular(size / 2)))
+        corners = self.any_pose(rng).apply(outline) * self.px_per_mm + _FINE_PX / 2
+        lamp = np.zeros_like(self.picture)
+        light = [rng.uniform(0.85, 1) * 255 for _ in "bgr"]
+        cv2.fillConvexPoly(lamp, corners.astype(np.int32), light)
+        lamp = cv2.GaussianBlur(lamp, (0, 0), max(1.5, rng.uniform(1, 6) * self.px_per_mm))
+        self.picture = cv2.scaleAdd(lamp, rng.uniform(0.35, 1), self.picture)
+
+    def tremble(self, rng: Random) -> None:
+        sway = rng.uniform(0.5, 2.5) * self.px_per_mm, rng.uniform(45, 140) * self.px_per_mm
+        phase = rng.random()
+        self.picture = trembled(self.picture, *sway, phase)
+        for labels in (self.owner, self.ink, self.footprints, self.litter):
+            labels[:] = trembled(labels, *sway, phase, cv2.INTER_NEAREST)
 
     def _ground(self, rng: Random, stock: Stock) -> Array:
         zoom = float(np.clip(self.px_per_mm, 0.7, 3)) * math.exp(rng.uniform(-0.6, 0.4))
@@ -182,7 +219,10 @@ class _Table:
         self.picture[window] = cv2.add(under, colour)
 
         solid = alpha > 127
-        np.copyto(self.owner[window], owner, where=solid)
+        if owner == _LITTER:  # the sheet goes on under it
+            self.litter[window] |= solid
+        else:
+            np.copyto(self.owner[window], owner, where=solid)
         ink = 0 if cutout.ink is None else warped(cutout.ink, corner)
         np.copyto(self.ink[window], ink, where=solid)
         if cutout.ink is not None:
@@ -194,15 +234,17 @@ class _Table:
         side = 2 * round(2 * CORE_INSET_PX) + 1
         disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
         rim = cv2.morphologyEx(sheets, cv2.MORPH_GRADIENT, disc) > 0
-        paper = sheets > 0
+        paper, bare = sheets > 0, self.litter == 0
+        masks = (paper & bare, paper & ~rim, self.ink > 127, is_hand, rim, self.footprints > 0)
         paper_share, core, ink, hand, rim_share, footprints = (
             _halved(_halved(mask.view(np.uint8) * np.uint8(255))) / np.float32(255)
-            for mask in (paper, paper & ~rim, self.ink > 127, is_hand, rim, self.footprints > 0)
+            for mask in masks
         )
         seams = rim_share * cv2.blur(paper_share, (5, 5)) ** 4  # paper on both sides
         # Nothing is asked about a hand away from the sheets: fingers alone look like too much else.
         near_sheet = cv2.dilate(footprints, np.ones((9, 9), np.uint8))
-        weights = [1 + 2 * rim_share, 1 + rim_share + 12 * seams, 1 + ink]
+        covered = np.maximum(core - paper_share, 0)
+        weights = [1 + 2 * rim_share + 3 * covered, 1 + rim_share + 12 * seams, 1 + ink]
         weights.append(near_sheet * (1 + hand))
         picture = _halved(self.picture.astype(np.float32))
         return Collage(picture, np.stack([paper_share, core, ink, hand]), np.stack(weights))

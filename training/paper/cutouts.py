@@ -11,13 +11,16 @@ import numpy as np
 from companion.simulator.scenes.canvas import Canvas, Sprite, darker, smooth_noise
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.drawings import pressed, random_drawing, with_foul
+from companion.simulator.scenes.generate.family_table import random_stain, random_thing
 from companion.simulator.scenes.generate.hardships import with_odd_paper
-from companion.simulator.scenes.generate.kits import random_kit
+from companion.simulator.scenes.generate.kits import ANY_STAMP_SIZES, random_kit
 from companion.simulator.scenes.generate.sheet_photos import ink_it_props
 from companion.simulator.scenes.generate.surroundings import any_colour, hsv
 from companion.simulator.scenes.geometry import Array, Pose, box, polar, regular, rounded_box
 from companion.simulator.scenes.kit import INKS, STAMPS, StampKit
+from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.sheets import Sheet
+from training.photographs import Photographs
 
 _PX_PER_MM = 2.5
 _SHEETS_A_PAD = 4
@@ -42,7 +45,7 @@ class Cutout:
 
 def random_pad(rng: Random) -> list[Cutout]:
     """A few sheets of one pad."""
-    kit, _ = with_odd_paper(rng, random_kit(rng))
+    kit, _ = with_odd_paper(rng, random_kit(rng, ANY_STAMP_SIZES))
     if rng.random() < 0.3:  # playing cards, postcards, office paper
         side, aspect = np.sqrt(np.prod(kit.paper.size_mm)), rng.uniform(1.3, 1.65) ** 0.5
         paper = replace(kit.paper, size_mm=(side * aspect, side / aspect))
@@ -52,11 +55,27 @@ def random_pad(rng: Random) -> list[Cutout]:
     return [_sheet_cutout(draw(rng, kit), Random(printing_seed)) for _ in range(_SHEETS_A_PAD)]
 
 
-def random_things(rng: Random) -> list[Cutout]:
+def random_things(rng: Random, photographs: Photographs) -> list[Cutout]:
     """What is no sheet, however white, square or colourful."""
     sprites = [prop.sprite() for prop in ink_it_props(rng, random_kit(rng))[:2]]
     sprites += [_card(rng), _card(rng), _block(rng), _block(rng), _oddment(rng)]
+    sprites += [photographs.thing(rng, rng.uniform(20, 140)), random_litter(rng, photographs)]
+    if rng.random() < 0.5:
+        scale, seed = rng.uniform(0.8, 1.3), around.new_seed(rng)
+        sprites.append(Prop("napkin", colour=any_colour(rng), scale=scale, seed=seed).sprite())
     return [Cutout.of(sprite) for sprite in sprites]
+
+
+def random_litter(rng: Random, photographs: Photographs) -> Sprite:
+    """What gets left on a sheet."""
+    match around.pick(rng, {"prop": 6, "card": 1.5, "block": 1, "photographed": 2}):
+        case "prop":
+            return random_thing(rng, random_kit(rng)).sprite()
+        case "card":
+            return _card(rng)
+        case "block":
+            return _block(rng)
+    return photographs.thing(rng, rng.uniform(15, 55))
 
 
 def random_hand(rng: Random) -> Cutout:
@@ -79,6 +98,8 @@ def _drawing(rng: Random, kit: StampKit) -> Sheet:
     sheet = random_drawing(rng, kit, 0 if rng.random() < 0.07 else None)
     if sheet.impressions and rng.random() < 0.15:
         sheet = with_foul(rng, sheet, rng.choice(("wrong-ink", "smear", "pen")))
+    if rng.random() < 0.15:
+        sheet = replace(sheet, marks=(*sheet.marks, random_stain(rng, kit)))
     if rng.random() < 0.1:
         fade = rng.uniform(0.3, 0.6)
         pale = tuple(replace(each, strength=fade * each.strength) for each in sheet.impressions)

@@ -1,4 +1,4 @@
-"""Textures for the collages' tables: the scene generator's, and abstract ones for variety."""
+"""Textures for the collages' tables: photographs, the scene generator's, and abstract ones."""
 
 from random import Random
 
@@ -11,14 +11,25 @@ from companion.simulator.scenes.generate.hardships import busy_table
 from companion.simulator.scenes.generate.surroundings import hsv
 from companion.simulator.scenes.geometry import Array, Colour, Pose, box, regular
 from companion.simulator.scenes.patterns import spots
+from training.photographs import Photographs
 
 _SIDE_PX = 700
-_KINDS = {"plain": 34, "busy": 30, "clouds": 13, "spots": 11, "leaves": 7, "chequers": 5}
+_KINDS = {
+    "plain": 28,
+    "busy": 30,
+    "photographed": 22,
+    "clouds": 6,
+    "spots": 9,
+    "leaves": 5,
+    "chequers": 4,
+}
 
 
-def random_ground(rng: Random) -> Array:
+def random_ground(rng: Random, photographs: Photographs) -> Array:
     """A square BGR texture that tiles when mirrored."""
     kind = around.pick(rng, _KINDS)
+    if kind == "photographed":
+        return cv2.resize(rng.choice(photographs.textures), (_SIDE_PX,) * 2)
     if kind in ("plain", "busy"):
         table, _ = around.random_table(rng) if kind == "plain" else busy_table(rng)
         return cv2.resize(table.texture(), (_SIDE_PX,) * 2, interpolation=cv2.INTER_AREA)

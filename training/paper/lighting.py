@@ -10,6 +10,8 @@ import numpy as np
 from companion.simulator.scenes.generate.surroundings import pick
 from companion.simulator.scenes.geometry import Array, Pose, box, polar, regular
 from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.sensor import TONE_CURVES, toned
+from training.sunlight import blinds_or_leaves
 
 
 def photographed(rng: Random, picture: Array) -> Array:
@@ -21,6 +23,10 @@ def photographed(rng: Random, picture: Array) -> Array:
         loss = np.clip(depth * np.array([1 - blueness, 1, 1 + blueness / 2]), 0, 0.85)
         shade = _shadow(rng, side)
         lit *= cv2.merge([1 - shade * share for share in loss.tolist()])
+    if rng.random() < 0.09:
+        shade = blinds_or_leaves(rng, side, rng.uniform(9, 50)) * rng.uniform(0.25, 0.6)
+        blueness = rng.uniform(0, 0.3)
+        lit *= cv2.merge([1 - shade * (1 - blueness), 1 - shade, 1 - shade]) * rng.uniform(1, 1.35)
     if rng.random() < 0.15:  # sheen, or a veil of glare
         veil = np.clip(_smooth(rng, side, 1), 0, 2) ** 2 * rng.uniform(5, 35)
         lit += cv2.merge([veil] * 3)
@@ -35,7 +41,8 @@ def photographed(rng: Random, picture: Array) -> Array:
     noise = _noise(2 * side)[y : y + side, x : x + side]
     lit = cv2.scaleAdd(noise, 0.25 * math.exp(rng.uniform(0, 1.5) ** 2), lit)
     curve = 255 * np.linspace(0, 1, 256) ** rng.choice((1, rng.uniform(0.75, 1.5)))
-    return cv2.LUT(cv2.convertScaleAbs(np.maximum(lit, 0)), curve.round().astype(np.uint8))
+    exposed = cv2.LUT(cv2.convertScaleAbs(np.maximum(lit, 0)), curve.round().astype(np.uint8))
+    return toned(exposed, rng.choice(TONE_CURVES))
 
 
 def _light_field(rng: Random, side: int) -> Array:

@@ -9,14 +9,14 @@ from torch.nn import functional
 from training.networks import Convolution
 
 _WIDTHS = (16, 24, 48, 56, 56)  # at a half, a quarter... of the input's size
-_INPUTS = _OUTPUTS = 4
+PLANES = _OUTPUTS = 4
 
 
 class UNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         steps = list(itertools.pairwise(_WIDTHS))
-        self.stem = Convolution(_INPUTS, _WIDTHS[0], side=4, stride=2)
+        self.stem = Convolution(PLANES, _WIDTHS[0], side=4, stride=2)
         self.down = nn.ModuleList(
             nn.Sequential(Convolution(fine, coarse, stride=2), Convolution(coarse, coarse))
             for fine, coarse in steps

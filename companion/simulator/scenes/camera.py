@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.simulator.scenes.geometry import ORIGIN, Array, Point, Points, Pose, transform
+from companion.simulator.scenes.sensor import ToneCurve
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Camera:
     sharpening: float = 0  # the gain of a phone's unsharp mask
     infrared: float = 0  # the share of the signal that is infrared, with no filter against it
     saturation: float = 1  # 0 for a grey picture
+    tone_curve: ToneCurve = "power"
+    tremble_px: Point = (0, 1)  # how far rows sway as the stand shakes, and the rows in one sway
 
     @property
     def view_mm(self) -> Point:
@@ -64,7 +67,9 @@ class Camera:
         """The same view in fewer pixels, which average some blur and noise away."""
         scale = width_px / self.size[0]
         size = (width_px, round(self.size[1] * scale))
-        return replace(self, size=size, blur_px=self.blur_px * scale, noise=self.noise * scale)
+        tremble_px = (self.tremble_px[0] * scale, self.tremble_px[1] * scale)
+        smaller = replace(self, size=size, blur_px=self.blur_px * scale, noise=self.noise * scale)
+        return replace(smaller, tremble_px=tremble_px)
 
     def jpeg(self, frame: Array) -> bytes:
         return cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, self.jpeg_quality])[

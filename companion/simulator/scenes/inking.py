@@ -57,8 +57,8 @@ class Impression:
 class Mark:
     """Anything on a sheet that no stamp made."""
 
-    kind: Literal["speck", "fingerprint", "pen", "show-through"]
-    points: Polygon  # the pen's path, the outline of what shows through, or one centre
+    kind: Literal["speck", "fingerprint", "pen", "show-through", "drop", "ring", "hair"]
+    points: Polygon  # a line's path, the outline of a drop or of what shows through, or a centre
     colour: Colour = (110, 50, 40)
     width_mm: float = 0.5
     seed: int = 0
@@ -214,6 +214,18 @@ def _mark_coat(mark: Mark, canvas: Canvas) -> Array:
     if mark.kind == "show-through":  # ink on the back, or on the sheet underneath
         blurred = cv2.GaussianBlur(canvas.area(mark.points), (0, 0), mark.width_mm * _PX_PER_MM)
         return cv2.convertScaleAbs(blurred, alpha=Random(mark.seed).uniform(4, 12) / 255)
+    if mark.kind == "drop":  # it dries darker at its rim
+        wet = cv2.GaussianBlur(canvas.area(mark.points), (0, 0), 1 + 2 * mark.width_mm)
+        inside = cv2.GaussianBlur(wet, (0, 0), 0.8 * _PX_PER_MM)
+        rim = Random(mark.seed).uniform(0, 1.5)
+        return cv2.addWeighted(wet, (1 + rim) * _ONE_COAT / 255, inside, -rim * _ONE_COAT / 255, 0)
+    if mark.kind == "ring":
+        wet = cv2.GaussianBlur(canvas.line(mark.points, mark.width_mm), (0, 0), 0.3 * _PX_PER_MM)
+        unevenness = np.clip(1 + 0.35 * canvas.noise(mark.seed, 25), 0, 2)
+        return cv2.convertScaleAbs(wet * unevenness, alpha=_ONE_COAT / 255)
+    if mark.kind == "hair":  # it is thinner than a pixel
+        share = Random(mark.seed).uniform(0.1, 0.3)
+        return cv2.convertScaleAbs(canvas.line(mark.points, 0), alpha=share * _ONE_COAT / 255)
     if mark.kind != "fingerprint":
         path = canvas.line([*mark.points, mark.points[-1]], mark.width_mm)
         return cv2.convertScaleAbs(path, alpha=_ONE_COAT / 255)

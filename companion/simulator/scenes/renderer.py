@@ -11,6 +11,7 @@ from companion.simulator.scenes.canvas import Sprite, Thing
 from companion.simulator.scenes.geometry import Array, Point, Pose, transform
 from companion.simulator.scenes.light import UNIT_GAIN, Light
 from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sensor import toned, trembled
 from companion.simulator.scenes.table import Table
 
 PREVIEW_WIDTH_PX = 320
@@ -54,6 +55,8 @@ class Renderer:
             cv2.add(frame, veil, dst=frame)
         if scene.light.flicker:
             _add_bands(frame, scene.light.flicker, phase=rng.random())
+        if camera.tremble_px[0]:
+            frame = trembled(frame, *camera.tremble_px, phase=rng.random())
         frame = _defocus(frame, camera.blur_px)
         _add_noise(frame, camera.noise, rng)
         return _developed(frame, camera)
@@ -140,7 +143,7 @@ def _developed(frame: Array, camera: Camera) -> Array:
     if camera.sharpening:
         blurred = cv2.GaussianBlur(frame, (0, 0), 1.5)
         frame = cv2.addWeighted(frame, 1 + camera.sharpening, blurred, -camera.sharpening, 0)
-    return frame
+    return toned(frame, camera.tone_curve)
 
 
 def _add_noise(frame: Array, spread: float, rng: np.random.Generator) -> None:

@@ -13,6 +13,7 @@ _INK_RANGES = (
     ((105, 158), (0.4, 0.82), (0.32, 0.75)),
     ((44, 56), (0.62, 0.9), (0.91, 0.99)),
 )
+ANY_STAMP_SIZES = (0.11, 0.26)  # wider than usual, to train on
 _PRINTINGS: dict[tuple[Printing, ...], float] = {
     (): 30,
     ("frame",): 30,
@@ -24,7 +25,8 @@ _PRINTINGS: dict[tuple[Printing, ...], float] = {
 }
 
 
-def random_kit(rng: Random) -> StampKit:
+def random_kit(rng: Random, stamp_sizes: tuple[float, float] = (0.15, 0.24)) -> StampKit:
+    """`stamp_sizes` are shares of the paper's."""
     between = rng.uniform
     side, aspect = between(78, 112), rng.choice((1, 1, between(1.1, 1.45), 1 / between(1.1, 1.45)))
     paper = Paper(
@@ -37,7 +39,7 @@ def random_kit(rng: Random) -> StampKit:
     if paper.printing in (("lines",), ("squares",)):
         blue = hsv(between(195, 260), between(0.1, 0.6), between(0.55, 0.85))
         paper = replace(paper, print_colour=blue, ruling_mm=between(4, 9))
-    size = side * between(0.15, 0.24)
+    size = side * between(*stamp_sizes)
     base, length = size * between(0.95, 1.25), size * between(1.05, 1.55)
     return StampKit(
         circle_mm=size * between(0.9, 1.12),
