@@ -7,11 +7,13 @@ import sys
 from pathlib import Path
 
 from benchmarks.running import Options, use_one_thread
+from companion.games.catalogue import GAMES
 
 # Each is a function of `Options` that prints its figures and says whether its targets are met.
 SUITES = {
     "sheets": "benchmarks.sheets:run",
     "ink": "benchmarks.ink:run",
+    "identity": "benchmarks.identity:run",
     "layouts": "benchmarks.layouts:run",
     "hardships": "benchmarks.hardships:run",
     "glyphs": "benchmarks.glyphs.suite:run",
@@ -34,6 +36,7 @@ def main(words: list[str] | None = None) -> int:
     add("--seeds", type=_count, metavar="N", help="how many kits or games")
     add("--processes", type=_count, metavar="N", default=os.cpu_count() or 1)
     add("--out", type=Path, default=Options.out, metavar="DIR", help="default: %(default)s")
+    add("--game", choices=GAMES, help="play only this one in `evenings`")
     only = parser.add_mutually_exclusive_group().add_argument
     only("--taught", action="store_true", help="read only with the kit or the empty table")
     only("--untaught", action="store_true", help="read only without")
@@ -48,6 +51,7 @@ def main(words: list[str] | None = None) -> int:
         untaught=not args.taught,
         processes=args.processes,
         out=args.out,
+        game=args.game,
     )
     options.out.mkdir(parents=True, exist_ok=True)
     use_one_thread()

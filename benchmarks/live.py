@@ -87,7 +87,7 @@ def time_sheets(seed: int) -> Iterator[Timing]:
         options = ReadOptions(learn_kit(camera.picture()))
         scene.sheets, pictures = [], (drawings.random_figure(rng, kit, False) for _ in range(99))
         lay_sheets(rng, scene, list(islice(filter(None, pictures), _FULL_TABLE)))
-        observer, task = InkItObserver(), ReadSheets(turn=1, drawing=True)
+        observer, task = InkItObserver(Path()), ReadSheets(turn=1, drawing=True)
         laid = scene.sheets
         for newcomer in laid[:3]:
             scene.sheets = [sheet for sheet in laid if sheet is not newcomer]

@@ -24,6 +24,7 @@ class Options:
     untaught: bool = True
     processes: int = 1
     out: Path = Path("build/bench")
+    game: str | None = None  # the only one to play in whole games
 
     def seeds(self, usual_count: int) -> range:
         return (TUNING if self.tuning else HELD_OUT)[: self.count or usual_count]

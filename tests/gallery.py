@@ -129,14 +129,23 @@ def _ink_it(say):
         for foul in ("wrong-ink", "smear", "foreign-mark"):
             yield show(sheets_seen(history, sheet(2, fouls=[foul])))
         yield show(ok(sheets_seen(history, sheet(2, letter=True))))
-    for unchecked in ({"sure": False}, {"sure": False, "whole": False}, {"left_over": True}):
-        for count in (1, 7):
-            sheets = [sheet(2, 0.13 * n, **unchecked) for n in range(count)]
-            yield show(checked_ok(ink_game(16), *sheets))
+        yield show(sheets_seen(history, sheet(6, least_count=5)))
+        yield show(sheets_seen(history, sheet(40, least_count=5)))
+        yield show(checked_ok(history, sheet(6, may_be_old=True)))
+    void = ok(sheets_seen(ink_game(), *seven[:2], sheet(6, 0.6)))
+    yield from (show(void), show(checked_ok(void, *void.referee.in_view)))
+    for unchecked in ({"showing": "cut"}, {"showing": "covered"}, {"may_be_old": True}):
+        for count in (1, 3):
+            sheets = [sheet(2, 0.2 * n, 0.55, **unchecked) for n in range(count)]
+            yield show(checked_ok(ink_game(16), *seven[:3], *sheets))
     yield show(checked_ok(ink_game(16), *seven[:3]))
+    yield show(checked_ok(ink_game(16), *seven[:3], sheet(0, 0.7)))
     yield show(ok(sheets_seen(ink_game(16), *seven[:3], is_upload=True)))
-    yield show(sheets_seen(sheets_seen(ok(sheets_seen(ink_game(), sheet(5)), 3)), sheet(5)))
-    for kind in ("over-limit", "letter", *SheetFoul):
+    for old in (seven[:1], seven[:3]):
+        yield show(checked_ok(ok(sheets_seen(ink_game(), *old), 3), *old))
+    for count in (3, 4, 7):
+        yield show(sheets_seen(ink_game(count + 1), *seven[:count]))
+    for kind in ("over-limit", "maybe-over-limit", "letter", *SheetFoul):
         yield common.drop_call_view(partial(ink_it.call_name, kind), say)
     reveal = ok(ink_game(16), 2)
     yield from (show(no(reveal, errors)) for errors in (0, 1, 7))

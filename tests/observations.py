@@ -7,7 +7,7 @@ from random import Random
 from companion.engine.events import Start, Undo, convert
 from companion.engine.history import GameHistory
 from companion.games.catalogue import GAMES
-from companion.games.ink_it.events import DrawingDone, InkItSetup
+from companion.games.ink_it.events import InkItSetup
 from companion.games.ink_it.observations import SeenSheet, SheetsSeen
 from companion.games.shape_it.events import ShapeItSetup
 from companion.games.shape_it.observations import Cleared, Learnt, PiecesSeen
@@ -27,7 +27,7 @@ def ink_game(players=4, decoys=0, **settings):
 
 
 def sheet(count, x=0.2, y=0.3, picture=0, wrong_inks=0, **fields):
-    """Sheets of one `picture` bear the very same impressions, as far as their counts go."""
+    """Unless it is given a `number`, it is the one piece of paper with that place and picture."""
     rng = Random(picture)
     impressions = []
     for n in range(count):
@@ -38,12 +38,12 @@ def sheet(count, x=0.2, y=0.3, picture=0, wrong_inks=0, **fields):
         impressions.append([stamp, *at, n < wrong_inks, outline])
     corners = [[x, y], [x + 0.15, y], [x + 0.15, y + 0.15], [x, y + 0.15]]
     stored = {
-        "drawing": {"corners": corners, "marks": impressions, "ink": 0.03 * count**0.5},
+        "number": hash((x, y, picture)) if count or "fouls" in fields else None,
+        "corners": corners,
+        "impressions": impressions,
         "least_count": count,
-        "sure": True,
+        "likely_count": count,
         "fouls": ["wrong-ink"] if wrong_inks else [],
-        "letter": False,
-        "left_over": False,
     }
     return convert(stored | fields, SeenSheet)
 
@@ -65,7 +65,7 @@ def ok(history, times=1):
             history = history.after(call.upheld())
         else:
             for event in history.referee.on_ok(None):
-                history = history.after(DrawingDone(True) if event == DrawingDone(False) else event)
+                history = history.after(event)
     return history
 
 

@@ -5,9 +5,8 @@ from random import Random
 
 import numpy as np
 
-from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
+from companion.games.ink_it.fouls import LETTER, OVER_LIMIT
 from companion.simulator.scenes.generate import drawings
-from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.kit import INKS, StampKit
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.sheet_labels import label_sheets
@@ -16,7 +15,7 @@ from companion.simulator.scenes.sheets import Sheet
 _FEWEST_FOR_A_LETTER = 2
 _TRIES = 40
 _REPEAT_ODDS = 0.25
-_COPY_MM, _EACH_STAMP_MM = 3, 1  # standard deviations of a copy by hand: all of it, and each stamp
+_COPY_MM = 1.5  # the standard deviation of a copy from memory
 _DRIFTING_ODDS = 0.3
 _MUD_A_TURN = (0.02, 0.06)  # the share of another pad's ink that one pad picks up
 
@@ -49,10 +48,10 @@ class Artist:
     def redo(self, called: Sheet, limit: int) -> Sheet:
         """Often much as it was, without the foul."""
         if called.glyph in (None, "?") and len(called.impressions) <= limit:
-            return self._copy(called)
+            return self.copy(called)
         if called.glyph is None and self._rng.random() < _REPEAT_ODDS:
             return replace(
-                self._copy(replace(called, impressions=called.impressions[:limit])), glyph="?"
+                self.copy(replace(called, impressions=called.impressions[:limit])), glyph="?"
             )
         return self.draw(limit)[0]
 
@@ -63,7 +62,7 @@ class Artist:
         counts = [limit + 1] if foul == OVER_LIMIT else range(1, limit + 1)
         earlier = [each for each in self._pictures if len(each.impressions) in counts]
         if earlier and self._rng.random() < _REPEAT_ODDS:
-            sheet: Sheet | None = self._copy(self._rng.choice(earlier))
+            sheet: Sheet | None = self.copy(self._rng.choice(earlier))
         else:
             sheet = drawings.random_figure(self._rng, self._kit, False, max(counts))
         if sheet is None or len(sheet.impressions) not in counts:
@@ -75,16 +74,6 @@ class Artist:
             sheet if foul in (None, OVER_LIMIT) else drawings.with_foul(self._rng, sheet, str(foul))
         )
 
-    def _copy(self, sheet: Sheet) -> Sheet:
-        rng = self._rng
-        shift = Pose(rng.gauss(0, _COPY_MM), rng.gauss(0, _COPY_MM), rng.gauss(0, 3))
-        impressions = tuple(
-            drawings.pressed(
-                rng,
-                each.stamp,
-                shift.carrying(each.pose).shifted(*(rng.gauss(0, _EACH_STAMP_MM) for _ in "xy")),
-            )
-            for each in sheet.impressions
-        )
-        copy = Sheet(self._kit, impressions=impressions, subject=sheet.subject, glyph=None)
-        return drawings.blemished(rng, copy)
+    def copy(self, sheet: Sheet, error_mm: float = _COPY_MM) -> Sheet:
+        copy = drawings.copied(self._rng, replace(sheet, kit=self._kit), error_mm)
+        return drawings.blemished(self._rng, copy)

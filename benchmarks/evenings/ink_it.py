@@ -8,14 +8,14 @@ from random import Random
 
 from benchmarks.evenings.artist import Artist
 from benchmarks.evenings.players import Players
-from benchmarks.evenings.record import GameRecord, Outcome
+from benchmarks.evenings.record import GameRecord, Outcome, Turn
 from benchmarks.evenings.room import life_goes_on, random_room
 from benchmarks.heights import TEACHING_TRIES
 from companion.engine.referee import Call
+from companion.games.ink_it.fouls import LETTER, OVER_LIMIT, foul_behind
 from companion.games.ink_it.observations import GAME
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt
-from companion.games.ink_it.sheets import LETTER, OVER_LIMIT
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.hardships import lay_blank_pad, lay_in_rows
@@ -32,7 +32,8 @@ from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.results import SheetFoul
 
 _PLAYERS = {2: 1, 3: 2, 4: 4, 5: 3, 6: 2, 7: 1, 9: 1}
-_OLD_SHEETS = {"cleared": 50, "left": 25, "moved aside": 25}
+_OLD_SHEETS = {"cleared": 25, "left": 15, "piled": 15, "lifted": 15, "pushed": 15, "copied": 15}
+_CAREFUL_COPY_MM = 0.8
 _UNDER_THE_CAMERA_ODDS, _TWO_AT_ONCE_ODDS, _TURNED_ODDS = 0.15, 0.35, 0.08
 _FOULS_A_TURN = 2
 _FOULS = {OVER_LIMIT: 50, "wrong-ink": 16, "smear": 12, "pen": 12, LETTER: 16}
@@ -52,6 +53,7 @@ class InkItPlayers(Players):
         self._artist = Artist(rng, self._kit)
         self._places = self._neat_places() if rng.random() < _NEAT_ROWS_ODDS else []
         self._drawn = 0
+        self._old_sheets = "none"
         self._in_play: set[str] = set()
         self._uncalled: dict[str, str] = {}  # the planted foul of each sheet
 
@@ -73,7 +75,9 @@ class InkItPlayers(Players):
                 around.scatter(self.rng, self.scene, prop)
         for turn in range(1, TURNS + 1):
             self._rules = replace(self._rules, turn=turn)
+            first_incident = len(self.record.incidents)
             self._draw()
+            self._note_turn(first_incident)
             self._discover()
             self.press_on_to("drawing", "end")
             if self.screen == "end":
@@ -90,7 +94,7 @@ class InkItPlayers(Players):
             LETTER: sheet.glyph not in (None, "?"),
         }
         fouls = {_CALL_FOR.get(foul, foul) for foul in fouls_on(sheet)}
-        return holds.get(call.kind, call.kind in fouls)
+        return holds.get(foul_behind(call.kind), call.kind in fouls)
 
     def own_up(self, call: Call) -> bool:
         sheet = self._sheet_called(call)
@@ -136,6 +140,8 @@ class InkItPlayers(Players):
         cheats = [] if self.record.is_fair else rng.sample(range(expected), _FOULS_A_TURN)
         for place in range(expected):
             foul = around.pick(rng, _FOULS) if place in cheats else None
+            if self._old_sheets == "copied" and self._swap_for_a_copy(foul):
+                continue
             sheet = self._numbered(*self._artist.draw(self._rules.limit, foul))
             if rng.random() < _UNDER_THE_CAMERA_ODDS:
                 self._stamp_in_view(sheet)
@@ -159,8 +165,9 @@ class InkItPlayers(Players):
         is_cut = bool(self._cut_sheets())
         if not is_cut:
             self._note_counts()
-        self.press_on_to("review", "pairing", "failure")
-        self.record.reviews.append(self.screen == "review")
+        self.press_on_to("review", "new-or-old", "pairing", "failure")
+        if self.screen != "pairing" and not is_cut:
+            self.note(Outcome.NEEDLESS_SCREEN, self.screen)
         if self.screen == "review" and is_cut:
             for sheet in self._cut_sheets():
                 self._move(sheet)
@@ -174,6 +181,28 @@ class InkItPlayers(Players):
                 self.note(outcome, _CALL_FOR.get(foul, foul), self._pixel_of_sheet(sheet))
         self._in_play.clear()
 
+    def _note_turn(self, first_incident: int) -> None:
+        needless = (Outcome.FALSE_CALL, Outcome.NEEDLESS_SCREEN)
+        incidents = self.record.incidents[first_incident:]
+        stops = [each.kind for each in incidents if each.outcome in needless]
+        self.record.turns.append(Turn(self._old_sheets, stops))
+
+    def _swap_for_a_copy(self, foul: str | None) -> bool:
+        """In the very place of an old sheet, with one stamp too many or with few enough."""
+        limit, sheets = self._rules.limit, self.scene.sheets
+        counts = {OVER_LIMIT: [limit + 1], None: range(1, limit + 1)}.get(foul, [])
+        for place, old in enumerate(sheets):
+            is_honest = old.glyph is None and not fouls_on(old)
+            if old.subject not in self._in_play and len(old.impressions) in counts and is_honest:
+                self.doing = "a sheet is swapped for a copy"
+                self.reach(old.pose.point)
+                copy = self._numbered(self._artist.copy(old, _CAREFUL_COPY_MM), foul)
+                sheets[place] = replace(copy, pose=old.pose.shifted(self.rng.gauss(0, 1), 0))
+                self.withdraw()
+                self.think()
+                return True
+        return False
+
     def _cut_sheets(self) -> list[Sheet]:
         sheets = (sheet for sheet in self.scene.sheets if sheet.subject in self._in_play)
         return [sheet for sheet in sheets if not self.scene.camera.sees(sheet.corners)]
@@ -182,21 +211,18 @@ class InkItPlayers(Players):
         """Those that Umpi has said nothing about."""
         referee = self.umpi.shown.history.referee
         assert isinstance(referee, InkItReferee)
-        if self.screen != "review":
-            return [] if self.screen == "failure" else list(self.scene.sheets)
-        checked = (sheet for sheet in referee.in_play if sheet.is_checked)
-        return [self._sheet_called(Call("", 0, sheet.seen.centre)) for sheet in checked]
+        if self.screen == "pairing":
+            return list(self.scene.sheets)
+        checked = [] if self.screen == "failure" else referee.checked
+        return [self._sheet_called(Call("", 0, sheet.centre)) for sheet in checked]
 
     def _note_counts(self) -> None:
         sheets = [sheet for sheet in self.scene.sheets if sheet.subject in self._in_play]
         counts = sorted(str(len(sheet.impressions)) for sheet in sheets)
-        shown = sorted(self.umpi.shown.view.lines[-1].split())
+        shown = sorted(filter(str.isdigit, self.umpi.shown.view.lines[-1].split()))
         self.record.counts_right.append(shown == counts)
         if shown != counts:
-            self.note(
-                Outcome.WRONG_COUNT,
-                f"{''.join(filter(_is_count, shown))}-for-{''.join(counts)}".replace("?", "x"),
-            )
+            self.note(Outcome.WRONG_COUNT, f"{''.join(shown)}-for-{''.join(counts)}")
 
     def _pixel_of_sheet(self, sheet: Sheet) -> Point:
         return polygon(self.scene.camera.to_pixels([sheet.pose.point]))[0]
@@ -304,15 +330,22 @@ class InkItPlayers(Players):
     def _tidy(self) -> None:
         """After the limit has dropped, so that Umpi sees the old sheets under the new one."""
         rng, scene = self.rng, self.scene
-        way = around.pick(rng, _OLD_SHEETS)
+        way = self._old_sheets = around.pick(rng, _OLD_SHEETS)
         self.doing = f"old sheets are {way}"
         self.wait(rng.uniform(0.2, 1.6))
         self.reach(scene.sheets[-1].pose.point)
         scene.props = [prop for prop in scene.props if prop.kind != "card"]
         if way == "cleared":
             scene.sheets = []
-        elif way == "moved aside":
+        elif way == "piled":
             self._pile_up()
+        elif way in ("lifted", "pushed"):
+            sheets, scene.sheets = scene.sheets[-self._rules.sheets_expected :], []
+            if way == "lifted":
+                self.withdraw()
+                self.wait(2)
+            for sheet in sheets:
+                self._lay(sheet)
         self.withdraw()
         self.think()
 
@@ -327,7 +360,3 @@ class InkItPlayers(Players):
             replace(sheet, pose=pile.shifted(rng.gauss(0, 6), rng.gauss(0, 6), rng.gauss(0, 8)))
             for sheet in scene.sheets[-4:]
         ]
-
-
-def _is_count(word: str) -> bool:
-    return word.isdigit() or word == "?"

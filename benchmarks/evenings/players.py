@@ -9,7 +9,7 @@ from random import Random
 import cv2
 
 from benchmarks.evenings.camera import SceneCamera
-from benchmarks.evenings.record import NEW_SHEET, Delay, GameRecord, Incident, Outcome
+from benchmarks.evenings.record import Delay, GameRecord, Incident, Outcome
 from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.engine.events import Chose
 from companion.engine.referee import Call
@@ -193,11 +193,7 @@ class Players(ABC):
         if call is None or call.continues(earlier):
             return
         if not self.is_true(call):
-            self.note(
-                Outcome.FALSE_CALL,
-                NEW_SHEET if call.is_doubtful else call.kind,
-                self.pixel_of(call),
-            )
+            self.note(Outcome.FALSE_CALL, call.kind, self.pixel_of(call))
         elif self.own_up(call) and self._since_hands_left and not call.patience_s:
             self.record.call_delays.append(self._since_hands_left)
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from companion.games.ink_it.sheets import LETTER
+from companion.games.ink_it.fouls import LETTER, MAYBE_OVER_LIMIT
 from companion.games.shape_it.moves import MISSING
 from vision.sheets.results import SheetFoul
 
-NEW_SHEET = "new-sheet"  # any call that asks first whether its sheet is new
 # Every other call is an accusation.
-QUESTIONS = (LETTER, SheetFoul.SMEAR, SheetFoul.FOREIGN_MARK, NEW_SHEET, MISSING)
+QUESTIONS = (MAYBE_OVER_LIMIT, LETTER, SheetFoul.SMEAR, SheetFoul.FOREIGN_MARK, MISSING)
 
 
 class Outcome(StrEnum):
@@ -18,6 +17,7 @@ class Outcome(StrEnum):
     CALLED = "called"
     DOUBTED = "doubted"  # a foul was not called, but Umpi said that it could not check there
     MISSED = "missed"
+    NEEDLESS_SCREEN = "needless-screen"
     WRONG_COUNT = "wrong-count"
     STUCK = "stuck"
     UNPRESSED = "unpressed"  # a life or a phase changed without a press
@@ -31,6 +31,11 @@ class Incident:
     moment_s: float  # on the game's clock
     after: str  # what last happened at the table
     picture: str | None  # a file's name
+
+
+class Turn(NamedTuple):
+    old_sheets: str  # what became of the last turn's
+    stops: list[str]  # the false calls and the screens that held it up for no good reason
 
 
 class Delay(NamedTuple):
@@ -48,7 +53,7 @@ class GameRecord:
     is_set_up: bool = True  # the stamps, or all seven pieces, were learnt
     incidents: list[Incident] = field(default_factory=list)
     counts_right: list[bool] = field(default_factory=list)  # on the screen, as each round ended
-    reviews: list[bool] = field(default_factory=list)  # each turn of Ink It: "Checked 2 of 4"?
+    turns: list[Turn] = field(default_factory=list)  # of Ink It
     reading_delays: list[Delay] = field(default_factory=list)
     call_delays: list[Delay] = field(default_factory=list)
     cpu_s: float = 0  # drawing the frames included

@@ -20,8 +20,9 @@ from benchmarks.evenings.record import QUESTIONS, Delay, GameRecord, Outcome
 from benchmarks.evenings.shape_it import ShapeItPlayers
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
+from companion.games.ink_it.fouls import ACCUSATIONS as ACCUSING
+from companion.games.ink_it.fouls import OVER_LIMIT, foul_behind
 from companion.games.ink_it.game import INK_IT
-from companion.games.ink_it.sheets import OVER_LIMIT
 from companion.games.shape_it.game import SHAPE_IT
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
@@ -36,21 +37,34 @@ PLAYERS: dict[str, type[InkItPlayers | ShapeItPlayers]] = {
 
 ACCUSATIONS = "false accusations, in 100 fair games"
 NEEDLESS = "needless questions, in 100 fair games"
-OVER_LIMIT_CALLED = "planted over-limit sheets called"
+QUIET_GAMES = "fair games never interrupted"
+QUIET_TURNS = "fair turns that end with one OK"
+ACCUSED_TURNS = "fair turns with an accusation"
+OVER_LIMIT_RAISED = "a stamp too many: called or asked about"
+OVER_LIMIT_CALLED = "a stamp too many: called outright"
+OVER_LIMIT_SILENT = "a stamp too many: passed without a word"
 OTHERS_CALLED = "other planted fouls called"
-SILENT = "planted fouls passed without a word"
+SILENT = "other planted fouls passed without a word"
 COUNTS_RIGHT = "rounds ending on the right count"
 BROKEN = "games stuck or changed without a press"
-_SHARED_TARGETS = {
-    ACCUSATIONS: Target(high=3),
-    OTHERS_CALLED: Target(low=92),
-    SILENT: Target(high=1),
-    BROKEN: Target(high=0),
-}
 TARGETS = {
-    INK_IT.name: _SHARED_TARGETS
-    | {NEEDLESS: Target(high=10), OVER_LIMIT_CALLED: Target(low=99), COUNTS_RIGHT: Target(low=95)},
-    SHAPE_IT.name: _SHARED_TARGETS | {NEEDLESS: Target(high=5)},
+    INK_IT.name: {
+        QUIET_GAMES: Target(low=75),
+        QUIET_TURNS: Target(low=95),
+        ACCUSED_TURNS: Target(high=0),
+        OVER_LIMIT_RAISED: Target(low=96),
+        OVER_LIMIT_CALLED: Target(low=85),
+        OVER_LIMIT_SILENT: Target(high=2.5),
+        OTHERS_CALLED: Target(low=85),
+        BROKEN: Target(high=0),
+    },
+    SHAPE_IT.name: {
+        ACCUSATIONS: Target(high=3),
+        NEEDLESS: Target(high=5),
+        OTHERS_CALLED: Target(low=92),
+        SILENT: Target(high=1),
+        BROKEN: Target(high=0),
+    },
 }
 
 
@@ -59,8 +73,9 @@ def run(options: Options) -> bool:
     shutil.rmtree(pictures, ignore_errors=True)
     pictures.mkdir()
     lines = options.out / "evenings.jsonl"
+    games = [options.game] if options.game else list(PLAYERS)
     with lines.open("wb", buffering=0) as file:
-        for played in over_seeds(partial(_play_seed, pictures), seeds, options, "seed"):
+        for played in over_seeds(partial(_play_seed, pictures, games), seeds, options, "seed"):
             file.write(msgspec.json.Encoder().encode_lines(played))
     print(f"Rendered games; {options.describe(seeds)}")
     is_met = report(read_records(lines))
@@ -128,13 +143,22 @@ def _notes(record: GameRecord) -> Iterator[Note]:
     yield Note("games with a failed check", bool(record.kinds(Outcome.FAILED_CHECK)))
     if record.is_fair:
         yield from (Note(COUNTS_RIGHT, is_right) for is_right in record.counts_right)
-        yield from (Note("turns ending on 'Checked 2 of 4'", each) for each in record.reviews)
+        for turn in record.turns:
+            yield Note(QUIET_TURNS, not turn.stops)
+            yield Note(f"{QUIET_TURNS} [{turn.old_sheets}]", not turn.stops)
+            yield Note(ACCUSED_TURNS, any(stop in ACCUSING for stop in turn.stops))
+        if record.turns:
+            yield Note(QUIET_GAMES, not any(turn.stops for turn in record.turns))
     for outcome in (Outcome.CALLED, Outcome.DOUBTED, Outcome.MISSED):
         for kind in record.kinds(outcome):
             is_called = outcome is Outcome.CALLED
-            yield Note(OVER_LIMIT_CALLED if kind == OVER_LIMIT else OTHERS_CALLED, is_called)
-            yield Note(SILENT, outcome is Outcome.MISSED)
-            if kind != OVER_LIMIT:
+            if foul_behind(kind) == OVER_LIMIT:
+                yield Note(OVER_LIMIT_RAISED, is_called)
+                yield Note(OVER_LIMIT_CALLED, is_called and kind == OVER_LIMIT)
+                yield Note(OVER_LIMIT_SILENT, outcome is Outcome.MISSED)
+            else:
+                yield Note(OTHERS_CALLED, is_called)
+                yield Note(SILENT, outcome is Outcome.MISSED)
                 yield Note(f"planted fouls called [{kind}]", is_called)
 
 
@@ -144,6 +168,6 @@ def _spread(delays: list[Delay]) -> str:
     return f"{here[0]:.2f} s and {here[1]:.2f} s; {on_a_pi[0]:.1f} s and {on_a_pi[1]:.1f} s"
 
 
-def _play_seed(pictures: Path, seed: int) -> list[GameRecord]:
+def _play_seed(pictures: Path, games: list[str], seed: int) -> list[GameRecord]:
     ways = (True, False) if seed % FOULS_EVERY == 0 else (True,)
-    return [play(game, seed, is_fair, pictures) for game in PLAYERS for is_fair in ways]
+    return [play(game, seed, is_fair, pictures) for game in games for is_fair in ways]

@@ -77,6 +77,7 @@ class CameraWatcher:
         self._read_at = 0.0
         self._retries = 0
         self._last_trouble: str | None = None
+        self._may_pass = False  # what the last reading found
         self._is_clipped = self._needs_metering = False
         self._last_logged = ""
 
@@ -102,18 +103,22 @@ class CameraWatcher:
 
     def settle(self, proposal: PendingReading, is_accepted: bool) -> None:
         """The observers remember a reading only if the loop has accepted it."""
-        if is_accepted and proposal.observers is not self._observers:
-            self._observers = proposal.observers
-            self._vision.submit(proposal.observers.save)
+        if is_accepted:
+            self.remember(proposal)
         if is_accepted and proposal.reading.is_provisional:
             self._is_answered = False
         self._has_open_proposal = False
 
+    def remember(self, accepted: PendingReading) -> None:
+        if accepted.observers is not self._observers:
+            self._observers = accepted.observers
+            self._vision.submit(accepted.observers.save)
+
     def read_upload(
-        self, picture: Picture, request: ReadRequest, deliver: Callable[[AnyReading], None]
+        self, picture: Picture, request: ReadRequest, deliver: Callable[[PendingReading], None]
     ) -> None:
-        """Reads a phone's picture, which no observer remembers. Vision's thread calls `deliver`."""
-        self._vision.submit(lambda: deliver(self._read(picture, request).reading))
+        """Reads a phone's picture. Vision's thread calls `deliver`."""
+        self._vision.submit(lambda: deliver(self._read(picture, request)))
 
     def _log_once(self, level: int, state: str) -> None:
         """The doctor reads the last of these lines, since it cannot open a camera in use."""
@@ -179,7 +184,7 @@ class CameraWatcher:
             has_waited = now - self._requested_at > _URGENT_PATIENCE_S
             return not self._is_answered and (has_waited or self._settling.is_still(now))
         may_retry = self._retries < _RETRIES and now - self._read_at > _RETRY_S
-        is_wanted = not self._is_answered or (may_retry and self._last_trouble is not None)
+        is_wanted = not self._is_answered or (may_retry and self._may_pass)
         return self._settling.is_still(now) and (is_wanted or self._settling.has_changed())
 
     def _read(self, picture: Picture, request: ReadRequest) -> PendingReading:
@@ -192,4 +197,5 @@ class CameraWatcher:
         if self._clock() - began > _STALE_S:
             reading, after = Reading(trouble=Failure.SLOW), before
         self._last_trouble = reading.trouble
+        self._may_pass = reading.may_pass or reading.trouble is not None
         return PendingReading(request, replace(reading, frame=Frame(picture)), after)

@@ -135,20 +135,21 @@ class Loop:
         answer: Future[AnyReading | None] = Future()
         answer.set_running_or_notify_cancel()
 
-        def answer_with(current: ReadRequest | None, reading: AnyReading) -> None:
-            answer.set_result(reading if task or self._accept(current, reading) else None)
+        def answer_with(current: ReadRequest | None, pending: PendingReading) -> None:
+            is_accepted = not task and self._accept(current, pending.reading)
+            if is_accepted:
+                self.camera_watcher.remember(pending)
+            answer.set_result(pending.reading if task or is_accepted else None)
 
-        def deliver(current: ReadRequest | None, request: ReadRequest, reading: AnyReading) -> None:
-            self._keep_frame(request, reading)
-            self.post(partial(answer_with, current, reading))
+        def deliver(current: ReadRequest | None, pending: PendingReading) -> None:
+            self._keep_frame(pending.request, pending.reading)
+            self.post(partial(answer_with, current, pending))
 
         def begin() -> None:
             current = self.camera_watcher.request
             if wanted := task or (current and current.task):
                 request = self._request_for(wanted, is_upload=True)
-                self.camera_watcher.read_upload(
-                    picture, request, partial(deliver, current, request)
-                )
+                self.camera_watcher.read_upload(picture, request, partial(deliver, current))
             else:
                 answer.set_result(None)
 
@@ -259,8 +260,11 @@ class Loop:
     def _request_for(
         self, task: Task, is_urgent: bool = False, is_upload: bool = False
     ) -> ReadRequest:
-        options = ReadOptions(self.app.kit, self.app.settings.letters, is_upload, self._round_start)
-        return ReadRequest(task, options, self.app.history.id, is_urgent)
+        app = self.app
+        options = ReadOptions(
+            app.kit, app.settings.letters, is_upload, self._round_start, app.history.id
+        )
+        return ReadRequest(task, options, is_urgent)
 
     def _show(self, view: View) -> None:
         app, last, call = self.app, self.shown, self._stack.shown_call

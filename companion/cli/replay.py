@@ -66,9 +66,17 @@ def _verdicts(report: Report, scratch: Path) -> Iterator[tuple[str, str, str]]:
         options = ReadOptions(kit, notes.letters, notes.task.is_upload)
         reading, observers = observers.read(photo.picture, task, options)
         observers.save()
-        seen = None if notes.observation is None else convert(notes.observation, task.ANSWER)
-        then = _verdict(task, notes.trouble, seen)
+        then = _verdict(task, notes.trouble, _observation(task, notes))
         yield f"{name}.jpg", then, _verdict(task, reading.trouble, reading.observation)
+
+
+def _observation(task: Task, notes: FrameNotes) -> Event | None:
+    if notes.observation is None:
+        return None
+    stored = StoredEvent(task.ANSWER.KIND, notes.observation)
+    if task.OBSERVER in GAMES:
+        (stored,) = GAMES[task.OBSERVER].upgrade([stored])
+    return convert(stored.data, task.ANSWER)
 
 
 def _verdict(task: Task, trouble: str | None, seen: Event | None) -> str:

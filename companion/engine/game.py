@@ -1,11 +1,11 @@
 """Everything that the rest of Umpi needs from a game. Each game's `game.py` fills it in."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
-from companion.engine.events import Choices, Event, SetupT
+from companion.engine.events import Choices, Event, SetupT, StoredEvent
 from companion.engine.observer import Observer, Reading, Task
 from companion.engine.referee import AnyReferee, Call
 from companion.engine.view import View, ViewContext
@@ -122,6 +122,8 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
     task_types: tuple[type[TaskT], ...]
 
     action_label: Callable[[RefereeT, Event, Words], str] = lambda referee, action, say: action.KIND
+    # Converts a game's events from earlier versions of the journal, one for one.
+    upgrade: Callable[[Sequence[StoredEvent]], Iterable[StoredEvent]] = iter
 
 
 AnyGame = Game[Any, Any, Any, Any]

@@ -5,7 +5,7 @@ therefore belong to the game before, so that they too are journalled and can be 
 """
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -93,7 +93,7 @@ class GameHistory:
     def after_stored(self, events: Iterable[StoredEvent]) -> "GameHistory":
         """Replays a whole game, in linear time. Raises ValueError if it is no possible game."""
         try:
-            decoded = tuple(self._decoded(events))
+            decoded = tuple(self._decoded(list(events)))
             undone = _undone_places(decoded)
             state, earlier = GameState(), []
             for place, event in enumerate(decoded):
@@ -107,13 +107,11 @@ class GameHistory:
             raise ValueError(repr(error)) from None
         return replace(self, events=decoded, state=state, earlier=tuple(earlier))
 
-    def _decoded(self, events: Iterable[StoredEvent]) -> Iterator[Event]:
-        game_events: Iterable[type[Event]] = ()
-        for stored in events:
-            event = self._decode(stored, game_events)
-            if isinstance(event, Start):
-                game_events = self.games[event.game].event_types
-            yield event
+    def _decoded(self, events: Sequence[StoredEvent]) -> Iterator[Event]:
+        start = next((event for event in events if event.kind == Start.KIND), None)
+        game = self.games[start.data["game"]] if start else None
+        for stored in game.upgrade(events) if game else events:
+            yield self._decode(stored, game.event_types if game else ())
 
     def _decode(self, stored: StoredEvent, game_events: Iterable[type[Event]]) -> Event:
         if stored.kind == Start.KIND:

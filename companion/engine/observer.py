@@ -41,6 +41,7 @@ class ReadOptions:
     letters: str = "normal"  # the setting of that name
     is_upload: bool = False  # the picture comes from a phone, not from the fixed camera
     round_start: Picture | None = None  # the camera's preview at the moment this round began
+    game_id: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,6 @@ class ReadRequest:
 
     task: Task
     options: ReadOptions
-    game_id: str
     is_urgent: bool  # a press is waiting for it
 
 
@@ -77,6 +77,7 @@ class Reading(Generic[SeenT_co]):
     drifted_inks: tuple[Ink, ...] = ()  # they have changed too much, and should be taught again
     # It found something to call, and wants a second picture first. The game does not get it.
     is_provisional: bool = False
+    may_pass: bool = False  # what it found could go with no stir on the table, so it is read again
 
     @property
     def picture(self) -> Picture | None:

@@ -21,7 +21,6 @@ class Call:
     subject: int  # which sheet or piece it is about
     spot: Spot
     patience_s: float = 0  # how long it must last before it is shown
-    is_doubtful: bool = False  # it holds only if the players confirm something that Umpi cannot see
 
     def continues(self, earlier: "Call | None") -> bool:
         return (

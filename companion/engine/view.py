@@ -13,15 +13,15 @@ Polygon = Sequence[Sequence[float]]
 
 @dataclass(frozen=True)
 class TableMap:
-    """The camera's view, with one place marked. Lengths are in widths of that view.
+    """The camera's view, with a spot or some sheets marked. Lengths are in widths of that view.
 
     The stand, and the console beside it, are beyond the view's bottom edge.
     """
 
     height: float
-    spot: Spot
+    spot: Spot | None
     sheets: tuple[Polygon, ...] = ()
-    marked: Polygon | None = None
+    marked: tuple[Polygon, ...] = ()  # they are filled, in place of the spot
 
 
 @dataclass(frozen=True)

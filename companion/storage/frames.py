@@ -13,7 +13,7 @@ from companion.engine.observer import AnyReading, ReadRequest
 
 log = logging.getLogger(__name__)
 
-VERSION = 2  # version 1 has more fields in its tasks and facts, which are ignored
+VERSION = 3
 MAX_FRAMES = 300
 MAX_BYTES = 200_000_000
 _SPARE_DISK_BYTES = 50_000_000  # pictures must never be why the journal cannot be saved
@@ -58,7 +58,7 @@ class FrameLog:
                 shutil.rmtree(game, ignore_errors=True)
 
     def _keep(self, request: ReadRequest, reading: AnyReading) -> None:
-        game = self._folder / request.game_id
+        game = self._folder / request.options.game_id
         game.mkdir(parents=True, exist_ok=True)
         if reading.frame is None or shutil.disk_usage(game).free < _SPARE_DISK_BYTES:
             return

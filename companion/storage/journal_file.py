@@ -27,6 +27,7 @@ _STEPS = (
         )""",
     ),
     ("ALTER TABLE games ADD COLUMN checksum INTEGER",),
+    (),  # only the events differ
 )
 VERSION = len(_STEPS)
 PAGE_BYTES = 4096

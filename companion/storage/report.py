@@ -20,7 +20,7 @@ from companion.storage.journal import Journal
 from companion.storage.log import recent_log
 from companion.storage.paths import Paths
 
-VERSION = 2
+VERSION = 3
 MANIFEST = "report.json"
 CONTENTS = (
     "It holds the last game's journal, the whole pictures that the camera read in it, the stamp"

@@ -145,6 +145,8 @@ class Storage:
     def _write_games(self) -> None:
         for game_id in list(self._pending_deletions):
             self.journal.delete(game_id)
+            for remembered in self.paths.pieces.glob(f"{game_id}.*"):  # by the game's observer
+                remembered.unlink()
             self._pending_deletions.remove(game_id)
         for history in list(self._pending_games.values()):
             self.journal.save(history)

@@ -32,9 +32,9 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.lay("ink-turn-1")
     box.sees("call-over-limit", "6 > 5")
     box.rule(OK)
-    box.sees("drawing", "Turn 1/5", "Sheets 2/3", lives=4)
+    box.sees("drawing", "Redo: 5 at most", lives=4)
     box.lay("ink-turn-1-redone")
-    box.sees("drawing", "Sheets 3/3", "3 5 4")
+    box.sees("drawing", "Sheets 3/3", "Stamps 3 5 4")
     to_reveal(box)
     box.press(NO, NO, NO)
     box.sees("reveal", "3", lives=1)
@@ -50,15 +50,15 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
     box.lay("ink-turn-3")
     box.sees("call-over-limit", "4 > 3")
     box.press(NO)
-    box.sees("drawing", "Turn 3/5", "2 3 4")
+    box.sees("drawing", "Turn 3/5", "Stamps 2 3 4")
     box.restart()
     box.sees("resume")
     box.press(OK)
-    box.sees("drawing", "Turn 3/5", "2 3 4", lives=2)
+    box.sees("drawing", "Turn 3/5", "Stamps 2 3 4", lives=2)
     to_reveal(box)
     box.press(OK)
 
-    for turn, counts in ((4, "2 2 2"), (5, "1 1 1")):
+    for turn, counts in ((4, "Stamps 2 2 2"), (5, "Stamps 1 1 1")):
         box.sees("drawing", f"Turn {turn}/5")
         box.lay(f"ink-turn-{turn}")
         box.sees("drawing", f"Turn {turn}/5", counts)
@@ -101,14 +101,13 @@ def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, paths):
     box.press(OK)
     box.waits_for_a_reading()
 
-    def counts():  # not those on the screen: untaught, a right count may still be a "?"
-        return sorted(sheet.seen.count for sheet in box.loop.shown.history.referee.tracker.in_view)
+    def counts():
+        return sorted(sheet.count for sheet in box.loop.shown.history.referee.in_view)
 
     for photo, expected in (("stamps", [4]), ("turn-2", [2, 3, 4]), ("turn-1-redone", [3, 4, 5])):
         box.lay(f"ink-{photo}")
         wait_until(lambda expected=expected: counts() == expected, 60)
-    unchecked = box.loop.shown.history.referee.unchecked
-    to_reveal(box, f"Checked {3 - unchecked} of 3" if unchecked else None)
+    to_reveal(box)
     box.press(OK)
     box.sees("keep-stamps")
     box.rule(OK)

@@ -56,7 +56,7 @@ def test_a_report_replays(capsys):
     assert "0 of 1 verdicts differ" in capsys.readouterr().out
 
 
-def test_the_first_write_makes_version_2_and_loses_nothing(paths):
+def test_the_first_write_makes_the_latest_version_and_loses_nothing(paths):
     def contents(storage):
         games = storage.journal.games(9)
         return storage.settings, games, [storage.journal.events(game.id) for game in games]
@@ -71,6 +71,6 @@ def test_the_first_write_makes_version_2_and_loses_nothing(paths):
         assert versions() == (1, 1)
         storage.save_history(storage.history)
         storage.save_settings({"letters": "strict"})
-    assert versions() == (2, 2)
+    assert versions() == (3, 2)
     with closing(Storage(paths, GAMES)) as storage:
         assert (contents(storage), storage.take_faults()) == (before, [])

@@ -1,7 +1,7 @@
 """Reads the successive still frames of a fixed camera, and only the sheets that have changed."""
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -17,6 +17,7 @@ from vision.sheets.changes import (
     quarter_turns_between,
 )
 from vision.sheets.drift import FollowedKit
+from vision.sheets.fingerprint import Likeness, recognise
 from vision.sheets.ink.measuring import Measurement
 from vision.sheets.ink.reading import InkReading
 from vision.sheets.ink.verdict import to_sheet
@@ -25,7 +26,7 @@ from vision.sheets.learning import kit_from, pad_of
 from vision.sheets.paper.found import Paper
 from vision.sheets.paper.rectangles import size_of
 from vision.sheets.reader import is_too_far, read_papers
-from vision.sheets.results import Sheet, SheetsReading, Stamp
+from vision.sheets.results import Sheet, SheetFoul, SheetsReading, Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.table.empty import EmptyTable
 from vision.table.hands import find_hands
@@ -47,6 +48,7 @@ class _KnownSheet:
     sheet: Sheet
     miniature: Colours
     ink: Colours
+    is_stale: bool = False
 
 
 class LiveSheetReader:
@@ -83,9 +85,12 @@ class LiveSheetReader:
         twin._samples = {stamp: samples.copy() for stamp, samples in self._samples.items()}
         return twin
 
-    def forget(self, sheets: Collection[Sheet]) -> None:
-        """These sheets will be read afresh in the next frame, even if they look unchanged."""
-        self._known = [known for known in self._known if known.sheet not in sheets]
+    def read_again(self, sheet: Sheet) -> None:
+        """It will be read afresh in the next frame, even if it looks unchanged."""
+        self._known = [
+            replace(known, is_stale=True) if known.sheet is sheet else known
+            for known in self._known
+        ]
 
     def worked_out_kit(self) -> Kit | None:
         """With no kit taught, the stamps as they have been seen, once each has been seen well."""
@@ -94,7 +99,9 @@ class LiveSheetReader:
         return kit_from(self._pad, self._all_samples())
 
     def _read_changed(self, survey: Survey, kit: Kit | None) -> list[_KnownSheet]:
-        kept = [known for known in self._known if _is_unchanged(known, survey)]
+        kept = [
+            known for known in self._known if not known.is_stale and _is_unchanged(known, survey)
+        ]
         fresh = [p for p in survey.papers if not any(_lies_at(p, known.paper) for known in kept)]
         # What is still there in the next frame may be a card, or the place that one has left.
         self._has_waited = not self._has_waited and self._hand_hides_a_sheet(survey, kept, fresh)
@@ -136,16 +143,18 @@ class LiveSheetReader:
         self, survey: Survey, paper: Paper, reading: InkReading, kit: Kit | None
     ) -> _KnownSheet:
         sheet, ink = to_sheet(paper, reading, kit), ink_of(reading.scan)
-        for known in self._known:
-            turns = quarter_turns_between(paper, known.paper)
-            if turns is not None and known.sheet.sure and is_same_ink(ink, known.ink, turns):
-                sheet = replace(known.sheet, corners=sheet.corners)  # only the light has changed
-                break
-        else:
+        earlier = next((k for k in self._known if _has_stayed(k, survey, paper, sheet, ink)), None)
+        if earlier is None:
             if not kit and paper.fits_pad and sheet.sure and not sheet.fouls:
                 self._take_samples(reading)
             if self._taught:
                 self._taught = self._taught.after(reading, sheet)
+        elif earlier.sheet.sure and not (earlier.is_stale or earlier.sheet.fouls):
+            # Only the light has changed, unless there is a pen's line: that is too thin to tell.
+            pen = tuple(foul for foul in sheet.fouls if foul is SheetFoul.FOREIGN_MARK)
+            sheet = replace(earlier.sheet, corners=sheet.corners, fouls=pen, covered=sheet.covered)
+        elif sheet.fingerprint:
+            sheet = replace(sheet, fingerprint=earlier.sheet.fingerprint or sheet.fingerprint)
         return _KnownSheet(paper, sheet, miniature_of(survey, paper), ink)
 
     def _take_samples(self, ink: InkReading) -> None:
@@ -169,6 +178,20 @@ def _is_unchanged(known: _KnownSheet, survey: Survey) -> bool:
     if not is_found and not (known.sheet.count and known.sheet.sure):
         return False
     return look_alike(miniature_of(survey, known.paper), known.miniature)
+
+
+def _has_stayed(
+    known: _KnownSheet, survey: Survey, paper: Paper, sheet: Sheet, ink: Colours
+) -> bool:
+    """Whether a sheet that has been read again is that one, in its place and with the same ink."""
+    if (turns := quarter_turns_between(paper, known.paper)) is None:
+        return False
+    if look_alike(miniature_of(survey, known.paper), known.miniature):
+        return True
+    now, before = sheet.fingerprint, known.sheet.fingerprint
+    if now is None or before is None or not is_same_ink(ink, known.ink, turns):
+        return False
+    return recognise(now, {0: before})[1] is not Likeness.DIFFERENT  # or it is a careful copy
 
 
 def _lies_at(paper: Paper, other: Paper) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.sheets.colour import is_colourless
 from vision.sheets.ink.measuring import Measurement
-from vision.sheets.ink.probability import least_count
+from vision.sheets.ink.probability import CALLED
 from vision.sheets.ink.reading import InkReading, read_taught, read_untaught
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.verdict import to_sheet
@@ -56,7 +56,7 @@ def read_papers(
 
 def _bears_stamps(ink: InkReading) -> bool:
     """A poor outline takes in some table, so two clear impressions need explain no more."""
-    clear = least_count([each.probability for each in ink.candidates])
+    clear = sum(each.probability > CALLED for each in ink.candidates)
     return clear > 1 or (bool(ink.impressions) and ink.explained > _WELL_EXPLAINED)
 
 

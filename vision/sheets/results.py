@@ -1,8 +1,9 @@
 """What a reading of sheets says. Coordinates are pixels of the picture that was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from vision.sheets.fingerprint import Fingerprint
 from vision.table.problems import Problem
 from vision.types import Outline
 
@@ -41,18 +42,23 @@ class Sheet:
     corners: Outline  # the paper's own four, clockwise
     impressions: tuple[Impression, ...]
     least_count: int  # the count that could be called: there are very likely at least so many
+    likely_count: int  # it more likely than not has at least so many, counting ink left unexplained
     sure: bool
-    inked_area: float  # square pixels that bear ink: it grows with new ink, however it is counted
     fouls: tuple[SheetFoul, ...] = ()
     too_many: bool = False
     whole: bool = True  # False where the frame cuts it: such a sheet is never sure
-    maybe_dragged: int = 0  # impressions left out of `least_count` only because a drag looks so
+    covered: bool = False  # something lies on it that could hide an impression
     count_probability: float = 1.0  # that the count is exact; 0 where part was not read
     foul_probabilities: tuple[tuple[SheetFoul, float], ...] = ()  # of each foul, flagged or not
+    fingerprint: Fingerprint | None = field(default=None, compare=False)  # None if it is blank
 
     @property
     def count(self) -> int:
         return len(self.impressions)
+
+    @property
+    def is_all_seen(self) -> bool:
+        return self.whole and not self.covered
 
 
 @dataclass(frozen=True)

@@ -27,9 +27,13 @@ class ReviewLeft(Event, frozen=True):
 
 
 class CountedAsNew(Event, frozen=True):
-    """The players said that the sheets which Umpi took for probably old are this turn's."""
+    """The players said that the sheets which Umpi asked about are this turn's."""
 
     KIND = "counted-as-new"
+
+
+class CountedAsOld(Event, frozen=True):
+    KIND = "counted-as-old"
 
 
 class TurnSet(Event, frozen=True):
@@ -41,7 +45,6 @@ class TurnSet(Event, frozen=True):
 
 class DrawingDone(Event, frozen=True):
     KIND = "drawing-done"
-    checked: bool  # the camera read the table for this press
 
 
 class Paired(Event, frozen=True):
@@ -63,6 +66,7 @@ EVENT_TYPES = (
     ReviewBegun,
     ReviewLeft,
     CountedAsNew,
+    CountedAsOld,
     TurnSet,
     DrawingDone,
     Paired,

@@ -28,24 +28,23 @@ def call_picture(
     # After a restart or an undo, the call may come from a picture that is no longer at hand.
     if reading is None or reading.observation is None or reading.frame is None:
         return None
-    pictured, seen = reading.observation.sheets, [sheet.seen for sheet in referee.tracker.in_view]
-    is_same_table = [sheet.drawing for sheet in pictured] == [sheet.drawing for sheet in seen]
-    if not is_same_table or not isinstance(reading.result, SheetsReading):
+    sheet, numbers = referee.in_view[call.subject], [s.number for s in reading.observation.sheets]
+    if sheet.number not in numbers or not isinstance(reading.result, SheetsReading):
         return None
-    if seen[call.subject].letter:  # a picture would tell the captain which letter it is
+    if sheet.letter:  # a picture would tell the captain which letter it is
         return None
-    return partial(_numbered, reading.frame, reading.result.sheets[call.subject])
+    return partial(_numbered, reading.frame, reading.result.sheets[numbers.index(sheet.number)])
 
 
 def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Picture | None:
     result, picture, seen = reading.result, reading.picture, reading.observation
     if not isinstance(result, SheetsReading) or picture is None or seen is None:
         return None
-    in_play = [sheet.seen.drawing for sheet in referee.in_play]
+    in_play = [sheet.number for sheet in referee.in_play]
     sheets = sorted(
         in_pixels.corners
         for in_pixels, sheet in zip(result.sheets, seen.sheets, strict=True)
-        if sheet.drawing in in_play
+        if sheet.number in in_play
     )[:_MOST_RECAP_SHEETS]
     return cutouts.sheets_in_a_row(picture, sheets, _RECAP_SIDE_PX) if sheets else None
 

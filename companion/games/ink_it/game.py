@@ -16,6 +16,7 @@ from companion.games.ink_it.observations import GAME, ReadSheets, SheetsSeen
 from companion.games.ink_it.observer import InkItObserver
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import DECOYS, PLAYERS, Phase, suggested_decoys
+from companion.games.ink_it.upgrade import upgrade
 
 
 def _setup(context: SetupContext) -> InkItSetup:
@@ -46,9 +47,7 @@ def _summary(setup: InkItSetup, say: Words) -> str:
 
 def _describe(seen: SheetsSeen) -> str:
     sheets = [
-        " ".join(
-            [f"{sheet.count}{'' if sheet.sure else '?'}", *sheet.fouls, *["letter"] * sheet.letter]
-        )
+        " ".join([str(sheet.count), *sheet.fouls, *["letter"] * sheet.letter])
         for sheet in seen.sheets
     ]
     return f"counts {', '.join(sorted(sheets))}" if sheets else "no sheets"
@@ -75,7 +74,7 @@ INK_IT = Game[InkItSetup, InkItReferee, ReadSheets, SheetsSeen](
     setup=_setup,
     summary=_summary,
     begin=InkItReferee.begin,
-    observer=lambda _: InkItObserver(),
+    observer=InkItObserver,
     view=screens.view,
     lessons=lessons.lessons,
     progress=_progress,
@@ -87,4 +86,5 @@ INK_IT = Game[InkItSetup, InkItReferee, ReadSheets, SheetsSeen](
     setup_type=InkItSetup,
     event_types=EVENT_TYPES,
     task_types=(ReadSheets,),
+    upgrade=upgrade,
 )

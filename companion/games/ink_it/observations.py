@@ -1,5 +1,7 @@
 """What Ink It asks of the camera, and what comes back. Lengths are in widths of the picture."""
 
+from enum import StrEnum
+
 from msgspec import Struct, field
 
 from companion.engine.events import Observation
@@ -8,43 +10,34 @@ from companion.engine.observer import Spot, Task
 GAME = "ink-it"
 
 
+class Showing(StrEnum):
+    WHOLE = "whole"
+    CUT = "cut"  # by the picture's edge
+    COVERED = "covered"  # something lies on it that could hide an impression
+
+
 class SeenImpression(Struct, frozen=True, array_like=True, omit_defaults=True):
     stamp: str
     x: float
     y: float
     is_wrong_ink: bool = False
-    outline: tuple[Spot, ...] = ()  # only on a sheet that may be called, for the OLED to draw
-
-
-class SeenDrawing(Struct, frozen=True):
-    """Enough of a sheet to know it again."""
-
-    corners: tuple[Spot, ...]
-    impressions: tuple[SeenImpression, ...] = field(name="marks")
-    ink: float  # the inked area, as the side of a square
+    outline: tuple[Spot, ...] = ()  # only on a sheet that may be asked about, for the OLED to draw
 
 
 class SeenSheet(Struct, frozen=True):
-    drawing: SeenDrawing
-    least_count: int  # the count that can be called: there are very likely at least so many
-    sure: bool
-    fouls: tuple[str, ...]
-    letter: bool  # it looks like a letter or a number
-    left_over: bool  # all its ink already lay there when this turn began
-    maybe_dragged: int = 0  # further impressions, unless they are the trail of a drag
-    whole: bool = True  # none of it is out of view
+    number: int | None  # the same for as long as it is that piece of paper; None if it is blank
+    corners: tuple[Spot, ...]
+    impressions: tuple[SeenImpression, ...]
+    least_count: int  # it very likely has at least so many
+    likely_count: int  # it more likely than not has at least so many
+    fouls: tuple[str, ...] = ()
+    letter: bool = False  # it looks like a letter or a number
+    showing: Showing = Showing.WHOLE
+    may_be_old: bool = False  # it has a new number, but may have been stamped in an earlier turn
 
     @property
     def count(self) -> int:
-        return len(self.drawing.impressions)
-
-    @property
-    def is_blank(self) -> bool:
-        return not self.count and not self.fouls
-
-    @property
-    def corners(self) -> tuple[Spot, ...]:
-        return self.drawing.corners
+        return len(self.impressions)
 
     @property
     def centre(self) -> Spot:

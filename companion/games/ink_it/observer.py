@@ -1,9 +1,10 @@
 """Reads Ink It's sheets for the referee, and looks twice at any sheet that could be called."""
 
-import math
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import Self
 
 import cv2
@@ -11,14 +12,15 @@ import numpy as np
 from msgspec import structs
 
 from companion.engine.observer import Reading, ReadOptions, Spot, in_widths, spot_of
-from companion.games.ink_it import drawings
+from companion.games.ink_it.fouls import fouls_of
 from companion.games.ink_it.observations import (
     ReadSheets,
-    SeenDrawing,
     SeenImpression,
     SeenSheet,
     SheetsSeen,
+    Showing,
 )
+from companion.games.ink_it.register import Identity, SheetRegister
 from companion.games.ink_it.rules import limit_in
 from vision.glyphs.recogniser import Strictness, glyph_on_sheet
 from vision.sheets.ink.inks import INK_OF
@@ -29,135 +31,151 @@ from vision.sheets.results import Impression, Sheet, SheetFoul, SheetsReading
 from vision.table.earlier import EarlierTable
 from vision.types import Outline, Picture
 
-_OUTLINE_ERROR = 0.015  # as a share of an outline's length: finer than the OLED can show
+log = logging.getLogger(__name__)
 
-_Impressions = tuple[Impression, ...]
+_OUTLINE_ERROR = 0.015  # as a share of an outline's length: finer than the OLED can show
 
 
 @dataclass(frozen=True, eq=False)
 class InkItObserver:
+    folder: Path
+    game_id: str | None = None
+    register: SheetRegister = field(default_factory=SheetRegister)
+    has_news: bool = False  # the register differs from the one before
     kit: Kit | None = None
     reader: LiveSheetReader = field(default_factory=lambda: LiveSheetReader(None))
-    first_looks: tuple[SeenSheet, ...] = ()  # of the sheets that are being read a second time
-    # The reader repeats an unchanged sheet's reading. For each such reading that was accepted:
-    # the first look that it was checked against, or None if it needed none.
-    accepted: Mapping[_Impressions, SeenSheet | None] = field(default_factory=dict)
+    # By number, the last look at each sheet that could be called. Every frame reads these afresh.
+    suspects: Mapping[int | None, SeenSheet] = field(default_factory=dict)
+    was_provisional: bool = False
 
     def read(
         self, picture: Picture, task: ReadSheets, options: ReadOptions
     ) -> tuple[Reading[SheetsSeen], Self]:
-        if options.is_upload:  # there is no second picture to look at
-            result = read_sheets(picture, options.kit)
-            return _reading(
-                result, _seen_sheets(result, picture, task, options), picture, task, True
-            ), self
+        if options.game_id != self.game_id:
+            begun = replace(self, game_id=options.game_id, suspects={})
+            return replace(begun, register=SheetRegister.load(begun._file)).read(
+                picture, task, options
+            )
         reader = self.reader.fork() if options.kit is self.kit else LiveSheetReader(options.kit)
-        result = reader.read(picture)
-        after = replace(self, kit=options.kit, reader=reader)
+        result = read_sheets(picture, options.kit) if options.is_upload else reader.read(picture)
+        after = replace(self, kit=options.kit, reader=reader, has_news=False)
         if result.problem:
             return Reading(trouble=result.problem, result=result), after
 
-        sheets, accepted, suspects = [], {}, {}
-        seen_sheets = _seen_sheets(result, picture, task, options)
-        for sheet, seen in zip(result.sheets, seen_sheets, strict=True):
-            first = self.accepted.get(sheet.impressions) or self._first_look_at(seen)
-            is_known = bool(sheet.impressions) and sheet.impressions in self.accepted
-            if first or is_known or seen.left_over or not _could_be_called(seen, task):
-                accepted[sheet.impressions] = first
-            else:
-                suspects[sheet] = seen
-            sheets.append(_agreed(first, seen) if first else seen)
-        accepted.pop((), None)  # sheets with no impressions cannot be told apart by them
-        reader.forget(suspects)
-        first_looks = (*self.first_looks, *suspects.values()) if suspects else ()
+        identities, register = self.register.identify(
+            result.sheets, task, None if options.is_upload else _lay_there_before(picture, options)
+        )
+        after = replace(after, register=register, has_news=register != self.register)
+        sheets, suspects = [], {}
+        for sheet, identity in zip(result.sheets, identities, strict=True):
+            is_refereed = identity is not None and task.drawing and identity.turn >= task.turn
+            seen = _seen_sheet(sheet, identity, picture, options.letters if is_refereed else None)
+            if is_refereed and (fouls_of(seen, limit_in(task.turn)) or seen.may_be_old):
+                seen = _with_outlines(seen, sheet, picture)
+            if is_refereed and fouls_of(seen, limit_in(task.turn)):
+                suspects[seen.number] = seen
+                reader.read_again(sheet)
+            sheets.append(seen)
+        if options.is_upload:  # there is no second picture to look at
+            return _reading(result, sheets, picture, task, options), after
+
+        agreed = [self._agreed(each) if each.number in suspects else each for each in sheets]
+        is_provisional = self._needs_second_look(suspects, limit_in(task.turn))
         reading = replace(
-            _reading(result, sheets, picture, task, False),
+            _reading(result, agreed, picture, task, options),
             kit_on_offer=None if options.kit else reader.worked_out_kit(),
             drifted_inks=result.drifted,
-            is_provisional=bool(suspects),
+            is_provisional=is_provisional,
+            may_pass=any(SheetFoul.FOREIGN_MARK in each.fouls for each in suspects.values()),
         )
-        return reading, replace(after, first_looks=first_looks, accepted=accepted)
+        return reading, replace(after, suspects=suspects, was_provisional=is_provisional)
 
     def save(self) -> None:
-        """The journal holds all that Ink It needs after a restart."""
+        try:
+            if self.has_news:
+                self.register.save(self._file)
+        except OSError as error:
+            log.warning("The sheets will not be known after a restart: %s", error)
 
-    def _first_look_at(self, sheet: SeenSheet) -> SeenSheet | None:
-        """None if it has been moved or stamped since, for then this is the first look at it."""
-        same = (
-            first
-            for first in self.first_looks
-            if drawings.lies_at(sheet, first) and drawings.has_as_much_ink(sheet, first)
+    @property
+    def _file(self) -> Path:
+        return self.folder / f"{self.game_id}.sheets"
+
+    def _needs_second_look(self, suspects: Mapping[int | None, SeenSheet], limit: int) -> bool:
+        """Whether a foul is new. Two looks that differ are not looked at a third time."""
+        return any(
+            number not in self.suspects
+            or (
+                not self.was_provisional
+                and fouls_of(seen, limit) != fouls_of(self._agreed(seen), limit)
+            )
+            for number, seen in suspects.items()
         )
-        return next(same, None)
+
+    def _agreed(self, second: SeenSheet) -> SeenSheet:
+        """Only what both looks found. A count that just one of them would call is asked about."""
+        first = self.suspects.get(second.number, second)
+        least, most_called = sorted((first.least_count, second.least_count))
+        return structs.replace(
+            second,
+            least_count=least,
+            likely_count=max(most_called, min(first.likely_count, second.likely_count)),
+            fouls=tuple(foul for foul in second.fouls if foul in first.fouls),
+            letter=first.letter and second.letter,
+        )
 
 
 def _reading(
     result: SheetsReading,
-    sheets: Sequence[SeenSheet],
+    sheets: list[SeenSheet],
     picture: Picture,
     task: ReadSheets,
-    is_upload: bool,
+    options: ReadOptions,
 ) -> Reading[SheetsSeen]:
-    seen = SheetsSeen(task.turn, is_upload, in_widths(picture.shape[0], picture), tuple(sheets))
-    return Reading(None if result.problem else seen, result.problem, result)
+    height = in_widths(picture.shape[0], picture)
+    return Reading(SheetsSeen(task.turn, options.is_upload, height, tuple(sheets)), result=result)
 
 
-def _could_be_called(sheet: SeenSheet, task: ReadSheets) -> bool:
-    is_over = sheet.least_count + sheet.maybe_dragged > limit_in(task.turn)
-    return task.drawing and (is_over or bool(sheet.fouls) or sheet.letter)
-
-
-def _agreed(first: SeenSheet, second: SeenSheet) -> SeenSheet:
-    """Only what both looks found. Where they differ, the sheet is unsure, and Umpi says so."""
-    least = min(first.least_count, second.least_count)
-    least_if_undragged = min(each.least_count + each.maybe_dragged for each in (first, second))
-    is_alike = (first.count, first.fouls) == (second.count, second.fouls)
-    return structs.replace(
-        second,
-        least_count=least,
-        maybe_dragged=least_if_undragged - least,
-        sure=first.sure and second.sure and is_alike,
-        fouls=tuple(foul for foul in second.fouls if foul in first.fouls),
-        letter=first.letter and second.letter,
+def _lay_there_before(picture: Picture, options: ReadOptions) -> Callable[[Sheet], bool]:
+    """Whether all of a sheet's ink was already in its place when this turn began."""
+    if (start := options.round_start) is None:
+        return lambda _: False
+    earlier = cache(partial(EarlierTable, start, picture))  # most readings have no new sheet
+    return lambda sheet: (
+        bool(sheet.impressions) and all(earlier().showed(i.outline) for i in sheet.impressions)
     )
 
 
-def _seen_sheets(
-    result: SheetsReading, picture: Picture, task: ReadSheets, options: ReadOptions
-) -> list[SeenSheet]:
-    start = None if options.is_upload else options.round_start
-    earlier = None if start is None or not result.sheets else EarlierTable(start, picture)
-    sheets = []
-    for sheet in result.sheets:
-        outlines = [each.outline for each in sheet.impressions]
-        seen = SeenSheet(
-            _seen_drawing(sheet, picture, with_outlines=False),
-            int(sheet.least_count),
-            bool(sheet.sure),
-            tuple(str(foul) for foul in SheetFoul if foul in sheet.fouls),
-            task.drawing and _looks_like_letter(sheet.impressions, Strictness(options.letters)),
-            bool(earlier and outlines and all(map(earlier.showed, outlines))),
-            int(sheet.maybe_dragged),
-            bool(sheet.whole),
-        )
-        if _could_be_called(seen, task):
-            seen = structs.replace(seen, drawing=_seen_drawing(sheet, picture, with_outlines=True))
-        sheets.append(seen)
-    return sheets
-
-
-def _seen_drawing(sheet: Sheet, picture: Picture, with_outlines: bool) -> SeenDrawing:
+def _seen_sheet(
+    sheet: Sheet, identity: Identity | None, picture: Picture, letters: str | None
+) -> SeenSheet:
+    """With no `letters`, none is looked for."""
     impressions = (
         SeenImpression(
-            str(each.stamp),
-            *spot_of((each.x, each.y), picture),
-            each.ink is not INK_OF[each.stamp],
-            _simplified(each.outline, picture) if with_outlines else (),
+            str(each.stamp), *spot_of((each.x, each.y), picture), each.ink is not INK_OF[each.stamp]
         )
         for each in sheet.impressions
     )
-    corners = tuple(spot_of(corner, picture) for corner in sheet.corners)
-    return SeenDrawing(corners, tuple(impressions), in_widths(math.sqrt(sheet.inked_area), picture))
+    hidden = Showing.COVERED if sheet.whole else Showing.CUT
+    return SeenSheet(
+        identity.number if identity else None,
+        tuple(spot_of(corner, picture) for corner in sheet.corners),
+        tuple(impressions),
+        sheet.least_count,
+        sheet.likely_count,
+        tuple(str(foul) for foul in SheetFoul if foul in sheet.fouls),
+        letter=letters is not None and _looks_like_letter(sheet.impressions, Strictness(letters)),
+        showing=Showing.WHOLE if sheet.is_all_seen else hidden,
+        may_be_old=identity is not None and identity.may_be_old,
+    )
+
+
+def _with_outlines(seen: SeenSheet, sheet: Sheet, picture: Picture) -> SeenSheet:
+    impressions = (
+        structs.replace(plain, outline=_simplified(each.outline, picture))
+        for plain, each in zip(seen.impressions, sheet.impressions, strict=True)
+    )
+    return structs.replace(seen, impressions=tuple(impressions))
 
 
 def _simplified(outline: Outline, picture: Picture) -> tuple[Spot, ...]:
@@ -167,5 +185,5 @@ def _simplified(outline: Outline, picture: Picture) -> tuple[Spot, ...]:
 
 
 @lru_cache(maxsize=16)  # a table's sheets, of which one at most is new
-def _looks_like_letter(impressions: _Impressions, letters: Strictness) -> bool:
+def _looks_like_letter(impressions: tuple[Impression, ...], letters: Strictness) -> bool:
     return glyph_on_sheet(impressions, letters) is not None

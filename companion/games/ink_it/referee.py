@@ -1,13 +1,16 @@
 """Referees Ink It: which sheets count, which one is called, and what each press does."""
 
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from companion.engine.events import Event, Overruled, Upheld
+from companion.engine.events import Event, Overruled, Ruling, Upheld
 from companion.engine.observer import Spot, Task
 from companion.engine.referee import Call, Result
 from companion.engine.refereeing import CallDropped, LevelSet, Refereeing
 from companion.games.ink_it.events import (
     CountedAsNew,
+    CountedAsOld,
     DrawingDone,
     InkItSetup,
     Paired,
@@ -17,10 +20,16 @@ from companion.games.ink_it.events import (
     ReviewLeft,
     TurnSet,
 )
-from companion.games.ink_it.observations import GAME, ReadSheets, SheetsSeen
+from companion.games.ink_it.fouls import (
+    LETTER,
+    MAYBE_OVER_LIMIT,
+    OVER_LIMIT,
+    foul_behind,
+    fouls_of,
+)
+from companion.games.ink_it.observations import GAME, ReadSheets, SeenSheet, SheetsSeen, Showing
 from companion.games.ink_it.rules import InkIt, Phase
-from companion.games.ink_it.sheets import LETTER, OVER_LIMIT, Age, TrackedSheet
-from companion.games.ink_it.tracking import SheetTracker
+from companion.games.ink_it.standing import SheetRecord, Standing, Step
 
 
 @dataclass(frozen=True)
@@ -28,8 +37,9 @@ class InkItReferee:
     """The OK that ends drawing begins a *review* if there is anything left to ask or to say."""
 
     game: InkIt
-    tracker: SheetTracker = field(default_factory=SheetTracker)
     refereeing: Refereeing = field(default_factory=Refereeing)
+    in_view: tuple[SeenSheet, ...] = ()  # a call's subject is an index of these
+    records: Mapping[int | None, SheetRecord] = field(default_factory=dict)  # by sheet number
     view_height: float = 0.75  # of the camera's picture, in widths
     is_reviewing: bool = False
     is_photographed: bool = False  # the last reading was of a phone's photo
@@ -49,31 +59,52 @@ class InkItReferee:
     def lives(self) -> int:
         return self.game.lives
 
+    def standing_of(self, sheet: SeenSheet) -> Standing:
+        """A blank sheet has none yet, and a sheet of any other turn is old."""
+        if (record := self.records.get(sheet.number)) is None:
+            return Standing.UNSEEN
+        return record.standing if record.turn == self.game.turn else Standing.OLD
+
+    def sheets(self, standing: Standing) -> list[SeenSheet]:
+        """Those in view, from left to right."""
+        sheets = (sheet for sheet in self.in_view if self.standing_of(sheet) is standing)
+        return sorted(sheets, key=lambda sheet: sheet.centre)
+
     @property
-    def in_play(self) -> list[TrackedSheet]:
-        """This turn's drawings, left to right. A doubtful one counts only if there is room."""
-        if not self.refereeing.uses_camera:
-            return []
-        new = self.tracker.inked(Age.NEW)
-        room = None if self._is_overfull else self.game.sheets_expected - len(new)
-        sheets = new + self.tracker.inked(Age.PROBABLY_NEW)[:room]
-        return sorted(sheets, key=lambda sheet: sheet.seen.centre)
+    def in_play(self) -> list[SeenSheet]:
+        return self.sheets(Standing.NEW)
+
+    @property
+    def checked(self) -> list[SeenSheet]:
+        """This turn's drawings that the camera saw whole, or the players looked at for a call."""
+        return [
+            sheet
+            for sheet in self.in_play
+            if sheet.showing is Showing.WHOLE or self.records[sheet.number].settled
+        ]
 
     @property
     def unchecked(self) -> int:
-        """How many of this turn's drawings were not seen, or not counted for sure."""
-        sheets = self.in_play
-        total = self.game.sheets_expected
-        if self._is_overfull:
-            total = len(sheets) + len(self.may_be_new)
-        return total - sum(sheet.is_checked for sheet in sheets)
+        """More may be drawing than Umpi was told, and then each of their sheets counts."""
+        expected = max(self.game.sheets_expected, len(self.in_play))
+        return expected - len(self.checked)
 
     @property
-    def may_be_new(self) -> list[TrackedSheet]:
-        """The sheets that Umpi offers to count, unless it has just the drawings expected."""
+    def doubtful(self) -> list[SeenSheet]:
+        """They matter only if Umpi has not just the drawings that it expects."""
         is_complete = len(self.in_play) == self.game.sheets_expected
-        probably_old = [] if is_complete else self.tracker.inked(Age.PROBABLY_OLD)
-        return [sheet for sheet in probably_old if sheet.seen.whole]
+        return [] if is_complete else self.sheets(Standing.DOUBTFUL)
+
+    @property
+    def to_ask_about(self) -> list[SeenSheet]:
+        """The review asks whether these are new. One that is partly hidden is uncovered first."""
+        return [sheet for sheet in self.doubtful if sheet.showing is Showing.WHOLE]
+
+    @property
+    def awaits_redo(self) -> bool:
+        """Whether a drawing is lacking because a call was upheld."""
+        has_void = any(record.standing is Standing.VOID for record in self.records.values())
+        return has_void and len(self.in_play) < self.game.sheets_expected
 
     @property
     def call(self) -> Call | None:
@@ -89,7 +120,7 @@ class InkItReferee:
     @property
     def void_spots(self) -> list[Spot]:
         """Where the sheets lie that are to be stamped again."""
-        return [sheet.seen.centre for sheet in self.tracker.in_view if sheet.void_for]
+        return [sheet.centre for sheet in self.sheets(Standing.VOID)]
 
     @property
     def watch(self) -> Task | None:
@@ -108,23 +139,25 @@ class InkItReferee:
     def on_ok(self, checked: SheetsSeen | None) -> tuple[Event, ...]:
         if not self._is_drawing:
             return (Paired() if self.game.phase is Phase.PAIRING else Revealed(),)
+        if self.is_reviewing and self.to_ask_about:
+            return (CountedAsNew(), *([checked] if checked else []))
         seen, now = ((checked,), self.after(checked)) if checked else ((), self)
-        has_looked = checked or (self.is_photographed and self.in_play)
-        must_say = has_looked and now.unchecked and not self.is_reviewing
+        has_looked = checked or (self.is_photographed and (self.in_play or self.awaits_redo))
+        must_say = has_looked and (now.to_ask_about or (now.unchecked and not self.is_reviewing))
         if must_say or now._open_calls(is_reviewing=True):
             return (*seen, ReviewBegun())
-        return (*seen, DrawingDone(checked=bool(checked)))
+        return (*seen, DrawingDone())
 
     def on_no(self) -> tuple[Event, ...]:
         if self.is_reviewing:
-            return (CountedAsNew() if self.may_be_new else ReviewLeft(),)
+            return (CountedAsOld() if self.to_ask_about else ReviewLeft(),)
         return (PairingError(),)
 
     def after(self, event: Event) -> "InkItReferee":
         referee = self._apply(event)
         if not referee.is_reviewing:
             return referee
-        has_more = referee.unchecked or referee._open_calls(is_reviewing=True)
+        has_more = referee.unchecked or referee.to_ask_about or referee.call
         goes_on = has_more and referee._is_drawing and referee.refereeing.uses_camera
         return replace(referee, is_reviewing=bool(goes_on))
 
@@ -132,103 +165,111 @@ class InkItReferee:
     def _is_drawing(self) -> bool:
         return self.game.phase is Phase.DRAWING
 
-    @property
-    def _is_overfull(self) -> bool:
-        """More are drawing than Umpi was told, so the number of players rules no sheet out."""
-        return len(self.tracker.inked(Age.NEW)) > self.game.sheets_expected
-
     def _apply(self, event: Event) -> "InkItReferee":
         match event:
             case SheetsSeen():
-                # After an UNDO, the observations of the next turn's drawing are given again.
-                is_drawing = self._is_drawing or event.turn != self.game.turn
-                tracker = self.tracker.see(event, is_drawing)
-                return replace(
-                    self, tracker=tracker, view_height=event.height, is_photographed=event.is_upload
-                )
-            case Upheld(kind=foul, subject=place):
-                return self._uphold(self.tracker.in_view[place], foul)
-            case Overruled(kind=foul, subject=place):
-                return self._overrule(self.tracker.in_view[place], foul)
+                return self._see(event)
+            case Upheld():
+                return self._uphold(event)
+            case Overruled():
+                return self._overrule(event)
             case LevelSet() | CallDropped():
-                return self._change_refereeing(event)
+                refereeing = self.refereeing.after(event)
+                in_view = self.in_view if refereeing.uses_camera else ()
+                return replace(self, refereeing=refereeing, in_view=in_view)
             case ReviewBegun() | ReviewLeft():
                 return replace(self, is_reviewing=isinstance(event, ReviewBegun))
-            case CountedAsNew():
-                counted = (replace(sheet, age=Age.NEW) for sheet in self.may_be_new)
-                return replace(self, tracker=self.tracker.with_sheets(counted), is_reviewing=False)
+            case CountedAsNew() | CountedAsOld():
+                step = Step.SAID_NEW if isinstance(event, CountedAsNew) else Step.SAID_OLD
+                return self._step((sheet.number for sheet in self.to_ask_about), step)
             case TurnSet(turn=turn):
                 return self._go_to(turn)
-            # Version 1 wrote DrawingDone for ReviewBegun too, and may have judged the sheets
-            # otherwise. So Paired ends the drawing as well, and its games keep their scores.
-            case DrawingDone() if self._open_calls(is_reviewing=True):
-                return replace(self, is_reviewing=True)
-            case DrawingDone(checked=checked):
-                return self._end_drawing(checked)
+            case DrawingDone():
+                return replace(self, game=self.game.end_drawing())
             case Paired():
-                referee = self._end_drawing(checked=True)
-                return replace(referee, game=referee.game.end_pairing())
+                return replace(self, game=self.game.end_pairing())
             case PairingError():
                 return replace(self, game=self.game.add_error())
             case Revealed():
-                return replace(self, game=self.game.end_reveal())
+                game = self.game.end_reveal()
+                ended = (number for number, each in self.records.items() if each.turn < game.turn)
+                return replace(self._step(ended, Step.TURN_ENDED), game=game)
         raise ValueError(f"Ink It has no event {event.KIND!r}")
 
-    def _open_calls(self, is_reviewing: bool) -> list[Call]:
-        """Two kinds wait for the review, since finishing the drawings usually settles them.
-
-        A half-made picture often looks like a letter. And while old sheets lie about, one that
-        is only probably new is often one of them.
-        """
-        if not self._is_drawing:
-            return []
-        has_old_sheets = bool(self.tracker.inked(Age.OLD, Age.PROBABLY_OLD))
-        calls = [
-            Call(foul, sheet.place, sheet.seen.centre, is_doubtful=sheet.age is not Age.NEW)
-            for sheet in self.in_play
-            for foul in sheet.open_fouls(self.game.limit)
-            if sheet.place is not None and self.refereeing.calls(foul, foul == OVER_LIMIT)
-        ]
-        due = (
-            call
-            for call in calls
-            if is_reviewing or not (call.kind == LETTER or (call.is_doubtful and has_old_sheets))
-        )
-        return sorted(due, key=lambda call: call.kind == LETTER)
-
-    def _end_drawing(self, checked: bool) -> "InkItReferee":
-        if not self._is_drawing:
-            return self
-        tracker = self.tracker.end_turn(0 if checked else self.game.limit)
-        return replace(self, game=self.game.end_drawing(), tracker=tracker)
-
-    def _go_to(self, turn: int) -> "InkItReferee":
-        """The sheets that were in play may be those of the turn that the table has reached."""
-        if turn == self.game.turn:
-            return self
-        doubted = [TrackedSheet(s.seen, Age.PROBABLY_OLD, s.place) for s in self.in_play]
-        tracker = self.tracker.end_turn().with_sheets(doubted)
-        return replace(self, game=self.game.go_to(turn), tracker=tracker, is_reviewing=False)
-
-    def _uphold(self, sheet: TrackedSheet, foul: str) -> "InkItReferee":
-        if self.game.foul_costs_life:
-            sheet = replace(sheet, age=Age.NEW).pay_for(foul)
-        else:
-            sheet = replace(sheet, age=Age.OLD, void_for=foul)
+    def _see(self, seen: SheetsSeen) -> "InkItReferee":
+        # A sheet that comes after the drawing is late, or else the next turn has begun unannounced.
+        is_between_turns = seen.turn == self.game.turn and not self._is_drawing
+        arrivals: dict[int | None, SheetRecord] = {
+            sheet.number: SheetRecord(seen.turn + is_between_turns).after(
+                Step.FIRST_SEEN_IN_DOUBT
+                if sheet.may_be_old or is_between_turns
+                else Step.FIRST_SEEN
+            )
+            for sheet in seen.sheets
+            if sheet.number is not None and sheet.number not in self.records
+        }
         return replace(
             self,
-            game=self.game.uphold_foul(),
-            tracker=self.tracker.with_sheets([sheet]),
-            is_reviewing=self.is_reviewing and self.game.foul_costs_life,
+            in_view=seen.sheets,
+            records={**self.records, **arrivals} if arrivals else self.records,
+            view_height=seen.height,
+            is_photographed=seen.is_upload,
         )
 
-    def _overrule(self, sheet: TrackedSheet, foul: str) -> "InkItReferee":
-        if sheet.age is Age.PROBABLY_NEW:  # the question was whether it is new
-            return replace(self, tracker=self.tracker.with_sheets([replace(sheet, age=Age.OLD)]))
-        tracker = self.tracker.with_sheets([sheet.settle(foul)])
-        return replace(self, tracker=tracker, refereeing=self.refereeing.overrule(foul))
+    def _open_calls(self, is_reviewing: bool) -> list[Call]:
+        """A letter waits for the review, since a half-made picture often looks like one."""
+        if not self._is_drawing:
+            return []
+        sheets = self.in_play + (self.doubtful if is_reviewing else [])
+        calls = [
+            Call(kind, self.in_view.index(sheet), sheet.centre)
+            for sheet in sheets
+            for kind in self._calls_on(sheet)
+            if is_reviewing or kind != LETTER
+        ]
+        return sorted(calls, key=lambda call: call.kind == LETTER)
 
-    def _change_refereeing(self, event: LevelSet | CallDropped) -> "InkItReferee":
-        refereeing = self.refereeing.after(event)
-        tracker = self.tracker if refereeing.uses_camera else SheetTracker()
-        return replace(self, refereeing=refereeing, tracker=tracker)
+    def _calls_on(self, sheet: SeenSheet) -> Iterator[str]:
+        record, limit = self.records[sheet.number], self.game.limit
+        is_new = record.standing is Standing.NEW
+        for foul, extent in fouls_of(sheet, limit).items():
+            is_count = foul == OVER_LIMIT
+            is_question = is_count and not (is_new and sheet.least_count > limit)
+            kind = MAYBE_OVER_LIMIT if is_question else foul
+            is_wanted = all(self.refereeing.calls(each, is_count) for each in (foul, kind))
+            if is_wanted and (is_new or is_count) and extent > record.settled.get(foul, 0):
+                yield kind
+
+    def _uphold(self, ruling: Ruling) -> "InkItReferee":
+        number = self.in_view[ruling.subject].number
+        record = self.records[number]
+        if not self.game.foul_costs_life:
+            return replace(self._with(number, record.after(Step.UPHELD)), is_reviewing=False)
+        # By the house rule the sheet stays, and a foul costs one life however it grows.
+        paid = record.after(Step.SAID_NEW).settling(foul_behind(ruling.kind), sys.maxsize)
+        return replace(self._with(number, paid), game=self.game.uphold_foul())
+
+    def _overrule(self, ruling: Ruling) -> "InkItReferee":
+        sheet, foul = self.in_view[ruling.subject], foul_behind(ruling.kind)
+        record = self.records[sheet.number]
+        if record.standing is Standing.DOUBTFUL:
+            return self._with(sheet.number, record.after(Step.SAID_OLD))
+        settled = record.settling(foul, fouls_of(sheet, self.game.limit).get(foul, 0))
+        refereeing = self.refereeing.overrule(ruling.kind)
+        return replace(self._with(sheet.number, settled), refereeing=refereeing)
+
+    def _go_to(self, turn: int) -> "InkItReferee":
+        if turn == self.game.turn:
+            return self
+        records = {
+            number: SheetRecord(turn, record.standing).after(Step.TURN_SET)
+            for number, record in self.records.items()
+        }
+        return replace(self, game=self.game.go_to(turn), records=records, is_reviewing=False)
+
+    def _step(self, numbers: Iterable[int | None], step: Step) -> "InkItReferee":
+        changed = {number: self.records[number].after(step) for number in numbers}
+        return replace(self, records={**self.records, **changed})
+
+    def _with(self, number: int | None, record: SheetRecord) -> "InkItReferee":
+        return replace(self, records={**self.records, number: record})

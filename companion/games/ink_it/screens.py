@@ -9,9 +9,11 @@ from companion.engine.referee import Call
 from companion.engine.view import Lives, SheetEvidence, TableMap, View, ViewContext
 from companion.engine.words import Words
 from companion.games.ink_it.events import TurnSet
+from companion.games.ink_it.fouls import ACCUSATIONS, LETTER, MAYBE_OVER_LIMIT, OVER_LIMIT
+from companion.games.ink_it.observations import SeenSheet, Showing
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt, Phase, limit_in
-from companion.games.ink_it.sheets import LETTER, OVER_LIMIT, TrackedSheet
+from companion.games.ink_it.standing import Standing
 from companion.ui.oled.typesetting import can_set, wrap
 from companion.ui.screens import common
 from companion.ui.screens.troubles import explain
@@ -29,7 +31,9 @@ def view(referee: InkItReferee, context: ViewContext) -> View:
     if context.call:
         screen = _call(referee, context.call, say)
     elif referee.is_reviewing:
-        screen = _review(referee, say)
+        screen = _new_or_old(referee, say) if referee.to_ask_about else _review(referee, say)
+    elif game.phase is Phase.DRAWING and referee.awaits_redo:
+        screen = _redo(game, say)
     elif game.phase is Phase.DRAWING:
         screen = _drawing(referee, context)
     else:
@@ -54,6 +58,7 @@ def correction(referee: InkItReferee, say: Words) -> Correction:
 def call_name(kind: str, say: Words) -> str:
     names: dict[str, str] = {
         OVER_LIMIT: say("Too many stamps"),
+        MAYBE_OVER_LIMIT: say("Doubtful counts"),
         SheetFoul.WRONG_INK: say("Wrong ink"),
         SheetFoul.SMEAR: say("Dragged stamps"),
         SheetFoul.FOREIGN_MARK: say("Pen marks"),
@@ -70,7 +75,8 @@ def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     card = say("Card {limit} on top", limit=game.limit)
     lines: tuple[str, ...]
     if sheets:
-        lines = (trouble or seen, *_count_rows(sheets)[:2])
+        heading, *rows = _counts(sheets, game, seen, say)
+        lines = (trouble or heading, *rows[:2])
     elif game.turn == 1 and referee.refereeing.uses_camera:
         lines = (_captaincy(game, context), trouble or seen)
     else:
@@ -84,36 +90,76 @@ def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     )
 
 
-def _review(referee: InkItReferee, say: Words) -> View:
-    """Says how many of the drawings were checked, and what to do about the others."""
-    sheets, may_be_new = referee.in_play, len(referee.may_be_new)
-    checked = sum(sheet.is_checked for sheet in sheets)
-    unsure = [sheet for sheet in sheets if not sheet.is_checked]
-    advice: tuple[str, ...]
-    if may_be_new:
-        advice = (say.counted("{n} sheet looks old", "{n} sheets look old", may_be_new),)
-    elif any(not sheet.seen.whole for sheet in unsure):
-        advice = (say("Slide each sheet fully into view"),)
-    elif unsure:
-        row = next(row for row in _count_rows(sheets) if "?" in row)
-        advice = (say("Please count each ?"), row)
-    elif referee.is_photographed:
-        advice = (say("Send one photo of all the sheets"),)
-    else:
-        advice = (say("Lay the others under the camera"),)
-    total = checked + referee.unchecked
+def _counts(sheets: Sequence[SeenSheet], game: InkIt, seen: str, say: Words) -> list[str]:
+    """From left to right. A long row leaves no room for its label, which then goes above it."""
+    counts = " ".join("+" if sheet.count > 9 else str(sheet.count) for sheet in sheets)
+    labelled = say("Stamps {counts}", counts=counts)
+    if len(labelled) <= _LINE_CHARACTERS:
+        return [seen, labelled]
+    heading = say("Stamps on {seen}/{expected}:", seen=len(sheets), expected=game.sheets_expected)
+    return [heading, *wrap(counts, _LINE_CHARACTERS)]
+
+
+def _redo(game: InkIt, say: Words) -> View:
+    """Everybody has seen the fouled drawing, the captain too, so its word is spent."""
     return View(
-        "review",
-        headline=say("Checked {checked} of {total}", checked=checked, total=total),
-        lines=advice,
-        hints={Button.OK: say("go on"), Button.NO: say("count") if may_be_new else say("back")},
+        "drawing",
+        say("Redo: {limit} at most", limit=game.limit),
+        lines=(say("Captain, give that player a new sheet and a new word."),),
+        hints={Button.OK: say("all drawn"), Button.MENU: ""},
     )
 
 
-def _count_rows(sheets: Sequence[TrackedSheet]) -> list[str]:
-    readings = (sheet.seen for sheet in sheets)
-    counts = ("?" if not s.sure else "+" if s.count > 9 else str(s.count) for s in readings)
-    return wrap(" ".join(counts), _LINE_CHARACTERS)
+def _new_or_old(referee: InkItReferee, say: Words) -> View:
+    sheets = referee.to_ask_about
+    return View(
+        "new-or-old",
+        say("Have a look"),
+        headline=say.counted("A new sheet?", "New sheets?", len(sheets)),
+        figure=_drawing_of(referee, sheets[0]) if len(sheets) == 1 else _map(referee, sheets),
+        hints={Button.OK: say("yes"), Button.NO: say("no")},
+    )
+
+
+def _review(referee: InkItReferee, say: Words) -> View:
+    """Says how many of the drawings were checked, which was not, and what to do about it."""
+    checked = referee.checked
+    advice, marked = _advice(referee, say)
+    total = len(checked) + referee.unchecked
+    return View(
+        "review",
+        say("Checked {checked} of {total}", checked=len(checked), total=total),
+        lines=(advice,),
+        figure=_map(referee, marked),
+        hints={Button.OK: say("go on"), Button.NO: say("back")},
+    )
+
+
+def _advice(referee: InkItReferee, say: Words) -> tuple[str, list[SeenSheet]]:
+    """For the likeliest cause, with the sheets that it is about."""
+    blank, checked = referee.sheets(Standing.UNSEEN), referee.checked
+    hidden = [
+        sheet
+        for sheet in (*referee.in_play, *referee.doubtful, *blank)
+        if sheet.showing is not Showing.WHOLE and sheet not in checked
+    ]
+    if hidden and hidden[0].showing is Showing.CUT:
+        return say("Slide this one fully into view"), hidden[:1]
+    if hidden:
+        return say("Something lies on this sheet: take it off"), hidden[:1]
+    if referee.awaits_redo:
+        return say("1 is lacking: redo it on a new sheet"), referee.sheets(Standing.VOID)
+    if blank:
+        return say("Left blank? That is allowed"), blank
+    if referee.is_photographed:
+        return say("Send one photo of all the sheets"), []
+    if old := referee.sheets(Standing.OLD):
+        return say.counted(
+            "This is old. Lay the new ones in view",
+            "These are old. Lay the new ones in view",
+            len(old),
+        ), old
+    return say("Lay the rest in view. Blank is fine too"), []
 
 
 def _captaincy(game: InkIt, context: ViewContext) -> str:
@@ -156,44 +202,52 @@ def _discovery(game: InkIt, say: Words) -> View:
 
 
 def _call(referee: InkItReferee, call: Call, say: Words) -> View:
-    sheet = referee.tracker.in_view[call.subject]
+    sheet, game = referee.in_view[call.subject], referee.game
+    is_new = referee.standing_of(sheet) is Standing.NEW
     headlines: dict[str, str] = {
-        OVER_LIMIT: f"{sheet.proven_count} > {referee.game.limit}",
+        OVER_LIMIT: f"{sheet.least_count} > {game.limit}",
+        MAYBE_OVER_LIMIT: say("{n} stamps?", n=sheet.likely_count),
         SheetFoul.WRONG_INK: say("Wrong ink"),
         SheetFoul.SMEAR: say("Was it dragged?"),
         SheetFoul.FOREIGN_MARK: say("A pen mark?"),
         LETTER: say("A letter or a number?"),
     }
     titles: dict[str, str] = {OVER_LIMIT: say("Too many stamps"), SheetFoul.WRONG_INK: say("Foul")}
-    penalty = say("-1 life") if referee.game.foul_costs_life else say("redo")
+    if call.kind in ACCUSATIONS:
+        ok, no = say("-1 life") if game.foul_costs_life else say("redo"), say("ignore")
+    else:
+        ok, no = say("yes, -1 life") if game.foul_costs_life else say("yes"), say("no")
     return View(
         f"call-{call.kind}",
-        say("A new sheet?") if call.is_doubtful else titles.get(call.kind, say("Have a look")),
+        titles.get(call.kind, say("Have a look")) if is_new else say("A new sheet, with"),
         headline=headlines[call.kind],
-        figure=_evidence(referee, call),
-        hints={
-            Button.OK: penalty,
-            Button.NO: say("old one") if call.is_doubtful else say("ignore"),
-        },
+        figure=_drawing_of(referee, sheet, call.kind),
+        hints={Button.OK: ok, Button.NO: no},
         is_call=True,
     )
 
 
-def _evidence(referee: InkItReferee, call: Call) -> SheetEvidence | TableMap:
-    sheets = [sheet.seen for sheet in referee.tracker.in_view]
-    called = sheets[call.subject]
-    where = TableMap(
-        referee.view_height, call.spot, tuple(s.corners for s in sheets), called.corners
+def _map(referee: InkItReferee, marked: Sequence[SeenSheet]) -> TableMap:
+    return TableMap(
+        referee.view_height,
+        marked[0].centre if marked else None,
+        tuple(sheet.corners for sheet in referee.in_view),
+        tuple(sheet.corners for sheet in marked),
     )
-    impressions = called.drawing.impressions
+
+
+def _drawing_of(
+    referee: InkItReferee, sheet: SeenSheet, kind: str = ""
+) -> SheetEvidence | TableMap:
+    where, impressions = _map(referee, [sheet]), sheet.impressions
     # The drawing of a letter would tell the captain which letter it is.
-    if called.letter or not impressions or not all(each.outline for each in impressions):
+    if sheet.letter or not impressions or not all(each.outline for each in impressions):
         return where
-    is_about_ink = call.kind == SheetFoul.WRONG_INK
+    is_about_ink = kind == SheetFoul.WRONG_INK
     return SheetEvidence(
         where,
         tuple(each.outline for each in impressions),
-        is_numbered=call.kind == OVER_LIMIT,
+        is_numbered=kind in (OVER_LIMIT, MAYBE_OVER_LIMIT),
         filled=tuple(n for n, each in enumerate(impressions) if is_about_ink and each.is_wrong_ink),
     )
 

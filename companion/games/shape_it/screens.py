@@ -152,7 +152,8 @@ def _call(referee: ShapeItReferee, call: Call, say: Words) -> View:
         EXTRA_MOVE: (say("Extra move?"), over, say("token")),
         PUT_BACK: (say("Foul"), say("Put it back"), say("go on as it lies")),
     }[call.kind]
-    hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: say("ignore")})
+    overruled = say("no") if call.kind == LETTER else say("ignore")
+    hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: overruled})
     figure = _evidence(referee, call)
     return View(
         f"call-{call.kind}", title, headline=headline, figure=figure, hints=hints, is_call=True

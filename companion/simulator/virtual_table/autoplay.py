@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from companion.app.loop import Loop, Shown
+from companion.games.ink_it.fouls import OVER_LIMIT
 from companion.games.ink_it.referee import InkItReferee
-from companion.games.ink_it.sheets import OVER_LIMIT
 from companion.games.shape_it.moves import FLIPPED
 from companion.games.shape_it.referee import ShapeItReferee
 from companion.simulator.scenes.geometry import Pose

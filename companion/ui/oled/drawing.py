@@ -123,7 +123,7 @@ class RenderedView:
 
     def _body(self, view: View, box: _Box) -> None:
         if isinstance(view.figure, Evidence):
-            room = box.width - least_headline_width(view.headline) - _GAP_PX
+            room = 0 if view.lines else box.width - least_headline_width(view.headline) - _GAP_PX
             evidence = draw_evidence(view.figure, max(room, _LEAST_EVIDENCE_PX), box.height)
             place = replace(box, left=box.right - evidence.width)
             self._put(evidence, place, "the evidence")

@@ -53,9 +53,9 @@ def _table_map(figure: TableMap, most_width: int, most_height: int) -> Image.Ima
     pen = ImageDraw.Draw(image)
     for sheet in figure.sheets:
         pen.polygon(placed(sheet, scale), outline=255)
-    if figure.marked:
-        pen.polygon(placed(figure.marked, scale), fill=255)
-    else:
+    for sheet in figure.marked:
+        pen.polygon(placed(sheet, scale), fill=255)
+    if figure.spot and not figure.marked:
         reach = _SPOT_RADIUS_PX
         x, y = _within_map(figure.spot, reach, figure.height, scale)
         pen.ellipse((x - reach, y - reach, x + reach, y + reach), fill=255)

@@ -24,13 +24,14 @@ export function evidence() {
   return { element, show: (state) => draw(state.call, state.view.map) };
 }
 
-function tableMap({ height, spot: [cx, cy], sheets, marked }) {
+function tableMap({ height, spot, sheets, marked }) {
+  const [cx, cy] = spot ?? [];
   return svg(
     "svg",
     { viewBox: `0 0 1 ${height}`, class: "map", role: "img", "aria-label": say("evidence.map") },
     sheets.map((corners) => svg("path", { d: pathOf(corners) })),
-    marked && svg("path", { d: pathOf(marked), class: "marked" }),
-    svg("circle", { cx, cy, r: 0.055 }),
-    svg("text", { transform: `translate(${cx} ${cy}) scale(0.005)` }, "!"),
+    marked.map((corners) => svg("path", { d: pathOf(corners), class: "marked" })),
+    spot && svg("circle", { cx, cy, r: 0.055 }),
+    spot && svg("text", { transform: `translate(${cx} ${cy}) scale(0.005)` }, "!"),
   );
 }

@@ -20,8 +20,7 @@ from vision.types import Array
 WEIGHTS_FILE = Path(__file__).with_name("calibration.json")
 
 COUNTED = 0.5  # an impression is counted if it is more likely there than not
-CALLED = 0.93  # an impression that is this likely to be there is part of `least_count`
-MUDDLE, CALLED_IN_A_MUDDLE = 0.5, 0.99  # the same, where the count is less likely than not
+CALLED = 0.9
 SURE = 0.75  # and a count is sure if it could be called, and is this likely to be exact
 LOOKALIKE = 0.65  # the most for what may be a plastic counter: it is counted, but never called
 NEAR_TIE = -0.65  # a `slide_advantage` of one chance in three: a trail is then a lookalike too
@@ -168,15 +167,9 @@ def count_distribution(probabilities: Sequence[float]) -> Array:
     return distribution
 
 
-def least_count(probabilities: Sequence[float]) -> int:
-    """The highest count that could be called.
-
-    Doubtful impressions do not add up to a likely one, as their errors have one cause: a blot that
-    fits no stamp is filled with many.
-    """
-    count = sum(each > COUNTED for each in probabilities)
-    is_muddle = count_distribution(probabilities)[count] < MUDDLE
-    return sum(each >= (CALLED_IN_A_MUDDLE if is_muddle else CALLED) for each in probabilities)
+def count_with(probability: float, distribution: Array) -> int:
+    """The highest count that is reached with at least that probability."""
+    return int(np.count_nonzero(distribution[::-1].cumsum() >= probability)) - 1
 
 
 @cache

@@ -1,12 +1,10 @@
 """Turns the reading of one sheet's ink into what Umpi says about the sheet."""
 
-import cv2
-import numpy as np
-
+from vision.sheets.fingerprint import Fingerprint
 from vision.sheets.ink.blobs import Candidate
-from vision.sheets.ink.evidence import NO_SLIDE_RIVAL
 from vision.sheets.ink.geometry import transform
 from vision.sheets.ink.probability import (
+    CALLED,
     FLAGGED,
     LEAST_SCALE,
     LEAST_SCALE_IF_ODD,
@@ -15,7 +13,7 @@ from vision.sheets.ink.probability import (
     SURE,
     Question,
     count_distribution,
-    least_count,
+    count_with,
     probability,
 )
 from vision.sheets.ink.reading import InkReading
@@ -29,16 +27,15 @@ from vision.types import Outline, Points
 
 
 def to_sheet(paper: Paper, ink: InkReading, kit: Kit | None) -> Sheet:
-    candidates, counted = ink.candidates, ink.impressions[:MOST_IMPRESSIONS]
-    probabilities = [each.probability for each in candidates]
+    counted = ink.impressions[:MOST_IMPRESSIONS]
     missed = probability(Question.MISSED, missed_evidence(ink, kit))
+    counts = count_distribution([*(each.probability for each in ink.candidates), missed])
     too_many = len(counted) == MOST_IMPRESSIONS or not ink.finished
     is_one_sheet = _is_one_sheet(paper, ink)
-    all_seen = paper.whole and ink.scan.covered < MOST_COVERED and is_one_sheet and not too_many
-    exact = float(count_distribution([*probabilities, missed])[len(counted)]) if all_seen else 0.0
-    most_called = len(counted) if is_one_sheet else 0
-    least = min(least_count(probabilities), most_called)
-    least_if_undragged = min(least_count(list(map(_if_undragged, candidates))), most_called)
+    covered = paper.whole and ink.scan.covered > MOST_COVERED
+    all_seen = paper.whole and not covered and is_one_sheet and not too_many
+    exact = float(counts[len(counted)]) if all_seen else 0.0
+    least = min(count_with(CALLED, counts), len(counted)) if is_one_sheet else 0
     fouls = {
         SheetFoul.WRONG_INK: max((each.wrong_ink_probability for each in counted), default=0.0),
         SheetFoul.SMEAR: _smear_probability(ink),
@@ -49,11 +46,14 @@ def to_sheet(paper: Paper, ink: InkReading, kit: Kit | None) -> Sheet:
         impressions=tuple(_impression(ink.scan, each) for each in counted),
         least_count=least,
         sure=least == len(counted) and exact >= SURE,
-        inked_area=float(ink.scan.inked.mean()) * cv2.contourArea(paper.corners.astype(np.float32)),
+        likely_count=count_with(0.5, counts),
         fouls=tuple(foul for foul, p in fouls.items() if p >= FLAGGED[foul]),
         too_many=too_many,
         whole=paper.whole,
-        maybe_dragged=max(0, least_if_undragged - least),
+        covered=covered,
+        fingerprint=Fingerprint.of(ink.scan.absorbed, ink.scan.inked, ink.scan.on_paper)
+        if counted
+        else None,
         count_probability=exact,
         foul_probabilities=tuple(fouls.items()),
     )
@@ -72,15 +72,6 @@ def _is_one_sheet(paper: Paper, ink: InkReading) -> bool:
         return False
     is_odd = paper.doubtful or not paper.fits_pad
     return ink.scale > (LEAST_SCALE_IF_ODD if is_odd else LEAST_SCALE)
-
-
-def _if_undragged(candidate: Candidate) -> float:
-    """Its probability once the players have said that no stamp was dragged."""
-    evidence = candidate.evidence
-    if evidence.slide_advantage == NO_SLIDE_RIVAL:
-        return candidate.probability
-    undragged = evidence._replace(slide_advantage=NO_SLIDE_RIVAL, on_trail=0, kin_on_trail=0)
-    return min(probability(Question.REAL, undragged), candidate.most_probability)
 
 
 def _impression(scan: Scan, candidate: Candidate) -> Impression:

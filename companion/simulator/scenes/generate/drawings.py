@@ -70,6 +70,20 @@ def random_figure(rng: Random, kit: StampKit, lettered: bool, most: int = 5) -> 
     return blemished(rng, Sheet(kit, impressions=impressions, subject=figure.name, glyph=glyph))
 
 
+def copied(rng: Random, sheet: Sheet, error_mm: float) -> Sheet:
+    """Stamped again by hand, with that standard deviation for all of it and for each stamp."""
+    shift = Pose(rng.gauss(0, error_mm), rng.gauss(0, error_mm), rng.gauss(0, error_mm))
+    impressions = tuple(
+        pressed(
+            rng,
+            each.stamp,
+            shift.carrying(each.pose).shifted(*(rng.gauss(0, error_mm) for _ in range(3))),
+        )
+        for each in sheet.impressions
+    )
+    return Sheet(sheet.kit, impressions=impressions, subject=sheet.subject, glyph=None)
+
+
 def blemished(rng: Random, sheet: Sheet) -> Sheet:
     """Add what is no foul: faint, wet and slipped impressions, specks, fingerprints, folds."""
     kit, impressions, marks = sheet.kit, list(sheet.impressions), []

@@ -1,0 +1,137 @@
+"""Gives each piece of paper in one game a number, and knows it again by its ink."""
+
+import logging
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import cv2
+import msgspec
+import numpy as np
+
+from companion.games.ink_it.observations import ReadSheets
+from companion.storage.files import write_whole
+from vision.sheets.fingerprint import SIDE_PX, Fingerprint, Likeness, recognise
+from vision.sheets.results import Sheet
+from vision.types import Outline
+
+log = logging.getLogger(__name__)
+
+VERSION = 1
+_MOST_KEPT = 80  # seven sheets in each of five turns, and some of them half stamped
+_MORE_INK = 1.1  # a fingerprint is taken again when the ink in view has grown by this
+
+
+class Identity(NamedTuple):
+    number: int
+    turn: int  # in which it is taken to have been stamped
+    may_be_old: bool
+    # It was partly hidden and matched nothing, so it is compared afresh once it shows whole.
+    is_provisional: bool
+
+
+@dataclass(frozen=True)
+class SheetRegister:
+    fingerprints: Mapping[Identity, Fingerprint] = field(default_factory=dict)  # the oldest first
+    # The last turn in which every arrival was seen from its start, or will be.
+    watched_turn: int = 1
+    # A sheet that has not left its place keeps its fingerprint object, and needs no comparison.
+    in_view: Mapping[Fingerprint, Identity] = field(default_factory=dict, compare=False)
+    last_corners: Mapping[Identity, Outline] = field(default_factory=dict, compare=False)
+
+    def identify(
+        self,
+        sheets: Sequence[Sheet],
+        task: ReadSheets,
+        lay_there_before: Callable[[Sheet], bool] | None,
+    ) -> tuple[list[Identity | None], Self]:
+        """A blank sheet has no identity. Give no `lay_there_before` for a phone's photo, which
+        is taken to show this turn's sheets."""
+        known, turn = dict(self.fingerprints), task.turn + (not task.drawing)
+        inked = {sheet.fingerprint: sheet for sheet in sheets if sheet.fingerprint}
+        in_view = {each: self.in_view[each] for each in inked if each in self.in_view}
+        strangers: dict[Fingerprint, Likeness] = {}
+        for fingerprint in (each for each in inked if each not in in_view):
+            is_whole = inked[fingerprint].is_all_seen
+            away = {
+                identity: earlier
+                for identity, earlier in known.items()
+                if identity not in in_view.values() and not (identity.is_provisional and is_whole)
+            }
+            identity, likeness = recognise(fingerprint, away)
+            if identity is None or likeness is not Likeness.SAME:
+                strangers[fingerprint] = likeness
+                continue
+            in_view[fingerprint] = identity
+            if fingerprint.total > _MORE_INK * known[identity].total:
+                known[identity] = fingerprint
+
+        is_old_one_away = any(each.turn < turn and each not in in_view.values() for each in known)
+        for fingerprint, likeness in strangers.items():
+            sheet = inked[fingerprint]
+            is_provisional = is_old_one_away and not sheet.is_all_seen
+            may_be_old = lay_there_before is not None and (
+                is_provisional
+                or likeness is Likeness.CANNOT_TELL
+                or task.turn > self.watched_turn
+                # Where a known sheet lay, the ink has already said that this is another.
+                or (not self._lies_where_one_lay(sheet) and lay_there_before(sheet))
+            )
+            number = zlib.crc32(fingerprint.ink.tobytes(), len(known))
+            in_view[fingerprint] = Identity(number, turn, may_be_old, is_provisional)
+            known[in_view[fingerprint]] = fingerprint
+        after = replace(
+            self,
+            fingerprints=dict(list(known.items())[-_MOST_KEPT:]),
+            watched_turn=max(turn, self.watched_turn) if lay_there_before else self.watched_turn,
+            in_view=in_view,
+            last_corners={
+                **{key: corners for key, corners in self.last_corners.items() if key in known},
+                **{identity: inked[each].corners for each, identity in in_view.items()},
+            },
+        )
+        return [in_view[each.fingerprint] if each.fingerprint else None for each in sheets], after
+
+    def _lies_where_one_lay(self, sheet: Sheet) -> bool:
+        x, y = np.mean(sheet.corners, axis=0).tolist()
+        places = (np.array(corners, np.float32) for corners in self.last_corners.values())
+        return any(cv2.pointPolygonTest(place, (x, y), False) > 0 for place in places)
+
+    def save(self, path: Path) -> None:
+        """It takes the place of any other game's file."""
+        sheets = [(identity, _png(each)) for identity, each in self.fingerprints.items()]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, msgspec.msgpack.encode(_Stored(VERSION, self.watched_turn, sheets)))
+        for other in set(path.parent.glob(f"*{path.suffix}")) - {path}:
+            other.unlink()
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Without a sound file, the sheets on the table are asked about and nothing is lost."""
+        try:
+            stored = msgspec.msgpack.decode(path.read_bytes(), type=_Stored)
+            if stored.version > VERSION:
+                raise ValueError("it is from a newer Umpi")
+            return cls({key: _fingerprint(png) for key, png in stored.sheets}, stored.watched_turn)
+        except FileNotFoundError:
+            return cls()
+        except (OSError, ValueError, msgspec.DecodeError, cv2.error) as error:
+            log.warning("The sheets in %s are not remembered: %s", path, error)
+            return cls()
+
+
+class _Stored(msgspec.Struct):
+    version: int
+    watched_turn: int
+    sheets: list[tuple[Identity, bytes]]
+
+
+def _png(fingerprint: Fingerprint) -> bytes:
+    return cv2.imencode(".png", np.vstack([fingerprint.ink, fingerprint.in_view]))[1].tobytes()
+
+
+def _fingerprint(png: bytes) -> Fingerprint:
+    planes = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE)
+    return Fingerprint(*np.asarray(planes).reshape(2, SIDE_PX, SIDE_PX))
