@@ -35,6 +35,17 @@ export function poseAfterKey([x, y, angle], event) {
   return arrow ? [x + step * arrow[0], y + step * arrow[1], angle] : null;
 }
 
+/** A list keeps letters for itself, to jump to an entry. O, N, U and M must still press. */
+export function pressButtonsFromLists(event) {
+  if (!event.target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const target = [...document.querySelectorAll("[data-button]")].find(
+    (button) => button.getAttribute("aria-keyshortcuts") === event.key.toLowerCase(),
+  );
+  if (!target) return;
+  event.preventDefault();
+  if (!event.repeat) target.click();
+}
+
 export const turned = ([x, y], angle) => [x, y, angle];
 
 export const within = (value, most) => Math.max(-most, Math.min(value, most));

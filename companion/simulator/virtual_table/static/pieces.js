@@ -2,12 +2,11 @@
 
 import { button, html, pathOf, put, set, svg, whenChanged } from "/static/dom.js";
 import { say } from "/static/texts.js";
-import { centred, placed, pointIn } from "./board.js";
-import { poseAfterKey, turned, turnSlider, within } from "./controls.js";
+import { centred, placed } from "./board.js";
+import { poseAfterKey, turned, turnSlider } from "./controls.js";
+import { followDrag, stack, withinReach } from "./dragging.js";
 
 const PIECES = 7;
-const SHORTEST_DRAG_MM = 2; // less is a click, which only chooses the piece
-const PAST_EDGE_MM = 10; // as far as a piece's middle can go; let go there, it leaves the table
 
 const pictureOf = (id, flipped) => `/table/pieces/${id}-${flipped ? "back" : "front"}.png`;
 
@@ -43,9 +42,7 @@ export function pieceTools(box, board, edit) {
 
   function lift(changes) {
     const piece = { ...held(), ...changes };
-    const [x, y, angle] = piece.pose;
-    const [mostX, mostY] = box.view.map((side) => side / 2 + PAST_EDGE_MM);
-    piece.pose = [within(x, mostX), within(y, mostY), angle];
+    piece.pose = withinReach(piece.pose, box);
     lying = [...lying.filter(({ id }) => id !== inHand), piece];
     isHolding = true;
     draw();
@@ -91,20 +88,9 @@ export function pieceTools(box, board, edit) {
 
   function drag(id, down) {
     pick(id);
-    const [from, [x, y]] = [pointIn(board.pieces, down), held().pose];
-    const dragging = new AbortController();
-    const until = { signal: dragging.signal };
-    const follow = (event) => {
-      if (event.pointerId !== down.pointerId || !held()) return;
-      const [dx, dy] = pointIn(board.pieces, event).map((value, axis) => value - from[axis]);
-      if (isHolding || Math.hypot(dx, dy) > SHORTEST_DRAG_MM) {
-        lift({ pose: [x + dx, y + dy, held().pose[2]] });
-      }
-    };
-    addEventListener("pointermove", follow, until);
-    for (const end of ["pointerup", "pointercancel"]) {
-      addEventListener(end, () => (dragging.abort(), lay()), until);
-    }
+    const [x, y] = held().pose;
+    const follow = ([dx, dy]) => held() && lift({ pose: [x + dx, y + dy, held().pose[2]] });
+    followDrag(board.pieces, down, follow, lay);
   }
 
   function draw() {
@@ -124,15 +110,9 @@ export function pieceTools(box, board, edit) {
     hint.textContent = held() ? "" : say("pick-a-piece");
   }
 
-  /** The piece in hand stays in the document, or it would lose the focus and the finger. */
   const restack = whenChanged((ids) => {
     const elements = ids.map((id) => drawn.get(id).element);
-    const place = Math.max(0, ids.indexOf(inHand));
-    const fixed = elements[place];
-    for (const child of [...board.pieces.children]) if (child !== fixed) child.remove();
-    if (fixed && !fixed.isConnected) board.pieces.append(fixed);
-    fixed?.before(...elements.slice(0, place));
-    fixed?.after(...elements.slice(place + 1));
+    stack(board.pieces, elements, drawn.get(inHand)?.element);
   });
 
   const showAside = whenChanged((ids) => {
@@ -157,8 +137,10 @@ export function pieceTools(box, board, edit) {
     moving.hidden = bar.hidden = !isShapeIt || game.phase === "set-up";
     if (!isHolding && !edit.pending) [lying, chosen] = [table.pieces, table.chosen];
     choices.forEach((choice, id) => set(choice, { "aria-pressed": chosen.includes(id) }));
-    if (isShapeIt) board.frame([0, 0], box.view);
-    board.showEdge(isShapeIt);
+    if (isShapeIt) {
+      board.frame([0, 0], box.view);
+      board.showEdge(true);
+    }
     showCards(table.cards);
     showAside(table.off_table);
     draw();
