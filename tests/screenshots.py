@@ -52,7 +52,7 @@ def virtual_table(browser, paths):
         visitor.button("Play Ink It!").click()
         visitor.sees("drawing")
         for stamp, *pose in TRAIN:
-            edit = {"do": "stamp", "sheet": 0, "stamp": stamp, "pose": pose, "drag": [0, 0]}
+            edit = {"do": "stamp", "seat": 0, "stamp": stamp, "pose": pose, "drag": [0, 0]}
             Phone(port).post("/table/edit", edit)
         visitor.button("Let the others stamp").click()
         visitor.sees("call-over-limit", "6 > 5")

@@ -12,8 +12,9 @@ from companion.games.shape_it.referee import ShapeItReferee
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.contents import EditError
 from companion.simulator.virtual_table.shaping import plan_moves
-from companion.simulator.virtual_table.table import EditError, VirtualTable
+from companion.simulator.virtual_table.table import VirtualTable
 from firmware.buttons import Button, Press
 
 Script = Iterator[float]  # each value is a pause, in seconds
@@ -82,26 +83,26 @@ class Players:
             yield _GLANCE_S
 
     def _draw(self, referee: InkItReferee) -> Script:
-        for place in range(len(self._table.contents.sheets)):
-            yield from self._stamp_word(place, referee.game.limit)
+        for seat in range(len(self._table.contents.sheets)):
+            yield from self._stamp_word(seat, referee.game.limit)
         if referee.round == _ROUND_WITH_A_FOUL:
             self._table.stamp(0, "circle", _ONE_STAMP_TOO_MANY)
         yield from self._hands_off()
 
-    def _stamp_word(self, place: int, limit: int) -> Script:
-        word = self._table.contents.sheets[place].subject
+    def _stamp_word(self, seat: int, limit: int) -> Script:
+        word = self._table.contents.sheets[seat].subject
         for stamp, pose in box.drawing_of(word, limit, self._table.rng):
-            self._table.stamp(place, stamp, pose)
+            self._table.stamp(seat, stamp, pose)
             yield _STAMPING_S
 
     def _stamp_again(self, referee: InkItReferee, serial: int) -> Script:
         sheets, limit = self._table.contents.sheets, referee.game.limit
-        over = [place for place, sheet in enumerate(sheets) if len(sheet.impressions) > limit]
+        over = [seat for seat, sheet in enumerate(sheets) if len(sheet.impressions) > limit]
         if not over:
             self._loop.press(Press(Button.NO), serial)
-        for place in over:
-            self._table.renew_sheet(place)
-            yield from self._stamp_word(place, limit)
+        for seat in over:
+            self._table.renew_sheet(seat)
+            yield from self._stamp_word(seat, limit)
         yield from self._hands_off()
 
     def _move(self, referee: ShapeItReferee) -> Script:

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.virtual_table.table import TableContents, VirtualTable
+from companion.simulator.virtual_table.contents import TableContents
+from companion.simulator.virtual_table.table import VirtualTable
 from firmware.camera.base import PREVIEW_WIDTH_PX, Shot
 from vision.types import Picture
 

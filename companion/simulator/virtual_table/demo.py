@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 
 from companion.app.appliance import Appliance
@@ -11,9 +12,10 @@ from companion.simulator.scenes.generate.drawings import teaching_sheet
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.contents import TableContents
 from companion.simulator.virtual_table.dealer import Dealer
 from companion.simulator.virtual_table.routes import TableRoutes
-from companion.simulator.virtual_table.table import TableContents, VirtualTable
+from companion.simulator.virtual_table.table import VirtualTable
 from companion.storage.kit import save_kit
 from companion.storage.paths import Paths
 from companion.storage.storage import Storage
@@ -30,8 +32,8 @@ LOOPBACK = "127.0.0.1"
 
 def learn_virtual_stamps() -> Kit:
     """From a rendered teaching sheet, as the first start would."""
-    contents = TableContents(sheets=(teaching_sheet(Random(0), box.KIT),))
-    return learn_kit(Renderer().render(contents.scene()))
+    scene = replace(TableContents().scene(), sheets=[teaching_sheet(Random(0), box.KIT)])
+    return learn_kit(Renderer().render(scene))
 
 
 @contextmanager

@@ -6,13 +6,15 @@ from msgspec import Meta, Struct
 
 from companion.engine.game import USUAL_PLAYERS
 from companion.simulator.scenes.kit import InkName, StampName
-from companion.simulator.virtual_table.table import Switch
+from companion.simulator.virtual_table.contents import Switch
 
 MAX_DRAG_MM = 40
+MAX_SHEETS_AT_ONCE = 40  # more than a table has, old ones included
 
 _Drag = Annotated[float, Meta(ge=-MAX_DRAG_MM, le=MAX_DRAG_MM)]
 _Reach = Annotated[float, Meta(ge=-400, le=400)]
 _Pose = tuple[_Reach, _Reach, _Reach]  # x, y and degrees
+_SheetIds = Annotated[tuple[int, ...], Meta(min_length=1, max_length=MAX_SHEETS_AT_ONCE)]
 _Players = Annotated[int, Meta(ge=2, le=16)]  # a game for fewer takes as many as it can
 
 
@@ -21,27 +23,45 @@ class _Edit(Struct, frozen=True, tag_field="do"):
 
 
 class StampSheet(_Edit, frozen=True, tag="stamp"):
-    sheet: int
+    seat: int
     stamp: StampName
     pose: _Pose
     drag: tuple[_Drag, _Drag]
     ink: InkName | None = None
 
 
-class TakeBackStamp(_Edit, frozen=True, tag="unstamp"):
+class CopySheet(_Edit, frozen=True, tag="copy"):
+    sheet: int  # its id
+    seat: int
+
+
+class MoveSheet(_Edit, frozen=True, tag="move-sheet"):
+    sheet: int  # its id
+    pose: _Pose
+
+
+class LiftSheets(_Edit, frozen=True, tag="lift"):
+    sheets: _SheetIds
+
+
+class PutBackSheets(_Edit, frozen=True, tag="put-back"):
+    sheets: _SheetIds
+
+
+class UndoEdit(_Edit, frozen=True, tag="undo"):
     pass
 
 
 class RenewSheet(_Edit, frozen=True, tag="renew"):
-    sheet: int
+    seat: int
 
 
 class LetOthersStamp(_Edit, frozen=True, tag="others"):
-    sheet: int  # the player's own, which they leave alone
+    seat: int  # the player's own, which they leave alone
 
 
 class PairWord(_Edit, frozen=True, tag="pair"):
-    sheet: int
+    seat: int
     word: str | None
 
 
@@ -70,7 +90,11 @@ class StopWatching(_Edit, frozen=True, tag="stop"):
 
 Edit = (
     StampSheet
-    | TakeBackStamp
+    | CopySheet
+    | MoveSheet
+    | LiftSheets
+    | PutBackSheets
+    | UndoEdit
     | RenewSheet
     | LetOthersStamp
     | PairWord

@@ -18,24 +18,29 @@ from companion.simulator.scenes.pieces import Piece
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.autoplay import Players, ScriptRunner
 from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.contents import BUMP, HAND, EditError
 from companion.simulator.virtual_table.description import describe_table
 from companion.simulator.virtual_table.messages import (
     MAX_DRAG_MM,
     BringBack,
     ChoosePieces,
     ChoosePlayers,
+    CopySheet,
     Edit,
     FlipSwitch,
     LetOthersStamp,
+    LiftSheets,
     MovePiece,
+    MoveSheet,
     NewGame,
     PairWord,
+    PutBackSheets,
     RenewSheet,
     StampSheet,
-    TakeBackStamp,
+    UndoEdit,
 )
 from companion.simulator.virtual_table.overlay import overlay
-from companion.simulator.virtual_table.table import BUMP, HAND, EditError, VirtualTable
+from companion.simulator.virtual_table.table import VirtualTable
 from companion.ui import cutouts
 from companion.ui.controls.next_game import NextGame
 from companion.web.bridge import Snapshot
@@ -60,7 +65,7 @@ class TableRoutes:
             web.get("/table/box", self._box),
             web.get("/table/wood.jpg", partial(self._picture, _wood)),
             web.get("/table/hand.png", partial(self._picture, lambda: HAND.sprite().png())),
-            web.get("/table/sheets/{place:[0-9]}.jpg", self._sheet),
+            web.get("/table/sheets/{id:[0-9]{1,9}}.jpg", self._sheet),
             web.get("/table/pieces/{number:[0-9]{1,2}}-{side:front|back}.png", self._piece),
             web.post("/table/edit", self._edit),
             web.post("/table/players", self._choose_players),
@@ -81,7 +86,9 @@ class TableRoutes:
         return web.Response(body=await self._bridge.in_picture_thread(draw), content_type=kind)
 
     async def _sheet(self, request: web.Request) -> web.Response:
-        sheet = _at(self._table.contents.sheets, request.match_info["place"])
+        sheets = {sheet.id: sheet for sheet in self._table.contents.all_sheets}
+        if (sheet := sheets.get(int(request.match_info["id"]))) is None:
+            raise web.HTTPNotFound
         return await self._picture(lambda: cutouts.jpeg(sheet.sprite().picture), request)
 
     async def _piece(self, request: web.Request) -> web.Response:
@@ -96,22 +103,30 @@ class TableRoutes:
         try:
             self._apply(edit)
         except EditError as error:
-            raise RefusalError(409, "edit", str(error)) from None
+            raise RefusalError(409, "edit", str(error), cause=error.cause) from None
         return web.json_response(self.describe(self._bridge.now))
 
     def _apply(self, edit: Edit) -> None:
         table, referee = self._table, self._bridge.now.shown.history.referee
         match edit:
             case StampSheet():
-                table.stamp(edit.sheet, edit.stamp, Pose(*edit.pose), edit.ink, edit.drag)
-            case TakeBackStamp():
-                table.take_back_stamp()
+                table.stamp(edit.seat, edit.stamp, Pose(*edit.pose), edit.ink, edit.drag)
+            case CopySheet():
+                table.copy_sheet(edit.sheet, edit.seat)
+            case MoveSheet():
+                table.move_sheet(edit.sheet, Pose(*edit.pose))
+            case LiftSheets():
+                table.lift_sheets(edit.sheets)
+            case PutBackSheets():
+                table.put_back_sheets(edit.sheets)
+            case UndoEdit():
+                table.undo()
             case RenewSheet():
-                table.renew_sheet(edit.sheet)
+                table.renew_sheet(edit.seat)
             case LetOthersStamp() if isinstance(referee, InkItReferee):
-                table.let_others_stamp(referee.game.limit, edit.sheet)
+                table.let_others_stamp(referee.game.limit, edit.seat)
             case PairWord():
-                table.pair(edit.sheet, edit.word)
+                table.pair(edit.seat, edit.word)
             case ChoosePieces():
                 table.lay_circle(edit.pieces)
             case MovePiece():

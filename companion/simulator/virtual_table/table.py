@@ -1,72 +1,33 @@
-"""What lies on the virtual table, and all that a player can do to it."""
+"""All that a player can do to the virtual table."""
 
+import itertools
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 from random import Random
 
 from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.geometry import Point, Pose, polar
-from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.inking import Impression
 from companion.simulator.scenes.kit import InkName, StampName
-from companion.simulator.scenes.light import Light
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.scenes.pieces import Piece
-from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheets import Sheet
-from companion.simulator.virtual_table import box
+from companion.simulator.virtual_table import box, handling, spots
+from companion.simulator.virtual_table.contents import (
+    EditError,
+    Switch,
+    TableContents,
+    TableSheet,
+    UndoStep,
+)
 
 MAX_IMPRESSIONS = 40  # on one sheet: where the reader stops counting
-HAND = Hand(Pose(20, -45, -18), sleeve=(150, 90, 50))
-BUMP = Pose(7, -5, 1.5)
-_DIM = Light(brightness=0.45, warmth=0.15)
-_DIM_NOISE = 4  # a camera turns its gain up in the dark
-_SHEET_PITCH_MM = (118, 126)  # rows leave room for the sheets' numbers
+MAX_UNDO_STEPS = 500  # more than it takes to fill every sheet
+_COPY_SLIP = 0.5  # millimetres each way, and degrees: too little to see
 _CIRCLE_RADII_MM = (175, 138)  # an oval, as the camera's view is
 _PUT_BACK_MM, _PUT_BACK_DEGREES = 22, 20  # as near as the referee asks, for pieces of this size
-
-
-class Switch(StrEnum):
-    HAND = "hand"
-    DIM = "dim"
-    BUMP = "bump"
-
-
-class EditError(Exception):
-    """The edit does not fit the table as it is now. Nothing has changed."""
-
-
-@dataclass(frozen=True)
-class TableContents:
-    """One moment of the table. A sheet's `subject` is its secret word."""
-
-    sheets: tuple[Sheet, ...] = ()
-    pieces: tuple[Piece, ...] = ()  # from the bottom of the pile to the top
-    cards: tuple[str, ...] = ()  # beside the table, out of the camera's view
-    by_others: frozenset[int] = frozenset()  # the sheets whose word the player is not told
-    void: frozenset[int] = frozenset()  # the sheets on which a call was upheld
-    guesses: tuple[tuple[int, str], ...] = ()  # the captain's: a sheet, and the word put by it
-    off_table: tuple[Piece, ...] = ()  # each as it last lay
-    chosen: tuple[int, ...] = tuple(range(PIECES))
-    switches: frozenset[Switch] = frozenset()
-    # The sheet of each impression that the player has made since the last press, in order.
-    fresh_stamps: tuple[int, ...] = field(default=(), compare=False)
-
-    def scene(self) -> Scene:
-        is_dim, camera = Switch.DIM in self.switches, box.CAMERA
-        camera = replace(camera, aim=BUMP) if Switch.BUMP in self.switches else camera
-        return Scene(
-            box.WOOD,
-            _DIM if is_dim else Light(),
-            replace(camera, noise=_DIM_NOISE) if is_dim else camera,
-            list(self.sheets),
-            list(self.pieces),
-            hands=[HAND] if Switch.HAND in self.switches else [],
-        )
 
 
 class VirtualTable:
@@ -77,6 +38,7 @@ class VirtualTable:
         self.on_change: Callable[[], None] = lambda: None
         self.rng = rng
         self._lock = threading.RLock()
+        self._sheet_ids = itertools.count()
         # By piece: how it lay when it was last pulled from under others, and those others.
         self._pulled: dict[int, tuple[Piece, list[Piece]]] = {}
 
@@ -90,7 +52,7 @@ class VirtualTable:
         with self._lock:
             now = self.contents
             self.contents = replace(
-                contents, chosen=now.chosen, switches=now.switches, fresh_stamps=()
+                contents, chosen=now.chosen, switches=now.switches, undo_steps=()
             )
             self._pulled = {}
         self.on_change()
@@ -98,68 +60,97 @@ class VirtualTable:
     def clear(self) -> None:
         self.restore(TableContents())
 
-    def deal_sheets(self, count: int, decoys: int, limit: int) -> None:
+    def deal_sheets(self, count: int, decoys: int, limit: int, turn: int = 1) -> None:
         words = box.deal(self.rng, count + decoys, limit)
+        poses = [spots.askew(spot, self.rng) for spot in spots.usual_spots(count)]
         sheets = tuple(
-            Sheet(box.KIT, self._askew(place), subject=word)
-            for place, word in zip(_places(count), words, strict=False)
+            TableSheet(box.KIT, pose, subject=word, id=next(self._sheet_ids), turn=turn, seat=seat)
+            for seat, (pose, word) in enumerate(zip(poses, words, strict=False))
         )
         cards = tuple(self.rng.sample(words, len(words)))
-        self.restore(TableContents(sheets=sheets, cards=cards))
+        self.begin_turn(turn, TableContents(all_sheets=sheets, cards=cards))
+
+    def begin_turn(self, turn: int, dealt: TableContents) -> None:
+        """That turn's sheets and cards come from `dealt`; the sheets now in hand become old."""
+        with self._lock:
+            earlier = tuple(sheet for sheet in self.contents.all_sheets if sheet.turn != turn)
+            new = tuple(sheet for sheet in dealt.all_sheets if sheet.turn == turn)
+            leaves_old = Switch.LEAVE_SHEETS in self.contents.switches
+            sheets = handling.begin_turn(earlier, new, leaves_old, self.rng)
+            self.restore(replace(dealt, all_sheets=sheets))
 
     def stamp(
         self,
-        place: int,
+        seat: int,
         stamp: StampName,
         pose: Pose,
         ink: InkName | None = None,
         drag: Point = (0, 0),
     ) -> None:
         """`pose` is on the sheet. With no `ink`, the stamp takes its own."""
-        with self._sheet(place) as sheet:
-            if len(sheet.impressions) >= MAX_IMPRESSIONS:
-                raise EditError(f"A sheet holds {MAX_IMPRESSIONS} impressions. Take a new one.")
-            pressed = Impression(stamp, pose, ink, drag=drag, seed=self.rng.randrange(2**20))
-            self._lay_sheet(place, sheet.stamped(pressed))
-            if place not in self.contents.by_others:
-                self.put(fresh_stamps=(*self.contents.fresh_stamps, place))
+        with self._undoable("stamp"):
+            self._add_ink(self._sheet_of(seat), [Impression(stamp, pose, ink, drag=drag)])
 
-    def take_back_stamp(self) -> None:
-        with self._lock:
-            if not self.contents.fresh_stamps:
-                raise EditError("There is no stamp to take back.")
-            *earlier, place = self.contents.fresh_stamps
-            sheet = self.contents.sheets[place]
-            self._lay_sheet(place, replace(sheet, impressions=sheet.impressions[:-1]))
-            self.put(fresh_stamps=tuple(earlier))
+    def copy_sheet(self, sheet_id: int, seat: int) -> None:
+        """Stamps its drawing again on the seat's blank sheet, as a careful hand would."""
+        with self._undoable("copy"):
+            model, blank = handling.find(self.contents.all_sheets, sheet_id), self._sheet_of(seat)
+            if blank.impressions or not model.impressions:
+                raise EditError("A copy is made from a drawing, onto a blank sheet.")
+            copies = []
+            for each in model.impressions:
+                slip = (self.rng.uniform(-_COPY_SLIP, _COPY_SLIP) for _ in range(3))
+                copies.append(replace(each, pose=each.pose.shifted(*slip)))
+            self._add_ink(blank, copies)
 
-    def renew_sheet(self, place: int) -> None:
-        with self._sheet(place) as sheet:
-            self._lay_sheet(place, replace(sheet, impressions=()))
-            self.put(
-                by_others=self.contents.by_others - {place},
-                void=self.contents.void - {place},
-                fresh_stamps=tuple(on for on in self.contents.fresh_stamps if on != place),
-            )
+    def renew_sheet(self, seat: int) -> None:
+        with self._undoable("renew"):
+            self._renew(seat)
 
     def let_others_stamp(self, limit: int, own: int | None = None) -> None:
         """They fill each blank sheet but the player's `own`, and redo their void ones."""
-        with self._lock:
-            redone = self.contents.void & self.contents.by_others
-            for place, sheet in enumerate(self.contents.sheets):
-                if place in redone or (place != own and not sheet.impressions):
-                    self.renew_sheet(place)
-                    self.put(by_others=self.contents.by_others | {place})
-                    for stamp, pose in box.drawing_of(sheet.subject, limit, self.rng):
-                        self.stamp(place, stamp, pose)
+        with self._undoable("others"):
+            for seat, sheet in enumerate(self.contents.sheets):
+                if sheet.by_others and sheet.id in self.contents.void:
+                    self._renew(seat)
+                elif seat == own or sheet.impressions:
+                    continue
+                drawing = [Impression(*at) for at in box.drawing_of(sheet.subject, limit, self.rng)]
+                self._add_ink(replace(self._sheet_of(seat), by_others=True), drawing)
 
-    def pair(self, place: int, word: str | None) -> None:
-        """There is one card of each word, so it leaves any other sheet that it was by."""
-        with self._sheet(place):
-            if word is not None and word not in self.contents.cards:
+    def move_sheet(self, sheet_id: int, pose: Pose) -> None:
+        with self._undoable("move-sheet"):
+            self.put(all_sheets=handling.move(self.contents.all_sheets, sheet_id, pose))
+
+    def lift_sheets(self, ids: Collection[int]) -> None:
+        with self._undoable("lift"):
+            self.put(all_sheets=handling.lift(self.contents.all_sheets, set(ids)))
+
+    def put_back_sheets(self, ids: Collection[int]) -> None:
+        with self._undoable("put-back"):
+            self.put(all_sheets=handling.put_back(self.contents.all_sheets, set(ids), self.rng))
+
+    def undo(self) -> None:
+        """Takes back the last thing that the player did to the sheets."""
+        with self._lock:
+            if not self.contents.undo_steps:
+                raise EditError("There is nothing to take back on the table.")
+            *earlier, last = self.contents.undo_steps
+            self.put(all_sheets=last.sheets_before, undo_steps=tuple(earlier))
+
+    def pair(self, seat: int, word: str | None) -> None:
+        """There is one card of each word, and it stays by its sheet until it is taken away."""
+        with self._lock:
+            self._sheet_of(seat)
+            now = self.contents
+            if word is not None and word not in now.cards:
                 raise EditError("That word is not among the cards.")
-            others = [(p, w) for p, w in self.contents.guesses if p != place and w != word]
-            self.put(guesses=(*others, (place, word)) if word else tuple(others))
+            # Void sheets, and the player's own, have no list from which to take a card away.
+            listed = {s.seat for s in now.sheets if s.id not in now.void and not s.is_mine}
+            others = [(by, card) for by, card in now.guesses if by in listed - {seat}]
+            if word in dict(others).values():
+                raise EditError("That word is by another sheet. Take it away first.", "word-taken")
+            self.put(guesses=(*others, (seat, word)) if word else tuple(others))
 
     def lay_circle(self, chosen: Sequence[int]) -> None:
         """Fewer than seven are laid too: Umpi will say how many it sees."""
@@ -203,15 +194,36 @@ class VirtualTable:
             self.put(switches=switches | {switch} if is_on else switches - {switch})
 
     @contextmanager
-    def _sheet(self, place: int) -> Iterator[Sheet]:
+    def _undoable(self, edit: str) -> Iterator[None]:
+        """What is done to the sheets inside is one step for `undo`, or nothing if it fails."""
         with self._lock:
-            if place not in range(len(self.contents.sheets)):
-                raise EditError("That sheet is not on the table.")
-            yield self.contents.sheets[place]
+            before = self.contents
+            try:
+                yield
+            except EditError:
+                self.contents = before
+                raise
+            if self.contents.all_sheets != before.all_sheets:
+                steps = (*before.undo_steps, UndoStep(edit, before.all_sheets))
+                self.put(undo_steps=steps[-MAX_UNDO_STEPS:])
 
-    def _lay_sheet(self, place: int, sheet: Sheet) -> None:
+    def _sheet_of(self, seat: int) -> TableSheet:
         sheets = self.contents.sheets
-        self.put(sheets=(*sheets[:place], sheet, *sheets[place + 1 :]))
+        if seat not in range(len(sheets)):
+            raise EditError(f"There is no seat {seat}: the table has {len(sheets)}, from 0.")
+        return sheets[seat]
+
+    def _add_ink(self, sheet: TableSheet, impressions: Sequence[Impression]) -> None:
+        """Each gets a seed of its own: no two presses of a stamp leave the same grain."""
+        if len(sheet.impressions) + len(impressions) > MAX_IMPRESSIONS:
+            raise EditError(f"A sheet holds {MAX_IMPRESSIONS} impressions. Take a new one.")
+        pressed = (replace(each, seed=self.rng.randrange(2**20)) for each in impressions)
+        inked = replace(sheet, impressions=(*sheet.impressions, *pressed))
+        self.put(all_sheets=handling.updated(self.contents.all_sheets, inked))
+
+    def _renew(self, seat: int) -> None:
+        sheets, new_id = self.contents.all_sheets, next(self._sheet_ids)
+        self.put(all_sheets=handling.renew(sheets, self._sheet_of(seat), new_id, self.rng))
 
     def _note_what_covers(self, lying: Piece) -> None:
         pulled = self._pulled.get(lying.id)
@@ -227,22 +239,8 @@ class VirtualTable:
         depth = depths[0] if depths and _is_near(piece, before) else len(others)
         return (*others[:depth], piece, *others[depth:])
 
-    def _askew(self, place: Point) -> Pose:
-        return Pose(*place).shifted(*(self.rng.uniform(-2.5, 2.5) for _ in range(3)))
-
 
 def _is_near(piece: Piece, before: Piece) -> bool:
     turn = abs(math.remainder(piece.pose.angle - before.pose.angle, 360))
     shift = math.dist(piece.pose.point, before.pose.point)
     return piece.flipped == before.flipped and shift <= _PUT_BACK_MM and turn <= _PUT_BACK_DEGREES
-
-
-def _places(count: int) -> list[Point]:
-    """One or two centred rows."""
-    rows = [count] if count <= 3 else [math.ceil(count / 2), count // 2]
-    across, down = _SHEET_PITCH_MM
-    return [
-        (across * (column - (length - 1) / 2), down * (row - (len(rows) - 1) / 2))
-        for row, length in enumerate(rows)
-        for column in range(length)
-    ]

@@ -45,7 +45,10 @@ export function board(box) {
     // The picture moves the other way from the camera.
     const [x, y, angle] = table.switches.includes("bump") ? box.bump : [0, 0, 0];
     lens.style.transform = `rotate(${-angle}deg) translate(${-x}px, ${-y}px)`;
-    showSeen(table.seen, table.sheets.filter((sheet) => sheet.is_void).map((sheet) => sheet.pose));
+    const voidPoses = [...table.sheets, ...table.old_sheets]
+      .filter((sheet) => sheet.is_void && sheet.whereabouts === "on-table")
+      .map((sheet) => sheet.pose);
+    showSeen(table.seen, voidPoses);
   }
 
   return {

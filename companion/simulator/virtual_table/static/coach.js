@@ -7,7 +7,7 @@ const GREETING = ["which-game", "how-many", "played-before", "same-names"];
 
 export function coach(edit) {
   const element = html("section", { class: "card coach" });
-  const choosers = new Map(); // by sheet
+  const choosers = new Map(); // by seat
 
   const draw = whenChanged((moment, limit, sheets, cards) => {
     const tip = hasText(`coach.${moment}.tip`) && say(`coach.${moment}.tip`);
@@ -43,7 +43,10 @@ export function coach(edit) {
         {
           "aria-label": say("sheet", { number: place + 1 }),
           "data-takes-focus": true,
-          onchange: () => edit({ do: "pair", sheet: place, word: chooser.value || null }),
+          onchange: () => {
+            edit({ do: "pair", seat: place, word: chooser.value || null });
+            markTakenWords();
+          },
         },
         html("option", { value: "" }, "…"),
         open.map((value) => html("option", { value }, say(`word.${value}`))),
@@ -51,6 +54,19 @@ export function coach(edit) {
       choosers.set(place, chooser);
       return chooser;
     });
+  }
+
+  /** Arrow keys choose every word that they pass, so they must skip those of other sheets. */
+  function markTakenWords() {
+    const seatOf = new Map([...choosers].map(([seat, chooser]) => [chooser.value, seat]));
+    for (const [seat, chooser] of choosers) {
+      for (const option of [...chooser.options].filter(({ value }) => value)) {
+        const [word, by] = [say(`word.${option.value}`), seatOf.get(option.value) ?? seat];
+        const text = by === seat ? word : say("word-taken", { word, number: by + 1 });
+        option.disabled = by !== seat;
+        if (option.text !== text) option.text = text;
+      }
+    }
   }
 
   function reveal(sheets) {
@@ -88,6 +104,7 @@ export function coach(edit) {
     if (!element.hidden) draw(moment, +view.numeral, sheets, table.cards);
     if (edit.pending) return;
     for (const [place, chooser] of choosers) chooser.value = table.sheets[place]?.guess ?? "";
+    markTakenWords();
   }
 
   return { element, show };

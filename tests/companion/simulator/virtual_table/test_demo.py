@@ -14,6 +14,7 @@ import pytest
 from companion.cli.main import main
 from companion.examples import example
 from companion.simulator.virtual_table.demo import camera_demo, virtual_demo
+from companion.simulator.virtual_table.messages import MAX_SHEETS_AT_ONCE
 from companion.storage.paths import Paths
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
@@ -49,21 +50,41 @@ def test_a_bad_edit_is_refused_and_changes_nothing(paths):
         assert page.post("/table/game", {"game": "chess", "players": 4}).status == 400
         page.post("/table/game", {"game": "ink-it", "players": 4})
         Table(appliance.loop, port).sees("drawing")
-        stamp = {"do": "stamp", "sheet": 0, "stamp": "circle", "pose": [0, 0, 0], "drag": [0, 0]}
+        stamp = {"do": "stamp", "seat": 0, "stamp": "circle", "pose": [0, 0, 0], "drag": [0, 0]}
         for wrong in (
             {"do": "burn"},
             {"stamp": ["circle"]},
             {"ink": "pink"},
-            {"sheet": True},
+            {"seat": True},
             {"pose": [0, 0]},
             {"pose": [float("nan"), 0, 0]},
             {"drag": [1e9, 0]},
         ):
             assert page.post("/table/edit", stamp | wrong).refusal == (400, "malformed")
-        assert page.post("/table/edit", stamp | {"sheet": 3}).refusal == (409, "edit")
+        assert page.post("/table/edit", stamp | {"seat": 3}).refusal == (409, "edit")
         assert page.get("/table/sheets/3.jpg").status == 404
         assert page.post("/table/edit", stamp).status == 200
         assert [sheet["impressions"] for sheet in page.state["table"]["sheets"]] == [1, 0, 0]
+
+        before = page.state["table"]["sheets"]
+        for wrong in (
+            {"do": "move-sheet", "sheet": 0},
+            {"do": "move-sheet", "sheet": 0, "pose": [401, 0, 0]},
+            {"do": "lift", "sheets": []},
+            {"do": "lift", "sheets": [0] * (MAX_SHEETS_AT_ONCE + 1)},
+            {"do": "put-back", "sheets": ["0"]},
+            {"do": "copy", "sheet": 0},
+        ):
+            assert page.post("/table/edit", wrong).refusal == (400, "malformed")
+        for unfit in (
+            {"do": "move-sheet", "sheet": 99, "pose": [0, 0, 0]},
+            {"do": "lift", "sheets": [0, -1]},
+            {"do": "put-back", "sheets": [0]},
+            {"do": "copy", "sheet": 0, "seat": 0},
+            {"do": "copy", "sheet": 1, "seat": 2},
+        ):
+            assert page.post("/table/edit", unfit).refusal == (409, "edit")
+        assert page.state["table"]["sheets"] == before
 
 
 def test_a_watched_game_is_outside_the_visitors_record(paths):

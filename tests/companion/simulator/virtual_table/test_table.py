@@ -1,4 +1,4 @@
-"""The virtual table under the real loop and the real vision, on a virtual clock."""
+"""Games on the virtual table, under the real loop and the real vision."""
 
 from itertools import islice
 from random import Random
@@ -9,40 +9,15 @@ from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.virtual_table import box
 from companion.simulator.virtual_table.autoplay import Players
-from companion.simulator.virtual_table.camera import TableCamera
+from companion.simulator.virtual_table.contents import EditError, Switch
 from companion.simulator.virtual_table.dealer import Dealer
-from companion.simulator.virtual_table.demo import learn_virtual_stamps
 from companion.simulator.virtual_table.overlay import overlay
-from companion.simulator.virtual_table.table import MAX_IMPRESSIONS, EditError, Switch, VirtualTable
+from companion.simulator.virtual_table.table import MAX_IMPRESSIONS
 from companion.ui.controls.next_game import NextGame
 from firmware.buttons import Button
 
 OK, NO, UNDO, MENU = Button
 SHAPE_IT = (MENU, OK, MENU, OK, OK)
-
-
-@pytest.fixture(scope="module")
-def kit():
-    return learn_virtual_stamps()
-
-
-@pytest.fixture
-def table():
-    return VirtualTable(Random(1))
-
-
-@pytest.fixture
-def camera(table):
-    return TableCamera(table)
-
-
-@pytest.fixture
-def game(start_app, table, camera, kit):
-    game = start_app(camera)
-    game.loop.outputs.append(Dealer(table).see)
-    game.loop.app.keep_kit(kit)
-    game.loop.app.change_settings({"keep_frames": False})
-    return game
 
 
 def go_on(game, times):
@@ -157,29 +132,6 @@ def test_a_watched_games_players_wait_for_it_to_reach_the_screen(game, table, ca
     game.loop.step()
     list(islice(script, 2))
     assert table.contents.sheets[0].impressions
-
-
-def test_an_upheld_sheet_is_void_until_the_press_is_undone_or_the_sheet_renewed(game, table):
-    game.press(OK)
-    table.stamp(1, "circle", Pose(), ink="blue")
-    game.wait(4)
-    for button, void in ((OK, {1}), (UNDO, set()), (OK, {1})):
-        game.wait(1.2)
-        game.press(button)
-        assert table.contents.void == void
-    table.renew_sheet(1)
-    game.press(MENU)
-    assert table.contents.void == set()
-
-
-def test_the_others_leave_your_sheet_alone_and_redo_their_own_void_one(table):
-    table.deal_sheets(3, 0, 5)
-    table.let_others_stamp(5, own=1)
-    assert [bool(sheet.impressions) for sheet in table.contents.sheets] == [True, False, True]
-    table.put(void=frozenset({2}))
-    table.let_others_stamp(5, own=1)
-    assert (table.contents.void, table.contents.by_others) == (set(), {0, 2})
-    assert table.contents.fresh_stamps == ()
 
 
 def test_a_covered_piece_that_is_put_back_goes_under_and_its_cover_may_then_move(game, table):

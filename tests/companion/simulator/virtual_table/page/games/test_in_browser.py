@@ -1,56 +1,19 @@
 """Whole games on the virtual table, from the pointer through the camera to the recap."""
 
-import re
-from contextlib import ExitStack
-from random import Random
-
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from companion.simulator.virtual_table.demo import virtual_demo
 from firmware.buttons import Button
-from tests.browser import DESKTOP, PHONE, chromium, visiting
-from tests.fakes.waiting import wait_until
-from tests.served import PATIENCE_S, Phone, Table, running
+from tests.browser import DESKTOP, PHONE
+from tests.companion.simulator.virtual_table.page.gestures import drag, slide_finger, spot
+from tests.served import Phone
 
 pytestmark = pytest.mark.browser
 
 OLED_ALPHAS = """canvas => [...canvas.getContext("2d").getImageData(0, 0, 128, 64).data]
     .filter((_, place) => place % 4 === 3)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def table(paths, monkeypatch):
-    monkeypatch.setattr("companion.ui.controls.dialogs.COUNTDOWN_S", 1)
-    with virtual_demo(paths, 0, Random(1)) as (appliance, port), running(appliance):
-        yield Table(appliance.loop, port)
-
-
-@pytest.fixture
-def visit(browser, table):
-    with ExitStack() as stack:
-        yield lambda **how: stack.enter_context(visiting(browser, table.address, **how))
-
-
-def spot(thing, x=0.5, y=0.5):
-    thing.scroll_into_view_if_needed()
-    box = thing.bounding_box()
-    return box["x"] + x * box["width"], box["y"] + y * box["height"]
-
-
-def drag(page, start, end):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=3)
-    page.mouse.up()
 
 
 def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
@@ -62,7 +25,7 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
 
     visitor.button("Play Ink It!").click()
     visitor.sees("drawing", "Turn 1/5")
-    paper = page.locator(".sheet .rim").first
+    paper = page.locator(".takes-stamps .rim")
     for step, stamp in enumerate(["Circle", "Square", "Triangle"] * 2):
         visitor.button(f"{stamp} stamp").click()
         page.mouse.click(*spot(paper, 0.22 + 0.28 * (step % 3), 0.3 + 0.4 * (step // 3)))
@@ -79,7 +42,7 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
     visitor.button("New sheet").click()
     expect(page.locator(".is-void")).to_have_count(0)
 
-    page.locator(".sheet").first.focus()
+    page.locator(".takes-stamps").focus()
     for key in ("4", "r", "Space", "1", *["ArrowUp"] * 5, "Enter"):
         page.keyboard.press(key)
     visitor.button("Let the others stamp").click()
@@ -89,9 +52,8 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
     choices = page.locator(".pairs select")
     expect(choices.first).to_be_focused()
     word = Phone(table.port).state["table"]["sheets"][2]["word"]
-    for choice in choices.all():
-        choice.select_option(word)
-    expect(choices.first).to_have_value("")  # its card has moved to the other sheet
+    with page.expect_response("**/table/edit"):
+        choices.last.select_option(word)
     visitor.press("ok", "reveal")
     page.reload()
     expect(page.locator(".coach")).to_contain_text("1 error: press NO once")
@@ -138,11 +100,7 @@ def test_a_game_of_shape_it_on_a_french_phone(visit):
     visitor.press("ok")
     visitor.sees("moving", "0/4")
 
-    middle, start = spot(page.locator(".board")), spot(heart)
-    finger = page.context.new_cdp_session(page)
-    for kind, points in (("touchStart", [start]), ("touchMove", [middle]), ("touchEnd", [])):
-        touches = [{"x": x, "y": y} for x, y in points]
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+    slide_finger(page, spot(heart), spot(page.locator(".board")))
     visitor.sees("moving", "1/4")
     visitor.button("Retourner").click()
     visitor.sees("call-flipped")
@@ -182,44 +140,6 @@ def test_a_piece_that_is_turned_and_turned_back_is_let_go(visit, table):
     Phone(table.port).post("/table/game", {"game": "ink-it", "players": 4})
     visitor.sees("drawing")
     expect(page.locator(".piece")).to_have_count(0)
-
-
-def test_no_slip_of_the_hand_costs_a_sheet_or_the_game(visit, table):
-    visitor = visit(**DESKTOP)
-    page, sheets = visitor.page, visitor.page.locator(".sheet")
-
-    def holds(*counts):
-        def impressions():
-            return [sheet["impressions"] for sheet in Phone(table.port).state["table"]["sheets"]]
-
-        wait_until(lambda: impressions() == list(counts), PATIENCE_S)
-
-    with page.expect_response("**/table/players"):
-        page.get_by_label("Lay the table for").select_option("5")
-    visitor.sees("start", "5 players")
-    visitor.press("ok", "drawing")
-    word = page.locator(".word").inner_text()
-    page.mouse.click(*spot(page.locator(".sheet .rim").nth(1)))
-    expect(page.locator("#toast")).to_have_text("That is another player’s sheet.")
-    visitor.button("Let the others stamp").click()
-    holds(0, 5, 5, 5)
-    expect(sheets.first).to_be_focused()  # the button is spent
-
-    page.keyboard.press("Space")
-    expect(sheets.first).to_have_accessible_name(re.compile("1 impression"))
-    page.keyboard.press("u")
-    expect(sheets.first).to_have_accessible_name(re.compile("0 impressions"))
-    for leave in (page.locator("[data-button=undo]"), visitor.button("Leave the game")):
-        with visitor.asked("will be lost", agrees=False):
-            leave.click()
-
-    sheets.first.press("Space")
-    holds(1, 5, 5, 5)
-    while not visitor.button("New sheet").evaluate("it => it === document.activeElement"):
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    holds(0, 5, 5, 5)
-    assert page.locator(".word").inner_text() == word
 
 
 def test_pieces_must_be_chosen_and_can_leave_the_table_in_sudden_death(visit, table):
