@@ -123,17 +123,19 @@ class ShapeTable:
     def do(self, event):
         self.history = self.history.after(event)
 
-    def move(self, *pieces, foul=None, letter=(), **pose):
+    def move(self, *pieces, foul=None, letter=(), side=None, **pose):
         for piece in pieces:
             x, y = self.poses[piece]["spot"]
             self.poses[piece] = self.poses[piece] | {"spot": [x, y + 0.1]} | pose
         fouls = [{"kind": foul, "piece": piece} for piece in pieces if foul]
-        self.see(moved=list(pieces), fouls=fouls, letters=[list(letter)] if letter else [])
+        bearings = [] if side is None else [[piece, side] for piece in pieces]
+        letters = [list(letter)] if letter else []
+        self.see(moved=list(pieces), fouls=fouls, letters=letters, bearings=bearings)
 
-    def put_back(self, piece, foul=None):
+    def put_back(self, piece, foul=None, side=None):
         """Roughly, as hands do."""
         x, y = self.home(piece)
-        self.move(piece, foul=foul, spot=[x + 0.01, y - 0.01], angle=7, flipped=False)
+        self.move(piece, foul=foul, side=side, spot=[x + 0.01, y - 0.01], angle=7, flipped=False)
 
     def take_away(self, piece):
         pose = self.poses.pop(piece)
@@ -141,8 +143,10 @@ class ShapeTable:
         self.poses[piece] = pose
 
     def see(self, **fields):
-        stored = self._stored(self.referee.watch.counts_in_round) | fields
-        self.history = self.history.after(convert(stored, PiecesSeen))
+        self.do(self.observation(**fields))
+
+    def observation(self, **fields):
+        return convert(self._stored(self.referee.watch.counts_in_round) | fields, PiecesSeen)
 
     def _stored(self, counts_in_round):
         table = {"height": 0.75, "pieces": list(self.poses.values())}

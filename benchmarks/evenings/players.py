@@ -27,7 +27,8 @@ _PAUSE_ODDS, _PAUSE_S = 0.06, (0.8, 1.6)  # a hand that stops dead in the middle
 _MOST_PRESSES = 25  # on one screen, before the game counts as stuck
 _DOUBLE_PRESS_ODDS = 0.05
 _OFFERS = {"keep-stamps": Button.OK, "drop-call": Button.NO, "drifted-ink": Button.NO}
-_HANDS = 3  # of different people
+_SEAT_SPREAD = 0.15  # of the even gap between two players
+_OTHER_HAND_ODDS = 0.25
 
 
 class StuckError(Exception):
@@ -45,7 +46,9 @@ class Players(ABC):
         self.camera = SceneCamera(scene)
         self.umpi = SteppedApp(paths, self.camera)
         self._pictures = pictures
-        self._hands = [random_hand(rng, Pose(angle=rng.uniform(0, 360))) for _ in range(_HANDS)]
+        self.player: int | None = None  # whose hand reaches next; None for anybody's
+        self._seats: list[tuple[float, Hand]] = []  # each player's bearing and hand
+        self._seat = 0.0  # of the hand that is reaching
         self._reaching: Hand | None = None
         self._call: Call | None = None
         self._since_hands_left: Delay | None = None
@@ -71,6 +74,9 @@ class Players(ABC):
         return self.umpi.shown.view.name
 
     def start(self, game: str, players: int) -> None:
+        rng, first = self.rng, self.rng.uniform(0, 360)
+        places = (n + rng.uniform(-_SEAT_SPREAD, _SEAT_SPREAD) for n in range(players))
+        self._seats = [(first + 360 * n / players, random_hand(rng, Pose())) for n in places]
         self.umpi.loop.app.record(Chose({"game": game, "players": players}))
         self.press(Button.OK)
 
@@ -121,10 +127,14 @@ class Players(ABC):
         """Brings a hand over the spot, from its owner's seat or from where it was."""
         self._since_hands_left = None
         if self._reaching is None:
-            hand = self.rng.choice(self._hands)
-            self._show_hand(replace(hand, pose=_back(Pose(*spot, hand.pose.angle), 120)))
+            seats = self._seats if self.player is None else [self._seats[self.player]]
+            self._seat, hand = self.rng.choice(seats)
+            is_left = hand.left != (self.rng.random() < _OTHER_HAND_ODDS)
+            hand = replace(hand, left=is_left).reaching(spot, self._seat)
+            self._show_hand(replace(hand, pose=_back(hand.pose, 120)))
         assert self._reaching is not None
-        pose = Pose(*spot, self._reaching.pose.angle + self.rng.gauss(0, 8))
+        straight = self._reaching.reaching(spot, self._seat).pose
+        pose = straight.shifted(0, 0, self.rng.gauss(0, 8))  # an elbow bends
         self._show_hand(replace(self._reaching, pose=_back(pose, -self.rng.uniform(5, 40))))
         if self.rng.random() < _PAUSE_ODDS:
             self.wait(self.rng.uniform(*_PAUSE_S))

@@ -8,12 +8,14 @@ from benchmarks.heights import MODULES
 from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around
+from companion.simulator.scenes.generate.family_table import in_sun
 from companion.simulator.scenes.geometry import polar
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.scene import Scene
 
 _MODULES = {"v1": 25, "v2": 50, "v3": 25}  # each at the height that the assembly guide gives
 _FLICKER_ODDS, _FLICKER = 0.2, (0.04, 0.14)
+_SUN_ODDS = 0.05
 _HAPPENING_ODDS = 0.25  # after each gesture: six or so in a game
 
 
@@ -24,6 +26,8 @@ def random_room(rng: Random) -> Scene:
     light, _ = around.random_light(rng, camera)
     if rng.random() < _FLICKER_ODDS:
         light = replace(light, flicker=rng.uniform(*_FLICKER))
+    if rng.random() < _SUN_ODDS:
+        light = in_sun(rng, light, camera)
     return Scene(around.random_table(rng)[0], light, camera)
 
 
@@ -74,6 +78,14 @@ def _lamp_is_switched(players: Players) -> None:
     scene.light = replace(lamp, brightness=scene.light.brightness * gain, flicker=flicker)
 
 
+def _sun_comes_out(players: Players) -> None:
+    """Through blinds or leaves, until a lamp is switched."""
+    scene = players.scene
+    scene.light = replace(
+        scene.light, shadows=in_sun(players.rng, scene.light, scene.camera).shadows
+    )
+
+
 def _somebody_leans_over(players: Players) -> None:
     rng, scene = players.rng, players.scene
     shadows = scene.light.shadows
@@ -107,4 +119,5 @@ _HAPPENINGS = {
     _lamp_is_switched: 14,
     _somebody_leans_over: 14,
     _table_is_bumped: 14,
+    _sun_comes_out: 3,
 }

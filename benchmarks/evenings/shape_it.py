@@ -38,6 +38,7 @@ _LANDINGS: dict[moves.Landing, float] = {"apart": 20, "beside": 35, "onto": 40, 
 _FOULS = (FLIPPED, COVERED, MOVE_TOO_MANY, LETTER)
 _MOVING_ODDS, _SAME_WORD_ODDS, _PICTURE_ODDS = 0.8, 0.7, 0.35
 _TWO_AT_ONCE_ODDS, _SMALL_MOVE_ODDS, _ADJUSTING_ODDS = 0.2, 0.12, 0.12
+_SAME_PIECE_ODDS = 0.1  # besides the times that it is chosen by chance
 _JOG_ODDS, _JOG_MM, _JOG_DEGREES = 0.15, 4, 4  # a neighbour, brushed in passing
 _HOLDING_ODDS, _HOLDING_S = 0.06, (1, 6)  # a piece, out of view, while its player thinks
 _EARLY_HAND_ODDS = 0.2  # a hand is over the table before the round begins, and stays for a move
@@ -67,6 +68,7 @@ class ShapeItPlayers(Players):
         self._count = around.pick(rng, _PLAYERS)
         self._cards_side = rng.choice((-1, 1))
         self._moved: list[int] = []  # this round
+        self._order: list[int] = []  # in which the players move this round
         self._planted: _Planted | None = None
         self._out_of_view: Piece | None = None  # where its player meant it to lie
 
@@ -149,9 +151,12 @@ class ShapeItPlayers(Players):
 
     def _move_pieces(self, foul: str | None) -> None:
         rng, self._moved = self.rng, []
+        self._order = rng.sample(range(self._count), self._count)
         wanted = sum(rng.random() < _MOVING_ODDS for _ in range(self._count))
         if foul == LETTER or rng.random() < _PICTURE_ODDS:
             self._form_figure(lettered=foul == LETTER)
+        if self.screen == "guess":
+            return
         if foul in (FLIPPED, COVERED):
             wanted = min(wanted, self._count - 1)
         wanted = self._count if foul == MOVE_TOO_MANY else wanted
@@ -175,14 +180,16 @@ class ShapeItPlayers(Players):
             self.note(Outcome.WRONG_COUNT, f"{counted}-for-{made}")
 
     def _move_fairly(self, may_hurry: bool) -> None:
-        """One move, or two without a pause. A player leaves alone what was just moved."""
+        """One move, or two without a pause. It may be of the piece that was just moved."""
         rng = self.rng
         after, is_small = self.scene.copy(), rng.random() < _SMALL_MOVE_ODDS
+        is_again = self._moved and rng.random() < _SAME_PIECE_ODDS
+        spare = [p.id for p in after.pieces if p.id != self._moved[-1]] if is_again else []
         if is_small:
             moved = moves.adjust(rng, after, turn=rng.random() < 0.5)
         else:
-            moved = moves.move(rng, after, around.pick(rng, _LANDINGS), spare=self._moved[-2:])
-        if moved is None or moved in self._moved[-2:]:
+            moved = moves.move(rng, after, around.pick(rng, _LANDINGS), spare)
+        if moved is None:
             return
         self.doing = "a small move" if is_small else "a move"
         self._carry(_find(moved, after.pieces))
@@ -202,14 +209,16 @@ class ShapeItPlayers(Players):
             self.wait(_HURRY_S)
             return
         self.think()
-        if rng.random() < _ADJUSTING_ODDS:
+        while rng.random() < _ADJUSTING_ODDS:
             self._adjust(self.scene.pieces[-1])
+        self.player = None
         life_goes_on(self)
 
     def _carry(self, piece: Piece) -> None:
         """Picks the piece up from where it lies, and lays it as given."""
         rng, scene = self.rng, self.scene
         lifted = _find(piece.id, scene.pieces)
+        self._take_turn()
         self.reach(lifted.pose.point)
         scene.pieces.remove(lifted)
         if rng.random() < _HOLDING_ODDS:
@@ -223,6 +232,12 @@ class ShapeItPlayers(Players):
             scene.slide(nearest, self._roughly(nearest, _JOG_MM, _JOG_DEGREES).pose)
         scene.lay(piece)
         self._moved.append(piece.id)
+
+    def _take_turn(self) -> None:
+        """The next player's hand comes as soon as any other has left."""
+        if self.is_reaching:
+            self.withdraw()
+        self.player = self._order[len(self._moved) % self._count]
 
     def _push_out_of_view(self) -> None:
         """The piece just moved goes too far, and is slid back in when somebody notices."""
@@ -265,7 +280,7 @@ class ShapeItPlayers(Players):
             self.doing, before = f"a move towards {name}", list(self.scene.pieces)
             self._carry(piece)
             if lettered and piece is laid[-1]:
-                self._leave_foul(_Planted(LETTER, piece.id, before))
+                self._leave_letter(_Planted(LETTER, piece.id, before))
             else:
                 self.withdraw()
                 self.think()
@@ -287,14 +302,30 @@ class ShapeItPlayers(Players):
         elif foul == COVERED:
             culprit = moves.move_covered(rng, after)
         elif len(self._moved) == self._count:
-            culprit = moves.move(rng, after, around.pick(rng, _LANDINGS), spare=self._moved[-2:])
+            culprit = moves.move(rng, after, around.pick(rng, _LANDINGS), spare=self._moved[:1])
         else:
             return
         if culprit is not None:
             self.doing = f"a foul: {foul}"
+            self._take_turn()
             self.reach(_find(culprit, before).pose.point)
             self.scene.pieces = after.pieces
+            self.reach(_find(culprit, after.pieces).pose.point)
             self._leave_foul(_Planted(foul, culprit, before))
+
+    def _leave_letter(self, planted: _Planted) -> None:
+        """The round ends on it, so Umpi has until the OK to ask."""
+        self._planted = planted
+        self.withdraw()
+        self.think()
+        if not planted.is_called:
+            self.press(Button.OK)
+            self.rule_on_calls()
+        if not planted.is_called:
+            self.note(Outcome.MISSED, LETTER)
+        if self._planted:
+            self._put_back()
+            self.think()
 
     def _leave_foul(self, planted: _Planted) -> None:
         """If Umpi does not call it, the players at last see it themselves."""

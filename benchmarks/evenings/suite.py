@@ -20,8 +20,7 @@ from benchmarks.evenings.record import QUESTIONS, Delay, GameRecord, Outcome
 from benchmarks.evenings.shape_it import ShapeItPlayers
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
-from companion.games.ink_it.fouls import ACCUSATIONS as ACCUSING
-from companion.games.ink_it.fouls import OVER_LIMIT, foul_behind
+from companion.games.ink_it.fouls import ACCUSATIONS, LETTER, OVER_LIMIT, foul_behind
 from companion.games.ink_it.game import INK_IT
 from companion.games.shape_it.game import SHAPE_IT
 from companion.storage.paths import Paths
@@ -35,8 +34,9 @@ PLAYERS: dict[str, type[InkItPlayers | ShapeItPlayers]] = {
     SHAPE_IT.name: ShapeItPlayers,
 }
 
-ACCUSATIONS = "false accusations, in 100 fair games"
-NEEDLESS = "needless questions, in 100 fair games"
+ACCUSED_GAMES = "fair games with a false accusation"
+INTERRUPTED_GAMES = "fair games with any interruption"
+LETTERS_CAUGHT = "characters caught by the round's end"
 QUIET_GAMES = "fair games never interrupted"
 QUIET_TURNS = "fair turns that end with one OK"
 ACCUSED_TURNS = "fair turns with an accusation"
@@ -59,10 +59,12 @@ TARGETS = {
         BROKEN: Target(high=0),
     },
     SHAPE_IT.name: {
-        ACCUSATIONS: Target(high=3),
-        NEEDLESS: Target(high=5),
-        OTHERS_CALLED: Target(low=92),
+        COUNTS_RIGHT: Target(low=95),
+        ACCUSED_GAMES: Target(high=2),
+        INTERRUPTED_GAMES: Target(high=10),
+        OTHERS_CALLED: Target(low=95),
         SILENT: Target(high=1),
+        LETTERS_CAUGHT: Target(low=75),
         BROKEN: Target(high=0),
     },
 }
@@ -129,9 +131,12 @@ def tally(records: Sequence[GameRecord]) -> Tally:
     # A table that goes without the camera can be accused of nothing, so it is no evidence.
     fair = [r for r in records if r.is_fair and (r.is_set_up or r.game == INK_IT.name)]
     false_calls = Counter(kind for record in fair for kind in record.kinds(Outcome.FALSE_CALL))
-    counts.totals[ACCUSATIONS] = counts.totals[NEEDLESS] = len(fair)
+    for record in (each for each in fair if each.game == SHAPE_IT.name):
+        calls = record.kinds(Outcome.FALSE_CALL)
+        is_interrupted = bool(calls or record.kinds(Outcome.FAILED_CHECK))
+        is_accused = any(kind not in QUESTIONS for kind in calls)
+        counts.add([Note(ACCUSED_GAMES, is_accused), Note(INTERRUPTED_GAMES, is_interrupted)])
     for kind, number in false_calls.items():
-        counts.hits[NEEDLESS if kind in QUESTIONS else ACCUSATIONS] += number
         counts.hits[f"false calls [{kind}]"] = number
         counts.totals[f"false calls [{kind}]"] = len(fair)
     return counts
@@ -146,7 +151,7 @@ def _notes(record: GameRecord) -> Iterator[Note]:
         for turn in record.turns:
             yield Note(QUIET_TURNS, not turn.stops)
             yield Note(f"{QUIET_TURNS} [{turn.old_sheets}]", not turn.stops)
-            yield Note(ACCUSED_TURNS, any(stop in ACCUSING for stop in turn.stops))
+            yield Note(ACCUSED_TURNS, any(stop in ACCUSATIONS for stop in turn.stops))
         if record.turns:
             yield Note(QUIET_GAMES, not any(turn.stops for turn in record.turns))
     for outcome in (Outcome.CALLED, Outcome.DOUBTED, Outcome.MISSED):
@@ -156,6 +161,8 @@ def _notes(record: GameRecord) -> Iterator[Note]:
                 yield Note(OVER_LIMIT_RAISED, is_called)
                 yield Note(OVER_LIMIT_CALLED, is_called and kind == OVER_LIMIT)
                 yield Note(OVER_LIMIT_SILENT, outcome is Outcome.MISSED)
+            elif kind == LETTER and record.game == SHAPE_IT.name:
+                yield Note(LETTERS_CAUGHT, is_called)
             else:
                 yield Note(OTHERS_CALLED, is_called)
                 yield Note(SILENT, outcome is Outcome.MISSED)

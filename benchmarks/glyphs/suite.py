@@ -14,11 +14,13 @@ from benchmarks.tally import Note, Tally, Target, table
 from vision.glyphs.network import CHARACTERS
 from vision.glyphs.recogniser import (
     LEAST_CONFIDENCE_IN_LAYOUT,
+    LEAST_CONFIDENCE_IN_MID_ROUND,
     LEAST_CONFIDENCE_ON_SHEET,
     Strictness,
 )
 
 SEEDS = 12
+MOVES_IN_A_ROUND = 4
 LEAST_CONFIDENCE = {
     Game.SHEETS: LEAST_CONFIDENCE_ON_SHEET,
     Game.LAYOUTS: LEAST_CONFIDENCE_IN_LAYOUT,
@@ -40,7 +42,8 @@ def run(options: Options) -> bool:
     for game in Game:
         own = [trial for trial in trials if trial.game is game]
         tallies = {
-            str(setting): _tally(own, least) for setting, least in LEAST_CONFIDENCE[game].items()
+            str(setting): _tally(own, least, LEAST_CONFIDENCE_IN_MID_ROUND[setting])
+            for setting, least in LEAST_CONFIDENCE[game].items()
         }
         targets = _targets(game)
         met &= not tallies[Strictness.NORMAL].short_of(targets)
@@ -65,7 +68,6 @@ def _targets(game: Game) -> dict[str, Target]:
         f"flagged: {Subject.NEW_PICTURE}": flagged,
         f"flagged: {Subject.VALIDATION_PICTURE}": flagged,
         f"flagged: {Subject.RANDOM}": flagged,
-        f"flagged: {Subject.HALF_MADE}": flagged,
     }
 
 
@@ -77,9 +79,10 @@ def _is_wrong(trial: Trial) -> bool:
     return _is_flagged(trial) != bool(trial.truth)
 
 
-def _tally(trials: Sequence[Trial], least: float) -> Tally:
+def _tally(trials: Sequence[Trial], least: float, plain: float) -> Tally:
     tally = Tally()
     asked: dict[str, bool] = {}
+    moves = Counter[str]()
     for trial in trials:
         flagged = trial.confidence >= least
         tally.add([Note(f"{'caught' if trial.truth else 'flagged'}: {trial.subject}", flagged)])
@@ -87,7 +90,11 @@ def _tally(trials: Sequence[Trial], least: float) -> Tally:
             names = next((names for names in ALIKE if trial.truth in names), trial.truth)
             tally.add([Note("named as built, or as its like when turned", trial.text in names)])
         if trial.subject is Subject.HALF_MADE:
-            asked[trial.name] = asked.get(trial.name, False) or flagged
+            moves[trial.name] += 1
+            is_asked = (
+                flagged if moves[trial.name] % MOVES_IN_A_ROUND == 0 else trial.confidence >= plain
+            )
+            asked[trial.name] = asked.get(trial.name, False) or is_asked
     tally.add(Note(AIMLESS, question) for question in asked.values())
     return tally
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 from companion.app.clipping import is_clipped
@@ -14,6 +15,7 @@ from companion.engine.observer import AnyReading, Failure, Reading, ReadRequest
 from companion.storage.log import CAMERA_MARK
 from firmware.camera.base import Camera, CameraError, CameraTrouble
 from vision.table.problems import Problem
+from vision.table.reaches import MOST_REACHES, Reach
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -67,6 +69,7 @@ class CameraWatcher:
         self._clock = clock
         self._listener = listener
         self._settling = Settling()
+        self._reaches: tuple[Reach, ...] = ()  # that no observer has been told of yet
         self._is_open = False
         self._open_at = 0.0
         self._metered_at = 0.0
@@ -103,6 +106,8 @@ class CameraWatcher:
 
     def settle(self, proposal: PendingReading, is_accepted: bool) -> None:
         """The observers remember a reading only if the loop has accepted it."""
+        if is_accepted and proposal.observers is not self._observers:
+            self._reaches = ()
         if is_accepted:
             self.remember(proposal)
         if is_accepted and proposal.reading.is_provisional:
@@ -157,14 +162,16 @@ class CameraWatcher:
             self._retries = self._retries + 1 if is_retry else 0
             self._is_answered, self._has_open_proposal, self._read_at = True, True, self._clock()
             self._settling.mark_read(self._read_at)
-            self._vision.submit(lambda: self._propose(picture, request))
+            self._reaches = (*self._reaches, *self._settling.reaches)[-MOST_REACHES:]
+            self._settling.reaches.clear()
+            self._vision.submit(partial(self._propose, picture, request, self._reaches))
 
-    def _propose(self, picture: Picture, request: ReadRequest) -> None:
+    def _propose(self, picture: Picture, request: ReadRequest, reaches: tuple[Reach, ...]) -> None:
         """Faint ink vanishes from clipped paper, so that reading gives way to a better picture.
 
         If the next is clipped too, metering cannot mend it, and it is taken as it is.
         """
-        proposal = self._read(picture, request)
+        proposal = self._read(picture, request, reaches)
         if proposal.reading.result is not None:
             was_clipped = self._is_clipped
             self._is_clipped = is_clipped(picture, proposal.reading.result)
@@ -187,10 +194,13 @@ class CameraWatcher:
         is_wanted = not self._is_answered or (may_retry and self._may_pass)
         return self._settling.is_still(now) and (is_wanted or self._settling.has_changed())
 
-    def _read(self, picture: Picture, request: ReadRequest) -> PendingReading:
+    def _read(
+        self, picture: Picture, request: ReadRequest, reaches: tuple[Reach, ...] = ()
+    ) -> PendingReading:
         began, before = self._clock(), self._observers
         try:
-            reading, after = before.read(picture, request.task, request.options)
+            options = replace(request.options, reaches=reaches)
+            reading, after = before.read(picture, request.task, options)
         except Exception:  # one bad reading must not end the game
             log.exception("A reading failed")
             reading, after = Reading(trouble=Failure.CRASHED), before

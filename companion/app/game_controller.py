@@ -1,5 +1,6 @@
 """The buttons during a game, whichever game it is."""
 
+from collections.abc import Callable
 from functools import partial
 
 from companion.app.kit_advice import KitAdvice
@@ -195,11 +196,23 @@ class GameController(Controller):
             pictures = app.pictures_item()
             return [*([pictures] if pictures else []), new_game_item(app), options_item(app)]
         actions = [
-            Item(self._game.action_label(referee, action, say), partial(app.record, action))
+            self._item(
+                self._game.action_label(referee, action, say),
+                partial(app.record, action),
+                self._game.action_warning(action, say),
+            )
             for action in referee.actions
         ]
         if correction := self._game.correction(referee, say):
             actions.append(Item(correction.title, partial(self._correct, correction)))
         abandon = Item(say("Abandon the game"), partial(app.record, Closed()))
         teach = Item(say("Explain the game"), self._teacher.start_again)
-        return [*actions, new_game_item(app), teach, options_item(app), abandon]
+        warning = say("This game will end, and you will start afresh.")
+        new_game = self._item(say("New game"), partial(greet, app), warning)
+        return [*actions, new_game, teach, options_item(app), abandon]
+
+    def _item(self, label: str, do: Callable[[], None], warning: str | None) -> Item:
+        if warning is None:
+            return Item(label, do)
+        view = partial(common.warning_view, label, warning)
+        return Item(label, lambda: self._app.open(Question(self._app, view, do)))

@@ -1,5 +1,8 @@
 """Decides, from the small preview frames alone, when the table is still and has changed."""
 
+from collections import deque
+
+from vision.table.reaches import MOST_REACHES, Reach, find_reaches
 from vision.table.stillness import Glimpse
 from vision.types import Picture
 
@@ -7,11 +10,15 @@ SETTLE_S = 0.5  # longer than a hand's pause between two gestures
 _MOTION_SHARE = 0.0006  # a dozen pixels of a glimpse: a fingertip, or a small stamp's ink
 _FIDGET_SHARE = 0.01  # a sleeve or a foot at the edge, which may never rest
 _FIDGET_PATIENCE_S = 3.0
+_RECENT, _RECENT_EVERY_S = 9, 0.75  # an arm is in fewer than half of these previews
 _LIGHT_CHANGE = 0.1  # in log brightness: a lamp, not flicker
 
 
 class Settling:
     def __init__(self) -> None:
+        self.reaches = deque[Reach](maxlen=MOST_REACHES)  # the arms that moved, oldest first
+        self._recent = deque[Glimpse](maxlen=_RECENT)
+        self._kept_at = 0.0
         self._latest: Glimpse | None = None
         self._last_read: Glimpse | None = None
         self._moved_at = 0.0
@@ -19,13 +26,20 @@ class Settling:
         self._has_moved = False
 
     def watch(self, preview: Picture, now: float) -> None:
-        glimpse = Glimpse(preview)
-        share = glimpse.changed_share(self._latest) if self._latest else 1.0
+        glimpse, earlier = Glimpse.of(preview), self._latest
+        share = glimpse.changed_share(earlier) if earlier else 1.0
         self._latest = glimpse
         if share > _MOTION_SHARE:
             self._moved_at, self._has_moved = now, True
         if share > _FIDGET_SHARE:
             self._stirred_at = now
+        if earlier and earlier.picture.shape != glimpse.picture.shape:
+            self._recent.clear()
+        if earlier and self._recent and share > _MOTION_SHARE:
+            self.reaches += find_reaches(glimpse, earlier, Glimpse.usual(self._recent))
+        if not self._recent or now - self._kept_at >= _RECENT_EVERY_S:
+            self._recent.append(glimpse)
+            self._kept_at = now
 
     def is_still(self, now: float) -> bool:
         if self._latest is None:

@@ -122,6 +122,8 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
     task_types: tuple[type[TaskT], ...]
 
     action_label: Callable[[RefereeT, Event, Words], str] = lambda referee, action, say: action.KIND
+    # What an action would cost the players, if they should be asked first.
+    action_warning: Callable[[Event, Words], str | None] = lambda action, say: None
     # Converts a game's events from earlier versions of the journal, one for one.
     upgrade: Callable[[Sequence[StoredEvent]], Iterable[StoredEvent]] = iter
 

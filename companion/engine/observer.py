@@ -10,6 +10,7 @@ from companion.engine.events import Event
 from companion.engine.frame import Frame
 from vision.sheets.kit import Kit
 from vision.sheets.results import Ink, Stamp
+from vision.table.reaches import Reach
 from vision.types import Picture, Point
 
 Spot = tuple[float, float]  # x and y in the camera's view, both in widths of the picture
@@ -42,6 +43,7 @@ class ReadOptions:
     is_upload: bool = False  # the picture comes from a phone, not from the fixed camera
     round_start: Picture | None = None  # the camera's preview at the moment this round began
     game_id: str = ""
+    reaches: tuple[Reach, ...] = ()  # the arms seen since the last reading that was accepted
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,16 +22,13 @@ class Strictness(StrEnum):
 
 
 # From the trade-off that the glyph benchmark prints. A game of Shape it shows the camera some
-# thirty half-made layouts, so it needs more confidence than a finished sheet does.
+# thirty half-made layouts, so those need more confidence than a finished figure or sheet does.
 LEAST_CONFIDENCE_ON_SHEET = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.5}
-LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.8}
-# Pieces pushed about make most of their chance characters with one or two strokes, so the odds of
-# such a figure are cut. This value, chosen on aimless games, turns a confidence of 0.96 into 0.8.
-DELIBERATE_STROKES = 3
-CHANCE_ODDS = 0.16
+LEAST_CONFIDENCE_IN_LAYOUT = {Strictness.STRICT: 0.3, Strictness.NORMAL: 0.65}
+LEAST_CONFIDENCE_IN_MID_ROUND = {Strictness.STRICT: 0.9, Strictness.NORMAL: 0.99}
 LEAST_IN_SILHOUETTE = 5  # pieces: fewer make a character only as its strokes
 # Most packed figures are pictures, and some of those look a little like a character.
-SILHOUETTE_ODDS = 0.35
+SILHOUETTE_ODDS = 0.2
 MOST_IMPRESSIONS = 12  # three characters of four; a fuller sheet is far over any turn's limit
 UNTURNED_DEGREES = 3  # a nudge turns a piece by up to 2
 
@@ -73,6 +70,11 @@ def glyphs_in_layout(
     return sorted(found, key=lambda glyph: -glyph.confidence)
 
 
+def is_plain(glyph: Glyph, strictness: Strictness) -> bool:
+    """Whether it is worth a question while the pieces are still being moved."""
+    return glyph.confidence >= LEAST_CONFIDENCE_IN_MID_ROUND[strictness]
+
+
 def best_on_sheet(impressions: Sequence[Impression]) -> Glyph | None:
     """The likeliest reading of a sheet, however unlikely that is."""
     if not 2 <= len(impressions) <= MOST_IMPRESSIONS:
@@ -102,8 +104,6 @@ def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
 def _read_pieces(figure: Sequence[Shape], gaps: Gaps) -> Guess:
     """Pieces may be a character's strokes, or be packed together into its silhouette."""
     readings = [read(figure, gaps)]
-    if sum(shape.likeness[0] > 0.5 for shape in figure) < DELIBERATE_STROKES:
-        readings = [_with_odds(readings[0], CHANCE_ODDS)]
     if len(figure) >= LEAST_IN_SILHOUETTE and is_packed(figure):
         readings.append(_with_odds(read_silhouette(figure), SILHOUETTE_ODDS))
     return max(readings, key=lambda reading: reading.confidence)

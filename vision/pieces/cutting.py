@@ -12,7 +12,6 @@ from vision.table.colour import distance2, main_colours, to_picture
 from vision.table.empty import TableView
 from vision.types import Colours, Image, Mask, Plane
 
-NOT_TABLE = 0.6  # a pixel's cost as table
 STRIPE_PX = 4  # half the widest part of a print that may look like the table
 JOIN_PX = 7  # smooths the notches that such parts leave in the outline
 SOLID = 0.9  # share of a piece that is unlike the table, above which nothing needs joining
@@ -41,7 +40,7 @@ def cut_out(piece: int, thing: Blob, view: TableView, colours: Colours) -> Place
         around(view.colours),
     )
     trim = np.s_[JOIN_PX:-JOIN_PX, JOIN_PX:-JOIN_PX]
-    face = Face.cut_out(mask[trim].copy(), around(colours)[trim])
+    face = Face.cut_out(mask[trim].copy(), around(colours)[trim], mask[trim], view.dapple)
     prepare(face)
     return Placement(piece, face, False, rigid_pose(0, corner + JOIN_PX + face.centre))
 

@@ -34,9 +34,15 @@ class Face:
     colours: Colours | None  # None for a side that has not been seen yet
 
     @classmethod
-    def cut_out(cls, mask: Mask, colours: Colours, visible: Mask | None = None) -> "Face":
+    def cut_out(cls, mask: Mask, colours: Colours, visible: Mask, dapple: float) -> "Face":
         """The rim's pixels are part table, so they take their colour from further in."""
-        core = shrunk(mask, 1) if visible is None else shrunk(mask & visible, 1)
+        core = shrunk(mask & visible, 1)
+        if (
+            dapple
+            and core.any()
+            and print_contrast(colours, shrunk(core, 1), dapple) < PATTERN_CONTRAST
+        ):
+            return cls(mask, np.full_like(colours, colours[core].mean(axis=0)))
         return cls(mask, np.where(core[..., None], colours, inpaint_push_pull(colours, core, 0.6)))
 
     @cached_property
@@ -157,16 +163,6 @@ class Face:
         """How many turns of this face look alike; 0 if all do."""
         return self._symmetry(with_print=True) if self.patterned else self.outline_symmetry
 
-    @cached_property
-    def handed(self) -> bool:
-        """Whether the outline differs from its mirror image, however that is turned."""
-        mirror, size = self.mirrored, self.mask.shape[::-1]
-        silhouette = mirror.mask.astype(np.float32)
-        turns = (
-            mirror.drawn(silhouette, rigid_pose(a, self.centre), size) for a in range(0, 360, 3)
-        )
-        return all(area_of(self.mask & (t < 0.5)) > 0.1 * self.area for t in turns)
-
     def _symmetry(self, with_print: bool) -> int:
         def fits(degrees: float) -> bool:
             pose, size = rigid_pose(degrees, self.centre), self.mask.shape[::-1]
@@ -184,12 +180,12 @@ class Face:
         return next((n for n in orders if fits(360 / n) and fits(360 / n * (n // 2))), 1)
 
 
-def alike(one: Face, other: Face, tolerance: tuple[float, float] = FACE_TOLERANCE) -> bool:
-    """In their mean colours."""
-    return bool(distance2((one.mean_colour - other.mean_colour)[None, None], *tolerance).item() < 1)
+def face_tolerance(dapple: float) -> tuple[float, float]:
+    """See `TableView.dapple`."""
+    return FACE_TOLERANCE[0] + 0.5 * dapple, FACE_TOLERANCE[1] + 0.1 * dapple
 
 
-def print_contrast(colours: Colours, mask: Mask) -> float:
+def print_contrast(colours: Colours, mask: Mask, dapple: float = 0) -> float:
     """The strength of a print, in tolerances. Sheen and shade are too broad to count."""
     if not mask.any():
         return 0.0
@@ -197,7 +193,7 @@ def print_contrast(colours: Colours, mask: Mask) -> float:
     inside = cv2.bitwise_and(colours, colours, mask=mask.view(np.uint8))
     total, count = (cv2.blur(image, (11, 11)) for image in (inside, weight))
     usual = total / cv2.merge([np.maximum(count, 1e-6)] * 3)
-    strengths = distance2(inside, *FACE_TOLERANCE, origin=usual)[mask]
+    strengths = distance2(inside, *face_tolerance(2 * dapple), origin=usual)[mask]
     rank = int(0.7 * len(strengths))
     return float(np.sqrt(np.partition(strengths, rank)[rank]))
 

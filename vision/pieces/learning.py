@@ -7,16 +7,15 @@ import cv2
 import numpy as np
 
 from vision.masks import Blob, blobs, closed, grown, opened, shrunk
-from vision.pieces.arms import has_arm
-from vision.pieces.bare_table import table_around, table_by_colour, table_by_repeats
 from vision.pieces.circle import PIECES, in_the_circle, is_round
-from vision.pieces.cutting import NOT_TABLE, STRIPE_PX, cut_out
+from vision.pieces.cutting import STRIPE_PX, cut_out
 from vision.pieces.placement import Placement
 from vision.pieces.results import SetUpWarning
 from vision.pieces.scene import Layer, Scene
 from vision.pieces.splitting import split_by_colour
 from vision.pieces.working_size import WORKING_PIXELS
-from vision.table.empty import EmptyTable, TableView
+from vision.table.empty import NOT_TABLE, EmptyTable, TableView
+from vision.table.guessed import table_around, table_by_colour
 from vision.table.hands import hands_in
 from vision.types import Mask, Picture
 
@@ -39,12 +38,7 @@ def learn(setup: Picture, empty: Picture | None) -> LearntPieces:
     """Both pictures are at the working size."""
     if empty is not None:
         return _against(EmptyTable.of(empty).aligned_to(setup), setup, guessed=False)
-    learnt = _against(table_by_colour(setup), setup, guessed=True)
-    if not _is_full_circle(learnt.placements) and learnt.table.bold_print is not None:
-        # A piece may share the cloth's colours.
-        second = _against(table_by_repeats(learnt.table.picture), setup, guessed=True)
-        return second if _is_full_circle(second.placements) else learnt
-    return learnt
+    return _against(table_by_colour(setup), setup, guessed=True)
 
 
 def warning_about(scene: Scene) -> SetUpWarning | None:
@@ -60,26 +54,19 @@ def _has_neck(layer: Layer) -> bool:
     return len(blobs(depths > NECK * depths.max(), SMALLEST_PIECE / 2)) > 1
 
 
-def _is_full_circle(things: Sequence[Placement] | Sequence[Blob]) -> bool:
-    return len(things) == PIECES and is_round(np.array([thing.centre for thing in things]))
-
-
 def _against(table: EmptyTable, setup: Picture, guessed: bool) -> LearntPieces:
     everywhere = np.ones(setup.shape[:2], bool)
     first_guess = _things(table.view(setup, everywhere, ~everywhere))
     view = table.view(setup, everywhere, grown(first_guess, 1))  # now lit by the table alone
     things = blobs(_things(view), SMALLEST_PIECE)
     chosen = in_the_circle(_may_be_pieces(things, everywhere))
-    if not _is_full_circle(chosen):
+    if len(chosen) != PIECES or not is_round(np.array([thing.centre for thing in chosen])):
         parts = [part for thing in things for part in split_by_colour(thing, view, SMALLEST_PIECE)]
         chosen = in_the_circle(_may_be_pieces(parts, everywhere))
     covered = ~everywhere
     for thing in chosen:
         covered[thing.box] |= thing.mask
-    if guessed:
-        hand = has_arm(setup, view, covered, is_complete=len(chosen) >= PIECES)
-    else:
-        hand = hands_in(view, grown(covered, 2), covered) is not None
+    hand = hands_in(view, grown(covered, 2), covered) is not None
     if not chosen or len(chosen) > MOST_PIECES:
         return LearntPieces(table, (), hand)
 

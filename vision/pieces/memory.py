@@ -2,19 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 
-from vision.masks import grown
+from vision.masks import area_of, grown
 from vision.pieces.faces import Face
 from vision.pieces.placement import Placement
 from vision.pieces.scene import Layer, Scene
-from vision.table.alignment import Relief, relief, undo_bump
+from vision.table.alignment import Relief, relief
 from vision.table.empty import EmptyTable, TableView
 from vision.types import Homography, Mask, Picture
+
+IN_VIEW = 0.7  # of a piece's area
+
+
+class Visibility(Enum):
+    SEEN = auto()
+    HIDDEN = auto()  # probably in the picture, under a hand or something else
+    OUT_OF_VIEW = auto()  # wholly or largely outside the picture
 
 
 @dataclass(frozen=True)
@@ -22,27 +30,38 @@ class Memory:
     """Poses and pictures are in the table's pixels: the set-up picture's, at the working size."""
 
     table: EmptyTable
-    view: TableView  # the last picture that had no problem
+    view: TableView  # each part of the table as it was last seen. It never shows a hand
     view_relief: Relief
-    camera: Homography  # the homography from the table's pixels to that picture's
+    camera: Homography  # the homography from the table's pixels to the last picture's
     placements: tuple[Placement, ...]  # lowest first
-    absent: tuple[Placement, ...] = ()  # as they were last seen
-    lost: frozenset[int] = frozenset()  # absent, but probably somewhere in the picture
+    absent: tuple[Placement, ...] = ()  # they have left the places where they were last seen
+    hidden: frozenset[int] = frozenset()  # absent or not
+    drawn_out: frozenset[int] = frozenset()  # absent, and from under a piece that stayed
+    had_hand: bool = False  # the last picture was read around one
     other_sides: Mapping[int, Face] = field(default_factory=dict)
-    resting_hand: Mask | None = None  # one that has stayed so long that the rest is read round it
 
     @classmethod
     def of_picture(
         cls, table: EmptyTable, picture: Picture, in_frame: Mask, **rest: Any
     ) -> "Memory":
         """Two passes, since the light is measured around the pieces."""
-        rest["view_relief"] = relief(picture)
-        covered = cls(table, table.view(picture, in_frame, ~in_frame), **rest).covered
-        return cls(table, table.view(picture, in_frame, covered).lean(), **rest)
+        covered = cls(
+            table, table.view(picture, in_frame, ~in_frame), relief(picture), **rest
+        ).covered
+        view = table.view(picture, in_frame, covered).lean()
+        return cls(table, view, relief(view.picture), **rest)
 
     @cached_property
     def last_seen(self) -> dict[int, Placement]:
         return {placement.piece: placement for placement in (*self.placements, *self.absent)}
+
+    def visibility(self, piece: int) -> Visibility:
+        if piece in self.hidden:
+            return Visibility.HIDDEN
+        layer = self.scene.layer(piece)
+        shown = area_of(layer.mask & self.view.in_frame[layer.box]) if layer else 0
+        is_seen = shown > IN_VIEW * self.last_seen[piece].face.area
+        return Visibility.SEEN if is_seen else Visibility.OUT_OF_VIEW
 
     @cached_property
     def scene(self) -> Scene:
@@ -58,12 +77,3 @@ class Memory:
         """Drawn from the table wherever that shows, so that small bumps cannot add up unseen."""
         things = grown(self.view.things | self.covered[::2, ::2], 2)
         return np.where(things, self.view_relief, self.table.relief)
-
-
-def on_the_table(picture: Picture, camera: Homography) -> tuple[Picture, Mask]:
-    """A picture in the table's pixels, and which of those it shows."""
-    everywhere = np.ones(picture.shape[:2], np.uint8)
-    if np.array_equal(camera, np.eye(3)):
-        return picture, everywhere.view(bool)
-    in_frame = undo_bump(everywhere * 255, camera, cv2.BORDER_CONSTANT) == 255
-    return undo_bump(picture, camera), in_frame

@@ -12,7 +12,7 @@ STIRRED_PX = 400  # about a fingertip
 
 
 class Patience:
-    """Counts the refusals since the last picture that was read."""
+    """Counts the refusals since the last picture that had no hand in it."""
 
     def __init__(self) -> None:
         self._blocked: Colours | None = None  # the excess of the last view that was refused

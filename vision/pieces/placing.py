@@ -1,15 +1,17 @@
 """Finds the best place in a scene for one piece: its pose, its side and its level in the pile."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from vision.pieces.faces import PATTERN_CONTRAST, Face, alike, unlike_prints
+from vision.pieces.faces import PATTERN_CONTRAST, Face, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.scene import MISFIT, Layer, Scene, overlap
-from vision.pieces.search import find_pose, retried_on_the_print
+from vision.pieces.search import find_pose
+from vision.table.colour import distance2
 
 # Costs are shares of the piece's area.
 MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly better
@@ -44,11 +46,12 @@ class Option:
         return cost
 
     @property
-    def clean(self) -> bool:
-        """So good that no other place need be tried."""
+    def is_clean(self) -> bool:
+        """So good that nothing else need be tried. An unseen face could be another piece's."""
         scene, layer = self.scene, self.layer
         return (
-            not self.wrong_print
+            layer.placement.face.colours is not None
+            and not self.wrong_print
             and scene.misfit(layer) < CLEAN_MISFIT
             and scene.unshown_rim(layer) < CLEAN_RIM
             and scene.shown(layer) > 0.4
@@ -58,80 +61,61 @@ class Option:
 @dataclass(frozen=True)
 class Placer:
     rest: Scene  # without the piece
-    last: Placement  # where it was last seen
+    before: Scene  # the last scene, over the same picture
+    last_seen: Mapping[int, Placement]
+    piece: int
     other_side: Face | None  # if that was ever seen
-    pinned: bool  # under a piece that has not moved, so that moving it would be a foul
-    lower: frozenset[int]  # unmoved pieces that it was not under
 
-    def staying(self, unmoved: Layer, level: int) -> Option:
-        """Where it was, give or take a nudge."""
-        face, layer = self.last.face, self._toned(unmoved, level)
+    def options(self, may_stay: bool, may_show_new_face: bool) -> Iterator[Option]:
+        """The likeliest first. Each is worked out only when it is asked for."""
+        last, rest, on_top = self.last_seen[self.piece], self.rest, Backdrop(self.rest)
+        if may_stay:
+            yield self.staying()
+        yield from self._found(last, on_top)
+        turned = replace(last, flipped=not last.flipped)
+        if face := self.other_side:
+            yield from (o for o in self._found(replace(turned, face=face), on_top) if o.is_clean)
+        if rest.layers:
+            yield from self._found(last, Backdrop(rest, (rest.levels >= 0) & (rest.costs < MISFIT)))
+        if not may_show_new_face:
+            return
+        # One side is plain and the other patterned, so the print must have come or gone.
+        for option in self._found(replace(turned, face=last.face.mirrored.blank), on_top):
+            if (seen := _proven_face(option)) and unlike_prints(seen.contrast, last.face.contrast):
+                yield option
+        # A face that glare or blur keeps from matching is learnt again.
+        for option in self._found(replace(last, face=last.face.blank), on_top):
+            if (seen := _proven_face(option)) and _is_like(seen, last.face):
+                yield option
+
+    def staying(self) -> Option:
+        """Where it was, give or take a nudge, and beneath whatever has been laid down since."""
+        place = [layer.piece for layer in self.before.layers].index(self.piece)
+        lower = self._unmoved & {layer.piece for layer in self.before.layers[:place]}
+        level = max((n + 1 for n, x in enumerate(self.rest.layers) if x.piece in lower), default=0)
+        layer = self._toned(self.before.layers[place], level)
+        face, pose = layer.placement.face, layer.placement.pose[None]
         backdrop = Backdrop(self.rest, self.rest.levels >= level)
         fitter = PrintFitter(face, backdrop, layer.placement.tone)
-        (pose,) = fitter.improved(
-            self.last.pose[None], face.many_samples, (1.5, 1, 0.6), freedoms=3
-        )
-        options = [
-            self._option(layer, level),
-            self._option(self._toned(layer.at(pose), level), level),
-        ]
-        if face.patterned and options[1].scene.misfit(options[1].layer) > CLEAN_MISFIT:
-            # A nudge of half a stripe leaves the print as wrong one way as the other.
-            retried = layer.at(retried_on_the_print(fitter, self.last.pose[None])[0])
-            if not retried.placement.differs_from(self.last):
-                options.append(self._option(self._toned(retried, level), level))
-        return cheapest(options)
+        nudged = layer.at(fitter.improved(pose, face.many_samples, (1.5, 1, 0.6), freedoms=3)[0])
+        return cheapest([self._option(each, level) for each in (layer, self._toned(nudged, level))])
 
-    def on_top(self) -> list[Option]:
-        """With the same side up or, failing that, a side that is known and fits cleanly."""
-        options = self._found(self.last, self._over_the_others)
-        if (options and options[0].clean) or (face := self._known_other_side()) is None:
-            return options
-        turned = self._found(self._turned(face), self._over_the_others)
-        return [option for option in turned if option.clean] + options
+    def holding(self, scene: Scene, layer: Layer) -> Option:
+        """As it lies in that scene."""
+        return Option(scene, layer, self._penalty(layer))
 
-    def _known_other_side(self) -> Face | None:
-        face = self.last.face
-        if self.other_side is None and not face.patterned and face.handed:
-            return face.mirrored  # both sides may look alike
-        return self.other_side
-
-    def _turned(self, face: Face) -> Placement:
-        return replace(self.last, face=face, flipped=not self.last.flipped, tone=Tone())
-
-    def beneath(self) -> list[Option]:
-        if not self.rest.layers:
-            return []
-        return self._found(self.last, self._under_the_others())
-
-    def by_outline(self) -> list[Option]:
-        """For a face that glare, blur or a poor lesson keeps from matching: it is learnt again."""
-        face = self.last.face
-        options = self._found(replace(self.last, face=face.blank), self._over_the_others)
-        return [
-            option
-            for option in options
-            if (seen := _proven_face(option, least_shown=0.85))
-            and alike(seen, face, LOOSE_TOLERANCE)
-            and _same_kind_of_print(seen, face)
-        ]
-
-    def turned_over(self) -> list[Option]:
-        """One side is plain and the other patterned, so the print must have come or gone."""
-        face = self.last.face
-        return [
-            option
-            for option in self._found(self._turned(face.mirrored.blank), self._over_the_others)
-            if (seen := _proven_face(option, least_shown=0.6))
-            and unlike_prints(seen.contrast, face.contrast)
-        ]
+    def has_moved(self, layer: Layer) -> bool:
+        return layer.placement.differs_from(self.last_seen[layer.piece])
 
     @cached_property
-    def _over_the_others(self) -> Backdrop:
-        return Backdrop(self.rest)
+    def _unmoved(self) -> set[int]:
+        return {layer.piece for layer in self.rest.layers if not self.has_moved(layer)}
 
-    def _under_the_others(self) -> Backdrop:
-        return Backdrop(self.rest, (self.rest.levels >= 0) & (self.rest.costs < MISFIT))
+    @cached_property
+    def _pinned_by(self) -> set[int]:
+        """The pieces that lay on this one and have stayed, so that moving it would be a foul."""
+        old = self.before.layer(self.piece)
+        return self._unmoved.intersection(self.before.lying_on(old) if old else ())
 
     def _found(self, start: Placement, backdrop: Backdrop) -> list[Option]:
         face = start.face
@@ -146,50 +130,49 @@ class Placer:
             layer = layer.at(pose)
             if face.patterned:  # a print's contrast is known only once it lines up
                 layer = self._toned(layer, level)
-        return [self.at_best_level(layer)]
+        return [self._at_best_level(layer)]
 
     def _toned(self, layer: Layer, level: int) -> Layer:
         rest, box = self.rest, layer.box
         unexplained = rest.costs[box] > 0.5
         return toned(layer, unexplained & (rest.levels[box] < level))
 
-    def at_best_level(self, layer: Layer) -> Option:
-        options = [self._option(layer, len(self.rest.layers))]
+    def _at_best_level(self, layer: Layer) -> Option:
+        rest, lower = self.rest, self._unmoved - self._pinned_by
+        options = [self._option(layer, len(rest.layers))]
         scene = options[0].scene
         if scene.misfit(layer) < CLEAN_MISFIT / 6 and scene.unshown_rim(layer) < CLEAN_RIM / 3:
             return options[0]  # all of it shows
-        crossed = [n for n, other in enumerate(self.rest.layers) if overlap(layer, other).any()]
+        crossed = [n for n, other in enumerate(rest.layers) if overlap(layer, other).any()]
         for level in crossed:
-            option = self._option(layer, level)
-            tucked = any(self.rest.layers[n].piece in self.lower for n in crossed if n >= level)
-            cost = TUCKED_COST if tucked else BENEATH_COST
-            penalty = option.penalty + cost * layer.placement.face.area
-            options.append(replace(option, penalty=penalty))
+            is_tucked = any(rest.layers[n].piece in lower for n in crossed if n >= level)
+            cost = TUCKED_COST if is_tucked else BENEATH_COST
+            options.append(self._option(layer, level, cost))
         return cheapest(options)
 
-    def _option(self, layer: Layer, level: int) -> Option:
-        return Option(self.rest.with_layer(layer, level), layer, self.penalty(layer.placement))
+    def _option(self, layer: Layer, level: int, extra: float = 0) -> Option:
+        return Option(self.rest.with_layer(layer, level), layer, self._penalty(layer, extra))
 
-    def penalty(self, placement: Placement) -> float:
-        share = float(strain_cost(placement.pose[None])[0])
-        share += (MOVE_COST + PINNED_COST * self.pinned) * placement.differs_from(self.last)
-        share += FLIP_COST * (placement.flipped != self.last.flipped)
+    def _penalty(self, layer: Layer, extra: float = 0) -> float:
+        placement = layer.placement
+        share = extra + float(strain_cost(placement.pose[None])[0])
+        share += (MOVE_COST + PINNED_COST * bool(self._pinned_by)) * self.has_moved(layer)
+        share += FLIP_COST * (placement.flipped != self.last_seen[self.piece].flipped)
         return share * placement.face.area
 
 
-def _proven_face(option: Option, least_shown: float) -> Face | None:
+def _proven_face(option: Option) -> Face | None:
     """What a blank face shows, if its outline alone proves that the piece lies there."""
     scene, layer = option.scene, option.layer
-    shown = scene.shown(layer)
-    spill = scene.spill(layer)
-    if shown < least_shown or spill > MOST_SPILL or scene.unshown_rim(layer) > 2 * CLEAN_RIM:
-        return None
-    return seen_face(scene, layer)
+    is_outlined = scene.spill(layer) < MOST_SPILL and scene.unshown_rim(layer) < 2 * CLEAN_RIM
+    return seen_face(scene, layer) if is_outlined and scene.shown(layer) > 0.6 else None
 
 
-def _same_kind_of_print(one: Face, other: Face) -> bool:
+def _is_like(one: Face, other: Face) -> bool:
+    """In its mean colour, and in the strength of its print."""
     weak, strong = sorted(face.contrast + PATTERN_CONTRAST for face in (one, other))
-    return strong < 1.6 * weak
+    difference = (one.mean_colour - other.mean_colour)[None, None]
+    return strong < 1.6 * weak and distance2(difference, *LOOSE_TOLERANCE).item() < 1
 
 
 def cheapest(options: list[Option]) -> Option:
@@ -201,4 +184,6 @@ def seen_face(scene: Scene, layer: Layer) -> Face:
     face, pose = layer.placement.face, layer.placement.pose
     on_top = (scene.levels <= scene.layers.index(layer)).astype(np.float32)
     visible = face.lifted(on_top, pose) > 0.5
-    return Face.cut_out(face.mask, face.lifted(scene.view.colours, pose), visible)
+    return Face.cut_out(
+        face.mask, face.lifted(scene.view.colours, pose), visible, scene.view.dapple
+    )

@@ -1,79 +1,89 @@
 """Reads a sighting: which pieces moved, whether that was fair, and what to remember."""
 
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vision.masks import area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.explaining import POOR, Explainer
-from vision.pieces.faces import FACE_TOLERANCE, alike, unlike_prints
-from vision.pieces.fitting import toned
+from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
 from vision.pieces.results import FoulKind, PieceFoul
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.sighting import Sighting
-from vision.pieces.stacking import SURE_OVERLAP, lying_on
+from vision.table.alignment import relief
 from vision.table.colour import nearest_distance2
 from vision.table.hands import hands_in
 from vision.types import Mask
 
 # Shares of a piece's area.
 REAL_CHANGE = 0.1  # that must look different, at its old and new places, for a move
-WORSE_THEN = 0.03  # by which the new pose must fit the last picture worse than the old one did
 HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
 COVER = 0.8  # moved pieces this large may have been laid right over it
 UNDER_A_HAND = 0.15  # with more hidden, a move is not judged until the piece shows
+SURE_OVERLAP = 0.05  # with a piece that has stayed, to accuse anybody
 FINGERTIP_PX = 80
-FAINT_LINES = 0.06  # new lines on a piece of its colour, which may be its rim
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """With a hand or a lost piece, the rest is what to believe if that will not go away."""
-
     memory: Memory
     moved: tuple[int, ...]
     fouls: tuple[PieceFoul, ...]
-    hand: Mask | None  # one that is new or has stirred
-    lost_track: bool
+    hand: Mask | None  # with one, the sighting must be read again around it
+    lost_track: bool  # a piece has gone that no hand hides
 
 
-def read(sighting: Sighting, arm: Mask | None = None) -> Outcome:
-    """`arm` is a hand that has been found already."""
-    memory = sighting.memory
-    hand = sighting.resting_hand() if arm is None else arm
-    scene = Explainer(sighting.unmoved(hand), memory.absent, memory.other_sides).explain()
+def read(sighting: Sighting) -> Outcome:
+    memory, hand = sighting.memory, sighting.hand
+    scene = Explainer(sighting.unmoved(), memory.absent, memory.other_sides).explain()
     strange = (scene.costs > MISFIT) & sighting.changed
-    at_the_edge = _pushed_to_the_edge(sighting, scene, strange)
+    at_the_edge = _pushed_to_the_edge(sighting, scene, strange) if hand is None else {}
     for sliver in at_the_edge.values():
         strange &= ~sliver
-    new_hand = _hand(sighting, scene, strange) if arm is None else arm
-    hand = hand if new_hand is None else new_hand
+    new_hand = _hand(sighting, scene, strange) if hand is None else None
 
-    movers = [layer for layer in scene.layers if _has_moved(sighting, scene, layer)]
-    if hand is not None:
-        scene = scene.without(*(layer.piece for layer in movers if is_under(hand, layer)))
-    moved = tuple(layer.piece for layer in movers if scene.layer(layer.piece))
+    # A move is judged only when the piece shows, against where it was last seen.
+    under_hand = {x.piece for x in scene.layers if hand is not None and _is_under(hand, x)}
+    movers = {layer.piece for layer in scene.layers if _has_moved(sighting, scene, layer)}
+    scene, moved = scene.without(*movers & under_hand), movers - under_hand
     gone = [p for p in _gone(memory, scene) if p.piece not in at_the_edge]
-    lost = {
+    absent = {piece for piece in memory.last_seen if not scene.layer(piece)}
+    lost = absent & {each.piece for each in memory.absent if each.piece in memory.hidden}
+    if memory.had_hand and hand is None:  # the hand has left, and was not hiding these
+        gone, lost = [*gone, *(memory.last_seen[piece] for piece in lost)], set()
+    newly_lost = {
         placement.piece
         for placement in gone
-        if hand is not None or _may_be_hidden(placement, sighting, scene, strange, moved)
+        if hand is not None or _may_be_hidden(placement, scene, strange, moved)
     }
-    lost_track = bool(lost) and hand is None
-    fouls = () if lost_track else _fouls(memory, scene, moved, [] if lost else gone)
-    after = _remembered(sighting, scene, lost, strange, hand)
-    moved = tuple(sorted((*moved, *at_the_edge)))
-    return Outcome(after, moved, fouls, new_hand, lost_track)
+    lost |= newly_lost
+    stayed = memory.last_seen.keys() - moved - absent
+    drawn_out = memory.drawn_out | {
+        old.piece
+        for old in memory.scene.layers
+        if old.piece not in stayed and stayed & {*memory.scene.lying_on(old, SURE_OVERLAP)}
+    }
+    fouls = [PieceFoul(FoulKind.MISSING, placement.piece) for placement in gone if not newly_lost]
+    fouls += _fouls(memory, scene, moved, drawn_out)
+    after = replace(
+        _remembered(sighting, scene, None if lost or hand is not None else strange),
+        hidden=frozenset(lost | under_hand),
+        drawn_out=drawn_out & lost,
+        had_hand=hand is not None,
+    )
+    all_moved = tuple(sorted((*moved, *at_the_edge)))
+    return Outcome(after, all_moved, tuple(fouls), new_hand, bool(newly_lost) and hand is None)
 
 
 def _gone(memory: Memory, scene: Scene) -> list[Placement]:
     return [placement for placement in memory.placements if not scene.layer(placement.piece)]
 
 
-def is_under(hand: Mask, layer: Layer) -> bool:
+def _is_under(hand: Mask, layer: Layer) -> bool:
     return area_of(hand[layer.box] & layer.mask) > UNDER_A_HAND * layer.placement.face.area
 
 
@@ -97,23 +107,13 @@ def _pushed_to_the_edge(sighting: Sighting, scene: Scene, strange: Mask) -> dict
 
 
 def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
-    """A pose that is merely corrected, or a lost piece that is found where it was, is no move."""
-    then, placement = sighting.memory.scene, layer.placement
-    old = then.layer(layer.piece)
-    if old is None:
-        last = sighting.memory.last_seen[layer.piece]
-        return layer.piece not in sighting.memory.lost or placement.differs_from(last)
-    if not placement.differs_from(old.placement):
-        return False
-    changed = sighting.changed
-    if then.share(old, changed[old.box]) + scene.share(layer, changed[layer.box]) < REAL_CHANGE:
-        return False
-    far = np.linalg.norm(placement.centre - old.placement.centre) > placement.face.radius
-    if far or placement.flipped != old.placement.flipped:
-        return True
-    backdated = Layer(placement, then.view)
-    backdated = toned(backdated, then.levels[backdated.box] == then.layers.index(old))
-    return then.replacing(backdated).cost > then.cost + WORSE_THEN * placement.face.area
+    """A pose that is merely corrected, or a hidden piece that shows where it was, is no move."""
+    memory, changed = sighting.memory, sighting.changed
+    differs = layer.placement.differs_from(memory.last_seen[layer.piece])
+    if (old := memory.scene.layer(layer.piece)) is None:
+        return differs or layer.piece not in memory.hidden
+    change = memory.scene.share(old, changed[old.box]) + scene.share(layer, changed[layer.box])
+    return differs and change > REAL_CHANGE
 
 
 def _hand(sighting: Sighting, scene: Scene, strange: Mask) -> Mask | None:
@@ -125,53 +125,31 @@ def _hand(sighting: Sighting, scene: Scene, strange: Mask) -> Mask | None:
     return hands_in(scene.view, known, pieces | sighting.memory.covered if any_gone else pieces)
 
 
-def _may_be_hidden(
-    piece: Placement, sighting: Sighting, scene: Scene, strange: Mask, moved: tuple[int, ...]
-) -> bool:
-    """Whether a piece that was not found could still be on the table."""
-    area = piece.face.area
-    movers = [layer.placement.face.area for layer in scene.layers if layer.piece in moved]
-    if sum(movers) > COVER * area or blobs(opened(closed(strange, 2), 2), HIDING_PLACE * area):
-        return True
-    # On a piece of its own colour, it shows only as faint new lines.
-    lines = sighting.new_detail()
-    lines[Layer(piece, scene.view).box] = False
-    on_its_like = sum(
-        area_of(lines[layer.box] & shrunk(layer.mask, 5) & scene.on_top(layer))
-        for layer in scene.layers
-        if alike(layer.placement.face, piece.face)
-    )
-    return on_its_like > FAINT_LINES * area
+def _may_be_hidden(piece: Placement, scene: Scene, strange: Mask, moved: Set[int]) -> bool:
+    """Whether a piece that was not found could be under what has moved, or under a new thing."""
+    movers = sum(layer.placement.face.area for layer in scene.layers if layer.piece in moved)
+    things = blobs(opened(closed(strange, 2), 2), HIDING_PLACE * piece.face.area)
+    return movers > COVER * piece.face.area or bool(things)
 
 
 def _fouls(
-    memory: Memory, scene: Scene, moved: tuple[int, ...], gone: list[Placement]
-) -> tuple[PieceFoul, ...]:
-    """Nobody is accused over a piece that fits poorly."""
-    fouls = [PieceFoul(FoulKind.MISSING, placement.piece) for placement in gone]
-    stayed = {layer.piece for layer in scene.layers} - set(moved)
+    memory: Memory, scene: Scene, moved: Set[int], drawn_out: Set[int]
+) -> Iterator[PieceFoul]:
+    """Nobody is accused over a piece that fits poorly, or over a mirrored outline alone."""
     for layer in scene.layers:
         if layer.piece not in moved or scene.misfit(layer) > POOR:
             continue
-        if _turned_over(scene, layer, memory.last_seen[layer.piece]):
-            fouls.append(PieceFoul(FoulKind.FLIPPED, layer.piece))
-        old = memory.scene.layer(layer.piece)
-        if old and stayed.intersection(lying_on(memory.scene, old, SURE_OVERLAP)):
-            fouls.append(PieceFoul(FoulKind.COVERED, layer.piece))
-    return tuple(fouls)
+        last = memory.last_seen[layer.piece]
+        is_turned = layer.placement.flipped != last.flipped and scene.shown(layer) > 0.3
+        if is_turned and unlike_prints(seen_face(scene, layer).contrast, last.face.contrast):
+            yield PieceFoul(FoulKind.FLIPPED, layer.piece)
+        if layer.piece in drawn_out:
+            yield PieceFoul(FoulKind.COVERED, layer.piece)
 
 
-def _turned_over(scene: Scene, layer: Layer, last: Placement) -> bool:
-    """A mirrored outline alone accuses nobody: the print must have come or gone."""
-    if layer.placement.flipped == last.flipped or scene.shown(layer) < 0.3:
-        return False
-    return unlike_prints(seen_face(scene, layer).contrast, last.face.contrast)
-
-
-def _remembered(
-    sighting: Sighting, scene: Scene, lost: set[int], strange: Mask, hand: Mask | None
-) -> Memory:
-    memory = sighting.memory
+def _remembered(sighting: Sighting, scene: Scene, strange: Mask | None) -> Memory:
+    """With no `strange`, a piece or a hand may be anywhere, so no more of the table is learnt."""
+    memory, table = sighting.memory, sighting.memory.table
     other_sides, placements = dict(memory.other_sides), []
     for layer in scene.layers:
         placement, last = layer.placement, memory.last_seen[layer.piece]
@@ -180,14 +158,11 @@ def _remembered(
         if placement.flipped != last.flipped:
             other_sides[layer.piece] = last.face
         placements.append(placement)
-
-    found = {layer.piece for layer in scene.layers}
-    all_lost = frozenset((memory.lost | lost) - found)
-    table = memory.table
-    if not all_lost and hand is None:  # or the piece or the hand might be learnt as table
+    if strange is not None:
         table = table.completed(sighting.view, (scene.levels >= 0) | (strange & ~memory.covered))
-    absent = tuple(last for piece, last in memory.last_seen.items() if piece not in found)
-    view, relief, camera = sighting.view.lean(), sighting.view_relief, sighting.camera
+    absent = tuple(last for piece, last in memory.last_seen.items() if not scene.layer(piece))
+    view = sighting.to_remember()
+    detail = sighting.view_relief if sighting.hand is None else relief(view.picture)
     return Memory(
-        table, view, relief, camera, tuple(placements), absent, all_lost, other_sides, hand
+        table, view, detail, sighting.camera, tuple(placements), absent, other_sides=other_sides
     )

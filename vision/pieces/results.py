@@ -1,10 +1,10 @@
 """What a reading of pieces says. Coordinates are pixels of the picture that was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from vision.table.problems import Problem
-from vision.types import Outline, Point
+from vision.types import Outline, Picture, Point
 
 
 class FoulKind(StrEnum):
@@ -67,3 +67,5 @@ class Layout:
     hidden: tuple[int, ...] = ()
     # Wholly or largely outside the picture, for as long as that lasts.
     out_of_view: tuple[int, ...] = ()
+    # Where the picture shows a hand or lacks a piece: a small one of the pieces, from memory.
+    recalled: Picture | None = field(default=None, compare=False, repr=False)

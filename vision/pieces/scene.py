@@ -14,7 +14,7 @@ import numpy as np
 
 from vision.images import capped
 from vision.masks import Box, area_of, blobs, closed, opened, shrunk
-from vision.pieces.faces import FACE_TOLERANCE, print_contrast, unlike_prints
+from vision.pieces.faces import face_tolerance, print_contrast, unlike_prints
 from vision.pieces.placement import Footprint, Placement, Tone
 from vision.pieces.poses import Pose
 from vision.table.colour import distance2
@@ -26,6 +26,7 @@ UNSEEN_FACE_COST = 0.36  # any colour may be the unseen side: worse than a match
 UNCHANGED_COST = 0.3
 LEAST_LEFTOVER_PX = 60  # more than the shadow in a corner of a pile
 SLIVER = 0.1  # of a piece's area
+LISTED_OVERLAP = 0.03  # of the lower piece's area, as the `layout` command promises
 MISFIT = 0.65  # a pixel that costs more is unexplained
 
 T = TypeVar("T")
@@ -63,7 +64,8 @@ class Layer:
             return np.full(self.mask.shape, UNSEEN_FACE_COST, np.float32)
         colours, weights = self.footprint.look
         expected = self.placement.tone.applied(colours, face)
-        mismatch = distance2(self.view.colours[self.box], *FACE_TOLERANCE, origin=expected)
+        tolerance = face_tolerance(self.view.dapple)
+        mismatch = distance2(self.view.colours[self.box], *tolerance, origin=expected)
         cost = capped(mismatch * weights + PIECE_COST, 1)
         if self.change is not None:  # what has not changed is as well explained as it was
             cost = np.fmin(cost, self.change + UNCHANGED_COST)
@@ -180,10 +182,19 @@ class Scene:
         face, inner = layer.placement.face, shrunk(self.visible(layer), 1)
         if face.colours is None or area_of(inner) < max(80, 0.15 * face.area):
             return False
-        seen = print_contrast(self.view.colours[layer.box], inner)
+        seen = print_contrast(self.view.colours[layer.box], inner, self.view.dapple)
         if not unlike_prints(seen, face.contrast):
             return False
-        return unlike_prints(seen, print_contrast(layer.footprint.look[0], inner))
+        return unlike_prints(seen, print_contrast(layer.footprint.look[0], inner, self.view.dapple))
+
+    def lying_on(self, lower: Layer, least: float = LISTED_OVERLAP) -> tuple[int, ...]:
+        """Touching pieces seem to share a sliver, so an overlap must also have some depth."""
+        found, area = [], area_of(lower.mask)
+        for upper in self.layers[self.layers.index(lower) + 1 :]:
+            shared = overlap(lower, upper)
+            if area_of(shared) >= least * area and shrunk(shared, 1).any():
+                found.append(upper.piece)
+        return tuple(sorted(found))
 
     def without(self, *pieces: int) -> "Scene":
         kept = tuple(layer for layer in self.layers if layer.piece not in pieces)

@@ -53,7 +53,8 @@ def find_pose(face: Face, backdrop: Backdrop) -> Pose | None:
     fitter = PrintFitter(face, backdrop, Tone(), LOOSE_TOLERANCE)
     best = _on_the_print(fitter, poses)
     if fitter.gains(best, many)[0] < outline.gains(poses[:1], many)[0]:  # it may be a stripe out
-        best = fitter.ranked(np.concatenate([best, retried_on_the_print(fitter, poses[:6])]), many)
+        retried = _on_the_print(fitter, scattered(face, np.resize(poses[:6], (RETRIES, 2, 3))))
+        best = fitter.ranked(np.concatenate([best, retried]), many)
     return np.asarray(best[0])
 
 
@@ -64,11 +65,6 @@ def _at_like_turns(face: Face, poses: Poses) -> Poses:
         np.vstack([rigid_pose(turn, np.zeros(2)), [0, 0, 1]]) for turn in np.arange(0, 359, period)
     ]
     return np.asarray(poses[:, None] @ np.array(turns, np.float32)).reshape(-1, 2, 3)[:MOST_TURNS]
-
-
-def retried_on_the_print(fitter: PrintFitter, poses: Poses) -> Poses:
-    """The best pose, as a list of one, from many starts near those given."""
-    return _on_the_print(fitter, scattered(fitter.face, np.resize(poses, (RETRIES, 2, 3))))
 
 
 def _on_the_print(fitter: PrintFitter, poses: Poses) -> Poses:
@@ -118,4 +114,4 @@ def prepare(face: Face) -> None:
     """Does at set-up, when nobody is waiting, what a piece's first move would have to."""
     stencils(face)
     _in_any_sheen(face)
-    _ = face.handed, face.symmetry, face.few_samples, face.many_samples
+    _ = face.symmetry, face.few_samples, face.many_samples

@@ -1,25 +1,23 @@
 """A new picture, lined up with the last one and compared with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from vision.images import enlarged
-from vision.masks import area_of
-from vision.pieces.memory import Memory, on_the_table
+from vision.masks import area_of, grown
+from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement
 from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.working_size import WORKING_PIXELS
-from vision.table.alignment import Relief, find_bump, is_mismatched, relief
+from vision.table.alignment import Relief, find_bump, is_mismatched, on_the_table, relief
 from vision.table.empty import CHANGED, TableView
 from vision.table.hands import HAND_AREA, hands_in
 from vision.types import Homography, Mask, Picture, Plane
 
-LEAST_DETAIL = 8  # of a relief's 255: a step of about 1% in brightness
-DETAIL_OVER_NOISE = 2.2
 DAZZLING = 0.45  # in log brightness, against the whole picture: more than any sheen
+HAND_RIM_PX = 5  # a hand's own shadow, and the edge that its outline misses
 WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over its face's area
 
 
@@ -29,6 +27,7 @@ class Sighting:
     view: TableView
     view_relief: Relief
     camera: Homography  # from the table's pixels to the picture's
+    hand: Mask | None = None  # what it hides is left out of the view, as if out of the frame
 
     @classmethod
     def of(cls, picture: Picture, memory: Memory, camera: Homography | None = None) -> "Sighting":
@@ -42,11 +41,14 @@ class Sighting:
             aligned, in_frame = on_the_table(picture, camera)
             detail = relief(aligned)
         view = memory.table.view(aligned, in_frame, memory.covered, memory.view)
-        return cls(memory, view, detail, camera)
+        return cls(memory, view, relief(view.picture) if view.dapple else detail, camera)
 
     @property
     def is_misaligned(self) -> bool:
-        return is_mismatched(self.memory.relief, self.view_relief)
+        """Sun can drown the table's grain, but the pieces then still show where they were."""
+        covered = self.memory.covered
+        have_left = 2 * area_of(self.changed & covered) > area_of(covered)
+        return have_left and is_mismatched(self.memory.relief, self.view_relief)
 
     @cached_property
     def change(self) -> Plane:
@@ -61,33 +63,26 @@ class Sighting:
         """Where pieces, cards and tokens lay in the last picture."""
         return self.memory.covered | (self.memory.view.table_cost > 0.5)
 
-    def new_detail(self) -> Mask:
-        """Where lines have appeared or the grain has gone, whatever the light."""
-        before, now = (cv2.blur(each.view_relief, (2, 2)) for each in (self.memory, self))
-        difference = cv2.blur(cv2.absdiff(before, now), (5, 5))
-        stands_out = difference > max(LEAST_DETAIL, DETAIL_OVER_NOISE * np.median(difference))
-        return (enlarged(stands_out.view(np.uint8), self.changed) > 0) & self.view.in_frame
+    def around(self, hand: Mask) -> "Sighting":
+        hand = grown(hand, HAND_RIM_PX) & self.view.in_frame
+        return replace(self, view=self.view.without(hand), hand=hand)
 
-    def unmoved(self, hand: Mask | None = None) -> Scene:
-        """The last scene over this picture. No piece is needed to explain the `hand`."""
+    def to_remember(self) -> TableView:
+        """What a hand hides stays as it was last seen."""
+        last = self.memory.view
+        return (self.view if self.hand is None else self.view.patched(self.hand, last)).lean()
+
+    def unmoved(self) -> Scene:
+        """The last scene over this picture."""
         memory, view, last = self.memory, self.view, self.memory.scene
         layers = []
         for old in last.layers:
             change = np.where(last.on_top(old), self.change[old.box], np.float32("nan"))
             layers.append(Layer(old.placement, view, change))
         bare_cost = view.table_cost.copy()
-        if not memory.lost:  # cards and tokens that have not stirred need no explaining
+        if not memory.hidden:  # cards and tokens that have not stirred need no explaining
             np.minimum(bare_cost, self.change, out=bare_cost, where=~memory.covered)
-        if hand is not None:
-            bare_cost[hand & ~memory.covered] = 0
         return Scene(view, bare_cost, tuple(layers))
-
-    def resting_hand(self) -> Mask | None:
-        """What is still there of a hand that rested in the last picture."""
-        if (hand := self.memory.resting_hand) is None:
-            return None
-        still = hand & ~self.changed
-        return still if area_of(still) > area_of(hand) / 2 else None
 
     def is_dazzled(self, placement: Placement) -> bool:
         """Whether new glare lies around that place: it can wash a print, or a whole piece, out."""

@@ -18,9 +18,10 @@ from PIL import Image
 from vision.caching import once_while_alive
 from vision.pieces.faces import Face
 from vision.pieces.learning import MOST_PIECES
-from vision.pieces.memory import Memory, on_the_table
+from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.working_size import working_size
+from vision.table.alignment import on_the_table
 from vision.table.colour import to_colours, to_picture
 from vision.table.empty import EmptyTable
 from vision.table.problems import Problem
@@ -114,7 +115,7 @@ def decode(data: bytes) -> Saved:
 
 
 def _described(placement: Placement, memory: Memory) -> _Piece:
-    away: _State = "lost" if placement.piece in memory.lost else "missing"
+    away: _State = "lost" if placement.piece in memory.hidden else "missing"
     return _Piece(
         int(placement.piece),
         "present" if placement in memory.placements else away,
@@ -168,7 +169,7 @@ def _memory(document: _Document, archive: zipfile.ZipFile) -> Memory:
         camera=camera,
         placements=tuple(placements["present"]),
         absent=(*placements["missing"], *placements["lost"]),
-        lost=frozenset(placement.piece for placement in placements["lost"]),
+        hidden=frozenset(placement.piece for placement in placements["lost"]),
         other_sides=other_sides,
     )
 

@@ -6,26 +6,24 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.masks import area_of
 from vision.pieces.camera_moves import camera_from_pieces
 from vision.pieces.learning import learn, warning_about
-from vision.pieces.memory import Memory
+from vision.pieces.memory import Memory, Visibility
 from vision.pieces.patience import Patience
 from vision.pieces.placement import Placement
 from vision.pieces.poses import angle_of, placed
-from vision.pieces.reading import Outcome, is_under, read
+from vision.pieces.reading import Outcome, read
 from vision.pieces.results import Layout, Piece, SetUpWarning
+from vision.pieces.scene import Layer
 from vision.pieces.sighting import Sighting
-from vision.pieces.stacking import lying_on
 from vision.pieces.storage import Saved, TrackerError, decode, encode
-from vision.pieces.vetting import Vetting
 from vision.pieces.working_size import at_working_size
+from vision.table.colour import to_picture
 from vision.table.problems import Problem
+from vision.table.vetting import Vetting
 from vision.types import Outline, Picture, Points
 
 __all__ = ["PieceTracker", "TrackerError"]
-
-IN_VIEW = 0.7  # of a piece's area
 
 
 class PieceTracker:
@@ -91,62 +89,63 @@ class PieceTracker:
         reading = self._read(small, memory)
         if isinstance(reading, Problem):
             return Layout(self.layout.pieces, problem=reading)
-        self._memory, self._patience = reading.memory, Patience()
+        self._memory = after = reading.memory
         unmoved = {
             piece.id: piece
             for piece in self.layout.pieces
-            if reading.memory.last_seen[piece.id] is memory.last_seen[piece.id]
-            and reading.memory.camera is memory.camera
+            if after.last_seen[piece.id] is memory.last_seen[piece.id]
+            and after.camera is memory.camera
         }
-        pieces = _pieces(reading.memory, self._size, unmoved)
-        hidden, out_of_view = _hidden(reading.memory), _out_of_view(reading.memory)
-        return Layout(pieces, reading.moved, reading.fouls, None, hidden, out_of_view)
+        hidden, out_of_view = (
+            tuple(piece for piece in sorted(after.last_seen) if after.visibility(piece) is state)
+            for state in (Visibility.HIDDEN, Visibility.OUT_OF_VIEW)
+        )
+        pieces = _pieces(after, self._size, unmoved)
+        recalled = _painted(after) if hidden or after.had_hand else None
+        return Layout(pieces, reading.moved, reading.fouls, None, hidden, out_of_view, recalled)
 
     def _read(self, picture: Picture, memory: Memory) -> Outcome | Problem:
         sighting = Sighting.of(picture, memory)
         if sighting.is_misaligned:
             return Problem.CAMERA_MOVED
-        if (arm := sighting.arm()) is not None:
-            return Problem.HAND if self._patience.waits_for(arm, sighting) else read(sighting, arm)
-        reading = read(sighting)
-        if (camera := camera_from_pieces(memory, reading.memory, reading.moved)) is not None:
-            again = Sighting.of(picture, memory, camera)
-            if not again.is_misaligned:
-                sighting, reading = again, read(again)
-        if reading.hand is not None:
-            return Problem.HAND if self._patience.waits_for(reading.hand, sighting) else reading
+        if (hand := sighting.arm()) is None:
+            reading = read(sighting)
+            if (camera := camera_from_pieces(memory, reading.memory, reading.moved)) is not None:
+                again = Sighting.of(picture, memory, camera)
+                if not again.is_misaligned:
+                    sighting, reading = again, read(again)
+            hand = reading.hand
+        if hand is not None:
+            if self._patience.waits_for(hand, sighting):
+                return Problem.HAND
+            reading = read(sighting.around(hand))
         if any(sighting.is_dazzled(memory.last_seen[foul.piece]) for foul in reading.fouls):
             return Problem.GLARE
         if reading.lost_track and self._patience.waits_for_lost_piece():
             return Problem.LOST_TRACK
+        if hand is None:
+            self._patience = Patience()
         return reading
 
 
-def _hidden(memory: Memory) -> tuple[int, ...]:
-    hand = memory.resting_hand
-    under = [x.piece for x in memory.scene.layers if hand is not None and is_under(hand, x)]
-    return tuple(sorted((*memory.lost, *under)))
-
-
-def _out_of_view(memory: Memory) -> tuple[int, ...]:
-    in_frame = memory.view.in_frame
-    in_view = {
-        layer.piece
-        for layer in memory.scene.layers
-        if area_of(layer.mask & in_frame[layer.box]) > IN_VIEW * layer.placement.face.area
-    }
-    return tuple(sorted(set(memory.last_seen) - in_view - memory.lost))
+def _painted(memory: Memory) -> Picture:
+    """Each piece as it was last seen, in the camera's view."""
+    colours = np.zeros_like(memory.view.excess)
+    for placement in (*memory.absent, *memory.placements):
+        footprint = Layer(placement, memory.view).footprint
+        np.copyto(colours[footprint.box], footprint.look[0], where=footprint.mask[..., None])
+    return cv2.warpPerspective(to_picture(colours), memory.camera, colours.shape[1::-1])
 
 
 def _pieces(memory: Memory, size: tuple[int, int], unmoved: dict[int, Piece]) -> tuple[Piece, ...]:
-    """A lost piece is listed where it was last seen."""
-    lost = [placement for placement in memory.absent if placement.piece in memory.lost]
+    """A hidden piece is listed where it was last seen."""
+    lost = [placement for placement in memory.absent if placement.piece in memory.hidden]
     placements = sorted((*memory.placements, *lost), key=lambda placement: placement.piece)
     pieces = []
     for placement in placements:
         piece = unmoved.get(placement.piece) or _piece(placement, memory, size)
         layer = memory.scene.layer(placement.piece)
-        pieces.append(replace(piece, under=lying_on(memory.scene, layer) if layer else ()))
+        pieces.append(replace(piece, under=memory.scene.lying_on(layer) if layer else ()))
     return tuple(pieces)
 
 

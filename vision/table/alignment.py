@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.images import halved
-from vision.types import Array, Homography, Image, Picture, Points, Vector
+from vision.types import Array, Homography, Image, Mask, Picture, Points, Vector
 
 Relief: TypeAlias = Array  # half the working height x half the width, uint8, 128 where flat
 
@@ -84,6 +84,15 @@ def is_mismatched(before: Relief, now: Relief) -> bool:
 def undo_bump(image: Image, bump: Homography, border: int = cv2.BORDER_REPLICATE) -> Image:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(image, bump, image.shape[1::-1], flags=flags, borderMode=border)
+
+
+def on_the_table(picture: Picture, camera: Homography) -> tuple[Picture, Mask]:
+    """A picture in the table's pixels, and which of those it shows."""
+    everywhere = np.ones(picture.shape[:2], np.uint8)
+    if np.array_equal(camera, np.eye(3)):
+        return picture, everywhere.view(bool)
+    in_frame = undo_bump(everywhere * 255, camera, cv2.BORDER_CONSTANT) == 255
+    return undo_bump(picture, camera), in_frame
 
 
 def _unshifted(before: Relief, now: Relief) -> bool:

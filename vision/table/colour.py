@@ -10,13 +10,15 @@ import cv2
 import numpy as np
 
 from vision.images import bands
-from vision.types import Array, Colours, Picture, Plane
+from vision.types import Array, Colours, Image, Picture, Plane
 
 Colour: TypeAlias = Array  # 3, float32
 ColourList: TypeAlias = Array  # n x 3, float32
 
 BLACK_LEVEL = 32.0  # added before the logarithm, so that noise in the dark is not magnified
 _FROM_LOG_BGR = np.array([[0.2, 0.45, 0.35], [0, -1, 1], [-0.8, 0.4, 0.4]], np.float32)
+_NOISE_FLOOR = 8  # of 255: added before a logarithm, or the noise in black would be endless
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + _NOISE_FLOOR)
 _LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
 
 
@@ -32,6 +34,17 @@ def to_colours(picture: Picture, gain: Array | float = 1.0) -> Colours:
 def to_picture(colours: Colours) -> Picture:
     levels = cv2.exp(cv2.transform(colours, np.linalg.inv(_FROM_LOG_BGR))) - BLACK_LEVEL
     return np.asarray(np.clip(levels + 0.5, 0, 255), np.uint8)
+
+
+def log_picture(picture: Image) -> Image:
+    """The float32 logarithm of each channel. Light adds to it evenly down to deep shade."""
+    return cv2.LUT(picture, _LOGARITHM)
+
+
+def relit(picture: Picture, light: Colours) -> Picture:
+    """Without some light, which is given as it adds to `log_picture`."""
+    levels = (picture + np.float32(_NOISE_FLOOR)) * cv2.exp(-light)
+    return cv2.addWeighted(levels, 1, levels, 0, -_NOISE_FLOOR, dtype=cv2.CV_8U)
 
 
 def veiled(colours: ColourList, levels: float) -> ColourList:

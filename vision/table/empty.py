@@ -13,6 +13,7 @@ from vision.table.colour import BLACK_LEVEL, distance2, local_range, to_colours,
 from vision.table.grain import Detail, Grain
 from vision.table.light import faded_contrast, light_field, still_lit_by
 from vision.table.shadows import without_sharp_shadows
+from vision.table.sunlight import Sunlight
 from vision.types import Array, Colours, Mask, Picture, Plane
 
 TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely not the table
@@ -40,6 +41,7 @@ class TableView:
     table: "EmptyTable"
     picture: Picture  # without sharp shadows
     relit: bool  # whether it had any
+    dapple: float  # by how much patches of sun may still brighten or darken a thing
     in_frame: Mask  # false where a bumped camera no longer looks
     gain: Array  # 3 factors for blue, green and red, which undo a change of exposure or of lamp
     light: Colours  # what soft light adds to the table's colours, at a quarter of the size
@@ -52,6 +54,19 @@ class TableView:
     def lean(self) -> "TableView":
         """For keeping: without the large images that the next picture seldom needs."""
         return replace(self, cached_colours=None, grain=replace(self.grain, picture=self.picture))
+
+    def without(self, part: Mask) -> "TableView":
+        """As if that part were out of the frame."""
+        cost = self.table_cost * ~part
+        return replace(self, in_frame=self.in_frame & ~part, table_cost=cost)
+
+    def patched(self, part: Mask, earlier: "TableView") -> "TableView":
+        """With a part that is out of the frame taken from an earlier view."""
+        picture, excess, cost = self.picture.copy(), self.excess.copy(), self.table_cost.copy()
+        picture[part] = np.clip(earlier.picture[part] * earlier.gain / self.gain, 0, 255)
+        excess[part], cost[part] = earlier.excess[part], earlier.table_cost[part]
+        in_frame = self.in_frame | part
+        return replace(self, picture=picture, in_frame=in_frame, excess=excess, table_cost=cost)
 
     @cached_property
     def colours(self) -> Colours:
@@ -138,11 +153,16 @@ class EmptyTable:
         grain = Grain(picture, self._detail, shrunk(self.seen[_HALF] & in_frame[_HALF], 2))
         gain, colours, excess, difference = self._compared(picture)
         busy, relit = unusable if last is None else unusable | last.things, False
+        sun = None
         if last is not None and not last.relit and still_lit_by(last.light, difference, busy):
             light = last.light
         else:
             bare = self.seen[_HALF] & ~busy
-            picture = without_sharp_shadows(picture, self._expected(busy, last), bare, grain)
+            expected = self._expected(busy, last)
+            if sun := Sunlight.on(self._half_picture, halved(picture), bare):
+                picture = sun.removed_from(picture, self._half_picture, expected)
+            else:
+                picture = without_sharp_shadows(picture, expected, bare, grain)
             if relit := picture is not grain.picture:
                 gain, colours, excess, difference = self._compared(picture)
             light = light_field(difference, self._half_weights, unusable)
@@ -158,8 +178,20 @@ class EmptyTable:
         cost = _capped_in_frame(cost, in_frame)
         shading = self._shading(light)
         colours = _unshaded(colours, shading)
+        dapple = sun.depth if sun else 0
         return TableView(
-            self, picture, relit, in_frame, gain, light, shading, excess, cost, grain, colours
+            self,
+            picture,
+            relit,
+            dapple,
+            in_frame,
+            gain,
+            light,
+            shading,
+            excess,
+            cost,
+            grain,
+            colours,
         )
 
     def completed(self, view: TableView, covered: Mask) -> "EmptyTable":

@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 
 from vision.images import median
+from vision.table.colour import log_picture
 from vision.types import Mask, Picture, Plane
 
-BLACK_LEVEL = 8  # of 255: added before a logarithm, or the noise in black would be endless
-LOGARITHM = np.log(np.arange(256, dtype=np.float32) + BLACK_LEVEL)
 STRONGEST_GRAIN = 0.04  # bolder edges are cut down to this, so that one cannot outvote the grain
 WINDOW_PX = 7  # at half size
 # Correlations. `at_best` is what two pictures of the same grain reach, given the noise.
@@ -27,7 +26,7 @@ class Detail:
 
     @classmethod
     def of(cls, picture: Picture) -> "Detail":
-        brightness = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), LOGARITHM)
+        brightness = log_picture(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
         fine, broad = (cv2.blur(brightness, (side, side))[::2, ::2] for side in (2, 6))
         return cls(np.clip(fine - broad, -STRONGEST_GRAIN, STRONGEST_GRAIN), cv2.exp(-2 * broad))
 

@@ -11,6 +11,7 @@ from vision.images import enlarged
 from vision.masks import Blob, area_of, blobs, closed, grown, opened
 from vision.table.colour import distance2
 from vision.table.empty import NOT_TABLE, EmptyTable, TableView
+from vision.table.shadows import TINT, TINT_PER_DEPTH
 from vision.types import Mask, Picture, Plane
 
 FINGER_AREA = 0.002  # of the picture
@@ -45,7 +46,11 @@ def hands_in(view: TableView, known: Mask, watched: Mask) -> Mask | None:
     half = np.s_[::2, ::2]
     known, in_frame = known[half], view.in_frame[half]
     hides_grain = view.grain.hidden & ~grown(known, GRAIN_HALO_PX)
-    solid = (opened(differs, 1)[half] & ~view.grain.shows) | opened(hides_grain, 2)
+    # Stripes of sun fall across an arm as they do across the table, and so pass for its grain.
+    excess = np.ascontiguousarray(view.excess[half])
+    tints = np.sqrt(distance2(excess, np.inf, 1))
+    is_light = view.grain.shows & (tints < TINT + TINT_PER_DEPTH * abs(excess[..., 0]))
+    solid = (opened(differs, 1)[half] & ~is_light) | opened(hides_grain, 2)
     if area_of(in_frame & ~known & ~solid) < LEAST_TABLE * area_of(in_frame & ~known):
         return None
     # Join an arm across a shadow that falls on it.

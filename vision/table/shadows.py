@@ -14,8 +14,8 @@ import numpy as np
 
 from vision.images import enlarged, halved, median
 from vision.masks import Blob, area_of, grown, opened, shrunk
-from vision.table.colour import local_range
-from vision.table.grain import BLACK_LEVEL, LOGARITHM, Grain
+from vision.table.colour import local_range, log_picture, relit
+from vision.table.grain import Grain
 from vision.types import Array, Colours, Image, Mask, Picture
 
 Levels: TypeAlias = Array  # half the height x half the width x 3, uint8: log ratios, 128 for none
@@ -44,7 +44,7 @@ def without_sharp_shadows(picture: Picture, expected: Picture, bare: Mask, grain
     `expected` is the reference at half size, and `bare` is where that shows the table for certain.
     Things that lay on the table may be drawn into it, so that a shadow is followed over them.
     """
-    ratio = cv2.LUT(halved(picture), LOGARITHM) - cv2.LUT(expected, LOGARITHM)
+    ratio = log_picture(halved(picture)) - log_picture(expected)
     levels = cv2.addWeighted(ratio, _LEVELS_A_UNIT, ratio, 0, 128, dtype=cv2.CV_8U)
     levels = cv2.medianBlur(levels, 5)
     smooth = _largest_channel(local_range(levels)) <= JUMP * _LEVELS_A_UNIT
@@ -149,6 +149,4 @@ def _relit(picture: Picture, levels: Levels, ratio: Colours) -> Picture:
     misfit2 = cv2.transform(np.square(ratio - between), ones)
     penumbra = (span2 > 3 * LEAST_DEPTH**2) & (misfit2 < 3 * JUMP**2)
     smooth_light = cv2.copyTo(between, penumbra.view(np.uint8), cv2.blur(light, (3, 3)))
-    gain = enlarged(cv2.exp(-smooth_light), picture)
-    relit = (picture + np.float32(BLACK_LEVEL)) * gain
-    return cv2.addWeighted(relit, 1, relit, 0, -BLACK_LEVEL, dtype=cv2.CV_8U)
+    return relit(picture, enlarged(smooth_light, picture))

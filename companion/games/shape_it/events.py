@@ -40,6 +40,12 @@ class MovesSet(Event, frozen=True):
     count: int
 
 
+class FigureJudged(Event, frozen=True):
+    """The OK that was to end the moving found a faint letter, which is now asked about."""
+
+    KIND = "figure-judged"
+
+
 class MovingDone(Event, frozen=True):
     KIND = "moving-done"
 
@@ -69,6 +75,7 @@ EVENT_TYPES = (
     NoCamera,
     MovesSet,
     SetUpAgain,
+    FigureJudged,
     MovingDone,
     SameWord,
     DifferentWords,

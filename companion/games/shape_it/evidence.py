@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+import cv2
+
+from companion.engine.frame import Frame
 from companion.engine.observer import Reading
 from companion.engine.referee import Call
 from companion.games.shape_it.observations import ShapeItSeen
@@ -20,15 +23,22 @@ def call_picture(
 ) -> Callable[[], Picture] | None:
     if LETTER in (call.kind, referee.upheld and referee.upheld.kind):
         return None  # a picture would say which letter it is
-    if reading and (frame := reading.frame) and isinstance(reading.result, Layout):
-        called = [piece for piece in reading.result.pieces if piece.id == call.subject]
+    if reading and (frame := reading.frame) and isinstance(layout := reading.result, Layout):
+        called = [piece for piece in layout.pieces if piece.id == call.subject]
         if called:
-            return lambda: cutouts.pieces_alone(frame.unpack(), called, _EVIDENCE_SIDE_PX)
+            side_px = _EVIDENCE_SIDE_PX
+            return lambda: cutouts.pieces_alone(_without_hands(frame, layout), called, side_px)
     return partial(cutouts.silhouette, referee.outlines[call.subject], _EVIDENCE_SIDE_PX)
 
 
 def recap_picture(_: ShapeItReferee, reading: Reading[ShapeItSeen]) -> Picture | None:
-    pieces = reading.result.pieces if isinstance(reading.result, Layout) else ()
-    if not pieces or reading.frame is None:
+    layout, frame = reading.result, reading.frame
+    if not isinstance(layout, Layout) or not layout.pieces or frame is None:
         return None
-    return cutouts.pieces_alone(reading.frame.unpack(), pieces, _RECAP_SIDE_PX)
+    return cutouts.pieces_alone(_without_hands(frame, layout), layout.pieces, _RECAP_SIDE_PX)
+
+
+def _without_hands(frame: Frame, layout: Layout) -> Picture:
+    if layout.recalled is None:
+        return frame.unpack()
+    return cv2.resize(layout.recalled, (frame.width, frame.height), interpolation=cv2.INTER_CUBIC)

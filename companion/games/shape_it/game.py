@@ -98,4 +98,5 @@ SHAPE_IT = Game[ShapeItSetup, ShapeItReferee, ShapeItTask, ShapeItSeen](
     event_types=EVENT_TYPES,
     task_types=(SeeEmptyTable, LearnPieces, FollowPieces),
     action_label=screens.action_label,
+    action_warning=screens.action_warning,
 )

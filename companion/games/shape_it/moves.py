@@ -1,53 +1,28 @@
-"""Counts one round's moves and keeps its fouls open. Accidents count for nothing."""
+"""Counts one round's moves by who made them, and keeps its fouls open. Accidents do not count."""
 
-import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from companion.engine.observer import Spot
-from companion.games.shape_it.observations import PiecesSeen, SeenPiece
+from companion.games.shape_it.observations import PiecesSeen
+from companion.games.shape_it.poses import Pose
+from vision.table.reaches import degrees_apart
 
 FLIPPED = "flipped"
 MISSING = "missing"  # out of view. The rules allow it, so it is a move and a request, not a foul
 COVERED = "covered"
 
-# Nobody puts a piece back exactly: this is about a finger's width and a glance.
-PUT_BACK_SIZES = 0.4
-PUT_BACK_DEGREES = 20.0
-# A knuckle, or a piece pushed alongside, shifts a neighbour by up to about 5 mm.
-BRUSHED_SIZES = 0.25
-BRUSHED_DEGREES = 15.0
+# Between two arms' bearings. A player's two shoulders are about 35 degrees apart.
+SURELY_SAME_SIDE, MAYBE_SAME_SIDE = 20, 40
 
-
-@dataclass(frozen=True)
-class Pose:
-    spot: Spot
-    size: float
-    angle: float
-    symmetry: int
-    flipped: bool
-
-    @classmethod
-    def of(cls, piece: SeenPiece) -> "Pose":
-        return cls(piece.spot, piece.size, piece.angle, piece.symmetry, piece.flipped)
-
-    def is_back_at(self, earlier: "Pose") -> bool:
-        return self.is_near(earlier, PUT_BACK_SIZES, PUT_BACK_DEGREES)
-
-    def is_near(self, earlier: "Pose", sizes: float, degrees: float) -> bool:
-        period = 360 / self.symmetry if self.symmetry else 1
-        turned = abs(math.remainder(self.angle - earlier.angle, period))
-        return (
-            self.flipped == earlier.flipped
-            and math.dist(self.spot, earlier.spot) <= sizes * self.size
-            and turned <= degrees
-        )
+Bearing = float | None  # the side of the table that an arm came from, if that was clear
 
 
 @dataclass(frozen=True)
 class Move:
     piece: int
     before: Pose
+    bearing: Bearing
+    step: int  # moves that were first seen together have the same one
     counts: bool = True
 
 
@@ -56,16 +31,20 @@ class Foul:
     kind: str
     piece: int
     before: Pose
+    bearing: Bearing = None
     is_counted: bool = False  # its move is already among the round's
     is_dismissed: bool = False  # the players went on without a missing piece
 
 
 @dataclass(frozen=True)
 class Pieces:
-    poses: Mapping[int, Pose] = field(default_factory=dict)  # of the pieces in view
+    poses: Mapping[int, Pose] = field(default_factory=dict)  # of all but those out of view
+    # Where each lay after its last change. Steps too small to be moves add up against this.
+    settled: Mapping[int, Pose] = field(default_factory=dict)
+    hidden: frozenset[int] = frozenset()
+    long_hidden: frozenset[int] = frozenset()  # since an earlier round, which has their moves
     moves: tuple[Move, ...] = ()
     fouls: tuple[Foul, ...] = ()
-    just_moved: frozenset[int] = frozenset()  # moving these again only adjusts them
     moves_added: int = 0  # by the players, who corrected the count
 
     @property
@@ -80,7 +59,7 @@ class Pieces:
         return [move for move in self.moves if move.counts][max(0, allowed - self.moves_added) :]
 
     def as_they_lie(self) -> "Pieces":
-        return Pieces(self.poses)
+        return Pieces(self.poses, self.poses, self.hidden, self.hidden)
 
     def with_count(self, count: int) -> "Pieces":
         """The latest moves stop counting, or moves that Umpi missed are added."""
@@ -97,39 +76,75 @@ class Pieces:
         for foul in self.fouls:
             if foul.piece == piece and foul.kind == MISSING:  # kept, so that its return is no move
                 pieces = pieces._with(replace(foul, is_dismissed=True))
-            elif foul.piece == piece and not foul.is_counted:
-                pieces = pieces._move(piece, foul.before)
-                pieces = replace(pieces, just_moved=frozenset({piece}))
+            elif foul.piece == piece:
+                pieces = pieces._counted(foul, self._next_step)
         return pieces
 
-    def see(self, seen: PiecesSeen, excused: Collection[int]) -> "Pieces":
-        """The `excused` pieces can put things right, but add no move and no foul."""
-        poses = {piece.id: Pose.of(piece) for piece in seen.pieces}
-        reported = {foul.piece: foul.kind for foul in seen.fouls}
+    def see(self, seen: PiecesSeen, excused: Collection[int], is_called: bool) -> "Pieces":
+        """The `excused` pieces can put things right, but add no move and no foul.
+
+        While something `is_called`, anybody may put a piece back.
+        """
+        poses, hidden = {piece.id: Pose.of(piece) for piece in seen.pieces}, frozenset(seen.hidden)
+        reported, bearings = {foul.piece: foul.kind for foul in seen.fouls}, dict(seen.bearings)
+        crept = {n for n, pose in poses.items() if not pose.is_back_at(self.settled.get(n, pose))}
+        stirred, step = {*seen.moved, *reported, *crept}, self._next_step
         under_a_foul = {foul.piece for foul in self.fouls}
-        pieces = replace(self, poses=poses, fouls=())
+        settled = {
+            n: pose if n in stirred else self.settled.get(n, pose) for n, pose in poses.items()
+        }
+        pieces = replace(
+            self,
+            poses=poses,
+            settled=settled,
+            hidden=hidden,
+            long_hidden=self.long_hidden & hidden,
+            fouls=(),
+        )
         for foul in self.fouls:
-            pieces = pieces._review(foul)
-        newly_moved = set()
-        stirred = {*seen.moved, *reported}
+            pieces = pieces._review(foul, step)
         for piece in sorted(stirred - under_a_foul - self._brushed(stirred, reported, poses)):
-            before = self.poses.get(piece)
-            if undone := pieces._move_put_back(piece):
-                pieces = pieces._without(undone)
-            elif piece in excused or before is None:
+            before, pose, bearing = self.settled.get(piece), poses.get(piece), bearings.get(piece)
+            if before is None:
                 continue
-            elif self.open_fouls and piece in poses and poses[piece].is_back_at(before):
-                continue  # lifted and relaid, to mend the foul
-            elif piece in poses and _is_foul(reported.get(piece), poses[piece]):
-                pieces = pieces._with(Foul(reported[piece], piece, before))
-            elif piece not in poses or before.flipped == poses[piece].flipped:
-                pieces = pieces._move(piece, before)
-                newly_moved.add(piece)
+            change, undone = Move(piece, before, bearing, step), pieces._move_put_back(piece)
+            if undone and (is_called or pieces._takes_back(change, undone)):
+                pieces = pieces._without(undone)
+            elif piece in excused or (self.open_fouls and pose and pose.is_back_at(before)):
+                continue  # the second is a piece that was lifted and relaid to mend a foul
+            elif pose and piece in reported and (reported[piece] != FLIPPED or pose.flipped):
+                pieces = pieces._with(Foul(reported[piece], piece, before, bearing))
+            elif piece not in self.long_hidden and (not pose or before.flipped == pose.flipped):
+                pieces = pieces._changed(change)
         for piece in sorted(self.poses.keys() - poses.keys() - under_a_foul - set(excused)):
             pieces = pieces._with(Foul(MISSING, piece, self.poses[piece], is_counted=True))
-        if newly_moved - self.just_moved:
-            return replace(pieces, just_moved=frozenset(newly_moved))
         return pieces
+
+    def _changed(self, change: Move) -> "Pieces":
+        """A change is a move, unless the same side makes it to the piece that it has just moved."""
+        if (own := self._just_moved(change)) is None:
+            return replace(self, moves=(*self.moves, change))
+        adjusted = replace(own, bearing=change.bearing) if own.bearing is None else own
+        return replace(self, moves=tuple(adjusted if m is own else m for m in self.moves))
+
+    def _just_moved(self, change: Move) -> Move | None:
+        """A move of that piece that may be this side's latest."""
+        piece, bearing = change.piece, change.bearing
+        surely_own = (m for m in self.moves if _apart(m.bearing, bearing) <= SURELY_SAME_SIDE)
+        latest = max((move.step for move in surely_own if move.step < change.step), default=0)
+        for move in reversed(self.moves):
+            may_be_own = _apart(move.bearing, bearing) <= MAYBE_SAME_SIDE
+            if move.piece == piece and may_be_own and move.step >= latest:
+                return move
+        return None
+
+    def _takes_back(self, change: Move, move: Move) -> bool:
+        """By its own player, and from so far off that this is not one more small step."""
+        return move is self._just_moved(change) and change.before.is_far_from(move.before)
+
+    @property
+    def _next_step(self) -> int:
+        return 1 + max((move.step for move in self.moves), default=0)
 
     def _brushed(
         self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, Pose]
@@ -137,12 +152,12 @@ class Pieces:
         """A slight shift is an accident if another piece really moved, or lay on this one."""
         slight = {
             piece
-            for piece in stirred & poses.keys() & self.poses.keys()
-            if poses[piece].is_near(self.poses[piece], BRUSHED_SIZES, BRUSHED_DEGREES)
+            for piece in stirred & poses.keys() & self.settled.keys()
+            if poses[piece].is_brushed_from(self.settled[piece])
         }
         return {piece for piece in slight if stirred - slight or reported.get(piece) == COVERED}
 
-    def _review(self, foul: Foul) -> "Pieces":
+    def _review(self, foul: Foul, step: int) -> "Pieces":
         """Keeps a foul open, drops it, or turns it into the fair move that it has become."""
         pose = self.poses.get(foul.piece)
         undone = self._move_put_back(foul.piece)
@@ -152,22 +167,17 @@ class Pieces:
         if is_back:
             return self
         if pose is None:
-            moved = self if foul.is_counted else self._move(foul.piece, foul.before)
-            return moved._with(replace(foul, kind=MISSING, is_counted=True))
+            return self._counted(foul, step)._with(replace(foul, kind=MISSING, is_counted=True))
         if pose.flipped and not foul.before.flipped:
             return self._with(replace(foul, kind=FLIPPED, is_dismissed=False))
-        if foul.kind == COVERED:
-            return self._with(foul)
-        moved = self if foul.is_counted else self._move(foul.piece, foul.before)
-        return replace(moved, just_moved=moved.just_moved | {foul.piece})
+        return self._with(foul) if foul.kind == COVERED else self._counted(foul, step)
+
+    def _counted(self, foul: Foul, step: int) -> "Pieces":
+        move = Move(foul.piece, foul.before, foul.bearing, step)
+        return self if foul.is_counted else self._changed(move)
 
     def _with(self, foul: Foul) -> "Pieces":
         return replace(self, fouls=(*self.fouls, foul))
-
-    def _move(self, piece: int, before: Pose) -> "Pieces":
-        if piece in self.just_moved:
-            return self
-        return replace(self, moves=(*self.moves, Move(piece, before)))
 
     def _move_put_back(self, piece: int) -> Move | None:
         latest = next((move for move in reversed(self.moves) if move.piece == piece), None)
@@ -175,11 +185,11 @@ class Pieces:
         return latest if latest and pose and pose.is_back_at(latest.before) else None
 
     def _without(self, undone: Move) -> "Pieces":
-        moves = tuple(move for move in self.moves if move is not undone)
-        still_fresh = self.just_moved - {undone.piece} or {move.piece for move in moves[-1:]}
-        return replace(self, moves=moves, just_moved=frozenset(still_fresh))
+        return replace(self, moves=tuple(move for move in self.moves if move is not undone))
 
 
-def _is_foul(kind: str | None, pose: Pose) -> bool:
-    """Turning a piece back to the side that it began on is never a foul."""
-    return kind is not None and (kind != FLIPPED or pose.flipped)
+def _apart(one: Bearing, other: Bearing) -> float:
+    """A side that was not clear may be any. In single photos none is, and all count as one."""
+    if one is None or other is None:
+        return 0 if one is other else MAYBE_SAME_SIDE
+    return degrees_apart(one, other)

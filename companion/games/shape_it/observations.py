@@ -36,7 +36,10 @@ class PiecesSeen(Observation, frozen=True):
     moved: tuple[int, ...] = ()
     moved_earlier: tuple[int, ...] = ()  # of `moved`: those that lay so when the round began
     fouls: tuple[SeenFoul, ...] = ()
-    letters: tuple[tuple[int, ...], ...] = ()  # for each, the pieces that seem to form it
+    letters: tuple[tuple[int, ...], ...] = ()  # for each, the pieces that plainly form it
+    faint_letters: tuple[tuple[int, ...], ...] = ()  # those that are asked about only at OK
+    hidden: tuple[int, ...] = ()
+    bearings: tuple[tuple[int, float], ...] = ()  # a piece, and the side that it was reached from
 
 
 class Cleared(Event, frozen=True):

@@ -2,6 +2,7 @@
 
 import logging
 import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -25,12 +26,13 @@ from companion.games.shape_it.observations import (
 )
 from companion.storage.files import write_whole
 from companion.storage.pieces import keep_pieces
-from vision.glyphs.recogniser import Strictness, glyphs_in_layout
-from vision.pieces.results import FoulKind, Layout, Piece, SetUpWarning
+from vision.glyphs.recogniser import Strictness, glyphs_in_layout, is_plain
+from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
+from vision.table.reaches import MOST_REACHES, Reach, bearing_of_move, near
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ log = logging.getLogger(__name__)
 _EMPTY_TABLE = "empty-table.jpg"
 _OUTLINE_ERROR_SIZES = 0.03  # finer than the OLED can show
 
+_Figures = tuple[tuple[int, ...], ...]  # for each, its pieces
 _Suspicion = SeenFoul | tuple[int, ...] | int  # a foul, a letter's pieces, or a piece that moved
 
 
@@ -51,6 +54,7 @@ class ShapeItObserver:
     needs_saving: bool = False
     letters: frozenset[tuple[int, ...]] = frozenset()  # those of the last observation
     suspicions: frozenset[_Suspicion] = frozenset()  # seen once, and awaiting a second look
+    reaches: tuple[Reach, ...] = ()  # whose changes have not been seen yet
 
     def read(
         self, picture: Picture, task: ShapeItTask, options: ReadOptions
@@ -61,6 +65,7 @@ class ShapeItObserver:
         if isinstance(task, LearnPieces):
             return self._learn(picture, task.set_up)
         observer = self if task.set_up == self.set_up else self._restored(task.set_up)
+        observer = replace(observer, reaches=(*observer.reaches, *options.reaches)[-MOST_REACHES:])
         return observer._follow(picture, task, options)
 
     def save(self) -> None:
@@ -107,6 +112,7 @@ class ShapeItObserver:
             return Reading(lost, Problem.LOST_TRACK, layout), after
         if layout.problem:
             return Reading(trouble=layout.problem, result=layout), after
+        letters, faint_letters = _letters(layout, Strictness(options.letters))
         seen = PiecesSeen(
             self.set_up,
             counts_in_round=None if self.has_gap else task.counts_in_round,
@@ -114,8 +120,11 @@ class ShapeItObserver:
             pieces=_seen_pieces(layout, picture),
             moved=tuple(map(int, layout.moved)),
             moved_earlier=_moved_earlier(layout, picture, options.round_start),
-            fouls=_fouls(layout),
-            letters=_letters(layout, Strictness(options.letters)),
+            fouls=tuple(SeenFoul(str(foul.kind), int(foul.piece)) for foul in layout.fouls),
+            letters=letters,
+            faint_letters=faint_letters,
+            hidden=tuple(map(int, layout.hidden)),
+            bearings=tuple(_bearings(self.tracker.layout, layout, self.reaches, picture)),
         )
         suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
         if task.is_at_limit or len(seen.moved) > 1:  # otherwise there cannot be a move too many
@@ -124,7 +133,9 @@ class ShapeItObserver:
             # The tracker stays as it was, so that the second look makes the same comparison.
             waiting = replace(self, suspicions=self.suspicions | suspicions, needs_saving=False)
             return Reading(seen, result=layout, is_provisional=True), waiting
-        after = replace(after, has_gap=False, letters=frozenset(seen.letters))
+        hidden = (spot_of((p.x, p.y), picture) for p in layout.pieces if p.id in layout.hidden)
+        reaches = tuple(dict.fromkeys(each for spot in hidden for each in near(self.reaches, spot)))
+        after = replace(after, has_gap=False, letters=frozenset(seen.letters), reaches=reaches)
         trouble = PARTLY_HIDDEN if layout.hidden else None
         return Reading(seen, trouble, layout), replace(after, suspicions=frozenset())
 
@@ -149,18 +160,27 @@ class ShapeItObserver:
         return self.folder / f"{zlib.crc32(set_up.encode()):08x}.pieces"
 
 
-def _fouls(layout: Layout) -> tuple[SeenFoul, ...]:
-    """While a piece is unaccounted for, another may be mistaken for it, so nobody is accused."""
-    fouls = (foul for foul in layout.fouls if foul.kind is FoulKind.MISSING or not layout.hidden)
-    return tuple(SeenFoul(str(foul.kind), int(foul.piece)) for foul in fouls)
+def _bearings(
+    before: Layout, now: Layout, reaches: Sequence[Reach], picture: Picture
+) -> Iterator[tuple[int, float]]:
+    """For each piece that has stirred or gone, the side that it was reached from, if clear."""
+    starts, ends = ({piece.id: piece for piece in each.pieces} for each in (before, now))
+    for id_ in sorted(starts.keys() | ends.keys()):
+        start, end = starts.get(id_) or ends[id_], ends.get(id_) or starts[id_]
+        if (start.outline, id_ in starts) != (end.outline, id_ in ends):
+            spots = (spot_of((each.x, each.y), picture) for each in (start, end))
+            if (bearing := bearing_of_move(reaches, *spots)) is not None:
+                yield int(id_), bearing
 
 
-def _letters(layout: Layout, strictness: Strictness) -> tuple[tuple[int, ...], ...]:
-    """Each one's pieces. A figure that cannot all be seen is not asked about."""
-    glyphs = glyphs_in_layout(layout.pieces, strictness)
-    letters = (tuple(int(layout.pieces[index].id) for index in each.members) for each in glyphs)
-    unseen = {*layout.hidden, *layout.out_of_view}
-    return tuple(letter for letter in letters if unseen.isdisjoint(letter))
+def _letters(layout: Layout, strictness: Strictness) -> tuple[_Figures, _Figures]:
+    """The plain ones, and the faint ones. A figure that cannot all be seen is not asked about."""
+    figures = {
+        tuple(int(layout.pieces[index].id) for index in glyph.members): is_plain(glyph, strictness)
+        for glyph in glyphs_in_layout(layout.pieces, strictness)
+    }
+    seen = [each for each in figures if {*layout.hidden, *layout.out_of_view}.isdisjoint(each)]
+    return tuple(f for f in seen if figures[f]), tuple(f for f in seen if not figures[f])
 
 
 def _moved_earlier(layout: Layout, picture: Picture, start: Picture | None) -> tuple[int, ...]:

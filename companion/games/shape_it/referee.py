@@ -10,6 +10,7 @@ from companion.engine.refereeing import CallDropped, LevelSet, Refereeing
 from companion.games.shape_it.events import (
     Confirmed,
     DifferentWords,
+    FigureJudged,
     LayAgain,
     MovesSet,
     MovingDone,
@@ -61,6 +62,8 @@ class ShapeItReferee:
     pieces: Pieces = field(default_factory=Pieces)
     view_height: float = 0.75  # of the camera's picture, in widths
     letters: tuple[frozenset[int], ...] = ()  # for each, the pieces that seem to form it
+    faint_letters: tuple[frozenset[int], ...] = ()
+    is_figure_judged: bool = False  # so faint letters are asked about too
     allowed_figures: frozenset[frozenset[int]] = frozenset()  # until one of their pieces moves
     upheld: Call | None = None
     seen_in_round: int = 0  # the round of the last observation
@@ -138,7 +141,9 @@ class ShapeItReferee:
             return (SameWord(),)
         if checked is None:
             return (MovingDone(),)
-        return (checked,) if self.after(checked).call else (checked, MovingDone())
+        if (now := self.after(checked)).call:
+            return (checked,)
+        return (checked, FigureJudged() if now.after(FigureJudged()).call else MovingDone())
 
     def on_no(self) -> tuple[Event, ...]:
         if self.stage is Stage.CONFIRM:
@@ -180,8 +185,10 @@ class ShapeItReferee:
                 return replace(self, stage=Stage.UNWATCHED)
             case SetUpAgain():
                 return replace(self, stage=Stage.CLEAR_TABLE)
+            case FigureJudged():
+                return replace(self, is_figure_judged=True)
             case MovingDone():
-                return replace(self, game=self.game.end_moving())
+                return replace(self, game=self.game.end_moving(), is_figure_judged=False)
             case SameWord() | DifferentWords():
                 game = self.game.guess(same_word=isinstance(event, SameWord))
                 pieces = self.pieces if game.round == self.round else self.pieces.as_they_lie()
@@ -210,13 +217,16 @@ class ShapeItReferee:
             return self
         if seen.lost:
             pieces = replace(self.pieces.forgive_moves_past(self.game.moves_allowed), fouls=())
-            return replace(self, pieces=pieces, letters=())
+            return replace(self, pieces=pieces, letters=(), faint_letters=())
+        is_called = any(call.kind != MISSING for call in self._open_calls())
         return replace(
             self,
             seen_in_round=self.round,
-            pieces=self.pieces.see(seen, self._excused(seen)),
+            pieces=self.pieces.see(seen, self._excused(seen), is_called),
             view_height=seen.height,
             letters=tuple(map(frozenset, seen.letters)),
+            faint_letters=tuple(map(frozenset, seen.faint_letters)),
+            is_figure_judged=self.is_figure_judged and (is_called or not seen.moved),
             allowed_figures=frozenset(
                 figure for figure in self.allowed_figures if figure.isdisjoint(seen.moved)
             ),
@@ -236,19 +246,27 @@ class ShapeItReferee:
     def _open_calls(self) -> list[Call]:
         if not self._is_refereeing:
             return []
+        # While a piece is hidden, another may be mistaken for it, so an accusation waits.
         calls = [
             self._call_on(foul.kind, foul.piece, foul.before.spot)
             for foul in self.pieces.open_fouls
+            if foul.kind == MISSING or not self.pieces.hidden or self.upheld
         ]
         if excess := self.pieces.moves_past(self.game.moves_allowed):
             kind = EXTRA_MOVE if self.game.extra_moves else MOVE_TOO_MANY
             calls.append(self._call_on(kind, excess[-1].piece, excess[-1].before.spot))
-        for letter in self.letters:
+        for letter in self._letters_to_ask_about:
             if not any(letter <= figure for figure in self.allowed_figures):
                 spots = [self._spot_of(piece, (0, 0)) for piece in letter]
                 x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
                 calls.append(Call(LETTER, min(letter), (x, y)))
         return [call for call in calls if self.refereeing.calls(call.kind, call.kind in _COUNTS)]
+
+    @property
+    def _letters_to_ask_about(self) -> list[frozenset[int]]:
+        """A half-made figure often looks a little like a letter, so those wait for the OK."""
+        moved = {move.piece for move in self.pieces.moves} if self.is_figure_judged else set()
+        return [*self.letters, *(letter for letter in self.faint_letters if letter & moved)]
 
     def _call_on(self, kind: str, piece: int, last_spot: Spot) -> Call:
         patience_s = 0 if piece in self.pieces.poses else _MISSING_PATIENCE_S
@@ -276,7 +294,7 @@ class ShapeItReferee:
     def _let_go(self, kind: str, subject: int) -> "ShapeItReferee":
         """Play goes on from the table as it lies."""
         if kind == LETTER:
-            figures = {letter for letter in self.letters if subject in letter}
+            figures = {letter for letter in self._letters_to_ask_about if subject in letter}
             return replace(self, allowed_figures=self.allowed_figures | figures)
         if kind in _COUNTS:
             return replace(self, pieces=self.pieces.forgive_moves_past(self.game.moves_allowed))

@@ -17,9 +17,10 @@ from companion.engine.view import (
     ViewContext,
 )
 from companion.engine.words import Words
-from companion.games.shape_it.events import MovesSet, SpendExtraMove, SpendSilence
-from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING, Foul, Move, Pose
+from companion.games.shape_it.events import MovesSet, SetUpAgain, SpendExtraMove, SpendSilence
+from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING, Foul, Move
 from companion.games.shape_it.observations import PieceOutline
+from companion.games.shape_it.poses import Pose
 from companion.games.shape_it.referee import (
     EXTRA_MOVE,
     LETTER,
@@ -65,6 +66,12 @@ def action_label(referee: ShapeItReferee, action: Event, say: Words) -> str:
     if isinstance(action, SpendSilence):
         return say("Silence: {left} left", left=referee.game.silences)
     return say("Learn pieces again")
+
+
+def action_warning(action: Event, say: Words) -> str | None:
+    if isinstance(action, SetUpAgain):
+        return say("You will clear the figure, and lay a new circle.")
+    return None
 
 
 def correction(referee: ShapeItReferee, say: Words) -> Correction | None:

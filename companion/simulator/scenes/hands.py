@@ -1,5 +1,6 @@
 """A player's hand and forearm."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from companion.simulator.scenes.canvas import Canvas, Sprite, darker
 from companion.simulator.scenes.geometry import (
     ORIGIN,
     Colour,
+    Point,
     Pose,
     box,
     polar,
@@ -28,6 +30,7 @@ SKINS: tuple[Colour, ...] = (
     (36, 46, 68),
 )
 _ARM_MM = 800  # long enough to leave any frame
+_SEAT_MM, _SHOULDER_MM = 600, 170  # from the middle of the table, and of the body
 _FINGERS = ((-28, 68), (-9, 86), (10, 95), (29, 85))  # each knuckle's x, and the finger's length
 
 
@@ -56,6 +59,12 @@ class Hand:
         stretch = (-self.scale if self.left else self.scale, self.scale)
         scaled = [(polygon(np.multiply(part[:2], stretch)), part[2] * self.scale) for part in parts]
         return tuple((ends[0], ends[1], width) for ends, width in scaled)
+
+    def reaching(self, spot: Point, seat: float) -> "Hand":
+        """From the shoulder of a player who sits that many degrees clockwise from the top."""
+        aside_mm = _SHOULDER_MM * self.scale * (1 if self.left else -1)
+        x, y = np.add(polar(_SEAT_MM, seat - 90), polar(aside_mm, seat)) - spot
+        return replace(self, pose=Pose(*spot, math.degrees(math.atan2(y, x)) - 90))
 
     def sprite(self) -> Sprite:
         return _draw(replace(self, pose=ORIGIN, height_mm=0))

@@ -10,7 +10,7 @@ from companion.games.ink_it.referee import InkItReferee
 from companion.games.shape_it.moves import FLIPPED
 from companion.games.shape_it.referee import ShapeItReferee
 from companion.simulator.scenes.geometry import Pose
-from companion.simulator.virtual_table import box
+from companion.simulator.virtual_table import box, spots
 from companion.simulator.virtual_table.camera import TableCamera
 from companion.simulator.virtual_table.contents import EditError
 from companion.simulator.virtual_table.shaping import plan_moves
@@ -108,10 +108,10 @@ class Players:
     def _move(self, referee: ShapeItReferee) -> Script:
         yield _READING_A_SCREEN_S  # and the round's cards
         table, contents = self._table, self._table.contents
-        for piece in plan_moves(
-            contents.scene(), contents.cards, referee.game.moves_allowed, table.rng
-        ):
-            table.move_piece(piece.id, piece.pose, piece.flipped)
+        plan = plan_moves(contents.scene(), contents.cards, referee.game.moves_allowed, table.rng)
+        for seat, piece in enumerate(plan):
+            bearing = spots.seat_bearing(seat, referee.game.players)
+            table.move_piece(piece.id, piece.pose, piece.flipped, bearing)
             yield from self._hands_off()
         if referee.round == _ROUND_WITH_A_FOUL:
             yield from self._flip_top_piece()

@@ -14,7 +14,7 @@ class TableCamera:
     def __init__(self, table: VirtualTable) -> None:
         self._table = table
         self._full = Renderer()
-        small = Renderer(PREVIEW_WIDTH_PX)
+        self._small = small = Renderer(PREVIEW_WIDTH_PX)
         self._preview = lru_cache(maxsize=1)(lambda contents: small.render(contents.scene()))
         self._frames = 0
         # While a picture is held here, its reading gives back that very array.
@@ -24,7 +24,9 @@ class TableCamera:
         """It is always ready."""
 
     def capture(self, full: bool) -> Shot:
-        contents = self._table.contents
+        contents = self._table.film()
+        if isinstance(contents, Scene):
+            return Shot(self._small.render(contents), self._full.render(contents) if full else None)
         if not full:
             return Shot(self._preview(contents), None)
         self._frames += 1

@@ -73,6 +73,7 @@ class MovePiece(_Edit, frozen=True, tag="move"):
     piece: int
     pose: _Pose
     flipped: bool
+    seat: Annotated[int, Meta(ge=0, le=15)] = 0  # of the player who moves it
 
 
 class BringBack(_Edit, frozen=True, tag="bring-back"):

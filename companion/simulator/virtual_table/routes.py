@@ -15,7 +15,7 @@ from companion.games.ink_it.referee import InkItReferee
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.kit import STAMPS
 from companion.simulator.scenes.pieces import Piece
-from companion.simulator.virtual_table import box
+from companion.simulator.virtual_table import box, spots
 from companion.simulator.virtual_table.autoplay import Players, ScriptRunner
 from companion.simulator.virtual_table.camera import TableCamera
 from companion.simulator.virtual_table.contents import BUMP, HAND, EditError
@@ -130,7 +130,9 @@ class TableRoutes:
             case ChoosePieces():
                 table.lay_circle(edit.pieces)
             case MovePiece():
-                table.move_piece(edit.piece, Pose(*edit.pose), edit.flipped)
+                progress = self._bridge.now.shown.history.progress
+                seat = spots.seat_bearing(edit.seat, progress.players if progress else 1)
+                table.move_piece(edit.piece, Pose(*edit.pose), edit.flipped, seat)
             case BringBack():
                 table.bring_back(edit.piece)
             case FlipSwitch():

@@ -65,3 +65,8 @@ def _rows(lengths: Sequence[int]) -> list[Point]:
         for row, length in enumerate(lengths)
         for column in range(length)
     ]
+
+
+def seat_bearing(seat: int, players: int) -> float:
+    """In degrees clockwise from the top. The first seat is at the bottom, by the visitor."""
+    return (180 + 360 * seat / players) % 360

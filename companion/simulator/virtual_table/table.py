@@ -3,6 +3,7 @@
 import itertools
 import math
 import threading
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,8 +15,10 @@ from companion.simulator.scenes.inking import Impression
 from companion.simulator.scenes.kit import InkName, StampName
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.scene import Scene
 from companion.simulator.virtual_table import box, handling, spots
 from companion.simulator.virtual_table.contents import (
+    HAND,
     EditError,
     Switch,
     TableContents,
@@ -37,6 +40,7 @@ class VirtualTable:
         self.contents = TableContents()
         self.on_change: Callable[[], None] = lambda: None
         self.rng = rng
+        self._gestures = deque[Scene](maxlen=4)  # an arm at work, for the camera to film in turn
         self._lock = threading.RLock()
         self._sheet_ids = itertools.count()
         # By piece: how it lay when it was last pulled from under others, and those others.
@@ -166,18 +170,27 @@ class VirtualTable:
             self.restore(TableContents(pieces=tuple(pieces), cards=self.contents.cards))
             self.put(chosen=tuple(chosen))
 
-    def move_piece(self, number: int, pose: Pose, flipped: bool) -> None:
-        """Let go beyond the camera's view, it leaves the table."""
+    def move_piece(self, number: int, pose: Pose, flipped: bool, seat: float = 180) -> None:
+        """Let go beyond the camera's view, it leaves the table. See `Hand.reaching` for `seat`."""
         with self._lock:
             lying = next((piece for piece in self.contents.pieces if piece.id == number), None)
             if lying is None:
                 raise EditError("That piece is not on the table.")
             self._note_what_covers(lying)
+            before = self.contents.scene()
             others = tuple(piece for piece in self.contents.pieces if piece is not lying)
             if box.CAMERA.sees([pose.point]):
                 self.put(pieces=self._stacked(replace(lying, pose=pose, flipped=flipped), others))
             else:
                 self.put(pieces=others, off_table=(*self.contents.off_table, lying))
+            for scene, spot in ((before, lying.pose), (self.contents.scene(), pose)):
+                arm = HAND.reaching(spot.point, seat)
+                self._gestures.append(replace(scene, hands=[*scene.hands, arm]))
+
+    def film(self) -> Scene | TableContents:
+        """The next moment of a gesture, or else the table at rest."""
+        with self._lock:
+            return self._gestures.popleft() if self._gestures else self.contents
 
     def bring_back(self, number: int) -> None:
         with self._lock:

@@ -39,6 +39,11 @@ def drop_call_view(call_name: Callable[[Words], str], say: Words) -> View:
     )
 
 
+def warning_view(action: str, cost: str, say: Words) -> View:
+    hints = {Button.OK: say("go on"), Button.NO: say("back")}
+    return View("warning", action, lines=(cost,), hints=hints, has_ruled_title=True)
+
+
 def countdown_view(seconds_left: int) -> View:
     return View("countdown", numeral=str(seconds_left))
 

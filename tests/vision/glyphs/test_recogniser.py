@@ -28,6 +28,7 @@ from vision.glyphs.recogniser import (
     glyph_in_layout,
     glyph_on_sheet,
     glyphs_in_layout,
+    is_plain,
 )
 
 # The names that will do, since the figure may lie any way up.
@@ -127,11 +128,10 @@ def test_a_character_must_stand_clear_of_other_pieces():
     assert glyph_in_layout(laid([*posts, disc(100 + 80j)])) is None
 
 
-def test_two_strokes_on_a_table_count_for_less_than_three():
-    def on_table_over_on_sheet(figure):
-        return glyph_in_layout(laid(figure)).confidence / glyph_on_sheet(stamped(figure)).confidence
-
-    assert on_table_over_on_sheet(T) < on_table_over_on_sheet(K) == 1
+def test_only_a_sure_character_is_plain_enough_to_ask_about_in_mid_round():
+    glyph = glyph_in_layout(laid(K))
+    assert is_plain(replace(glyph, confidence=0.995), Strictness.NORMAL)
+    assert not is_plain(replace(glyph, confidence=0.9), Strictness.NORMAL)
 
 
 def test_a_ring_is_seen_with_its_hole():

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from companion.simulator.scenes.generate import surroundings as around
+from companion.simulator.scenes.generate.family_table import in_sun
 from companion.simulator.scenes.generate.moves import pushed_against
 from companion.simulator.scenes.geometry import Pose, polar, polygon
 from companion.simulator.scenes.light import Glare, Shadow
@@ -49,6 +50,10 @@ def _shaded(rng: Random, scene: Scene, width_mm: float, blueness: float) -> None
     start, end = polygon(side.apply([(-100, 0), (600, 0)]))
     shadow = Shadow(((start, end, width_mm),), rng.uniform(0.4, 0.6), 1, blueness)
     scene.light = replace(scene.light, shadows=(*scene.light.shadows, shadow))
+
+
+def _sun(rng: Random, scene: Scene) -> None:
+    scene.light = in_sun(rng, scene.light, scene.camera)
 
 
 def _glare(rng: Random, scene: Scene) -> None:
@@ -101,6 +106,7 @@ MISHAPS: dict[str, Hardship] = {
     "sharp-shadow": lambda rng, scene: _shaded(rng, scene, 70, blueness=0.05),
     "tinted-shadow": lambda rng, scene: _shaded(rng, scene, 300, blueness=0.3),
     "glare": _glare,
+    "sun": _sun,
 }
 # In the photo of the opening circle.
 SET_UPS: dict[str, Hardship] = {

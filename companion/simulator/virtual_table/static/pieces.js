@@ -23,7 +23,9 @@ export function pieceTools(box, board, edit) {
   });
   const flip = button(say("flip"), flipOver);
   const hint = html("p", { class: "hint" });
-  const moving = html("div", { class: "row" }, turn.element, flip, hint);
+  const seats = html("select", { name: "mover" });
+  const seat = html("label", { class: "turn" }, say("mover"), seats);
+  const moving = html("div", { class: "row" }, seat, turn.element, flip, hint);
   const choices = box.pieces.map(({ name }, id) => {
     const picture = html("img", { src: pictureOf(id), alt: say(`piece.${name}`), loading: "lazy" });
     return button(picture, () => choose(id));
@@ -50,8 +52,10 @@ export function pieceTools(box, board, edit) {
 
   function lay() {
     const piece = held();
-    if (isHolding && piece)
-      edit({ do: "move", piece: piece.id, pose: piece.pose, flipped: piece.flipped });
+    if (isHolding && piece) {
+      const { id, pose, flipped } = piece;
+      edit({ do: "move", piece: id, pose, flipped, seat: +seats.value });
+    }
     isHolding = false;
   }
 
@@ -123,6 +127,15 @@ export function pieceTools(box, board, edit) {
     put(aside, ids.map(offer));
   });
 
+  const showSeats = whenChanged((players) =>
+    put(
+      seats,
+      Array.from({ length: players }, (_, n) =>
+        html("option", { value: n }, say("mover-seat", { n: n + 1 })),
+      ),
+    ),
+  );
+
   const showCards = whenChanged((cards) =>
     put(
       bar,
@@ -141,6 +154,7 @@ export function pieceTools(box, board, edit) {
       board.frame([0, 0], box.view);
       board.showEdge(true);
     }
+    showSeats(isShapeIt ? game.players : 1);
     showCards(table.cards);
     showAside(table.off_table);
     draw();

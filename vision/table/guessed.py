@@ -1,19 +1,15 @@
-"""Guesses the bare table from the set-up picture, when nobody showed it."""
-
-from itertools import product
+"""Guesses the bare table from a picture with things on it, when nobody showed it."""
 
 import cv2
 import numpy as np
 
 from vision.images import enlarged, halved, inpaint_push_pull, wide_median
-from vision.masks import area_of, blobs, grown, shrunk
+from vision.masks import area_of, blobs, grown
 from vision.table.colour import ColourList, distance2, local_range, to_colours, to_picture
 from vision.table.empty import EmptyTable
 from vision.types import Array, Colours, Image, Mask, Picture, Plane
 
 COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
-SLIGHT = (0.15, 0.07)  # brightness and hue
-SHADOW_STEPS = 5
 TILES = 7  # each way
 WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
 # At a quarter of the working size.
@@ -21,9 +17,6 @@ STEP = (0.13, 0.09)  # brightness and hue across three pixels: more than any sof
 BLEND_PX = 9  # a cloth's print and a wood's grain are narrower than half of this
 LEAST_OPEN = 0.2  # of the picture. With less, the cloth's own checks have cut it up
 # At the working size.
-BLOCK_PX = 24
-REPEAT_PX = 80  # how far a cloth lies flat enough to repeat itself
-COPIES = 5
 PATCH_SEARCH_PX = 110
 
 
@@ -33,39 +26,9 @@ def table_by_colour(picture: Picture) -> EmptyTable:
     things = _large_things(colours)
     light = _broad(colours, things)
     open_table = enlarged(things.view(np.uint8), colours) == 0
-    common = _widespread(colours - enlarged(light, colours), open_table)
-    # Creep down into soft shadows. The step at a piece's edge is too high to be taken.
-    sample = np.ascontiguousarray(colours[1::2, 1::2])
-    for _ in range(SHADOW_STEPS):
-        stray = _stray(sample - enlarged(light, sample), common)
-        slight = shrunk(distance2(stray, *SLIGHT) < 1, 1)
-        light[..., 0] += halved(inpaint_push_pull(stray, slight, 2.5))[..., 0]
-        light[..., 1:] += halved(inpaint_push_pull(stray, slight, 12))[..., 1:]
     unlit = colours - enlarged(light, colours)
     guess = colours - _stray(unlit, _widespread(unlit, open_table))
     return EmptyTable(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
-
-
-def table_by_repeats(picture: Picture) -> EmptyTable:
-    """For a printed cloth: each block replaced by the median of its best copies nearby."""
-    colours = to_colours(picture)
-    light = enlarged(_broad(colours, _large_things(colours)), colours)
-    weave, guess = colours - light, light.copy()
-    shades = np.ascontiguousarray(weave[..., 0])
-    for top, left in product(*(range(0, length, BLOCK_PX) for length in shades.shape)):
-        block = _widened(np.s_[top : top + BLOCK_PX, left : left + BLOCK_PX], 0, shades)
-        inner, outer = _widened(block, BLOCK_PX // 2, shades), _widened(block, REPEAT_PX, shades)
-        error = cv2.matchTemplate(shades[outer], shades[inner], cv2.TM_SQDIFF)
-        own = (inner[1].start - outer[1].start, inner[0].start - outer[0].start)
-        cv2.circle(error, own, BLOCK_PX, [np.inf], cv2.FILLED)
-        copies = []
-        for _ in range(COPIES):
-            x, y = cv2.minMaxLoc(np.minimum(error, 1e9))[2]
-            cv2.circle(error, (x, y), BLOCK_PX, [np.inf], cv2.FILLED)
-            height, width = shades[block].shape
-            copies.append(weave[top + y - own[1] :, left + x - own[0] :][:height, :width])
-        guess[block] += np.median(copies, axis=0)
-    return EmptyTable(to_picture(guess), seen=np.zeros(shades.shape, bool))
 
 
 def _large_things(colours: Colours) -> Mask:

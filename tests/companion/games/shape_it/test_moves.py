@@ -1,0 +1,135 @@
+"""One move for each player: whose move it was, what a hand hid, and when a letter is asked about."""
+
+from random import Random
+
+import pytest
+
+from tests.observations import ShapeTable
+
+NORTH, EAST, SOUTH, WEST = 0, 90, 180, 270
+
+
+@pytest.fixture
+def table():
+    return ShapeTable(players=4)
+
+
+@pytest.mark.parametrize(
+    ("changes", "moves"),
+    [
+        ([(0, NORTH), (0, EAST), (0, SOUTH)], 3),
+        ([(0, NORTH), (0, 350), (0, 30)], 1),
+        ([(0, NORTH), (1, EAST), (0, NORTH)], 2),
+        ([(0, NORTH), (1, 35), (0, NORTH)], 2),
+        ([(0, NORTH), (1, NORTH), (0, NORTH)], 3),
+        ([(0, NORTH), (0, None)], 1),
+        ([(0, None), (0, EAST), (0, WEST)], 2),
+    ],
+    ids=[
+        "three players",
+        "either hand",
+        "adjusted after another's move",
+        "adjusted after a neighbour's",
+        "no longer the piece just moved",
+        "second side unclear",
+        "first side unclear",
+    ],
+)
+def test_a_change_is_a_move_unless_that_side_has_just_moved_that_piece(table, changes, moves):
+    for piece, side in changes:
+        table.move(piece, side=side)
+    assert (table.moves, table.call) == (moves, None)
+
+
+@pytest.mark.parametrize(("side", "moves"), [(SOUTH, 2), (NORTH, 0)])
+def test_moving_a_piece_back_is_a_move_for_anybody_but_its_own_player(table, side, moves):
+    table.move(0, side=NORTH)
+    table.put_back(0, side=side)
+    assert table.moves == moves
+
+
+def test_two_pieces_that_go_round_the_table_are_called(table):
+    table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [0.6, 0.3]
+    table.see(moved=[0, 1], bearings=[[0, NORTH], [1, EAST]])
+    for piece, side in ((0, SOUTH), (1, WEST), (0, EAST), (1, NORTH)):
+        table.move(piece, side=side)
+    assert (table.moves, table.call) == (6, "extra-move")
+
+
+def test_anybody_may_put_back_a_move_too_many(table):
+    for piece, side in enumerate((NORTH, EAST, SOUTH, WEST, NORTH)):
+        table.move(piece, side=side)
+    table.put_back(4, side=SOUTH)
+    assert (table.moves, table.call) == (4, None)
+
+
+@pytest.mark.parametrize("side", [NORTH, None])
+@pytest.mark.parametrize("sizes", [0.07, 0.15, 0.3])
+def test_a_slide_in_small_steps_is_one_move_steadily(table, side, sizes):
+    counts = []
+    for _ in range(12):
+        table.poses[0]["spot"][1] += sizes * table.poses[0]["size"]
+        bearings = [] if side is None else [[0, side]]
+        table.see(moved=[0] if sizes > 0.12 else [], bearings=bearings)
+        counts.append(table.moves)
+    assert counts == sorted(counts)
+    assert counts[-1] == 1
+
+
+def test_a_foul_waits_for_a_hidden_piece_and_is_then_called(table):
+    table.poses[2]["flipped"] = True
+    table.see(moved=[2], fouls=[{"kind": "flipped", "piece": 2}], hidden=[5])
+    assert table.call is None
+    table.see()
+    assert table.call == "flipped"
+
+
+def test_a_move_that_stayed_hidden_is_not_charged_to_the_next_round(table):
+    table.see(hidden=[2])
+    table.ok(2)
+    table.see(hidden=[2])
+    table.move(2, side=NORTH)
+    assert (table.referee.round, table.moves) == (2, 0)
+    table.move(2, side=EAST)
+    assert table.moves == 1
+
+
+def _ok_seeing(table, **fields):
+    seen = table.observation(**fields)
+    for event in table.referee.on_ok(seen):
+        table.do(event)
+
+
+def test_a_faint_letter_is_asked_about_once_at_the_ok(table):
+    table.move(0)
+    table.see(faint_letters=[[0, 1]])
+    assert table.call is None
+    _ok_seeing(table, faint_letters=[[0, 1]])
+    assert (table.call, table.referee.game.phase) == ("letter", "moving")
+    table.no()
+    _ok_seeing(table, faint_letters=[[0, 1]])
+    assert table.referee.game.phase == "guess"
+
+
+def test_a_faint_letter_that_nobody_touched_this_round_is_let_be(table):
+    table.move(4)
+    _ok_seeing(table, faint_letters=[[0, 1]])
+    assert table.referee.game.phase == "guess"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_hiding_pieces_changes_when_moves_count_and_never_how_many(seed):
+    rng, table = Random(seed), ShapeTable(players=7)
+    unseen = {}  # by piece: the side that moved it
+    for side in rng.sample(range(0, 360, 60), 6):
+        piece = rng.choice([n for n in range(7) if n not in unseen])
+        unseen[piece] = side
+        shown = [n for n in unseen if rng.random() < 0.5]
+        for n in shown:
+            table.poses[n]["spot"] = [table.poses[n]["spot"][0], table.poses[n]["spot"][1] + 0.1]
+        bearings = [[n, unseen.pop(n)] for n in shown]
+        also = {n for n in range(7) if n not in shown and rng.random() < 0.3}
+        table.see(moved=shown, bearings=bearings, hidden=sorted({*unseen, *also}))
+    for piece, side in unseen.items():
+        table.move(piece, side=side)
+    assert (table.moves, table.call) == (6, None)

@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.table import Table
+from vision.table.reaches import Reach, bearing_of_move, degrees_apart, find_reaches
+from vision.table.stillness import Glimpse
+
+EMPTY = Scene(Table(), camera=Camera(size=(320, 240), height_mm=500))
+
+
+@pytest.mark.parametrize("seat", range(0, 360, 45))
+@pytest.mark.parametrize("spot", [(0, 0), (-120, 70), (130, -60)])
+def test_an_arm_points_to_its_owners_seat_wherever_it_reaches(seat, spot):
+    empty = Glimpse.of(Renderer().render(EMPTY))
+    hand = Hand(sleeve=(150, 90, 50), left=seat % 90 == 0).reaching(spot, seat)
+    now = Glimpse.of(Renderer().render(replace(EMPTY, hands=[hand])))
+    (reach,) = find_reaches(now, empty, empty)
+    assert degrees_apart(reach.bearing, seat) < 25
+    assert reach.tip == pytest.approx(EMPTY.camera.to_pixels([spot])[0] / 320, abs=0.07)
+    assert find_reaches(now, now, empty) == []  # a resting arm moves nothing
+
+
+@pytest.mark.parametrize(
+    ("reaches", "bearing"),
+    [
+        ([((0.2, 0.2), 355), ((0.6, 0.5), 5)], 0),
+        ([((0.2, 0.2), 90), ((0.6, 0.5), 90), ((0.7, 0.5), 200)], 90),
+        ([((0.6, 0.5), 90), ((0.6, 0.51), 200)], None),
+        ([((0.9, 0.1), 90)], None),
+    ],
+    ids=["one arm", "another nearby", "two at once", "none near"],
+)
+def test_a_move_has_the_bearing_of_the_one_arm_that_made_it(reaches, bearing):
+    assert bearing_of_move([Reach(*each) for each in reaches], (0.2, 0.2), (0.6, 0.5)) == bearing
