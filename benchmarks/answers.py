@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from benchmarks.tally import Note
 from companion.simulator.scenes.geometry import Point
 from companion.simulator.scenes.piece_labels import PieceLabel
-from companion.simulator.scenes.sheet_labels import ImpressionLabel
+from samples.sheet_labels import ImpressionLabel
 
 
 @dataclass(frozen=True)
-class SeenImpression:
+class AnsweredImpression:
     stamp: str
     ink: str
     at: Point
 
 
 @dataclass(frozen=True)
-class SeenSheet:
+class AnsweredSheet:
     centre: Point
-    impressions: tuple[SeenImpression, ...] = ()
+    impressions: tuple[AnsweredImpression, ...] = ()
     sure: bool = True
     fouls: tuple[str, ...] = ()
     glyph: str | None = None
@@ -28,7 +28,7 @@ class SeenSheet:
 
 
 @dataclass(frozen=True)
-class SeenPiece:
+class AnsweredPiece:
     id: int
     at: Point
     flipped: bool = False
@@ -38,8 +38,8 @@ class SeenPiece:
 @dataclass(frozen=True)
 class Answer:
     problem: str | None = None
-    sheets: tuple[SeenSheet, ...] = ()
-    pieces: tuple[SeenPiece, ...] = ()
+    sheets: tuple[AnsweredSheet, ...] = ()
+    pieces: tuple[AnsweredPiece, ...] = ()
     moved: tuple[int, ...] = ()
     fouls: tuple[str, ...] = ()
     glyph: str | None = None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from companion.simulator.scenes.generate.albums import game_album, sheets_album
+from samples.albums import game_album, sheets_album
 
 
 def main(words: list[str] | None = None) -> None:

@@ -8,10 +8,10 @@ from benchmarks.answers import pair
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
 from companion.simulator.scenes.generate import moves
-from companion.simulator.scenes.generate.games import random_game
-from companion.simulator.scenes.generate.layout_hardships import MISHAPS, SET_UPS
 from companion.simulator.scenes.piece_labels import PieceLabel, label_pieces
 from companion.simulator.scenes.renderer import Renderer
+from samples.games import random_game
+from samples.layout_hardships import MISHAPS, SET_UPS
 from vision.pieces.tracker import PieceTracker
 from vision.table.problems import Problem
 from vision.types import Picture

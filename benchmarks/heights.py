@@ -16,15 +16,15 @@ import numpy as np
 from tqdm import tqdm
 
 from benchmarks.running import Options, fresh_processes
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.generate.drawings import random_drawing, teaching_sheet
-from companion.simulator.scenes.generate.sheet_photos import lay_sheets, sheet_set
 from companion.simulator.scenes.generate.surroundings import random_light
 from companion.simulator.scenes.geometry import depth_inside
 from companion.simulator.scenes.kit import StampKit
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import SheetLabel, label_sheets
+from samples.sheet_labels import SheetLabel, label_sheets
+from samples.sheet_photos import lay_sheets, sheet_set
 from vision.sheets.kit import Kit
 from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.reader import read_sheets
@@ -52,7 +52,7 @@ class Module:
     def px_per_mm(self) -> float:
         return self.size[0] / self.area_mm[0]
 
-    def in_place_of(self, camera: Camera) -> Camera:
+    def in_place_of(self, camera: CameraModel) -> CameraModel:
         """This module at its height, with the other camera's tilt, blur and noise."""
         across = self.field_of_view[0]
         return replace(camera, size=self.size, field_of_view=across, height_mm=self.height_mm)
@@ -68,7 +68,7 @@ MODULES = (
 
 
 @dataclass(frozen=True)
-class Trial:
+class HeightTrial:
     stamp_mm: float
     exact: int
     sheets: int
@@ -129,7 +129,7 @@ def verdicts(module: Module, stamp_mm: float, seeds: Sequence[int]) -> Iterator[
                 yield is_exact(label, reading)
 
 
-def smallest_countable(module: Module, seeds: Sequence[int]) -> Trial:
+def smallest_countable(module: Module, seeds: Sequence[int]) -> HeightTrial:
     """The first size that passes or, if none does, the whole trial of the largest."""
     hopeless_misses = (1 - LEAST_EXACT) * SHEETS_PER_KIT * len(seeds)
     for stamp_mm in STAMP_SIZES_MM:
@@ -138,12 +138,12 @@ def smallest_countable(module: Module, seeds: Sequence[int]) -> Trial:
             exact, sheets = exact + verdict, sheets + 1
             if sheets - exact > hopeless_misses and stamp_mm != STAMP_SIZES_MM[-1]:
                 break
-        if (trial := Trial(stamp_mm, exact, sheets)).passed:
+        if (trial := HeightTrial(stamp_mm, exact, sheets)).passed:
             break
     return trial
 
 
-def table_row(module: Module, trial: Trial) -> str:
+def table_row(module: Module, trial: HeightTrial) -> str:
     area = " × ".join(f"{side / 10:.0f}" for side in module.area_mm)
     stamp = f"{trial.stamp_mm} mm ({trial.stamp_mm * module.px_per_mm:.0f} px)"
     return (

@@ -7,14 +7,14 @@ from random import Random
 
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
-from companion.simulator.scenes.generate.kits import random_kit
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
+from samples.kits import random_kit
 from vision.sheets.fingerprint import Fingerprint, Likeness, recognise
 from vision.sheets.reader import read_sheets
 from vision.table.photo import load_photo
@@ -43,10 +43,10 @@ def notes_of(seed: int) -> list[Note]:
 
 def _notes(rng: Random) -> Iterator[Note]:
     kit, top, renderer = random_kit(rng), around.random_table(rng)[0], Renderer()
-    camera = Camera(_VIEW_PX, field_of_view=30, blur_px=rng.uniform(0.5, 1.1))
+    camera = CameraModel(_VIEW_PX, field_of_view=30, blur_px=rng.uniform(0.5, 1.1))
     camera = replace(camera, noise=rng.uniform(1, 4)).covering(640 / rng.uniform(*_PX_PER_MM))
 
-    def fingerprint(sheet: Sheet) -> Fingerprint | None:
+    def fingerprint(sheet: PaperSheet) -> Fingerprint | None:
         laid = replace(sheet, pose=Pose(rng.gauss(0, 15), rng.gauss(0, 5), rng.uniform(0, 360)))
         scene = Scene(top, around.random_light(rng, camera)[0], camera, [laid])
         jpeg = camera.jpeg(renderer.render(scene, rng.randrange(1000)))

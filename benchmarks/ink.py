@@ -1,4 +1,4 @@
-"""The reading of ink alone, on hard close-ups whose corners are given.
+"""The reading of ink alone, on close-ups whose corners are given.
 
 It shows whether the probabilities mean what they say, and what each special case is worth.
 """
@@ -11,18 +11,20 @@ import cv2
 import numpy as np
 
 from benchmarks.running import Options, over_seeds
-from companion.simulator.scenes.sheet_labels import SheetLabel
+from samples.sheet_labels import SheetLabel
 from training.ink.cases import taught_by
 from training.ink.close_ups import close_ups
-from vision.sheets.ink.reading import read_taught
+from vision.sheets.ink.judge import Judgement
+from vision.sheets.ink.reading import read_ink
+from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.verdict import to_sheet
+from vision.sheets.kit import Kit
 from vision.sheets.paper.found import Paper
 from vision.sheets.results import Sheet, SheetFoul
 
 _AS_IT_IS = "as it is"
 # For each special case, the function in `vision.sheets.ink` and what stands in for it.
 _ABLATIONS: dict[str, tuple[str, Callable[..., object]]] = {
-    "without slides": ("search.with_slides", lambda fit: (fit, [])),
     "without repairs": ("search._repair", lambda fit, *_: fit),
     "without preferring own inks": ("search._prefer_own_inks", lambda fit, *_: fit),
     "without bars side by side": ("search._as_two_bars", lambda *_: []),
@@ -77,17 +79,22 @@ def report(results: Sequence[Result], plot: Path) -> bool:
 
 
 def read_kit(seed: int) -> list[Result]:
-    teaching, *photos = close_ups(seed)
+    teaching, *photos = close_ups(seed, is_hard=False)
     if not (kit := taught_by(teaching)):
         return []
     results = []
     for photo in photos:
         paper, scan = Paper(photo.corners, photo.aspect), photo.scan()
-        results.append((_AS_IT_IS, photo.label, to_sheet(paper, read_taught(scan, kit), kit)))
+        results.append((_AS_IT_IS, photo.label, _read(paper, scan, kit)))
         for name, (function, stand_in) in _ABLATIONS.items():
             with patch(f"vision.sheets.ink.{function}", stand_in):
-                results.append((name, photo.label, to_sheet(paper, read_taught(scan, kit), kit)))
+                results.append((name, photo.label, _read(paper, scan, kit)))
     return results
+
+
+def _read(paper: Paper, scan: Scan, kit: Kit) -> Sheet:
+    (reading,) = read_ink([scan], kit)
+    return to_sheet(paper, Judgement.of(reading, kit), kit)
 
 
 def _faults(label: SheetLabel, sheet: Sheet) -> tuple[bool, bool, bool]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.answers import Answer, glyph_notes, pair
 from benchmarks.tally import Note, Target
-from companion.simulator.scenes.generate.games import LayoutTruth
+from samples.games import LayoutTruth
 
 TARGETS = {
     "taught": {

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from io import BytesIO
 
 from benchmarks import layout_scores, textbook
-from benchmarks.answers import Answer, SeenPiece
+from benchmarks.answers import Answer, AnsweredPiece
 from benchmarks.photo_suite import PhotoSuite
-from companion.simulator.scenes.generate.albums import game_album
+from samples.albums import game_album
 from vision.glyphs.recogniser import glyph_in_layout
 from vision.pieces.results import Layout
 from vision.pieces.tracker import PieceTracker
@@ -32,7 +32,7 @@ def by_the_textbook(empty: bytes, photos: Sequence[bytes]) -> Iterator[Answer]:
 def _answer(layout: Layout, scale: float) -> Answer:
     glyph = None if layout.problem else glyph_in_layout(layout.pieces)
     pieces = tuple(
-        SeenPiece(p.id, (float(p.x * scale), float(p.y * scale)), bool(p.flipped), p.under)
+        AnsweredPiece(p.id, (float(p.x * scale), float(p.y * scale)), bool(p.flipped), p.under)
         for p in layout.pieces
     )
     return Answer(

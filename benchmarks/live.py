@@ -34,8 +34,8 @@ from companion.games.shape_it.observations import (
 from companion.games.shape_it.observer import ShapeItObserver
 from companion.simulator.scenes.generate import drawings, moves
 from companion.simulator.scenes.generate.cutouts import random_cutouts
-from companion.simulator.scenes.generate.kits import random_kit
-from companion.simulator.scenes.generate.sheet_photos import lay_sheets
+from samples.kits import random_kit
+from samples.sheet_photos import lay_sheets
 from vision.sheets.learning import LearnError, learn_kit
 from vision.types import Picture
 

@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.answers import Answer
 from benchmarks.tally import Note, Target
 from benchmarks.textbook import decode
-from companion.simulator.scenes.generate.games import LayoutTruth
-from companion.simulator.scenes.generate.sheet_photos import SheetsTruth
 from companion.simulator.scenes.geometry import Array, Pose
+from samples.games import LayoutTruth
+from samples.sheet_photos import SheetsTruth
 
 Tile: TypeAlias = bytes  # a JPEG
 

@@ -20,6 +20,7 @@ from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
 from companion.web.page import Page
+from companion.web.site import Site
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
 
@@ -48,11 +49,14 @@ def _time_presses(phones: int) -> list[float]:
     with ExitStack() as stack:
         elsewhere = stack.enter_context(fresh_processes(1))
         paths = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        save_settings(paths.settings, {"first_start_done": True})
+        save_settings(paths.settings, {"first_start_done": True}, GAMES)
         display = VirtualDisplay(lambda *_: frames.put(time.perf_counter()))
-        appliance = Appliance(Storage(paths, GAMES), None, display)
-        page = Page(appliance.loop, paths, phones=None)
-        port = stack.enter_context(page.served(_LOOPBACK, 0))
+        site = Site(paths, phones=None)
+        appliance = Appliance(Storage(paths, GAMES), None, display, outputs=site.outputs)
+        page = Page(appliance.loop, site)
+        listener = stack.enter_context(socket.create_server((_LOOPBACK, 0)))
+        stack.enter_context(page.served(listener))
+        port = listener.getsockname()[1]
         thread = threading.Thread(target=appliance.run)
         thread.start()
         stack.callback(thread.join)

@@ -16,7 +16,7 @@ from benchmarks import misses
 from benchmarks.answers import Answer
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
-from companion.simulator.scenes.generate.albums import Album, Truth
+from samples.albums import Album, Truth
 
 # Given the teaching photo and then the others, a reader answers each as it is asked for.
 Reader: TypeAlias = Callable[[bytes, Sequence[bytes]], Iterator[Answer]]
@@ -25,7 +25,7 @@ _NO_CRASH = {"photos lost to a crash": Target(high=0)}
 
 
 @dataclass(frozen=True)
-class Result:
+class PhotoResult:
     reader: str
     notes: list[Note]
     seconds: float | None  # None for an album's first photo, whose time includes learning
@@ -67,7 +67,7 @@ class PhotoSuite(Generic[Truth]):
         print(f"Each photo's result: {lines}. The misses: {contact_sheet}")
         return not any(tallies[name].short_of(targets.get(name, {})) for name in tallies)
 
-    def read(self, readers: list[str], seed: int) -> list[Result]:
+    def read(self, readers: list[str], seed: int) -> list[PhotoResult]:
         """Only the first reader's misses are pictured."""
         album, results = self.album(seed), []
         for reader in readers:
@@ -84,7 +84,7 @@ class PhotoSuite(Generic[Truth]):
                 tile = None
                 if missed and reader == readers[0]:
                     tile = misses.tile(album.name, album.photos[index], truth, answer, missed)
-                results.append(Result(reader, notes, spent, json.dumps(line), tile))
+                results.append(PhotoResult(reader, notes, spent, json.dumps(line), tile))
         return results
 
 

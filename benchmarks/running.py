@@ -11,7 +11,7 @@ from typing import TypeVar
 import cv2
 from tqdm import tqdm
 
-from companion.simulator.scenes.generate.seeds import HELD_OUT, TUNING
+from samples.seeds import HELD_OUT, TUNING
 
 T = TypeVar("T")
 

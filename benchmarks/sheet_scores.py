@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.answers import Answer, SeenSheet, glyph_notes, pair
+from benchmarks.answers import Answer, AnsweredSheet, glyph_notes, pair
 from benchmarks.tally import Note, Target
-from companion.simulator.scenes.generate.sheet_photos import SheetsTruth
-from companion.simulator.scenes.sheet_labels import SheetLabel
+from samples.sheet_labels import SheetLabel
+from samples.sheet_photos import SheetsTruth
 
 TARGETS = {
     "taught": {
@@ -73,12 +73,12 @@ def _photo(truth: SheetsTruth, answer: Answer) -> Iterator[Note]:
     yield Note("count: photos with a phantom sheet", any(seen.impressions for seen in spare))
 
 
-def _same_paper(label: SheetLabel, seen: SeenSheet) -> bool:
+def _same_paper(label: SheetLabel, seen: AnsweredSheet) -> bool:
     corners = label["corners"]
     return math.dist(np.mean(corners, axis=0), seen.centre) < _SAME_PAPER * math.dist(*corners[:2])
 
 
-def _count(label: SheetLabel, found: SeenSheet | None, photo_tags: list[str]) -> Iterator[Note]:
+def _count(label: SheetLabel, found: AnsweredSheet | None, photo_tags: list[str]) -> Iterator[Note]:
     seen = found.impressions if found else ()
     surplus = len(seen) - len(label["impressions"])
     exact = found is not None and surplus == 0
@@ -103,7 +103,7 @@ def _count(label: SheetLabel, found: SeenSheet | None, photo_tags: list[str]) ->
             yield Note("count: impressions named and placed", index in pairs)
 
 
-def _fouls(label: SheetLabel, found: SeenSheet | None) -> Iterator[Note]:
+def _fouls(label: SheetLabel, found: AnsweredSheet | None) -> Iterator[Note]:
     planted = {_FOUL_OF_TAG[tag] for tag in label["tags"] if tag in _FOUL_OF_TAG}
     called = set(found.fouls if found else ())
     for foul in planted:

@@ -7,9 +7,9 @@ from io import BytesIO
 import numpy as np
 
 from benchmarks import sheet_scores, textbook
-from benchmarks.answers import Answer, SeenImpression, SeenSheet
+from benchmarks.answers import Answer, AnsweredImpression, AnsweredSheet
 from benchmarks.photo_suite import PhotoSuite
-from companion.simulator.scenes.generate.albums import sheets_album
+from samples.albums import sheets_album
 from vision.glyphs.recogniser import glyph_on_sheet
 from vision.sheets.kit import Kit
 from vision.sheets.learning import LearnError, learn_kit
@@ -40,14 +40,14 @@ def _read(file: bytes, kit: Kit | None) -> Answer:
     return Answer(reading.problem, tuple(_seen(sheet, photo.scale) for sheet in reading.sheets))
 
 
-def _seen(sheet: Sheet, scale: float) -> SeenSheet:
+def _seen(sheet: Sheet, scale: float) -> AnsweredSheet:
     glyph = glyph_on_sheet(sheet.impressions)
     x, y = (np.mean(sheet.corners, axis=0) * scale).tolist()
     impressions = tuple(
-        SeenImpression(mark.stamp, mark.ink, (float(mark.x * scale), float(mark.y * scale)))
+        AnsweredImpression(mark.stamp, mark.ink, (float(mark.x * scale), float(mark.y * scale)))
         for mark in sheet.impressions
     )
-    return SeenSheet(
+    return AnsweredSheet(
         (x, y),
         impressions,
         bool(sheet.sure),

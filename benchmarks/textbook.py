@@ -9,7 +9,7 @@ import math
 import cv2
 import numpy as np
 
-from benchmarks.answers import Answer, SeenImpression, SeenPiece, SeenSheet
+from benchmarks.answers import Answer, AnsweredImpression, AnsweredPiece, AnsweredSheet
 from companion.simulator.scenes.geometry import Array, Point
 
 _HUES = {
@@ -45,11 +45,11 @@ class Follower:
             if fresh and not _among(place, seen):
                 self._places[id_] = fresh[0]
                 moved.append(id_)
-        pieces = tuple(SeenPiece(id_, place) for id_, place in enumerate(self._places))
+        pieces = tuple(AnsweredPiece(id_, place) for id_, place in enumerate(self._places))
         return Answer(pieces=pieces, moved=tuple(moved))
 
 
-def _sheet(hsv: Array, edge: Array) -> SeenSheet:
+def _sheet(hsv: Array, edge: Array) -> AnsweredSheet:
     x, y, width, height = cv2.boundingRect(edge)
     inside = np.zeros((height, width), np.uint8)
     cv2.fillPoly(inside, [cv2.convexHull(edge)], (255,), offset=(-x, -y))
@@ -59,9 +59,9 @@ def _sheet(hsv: Array, edge: Array) -> SeenSheet:
         mask = np.bitwise_or.reduce([cv2.inRange(patch, low, high) for low, high in ranges])
         for blob in _blobs(mask & inside, _LEAST_IMPRESSION_PX):
             across, down = _centre(blob)
-            impressions.append(SeenImpression(stamp, ink, (x + across, y + down)))
+            impressions.append(AnsweredImpression(stamp, ink, (x + across, y + down)))
     centre = cv2.minAreaRect(edge)[0]
-    return SeenSheet((centre[0], centre[1]), tuple(impressions))
+    return AnsweredSheet((centre[0], centre[1]), tuple(impressions))
 
 
 def decode(photo: bytes) -> Array:

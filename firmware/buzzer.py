@@ -13,7 +13,7 @@ from firmware.gpio import PinError
 log = logging.getLogger(__name__)
 
 
-class Note(NamedTuple):
+class Beep(NamedTuple):
     hertz: float  # 0 is a rest
     seconds: float
 
@@ -26,11 +26,11 @@ class GpioBuzzer:
             self._piezo = gpiozero.PWMOutputDevice(pin, pin_factory=factory)
         except Exception as error:
             raise PinError(f"GPIO {pin} (buzzer) cannot be used: {error}") from error
-        self._tunes: queue.SimpleQueue[list[Note] | None] = queue.SimpleQueue()
+        self._tunes: queue.SimpleQueue[list[Beep] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="buzzer", daemon=True)
         self._thread.start()
 
-    def play(self, notes: Sequence[Note]) -> None:
+    def play(self, notes: Sequence[Beep]) -> None:
         """Returns at once. The tune cuts off the one before, so an empty one means silence."""
         self._tunes.put(list(notes))
 
@@ -40,7 +40,7 @@ class GpioBuzzer:
         self._piezo.close()
 
     def _run(self) -> None:
-        tune: list[Note] | None = []
+        tune: list[Beep] | None = []
         while tune is not None:
             hertz, seconds = tune.pop(0) if tune else (0, None)
             self._sound(hertz)

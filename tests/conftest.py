@@ -2,6 +2,7 @@ import cv2
 import pytest
 from hypothesis import settings
 
+from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 
@@ -19,5 +20,5 @@ def _away_from_real_data(tmp_path_factory, monkeypatch):
 def paths():
     """As after the first start."""
     paths = Paths.find()
-    save_settings(paths.settings, {"first_start_done": True})
+    save_settings(paths.settings, {"first_start_done": True}, GAMES)
     return paths

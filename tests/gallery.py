@@ -6,20 +6,23 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 from PIL import Image, ImageOps
 
 from companion.engine.events import Chose, Closed
+from companion.engine.game import ViewContext
 from companion.engine.observer import PARTLY_HIDDEN, Failure
 from companion.engine.referee import Record
-from companion.engine.view import View, ViewContext
+from companion.engine.view import View
 from companion.engine.words import words_for
 from companion.examples import example
 from companion.games.catalogue import GAMES
 from companion.games.ink_it import screens as ink_it
+from companion.games.ink_it import teaching_screens
 from companion.games.ink_it.events import InkItSetup
 from companion.games.shape_it import screens as shape_it
-from companion.games.shape_it.events import ShapeItSetup
+from companion.games.shape_it.events import SetUpAgain, ShapeItSetup
 from companion.games.shape_it.rules import Mode
 from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
@@ -29,9 +32,9 @@ from companion.storage.storage import StorageFault, Stored
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import common, faults, greeting, lock, pairing, preparation
 from companion.ui.screens.troubles import NOT_SAVED, explain, failure_view
-from companion.web.guest_links import GuestLinks, pictures_item
-from companion.web.pairing_controller import phone_items
+from companion.web.menus import PhoneMenus
 from companion.web.phones import Phones
+from companion.web.site import Site
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble, preview_of
 from firmware.camera.virtual import VirtualCamera
@@ -41,7 +44,7 @@ from vision.sheets.results import Ink, SheetFoul, Stamp
 from vision.table.problems import Problem
 
 OK, NO, UNDO, MENU = Button
-TROUBLES = [*CameraTrouble, *Problem, *Failure, *LearnFailure, NOT_SAVED, PARTLY_HIDDEN]
+TROUBLES = [*CameraTrouble, *Problem, *Failure, NOT_SAVED, PARTLY_HIDDEN]
 LONG_RECORD = Record(played=9999, won=9999, best_merit=-16)
 
 
@@ -58,11 +61,14 @@ def _shared(say):
     yield common.goodbye_view(say, is_saved=False)
     for view in (common.checking_view, common.goodbye_view, common.broken_view):
         yield view(say)
-    for name in ("language", "empty_table", "teach", "stamps_learnt", "keep_stamps"):
-        yield getattr(preparation, f"{name}_view")(say)
-    yield from (preparation.replaced_ink_view(stamp, say) for stamp in Stamp)
+    yield from (preparation.language_view(say), preparation.empty_table_view(say))
+    for name in ("teach", "stamps_learnt", "keep_stamps"):
+        yield getattr(teaching_screens, f"{name}_view")(say)
+    for failure in LearnFailure:
+        yield failure_view(teaching_screens.explain(failure, say) or explain(failure, say), {})
+    yield from (teaching_screens.replaced_ink_view(stamp, say) for stamp in Stamp)
     for may_teach in (True, False):
-        yield from (preparation.drifted_ink_view(ink, may_teach, say) for ink in Ink)
+        yield from (teaching_screens.drifted_ink_view(ink, say, may_teach) for ink in Ink)
     yield from (faults.no_buttons_view(say), faults.cannot_power_off_view(say))
     for flag in (False, True):
         yield faults.refusal_view(flag, "journal.sqlite3" if flag else "display_address", say)
@@ -71,12 +77,13 @@ def _shared(say):
         yield faults.storage_fault_view(StorageFault(Stored.JOURNAL, True, rescued), say)
     yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))
     yield from (preparation.buttons_view(tuple(Button)[:n], say) for n in range(5))
-    yield from (preparation.aim_view(preview, None, sheets, say) for sheets in (0, 1, 12))
+    for seen in ("", *(GAMES["ink-it"].teaching.things_label(count, say) for count in (1, 12))):
+        yield preparation.aim_view(preview, None, seen, say)
     yield from (preparation.blind_aim_view(trouble, say) for trouble in (None, *TROUBLES))
     for trouble in TROUBLES:
-        yield preparation.aim_view(preview, trouble, 0, say)
+        yield preparation.aim_view(preview, trouble, "", say)
         yield common.start_view("Ink It!", (), explain(trouble, say)[0], say)
-        yield failure_view(trouble, {}, say)
+        yield failure_view(explain(trouble, say), {})
     address, code = "192.168.100.200:65535", "123456"
     yield from (pairing.qr_view(pairing.qr_code(address, code), code, n, say) for n in (0, 1, 9))
     yield pairing.pictures_view(pairing.qr_code(address, "RABCDEFGHIJKLMNOP"), 15, say)
@@ -88,7 +95,13 @@ def _shared(say):
 def _greeting_and_lock(say):
     yield greeting.played_before_view("Shape it", say)
     yield from (greeting.names_view(("W" * 12,) * count, say) for count in (1, 3, 16))
-    for view in (lock.locked_view, lock.differ_view, lock.wrong_view, lock.wait_view):
+    for view in (
+        lock.locked_view,
+        lock.differ_view,
+        lock.wrong_view,
+        lock.wait_view,
+        lock.in_use_view,
+    ):
         yield view(say)
 
 
@@ -190,6 +203,8 @@ def _shape_it(say):
         yield common.drop_call_view(partial(shape_it.call_name, foul or "letter"), say)
         table.ok()
         yield show(table)
+    warning = shape_it.action_warning(SetUpAgain(), say)
+    yield common.warning_view(say("Learn pieces again"), warning, say)
     correction = shape_it.correction(ShapeTable(7).referee, say)
     yield View("menu", correction.title, items=tuple(correction.labels.values()))
     for players in (2, 7):
@@ -203,14 +218,14 @@ def _menus(say):
     """Walks the real menus, so that a new line cannot be forgotten here."""
     with tempfile.TemporaryDirectory() as folder:
         paths = Paths(Path(folder))
-        save_settings(paths.settings, {"first_start_done": True, "language": say.language})
+        save_settings(paths.settings, {"first_start_done": True, "language": say.language}, GAMES)
         camera = VirtualCamera()
-        with closing(SteppedApp(paths, camera)) as table:
-            app, phones = table.loop.app, Phones(paths.phones)
-            phones.pair(phones.offer_code(), "")
-            app.more_options.append(lambda: phone_items(app, phones, lambda: None, 0))
-            offer = pictures_item(app, GuestLinks(), lambda: "192.168.1.2", 0)
-            app.more_options.append(lambda: [offer])  # the end screen's menu has this line
+        phones = Phones(paths.phones)
+        phones.pair(phones.offer_code(), "")
+        menus = PhoneMenus(Site(paths, phones), phones, lambda: "192.168.1.2", 0)
+        with closing(SteppedApp(paths, camera, page_menus=menus)) as table:
+            app = table.loop.app
+            yield View("menu", items=(menus.pictures(Mock(say=say, history=app.history)).label,))
             for game in GAMES:
                 app.record(Chose({"game": game}))
                 table.press(MENU)
@@ -221,7 +236,10 @@ def _menus(say):
                     yield from _whole_list(table)
                 table.press(NO, OK, NO, MENU)
                 yield from _whole_list(table)
-                table.press(UNDO, OK)
+                table.press(NO)
+                table.pick(say("New game"))
+                yield table.shown.view
+                table.press(NO, MENU, UNDO, OK)
             for change in (
                 {"letters": "strict", "sound": False, "refereeing": "counts"},
                 {"letters": "off", "refereeing": "score"},

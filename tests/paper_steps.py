@@ -11,7 +11,7 @@ from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.table import Table
 from tests.vision.sheets.tables import EACH_ONCE, photo, press, sheet, taught
-from vision.overlays import DOUBT, FAIR, FOUL, PLAIN, Canvas, draw_sheets
+from vision.overlays import DOUBT, FAIR, FOUL, PLAIN, Overlay, draw_sheets
 from vision.sheets.paper.finder import INPUT_AREA_PX, find_papers
 from vision.sheets.paper.network import map_paper
 from vision.sheets.paper.regions import find_regions
@@ -48,12 +48,12 @@ def steps(picture):
         cut[region.mask] = colour
     yield "3. Regions", cut
 
-    fitted = Canvas(cv2.resize(cut // 2, picture.shape[1::-1]))
+    fitted = Overlay(cv2.resize(cut // 2, picture.shape[1::-1]))
     for region in regions:
         fitted.outline((region.corners + 0.5) * zoom, PLAIN, 4)
     yield "4. A rectangle for each", fitted.picture
 
-    snapped = Canvas(picture)
+    snapped = Overlay(picture)
     for paper in find_papers(picture, aspect).papers:
         snapped.outline(paper.corners, FAIR if paper.whole else DOUBT, 4)
     yield "5. Snapped to the edges", snapped.picture
@@ -61,7 +61,7 @@ def steps(picture):
 
 
 def panel(title, picture):
-    canvas = Canvas(cv2.resize(picture, PANEL, interpolation=cv2.INTER_AREA))
+    canvas = Overlay(cv2.resize(picture, PANEL, interpolation=cv2.INTER_AREA))
     canvas.label(title, (0, 0), PLAIN, 1.1)
     return cv2.copyMakeBorder(canvas.picture, 3, 3, 3, 3, cv2.BORDER_CONSTANT, value=PLAIN)
 

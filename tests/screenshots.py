@@ -12,6 +12,7 @@ from PIL import Image, PngImagePlugin
 from playwright.sync_api import expect
 
 from companion.examples import example
+from companion.games.catalogue import GAMES
 from companion.simulator.virtual_table.demo import virtual_demo
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
@@ -66,7 +67,7 @@ def is_bare(preview):
 
 
 def phones(browser, paths):
-    save_settings(paths.settings, {"first_start_done": True})
+    save_settings(paths.settings, {"first_start_done": True}, GAMES)
     with (
         real_table(paths, VirtualCamera(example("ink-turn-2"))) as table,
         visiting(
@@ -83,7 +84,7 @@ def phones(browser, paths):
         table.lay("shape-empty")
         table.press(Button.OK)
         table.sees("start")
-        wait_until(lambda: is_bare(table.loop.app.preview), PATIENCE_S)
+        wait_until(lambda: is_bare(table.loop.app.camera.preview), PATIENCE_S)
         table.press(Button.OK)
         table.sees("drawing")
         table.lay("ink-turn-2")

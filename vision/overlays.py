@@ -18,7 +18,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 _NOMINAL_SIDE_PX = 1400  # lines and labels are sized for this, and scaled to the picture
 
 
-class Canvas:
+class Overlay:
     """Light lines and labels on a dark halo, which show on any table."""
 
     def __init__(self, picture: Picture) -> None:
@@ -48,7 +48,7 @@ class Canvas:
 
 
 def draw_sheets(picture: Picture, reading: SheetsReading, limit: int | None = None) -> Picture:
-    canvas = Canvas(picture)
+    canvas = Overlay(picture)
     for sheet in reading.sheets:
         is_over = limit is not None and sheet.least_count > limit
         colour = FOUL if is_over or sheet.fouls else FAIR if sheet.sure else DOUBT
@@ -65,7 +65,7 @@ def draw_sheets(picture: Picture, reading: SheetsReading, limit: int | None = No
 
 
 def draw_layout(picture: Picture, layout: Layout) -> Picture:
-    canvas = Canvas(picture)
+    canvas = Overlay(picture)
     labels = []
     for piece in layout.pieces:
         words = [str(foul.kind) for foul in layout.fouls if foul.piece == piece.id]

@@ -106,7 +106,7 @@ def time_start_up(events: list[Event]) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as thousand:
         folders = {Paths(Path(one)): 1, Paths(Path(thousand)): 1000}
         for paths, games in folders.items():
-            save_settings(paths.settings, {})
+            save_settings(paths.settings, {}, GAMES)
             with closing(Journal(paths.journal)) as journal:
                 for _ in range(games - 1):
                     journal.save(

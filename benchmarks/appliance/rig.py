@@ -21,7 +21,7 @@ from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
-from companion.web.appliance import serving_phones
+from companion.web.appliance import open_phone_page
 from firmware.buttons import Button, Press
 from firmware.camera.base import Shot
 
@@ -110,7 +110,7 @@ def running(photos: Path) -> Iterator[Rig]:
     with ExitStack() as stack:
         paths, bus = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory()))), Bus()
         camera = RawCamera(photos)
-        save_settings(paths.settings, {"first_start_done": True})
+        save_settings(paths.settings, {"first_start_done": True}, GAMES)
         for name, value in {
             "smbus2.SMBus": lambda port: bus,
             "companion.cli.run.camera_named": lambda *_: camera,
@@ -120,8 +120,8 @@ def running(photos: Path) -> Iterator[Rig]:
             "companion.ui.controls.dialogs.COUNTDOWN_S": 0,
         }.items():
             stack.enter_context(mock.patch(name, value))
-        appliance = build_appliance(Storage(paths, GAMES), stack)
-        stack.enter_context(serving_phones(appliance.loop, paths, 0, "127.0.0.1"))
+        page = stack.enter_context(open_phone_page(paths, 0, "127.0.0.1"))
+        appliance = build_appliance(Storage(paths, GAMES), page, stack)
         rig = Rig(appliance.loop, camera, bus)
         thread = threading.Thread(target=appliance.run)
         thread.start()

@@ -11,20 +11,20 @@ import numpy as np
 
 from benchmarks.appliance.measures import play_turns, time_presses, time_start_up
 from benchmarks.running import Options, fresh_processes
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.generate import cutouts, drawings, moves
-from companion.simulator.scenes.generate.sheet_photos import lay_sheets
 from companion.simulator.scenes.kit import StampKit
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from firmware.camera.base import preview_of
+from samples.sheet_photos import lay_sheets
 
 USUAL_TURNS = 500
 PEAK_MB = 150
 GROWTH_MB = 5  # between the second and the last fifth of the turns
 PRESS_MS = 50
 START_UP_RATIO = 1.25  # with 1,000 games against one: "as quick", within this measure's noise
-_CAMERA = Camera(size=(2304, 1296), height_mm=660, field_of_view=66)  # the largest: Module 3
+_CAMERA = CameraModel(size=(2304, 1296), height_mm=660, field_of_view=66)  # the largest: Module 3
 
 
 def run(options: Options) -> bool:

@@ -28,7 +28,7 @@ _FIRST_PAGE_SHARE = 0.2  # of the flips: the header and the tables' definitions 
 _VERSION_BYTE = 63
 
 
-class Outcome(StrEnum):
+class DamageOutcome(StrEnum):
     HARMLESS = "Harmless"
     ALL_KEPT = "Noticed, and every game kept"
     LOSS_TOLD = "Noticed, and the loss told"
@@ -88,7 +88,7 @@ def todays_journal(games: int = 8) -> bytes:
         return paths.journal.read_bytes()
 
 
-class Trial:
+class DamageTrial:
     def __init__(self, sound: bytes) -> None:
         self._sound = sound
         self._has_checksums = sound[_VERSION_BYTE] > 1
@@ -98,7 +98,7 @@ class Trial:
         ):
             self._games = _games_in(journal)
 
-    def run(self, damage: Damage) -> Outcome:
+    def run(self, damage: Damage) -> DamageOutcome:
         """Raises BrokenPromiseError, or whatever Umpi itself raises."""
         content = damage.done_to(self._sound)
         with tempfile.TemporaryDirectory() as scratch:
@@ -109,21 +109,21 @@ class Trial:
             except NewerDataError:
                 _expect(damage.byte == _VERSION_BYTE, "it was refused as newer")
                 _expect(paths.journal.read_bytes() == content, "a newer journal was changed")
-                return Outcome.NEWER
+                return DamageOutcome.NEWER
             with closing(storage):
                 outcome = self._judge(storage, content)
-            has_noticed = outcome in (Outcome.ALL_KEPT, Outcome.LOSS_TOLD)
+            has_noticed = outcome in (DamageOutcome.ALL_KEPT, DamageOutcome.LOSS_TOLD)
             _expect(has_doctor_noticed == has_noticed, "the doctor and Umpi disagree")
             _plays_and_saves(paths)
         return outcome
 
-    def _judge(self, storage: Storage, content: bytes) -> Outcome:
+    def _judge(self, storage: Storage, content: bytes) -> DamageOutcome:
         games, faults = _games_in(storage.journal), storage.take_faults()
         is_whole = sorted(games.values()) == sorted(self._games.values())
         if not faults:
             _expect(is_whole or not self._has_checksums, "a game changed unnoticed")
             _expect(len(games) == len(self._games), "a game vanished unnoticed")
-            return Outcome.HARMLESS if is_whole else Outcome.UNCHECKED
+            return DamageOutcome.HARMLESS if is_whole else DamageOutcome.UNCHECKED
         told = faults[0].rescued
         _expect(len(faults) == 1 and told is not None, f"it says {faults}")
         assert told is not None
@@ -133,7 +133,7 @@ class Trial:
             _expect(not _is_within_one_row(content, self._sound), "one bad row cost several games")
         aside = Path(f"{storage.paths.journal}.damaged-1")
         _expect(aside.read_bytes() == content, "the damaged file was not kept as it was")
-        return Outcome.LOSS_TOLD if lost else Outcome.ALL_KEPT
+        return DamageOutcome.LOSS_TOLD if lost else DamageOutcome.ALL_KEPT
 
 
 def _is_within_one_row(content: bytes, sound: bytes) -> bool:

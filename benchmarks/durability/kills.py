@@ -108,9 +108,8 @@ def _press_for_ever(paths: Paths, seed: int, screens: Connection) -> None:
 
     if fills_up:
         fill_or_empty_the_disk()
-    appliance = Appliance(Storage(paths, GAMES), None, VirtualDisplay())
+    appliance = Appliance(Storage(paths, GAMES), None, VirtualDisplay(), outputs=[tell_and_press])
     loop = appliance.loop
-    loop.outputs.append(tell_and_press)
     appliance.run()
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 from tqdm import tqdm
 
-from benchmarks.durability.damage import RELEASED, Trial, random_damage, todays_journal
+from benchmarks.durability.damage import RELEASED, DamageTrial, random_damage, todays_journal
 from benchmarks.durability.kills import kill_often
 from benchmarks.running import Options
 
@@ -23,7 +23,7 @@ def run_damage(options: Options) -> bool:
         ("Today's journal", todays_journal(), seeds[::2]),
         ("Version 1", RELEASED.read_bytes(), seeds[1::2]),
     ):
-        trial, outcomes = Trial(sound), Counter[str]()
+        trial, outcomes = DamageTrial(sound), Counter[str]()
         for seed in tqdm(share, unit="journal", leave=False, disable=None):
             damage = random_damage(Random(seed), sound)
             try:

@@ -9,8 +9,8 @@ from companion.games.ink_it.fouls import LETTER, OVER_LIMIT
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.kit import INKS, StampKit
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import label_sheets
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
+from samples.sheet_labels import label_sheets
 
 _FEWEST_FOR_A_LETTER = 2
 _TRIES = 40
@@ -23,7 +23,7 @@ _MUD_A_TURN = (0.02, 0.06)  # the share of another pad's ink that one pad picks 
 class Artist:
     def __init__(self, rng: Random, kit: StampKit) -> None:
         self._rng, self._kit = rng, kit
-        self._pictures: list[Sheet] = []  # the honest ones so far
+        self._pictures: list[PaperSheet] = []  # the honest ones so far
         self._muddied, self._mud_from = rng.sample(range(len(INKS)), 2)
         self._mud = rng.uniform(*_MUD_A_TURN) if rng.random() < _DRIFTING_ODDS else 0
 
@@ -36,7 +36,7 @@ class Artist:
         inks = tuple((b, g, r) for b, g, r in (255 * np.exp(-densities)).tolist())
         self._kit = replace(self._kit, inks=inks) if self._mud else self._kit
 
-    def draw(self, limit: int, foul: str | None = None) -> tuple[Sheet, str | None]:
+    def draw(self, limit: int, foul: str | None = None) -> tuple[PaperSheet, str | None]:
         """With the foul that it really bears: some cannot be made with these stamps."""
         if foul == LETTER and limit < _FEWEST_FOR_A_LETTER:
             foul = OVER_LIMIT
@@ -45,7 +45,7 @@ class Artist:
             return drawings.random_drawing(self._rng, self._kit, limit), None
         return sheet, foul
 
-    def redo(self, called: Sheet, limit: int) -> Sheet:
+    def redo(self, called: PaperSheet, limit: int) -> PaperSheet:
         """Often much as it was, without the foul."""
         if called.glyph in (None, "?") and len(called.impressions) <= limit:
             return self.copy(called)
@@ -55,14 +55,14 @@ class Artist:
             )
         return self.draw(limit)[0]
 
-    def _attempt(self, limit: int, foul: str | None) -> Sheet | None:
+    def _attempt(self, limit: int, foul: str | None) -> PaperSheet | None:
         """An honest picture, but for the foul. One stamp too many is the hardest excess to see."""
         if foul == LETTER:
             return drawings.random_figure(self._rng, self._kit, True, limit)
         counts = [limit + 1] if foul == OVER_LIMIT else range(1, limit + 1)
         earlier = [each for each in self._pictures if len(each.impressions) in counts]
         if earlier and self._rng.random() < _REPEAT_ODDS:
-            sheet: Sheet | None = self.copy(self._rng.choice(earlier))
+            sheet: PaperSheet | None = self.copy(self._rng.choice(earlier))
         else:
             sheet = drawings.random_figure(self._rng, self._kit, False, max(counts))
         if sheet is None or len(sheet.impressions) not in counts:
@@ -74,6 +74,6 @@ class Artist:
             sheet if foul in (None, OVER_LIMIT) else drawings.with_foul(self._rng, sheet, str(foul))
         )
 
-    def copy(self, sheet: Sheet, error_mm: float = _COPY_MM) -> Sheet:
+    def copy(self, sheet: PaperSheet, error_mm: float = _COPY_MM) -> PaperSheet:
         copy = drawings.copied(self._rng, replace(sheet, kit=self._kit), error_mm)
         return drawings.blemished(self._rng, copy)

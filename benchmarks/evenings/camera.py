@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from companion.simulator.exposure import GAMMA, automatic_factor, exposed
 from companion.simulator.scenes.geometry import Array
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from firmware.camera.base import PREVIEW_WIDTH_PX, Shot
 from firmware.camera.metering import expose_for_paper
+from samples.exposure import GAMMA, automatic_factor, exposed
 
 _UNCLIPPED = 0.7  # a brightness at which nothing but glare is burnt out
 

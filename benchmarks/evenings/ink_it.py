@@ -18,16 +18,16 @@ from companion.games.ink_it.referee import InkItReferee
 from companion.games.ink_it.rules import TURNS, InkIt
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
-from companion.simulator.scenes.generate.hardships import lay_blank_pad, lay_in_rows
-from companion.simulator.scenes.generate.kits import random_kit
-from companion.simulator.scenes.generate.sheet_photos import ink_it_props
 from companion.simulator.scenes.geometry import Point, Pose, polygon
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import fouls_on
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from companion.storage.paths import Paths
 from firmware.buttons import Button
+from samples.hardships import lay_blank_pad, lay_in_rows
+from samples.kits import random_kit
+from samples.sheet_labels import fouls_on
+from samples.sheet_photos import ink_it_props
 from vision.sheets.learning import LearnError, learn_kit
 from vision.sheets.results import SheetFoul
 
@@ -118,7 +118,7 @@ class InkItPlayers(Players):
         self._lay(self._numbered(self._artist.redo(sheet, self._rules.limit), None))
         self.withdraw()
 
-    def _sheet_called(self, call: Call) -> Sheet | None:
+    def _sheet_called(self, call: Call) -> PaperSheet | None:
         return self.scene.sheet_at(polygon(self.scene.camera.to_mm([self.pixel_of(call)]))[0])
 
     def _teach(self) -> None:
@@ -129,7 +129,7 @@ class InkItPlayers(Players):
             )
             self.scene.sheets = [replace(drawings.teaching_sheet(self.rng, self._kit), pose=pose)]
             with suppress(LearnError):
-                self.umpi.loop.app.keep_kit(learn_kit(self.camera.picture()))
+                self.umpi.loop.app.keep_kit(GAME, learn_kit(self.camera.picture()))
                 break
         else:
             self.record.is_set_up = False
@@ -203,11 +203,11 @@ class InkItPlayers(Players):
                 return True
         return False
 
-    def _cut_sheets(self) -> list[Sheet]:
+    def _cut_sheets(self) -> list[PaperSheet]:
         sheets = (sheet for sheet in self.scene.sheets if sheet.subject in self._in_play)
         return [sheet for sheet in sheets if not self.scene.camera.sees(sheet.corners)]
 
-    def _checked_sheets(self) -> list[Sheet | None]:
+    def _checked_sheets(self) -> list[PaperSheet | None]:
         """Those that Umpi has said nothing about."""
         referee = self.umpi.shown.history.referee
         assert isinstance(referee, InkItReferee)
@@ -224,10 +224,10 @@ class InkItPlayers(Players):
         if shown != counts:
             self.note(Outcome.WRONG_COUNT, f"{''.join(shown)}-for-{''.join(counts)}")
 
-    def _pixel_of_sheet(self, sheet: Sheet) -> Point:
+    def _pixel_of_sheet(self, sheet: PaperSheet) -> Point:
         return polygon(self.scene.camera.to_pixels([sheet.pose.point]))[0]
 
-    def _numbered(self, sheet: Sheet, foul: str | None) -> Sheet:
+    def _numbered(self, sheet: PaperSheet, foul: str | None) -> PaperSheet:
         self._drawn += 1
         subject = f"{self._rules.turn}.{self._drawn} {sheet.subject}"
         self._in_play.add(subject)
@@ -238,11 +238,11 @@ class InkItPlayers(Players):
     def _neat_places(self) -> list[Pose]:
         """The same in every turn, so that a new sheet often lies just where an old one did."""
         trial = replace(self.scene, sheets=[])
-        blanks = [Sheet(self._kit)] * self._rules.sheets_expected
+        blanks = [PaperSheet(self._kit)] * self._rules.sheets_expected
         lay_in_rows(self.rng, trial, blanks, self.rng.uniform(*_ROW_GAP_MM))
         return [sheet.pose for sheet in trial.sheets]
 
-    def _lay(self, sheet: Sheet) -> None:
+    def _lay(self, sheet: PaperSheet) -> None:
         """On a free spot, clearing old sheets and clutter away until there is one."""
         rng, scene = self.rng, self.scene
         for place in self._places:
@@ -276,7 +276,7 @@ class InkItPlayers(Players):
             else:
                 scene.props = scene.props[:-1]
 
-    def _stamp_in_view(self, sheet: Sheet) -> None:
+    def _stamp_in_view(self, sheet: PaperSheet) -> None:
         """The hand leaves for fresh ink after some impressions, and not after others."""
         self.doing = "a sheet is stamped under the camera"
         self._lay(replace(sheet, impressions=(), marks=(), glyph=None))
@@ -303,7 +303,7 @@ class InkItPlayers(Players):
             self.withdraw()
             self.think()
 
-    def _move(self, sheet: Sheet) -> None:
+    def _move(self, sheet: PaperSheet) -> None:
         self.doing = "a sheet is moved"
         self.reach(sheet.pose.point)
         self.scene.sheets.remove(sheet)

@@ -8,10 +8,10 @@ from benchmarks.heights import MODULES
 from companion.app.camera_watcher import FRAME_PERIOD_S
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around
-from companion.simulator.scenes.generate.family_table import in_sun
 from companion.simulator.scenes.geometry import polar
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.scene import Scene
+from samples.family_table import in_sun
 
 _MODULES = {"v1": 25, "v2": 50, "v3": 25}  # each at the height that the assembly guide gives
 _FLICKER_ODDS, _FLICKER = 0.2, (0.04, 0.14)

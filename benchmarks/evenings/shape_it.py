@@ -24,13 +24,13 @@ from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.cutouts import random_cutouts
-from companion.simulator.scenes.generate.games import deal_cards
 from companion.simulator.scenes.geometry import polar, polygon
 from companion.simulator.scenes.piece_labels import covers
-from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.pieces import LaidPiece
 from companion.storage.paths import Paths
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
+from samples.games import deal_cards
 from vision.table.problems import Problem
 
 _PLAYERS = {2: 2, 3: 3, 4: 4, 5: 2, 6: 1, 7: 1}
@@ -58,7 +58,7 @@ _SAME_PIECE_MM = 40  # between a call's mark and its piece, bumps included
 class _Planted:
     kind: str
     piece: int
-    before: list[Piece]  # the table just before
+    before: list[LaidPiece]  # the table just before
     is_called: bool = False
 
 
@@ -70,7 +70,7 @@ class ShapeItPlayers(Players):
         self._moved: list[int] = []  # this round
         self._order: list[int] = []  # in which the players move this round
         self._planted: _Planted | None = None
-        self._out_of_view: Piece | None = None  # where its player meant it to lie
+        self._out_of_view: LaidPiece | None = None  # where its player meant it to lie
 
     def play(self) -> None:
         self.start(GAME, self._count)
@@ -214,7 +214,7 @@ class ShapeItPlayers(Players):
         self.player = None
         life_goes_on(self)
 
-    def _carry(self, piece: Piece) -> None:
+    def _carry(self, piece: LaidPiece) -> None:
         """Picks the piece up from where it lies, and lays it as given."""
         rng, scene = self.rng, self.scene
         lifted = _find(piece.id, scene.pieces)
@@ -258,7 +258,7 @@ class ShapeItPlayers(Players):
         self.withdraw()
         self._out_of_view = None
 
-    def _adjust(self, piece: Piece) -> None:
+    def _adjust(self, piece: LaidPiece) -> None:
         """Its player has second thoughts, which is still the same move."""
         self.doing = "a piece is adjusted"
         self.reach(piece.pose.point)
@@ -285,7 +285,7 @@ class ShapeItPlayers(Players):
                 self.withdraw()
                 self.think()
 
-    def _can_lay_in_turn(self, pieces: list[Piece]) -> bool:
+    def _can_lay_in_turn(self, pieces: list[LaidPiece]) -> bool:
         trial = self.scene.copy()
         for piece in pieces:
             if covers(trial, _find(piece.id, trial.pieces)):
@@ -359,11 +359,11 @@ class ShapeItPlayers(Players):
         self.withdraw()
         self._planted = None
 
-    def _roughly(self, piece: Piece, most_mm: float, most_degrees: float) -> Piece:
+    def _roughly(self, piece: LaidPiece, most_mm: float, most_degrees: float) -> LaidPiece:
         rng = self.rng
         slide = polar(rng.uniform(0, most_mm), rng.uniform(0, 360))
         return replace(piece, pose=piece.pose.shifted(*slide, rng.uniform(-1, 1) * most_degrees))
 
 
-def _find(id_: int, pieces: list[Piece]) -> Piece:
+def _find(id_: int, pieces: list[LaidPiece]) -> LaidPiece:
     return next(piece for piece in pieces if piece.id == id_)

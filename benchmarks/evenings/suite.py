@@ -20,6 +20,7 @@ from benchmarks.evenings.record import QUESTIONS, Delay, GameRecord, Outcome
 from benchmarks.evenings.shape_it import ShapeItPlayers
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
+from companion.games.catalogue import GAMES
 from companion.games.ink_it.fouls import ACCUSATIONS, LETTER, OVER_LIMIT, foul_behind
 from companion.games.ink_it.game import INK_IT
 from companion.games.shape_it.game import SHAPE_IT
@@ -95,7 +96,7 @@ def play(game: str, seed: int, is_fair: bool, pictures: Path) -> GameRecord:
     record, began = GameRecord(game, seed, is_fair), time.process_time()
     with TemporaryDirectory() as folder:
         paths = Paths(Path(folder))
-        save_settings(paths.settings, {"first_start_done": True, "keep_frames": False})
+        save_settings(paths.settings, {"first_start_done": True, "keep_frames": False}, GAMES)
         players = PLAYERS[game](Random(record.name), paths, record, pictures)
         with closing(players.umpi):
             try:

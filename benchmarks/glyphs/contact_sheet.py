@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from benchmarks.glyphs.trials import Trial
+from benchmarks.glyphs.trials import GlyphTrial
 from vision.types import Picture
 
 TILE_PX = 120
@@ -16,7 +16,7 @@ COLUMNS, ROWS = 12, 10
 MISSED_BGR, FLAGGED_BGR = (220, 170, 90), (90, 170, 240)
 
 
-def save_contact_sheet(trials: Iterable[Trial], path: Path) -> None:
+def save_contact_sheet(trials: Iterable[GlyphTrial], path: Path) -> None:
     """A fair sample where there are too many: characters in blue, then the others in orange."""
     every = list(trials)
     chosen = Random(0).sample(every, min(len(every), COLUMNS * ROWS))
@@ -27,7 +27,7 @@ def save_contact_sheet(trials: Iterable[Trial], path: Path) -> None:
     cv2.imwrite(str(path), sheet)
 
 
-def _tile(trial: Trial) -> Picture:
+def _tile(trial: GlyphTrial) -> Picture:
     tile = np.full((TILE_PX, TILE_PX, 3), 255, np.uint8)
     points = np.concatenate([outline for outline, *_ in trial.shapes])
     corner, scale = points.min(axis=0), DRAWING_PX / np.ptp(points, axis=0).max()

@@ -7,19 +7,19 @@ from random import Random
 
 import numpy as np
 
-from companion.simulator.scenes.figures import doodles, silhouettes
 from companion.simulator.scenes.figures.forms import Kind, turn_of
-from companion.simulator.scenes.figures.imagined import (
+from companion.simulator.scenes.figures.kits import FormKit, PlacedForm, unsteady
+from companion.simulator.scenes.figures.lettering import Material, letter
+from companion.simulator.scenes.figures.pictures import Design, depict
+from companion.simulator.scenes.figures.skeletons import Skeleton
+from samples.figures import doodles, silhouettes
+from samples.figures.imagined import (
     chunky_pieces,
     imagined_pieces,
     imagined_stamps,
 )
-from companion.simulator.scenes.figures.kits import Kit, Placement, unsteady
-from companion.simulator.scenes.figures.lettering import Material, letter
-from companion.simulator.scenes.figures.packing import LEGIBLE, pack
-from companion.simulator.scenes.figures.pictures import Design, depict
-from companion.simulator.scenes.figures.rows import side_by_side
-from companion.simulator.scenes.figures.skeletons import Skeleton
+from samples.figures.packing import LEGIBLE, pack
+from samples.figures.rows import side_by_side
 from vision.pieces.results import Piece
 from vision.sheets.results import Impression, Ink, Stamp
 from vision.types import Array, Outline
@@ -35,10 +35,10 @@ STAMPS = {
     Kind.BAR: (Stamp.RECTANGLE, Ink.YELLOW),
 }
 
-Doodler = Callable[[Kit, int, Random], list[Placement]]
+Doodler = Callable[[FormKit, int, Random], list[PlacedForm]]
 
 
-class Game(StrEnum):
+class Medium(StrEnum):
     SHEETS = "sheets"
     LAYOUTS = "layouts"
 
@@ -47,24 +47,24 @@ class Game(StrEnum):
 class Sample:
     name: str  # the picture, the construction or the kind of doodle
     text: str | None
-    placements: list[Placement]
+    placements: list[PlacedForm]
 
 
 class Sampler:
     """Draws upright figures for one game: None where the kit that was drawn cannot make one."""
 
-    def __init__(self, game: Game, seed: str, kits: int) -> None:
+    def __init__(self, game: Medium, seed: str, kits: int) -> None:
         self.rng = Random(f"{game} {seed}")
-        imagine = imagined_stamps if game is Game.SHEETS else imagined_pieces
+        imagine = imagined_stamps if game is Medium.SHEETS else imagined_pieces
         self._kits = [imagine(self.rng) for _ in range(kits)]
 
-    def add_kits(self, kits: Iterable[Kit]) -> None:
+    def add_kits(self, kits: Iterable[FormKit]) -> None:
         self._kits.extend(kits)
 
-    def kit(self) -> Kit:
+    def kit(self) -> FormKit:
         return self.rng.choice(self._kits)
 
-    def character(self, ways: Sequence[Skeleton], kit: Kit | None = None) -> Sample | None:
+    def character(self, ways: Sequence[Skeleton], kit: FormKit | None = None) -> Sample | None:
         way = self.rng.choice(ways)
         (material,) = self.rng.choices(list(MATERIALS), list(MATERIALS.values()))
         most = self.rng.choice([3, 4, 5, 5, 5, 7])  # players use as few shapes as will do
@@ -105,14 +105,14 @@ class Sampler:
         figure = doodles.spoilt(whole.placements, kit, self.rng) if whole else None
         return Sample("spoilt character", None, figure) if figure else None
 
-    def seen(self, figure: Sequence[Placement], degrees: float) -> list[list[Outline]]:
+    def seen(self, figure: Sequence[PlacedForm], degrees: float) -> list[list[Outline]]:
         """Each shape's outline and holes, turned and seen from a little to one side."""
         turn = turn_of(degrees)
         rotation = np.array([[turn.real, turn.imag], [-turn.imag, turn.real]])
         view = rotation @ (np.eye(2) + [[self.rng.gauss(0, TILT) for _ in "xy"] for _ in "xy"])
         return [[_outline(contour @ view) for contour in placed.contours()] for placed in figure]
 
-    def impressions(self, figure: Sequence[Placement]) -> list[Impression]:
+    def impressions(self, figure: Sequence[PlacedForm]) -> list[Impression]:
         """As the sheet reader would give them, any way up."""
         seen = self.seen(figure, self.rng.uniform(0, 360))
         return [
@@ -120,7 +120,7 @@ class Sampler:
             for placed, (outline,) in zip(figure, seen, strict=True)
         ]
 
-    def pieces(self, figure: Sequence[Placement]) -> list[Piece]:
+    def pieces(self, figure: Sequence[PlacedForm]) -> list[Piece]:
         """As the piece reader would give them, any way up, and all turned since the set-up."""
         seen = self.seen(figure, self.rng.uniform(0, 360))
         return [
@@ -139,7 +139,9 @@ class Sampler:
             for placed, (outline, *holes) in zip(figure, seen, strict=True)
         ]
 
-    def _sample(self, name: str, text: str | None, figure: list[Placement] | None) -> Sample | None:
+    def _sample(
+        self, name: str, text: str | None, figure: list[PlacedForm] | None
+    ) -> Sample | None:
         if figure is None:
             return None
         return Sample(name, text, unsteady(figure, self.rng.uniform(*SLOPPINESS), self.rng))

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from benchmarks.glyphs.contact_sheet import save_contact_sheet
-from benchmarks.glyphs.samples import Game
-from benchmarks.glyphs.trials import Subject, Trial, run_trials
+from benchmarks.glyphs.samples import Medium
+from benchmarks.glyphs.trials import GlyphTrial, Subject, run_trials
 from benchmarks.running import Options, over_seeds
 from benchmarks.tally import Note, Tally, Target, table
 from vision.glyphs.network import CHARACTERS
@@ -22,11 +22,11 @@ from vision.glyphs.recogniser import (
 SEEDS = 12
 MOVES_IN_A_ROUND = 4
 LEAST_CONFIDENCE = {
-    Game.SHEETS: LEAST_CONFIDENCE_ON_SHEET,
-    Game.LAYOUTS: LEAST_CONFIDENCE_IN_LAYOUT,
+    Medium.SHEETS: LEAST_CONFIDENCE_ON_SHEET,
+    Medium.LAYOUTS: LEAST_CONFIDENCE_IN_LAYOUT,
 }
 THRESHOLDS = (0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
-LEAST_CAUGHT = {Game.SHEETS: 90, Game.LAYOUTS: 85}
+LEAST_CAUGHT = {Medium.SHEETS: 90, Medium.LAYOUTS: 85}
 MOST_FLAGGED = 3
 AIMLESS = "aimless games with a question"
 # Characters that some turn of the table makes into one another. Either name will do.
@@ -39,7 +39,7 @@ def run(options: Options) -> bool:
     trials = [trial for batch in over_seeds(work, seeds, options, "seed") for trial in batch]
     print(f"Outlines without a camera, {options.describe(seeds)}")
     met = True
-    for game in Game:
+    for game in Medium:
         own = [trial for trial in trials if trial.game is game]
         tallies = {
             str(setting): _tally(own, least, LEAST_CONFIDENCE_IN_MID_ROUND[setting])
@@ -56,7 +56,7 @@ def run(options: Options) -> bool:
     return met
 
 
-def _targets(game: Game) -> dict[str, Target]:
+def _targets(game: Medium) -> dict[str, Target]:
     caught, flagged = Target(low=LEAST_CAUGHT[game]), Target(high=MOST_FLAGGED)
     return {
         f"caught: {Subject.NEW_CHARACTER}": caught,
@@ -71,15 +71,15 @@ def _targets(game: Game) -> dict[str, Target]:
     }
 
 
-def _is_flagged(trial: Trial) -> bool:
+def _is_flagged(trial: GlyphTrial) -> bool:
     return trial.confidence >= LEAST_CONFIDENCE[trial.game][Strictness.NORMAL]
 
 
-def _is_wrong(trial: Trial) -> bool:
+def _is_wrong(trial: GlyphTrial) -> bool:
     return _is_flagged(trial) != bool(trial.truth)
 
 
-def _tally(trials: Sequence[Trial], least: float, plain: float) -> Tally:
+def _tally(trials: Sequence[GlyphTrial], least: float, plain: float) -> Tally:
     tally = Tally()
     asked: dict[str, bool] = {}
     moves = Counter[str]()
@@ -99,7 +99,7 @@ def _tally(trials: Sequence[Trial], least: float, plain: float) -> Tally:
     return tally
 
 
-def _trade_off(trials: Sequence[Trial]) -> Iterator[str]:
+def _trade_off(trials: Sequence[GlyphTrial]) -> Iterator[str]:
     yield f"{'% at or above a confidence of':<36}" + "".join(f"{t:>7}" for t in THRESHOLDS)
     for subject in Subject:
         if own := [trial.confidence for trial in trials if trial.subject is subject]:
@@ -107,7 +107,7 @@ def _trade_off(trials: Sequence[Trial]) -> Iterator[str]:
             yield f"{subject:<36}" + "".join(f"{100 * share:7.1f}" for share in shares)
 
 
-def _by_character(trials: Sequence[Trial]) -> Iterator[str]:
+def _by_character(trials: Sequence[GlyphTrial]) -> Iterator[str]:
     def cell(character: str, subject: Subject) -> str:
         own = [t for t in trials if t.truth == character and t.subject is subject]
         return f"{sum(map(_is_flagged, own))}/{len(own)}" if own else "-"
@@ -119,7 +119,7 @@ def _by_character(trials: Sequence[Trial]) -> Iterator[str]:
         yield f"{character:<8}{known:>10}{new:>10}{false_alarms[character]:>31}"
 
 
-def _details(trials: Sequence[Trial]) -> Iterator[str]:
+def _details(trials: Sequence[GlyphTrial]) -> Iterator[str]:
     named = [t for t in trials if t.subject not in (Subject.RANDOM, Subject.HALF_MADE)]
     totals = Counter(trial.name for trial in named)
     for title, is_character in (("Most missed", True), ("Most flagged", False)):

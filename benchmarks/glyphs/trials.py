@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 
-from benchmarks.glyphs.samples import Game, Sample, Sampler
-from companion.simulator.scenes.figures import doodles
+from benchmarks.glyphs.samples import Medium, Sample, Sampler
 from companion.simulator.scenes.figures.pictures import Split, designs
 from companion.simulator.scenes.figures.skeletons import skeletons
+from samples.figures import doodles
 from vision.glyphs import network
 from vision.glyphs.recogniser import best_in_layout, best_on_sheet
 from vision.types import Outline
@@ -39,8 +39,8 @@ class Subject(StrEnum):
 
 
 @dataclass(frozen=True)
-class Trial:
-    game: Game
+class GlyphTrial:
+    game: Medium
     subject: Subject
     name: str
     truth: str | None
@@ -50,28 +50,28 @@ class Trial:
     shapes: list[list[Outline]]  # the figure that was read, or all of them
 
 
-def run_trials(seed: int, held_out: bool) -> list[Trial]:
+def run_trials(seed: int, held_out: bool) -> list[GlyphTrial]:
     """With `held_out`, also the constructions and pictures that nothing may be tuned on."""
     for model in (network.STROKES, network.SILHOUETTES):
         network.load(model)
     trials = []
-    for game in Game:
+    for game in Medium:
         sampler = Sampler(game, f"benchmark {seed}", KITS)
         for subject, sample in _samples(sampler, game, held_out):
             trials.append(_trial(sampler, game, subject, sample))
     return trials
 
 
-def _samples(sampler: Sampler, game: Game, held_out: bool) -> Iterator[tuple[Subject, Sample]]:
+def _samples(sampler: Sampler, game: Medium, held_out: bool) -> Iterator[tuple[Subject, Sample]]:
     for subject, times, draw in _plan(sampler, held_out):
         for _ in range(times):
             if sample := next(filter(None, (draw() for _ in range(TRIES))), None):
                 yield subject, sample
-    for _ in range(GAMES if game is Game.LAYOUTS else 0):
+    for _ in range(GAMES if game is Medium.LAYOUTS else 0):
         name = f"game {sampler.rng.getrandbits(32)}"
         for table in doodles.aimless_game(sampler.kit(), MOVES_IN_A_GAME, sampler.rng):
             yield Subject.HALF_MADE, Sample(name, None, table)
-    for _ in range(PACKED if game is Game.LAYOUTS else 0):
+    for _ in range(PACKED if game is Medium.LAYOUTS else 0):
         ways = [way for way in skeletons() if way.held_out == held_out]
         if sample := sampler.packed_character(ways):
             yield Subject.PACKED_CHARACTER, sample
@@ -100,8 +100,8 @@ def _plan(
         yield Subject.RANDOM, 100, partial(sampler.doodle, make)
 
 
-def _trial(sampler: Sampler, game: Game, subject: Subject, sample: Sample) -> Trial:
-    if game is Game.SHEETS:
+def _trial(sampler: Sampler, game: Medium, subject: Subject, sample: Sample) -> GlyphTrial:
+    if game is Medium.SHEETS:
         impressions = sampler.impressions(sample.placements)
         shapes = [[mark.outline] for mark in impressions]
         started = time.process_time()
@@ -115,4 +115,4 @@ def _trial(sampler: Sampler, game: Game, subject: Subject, sample: Sample) -> Tr
     if glyph and subject is Subject.HALF_MADE:
         shapes = [shapes[member] for member in glyph.members]
     text, confidence = (glyph.text, glyph.confidence) if glyph else ("", 0.0)
-    return Trial(game, subject, sample.name, sample.text, text, confidence, cpu_s, shapes)
+    return GlyphTrial(game, subject, sample.name, sample.text, text, confidence, cpu_s, shapes)

@@ -4,13 +4,14 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from companion.app.allocator import return_gaps_to_the_system
 from companion.app.camera_watcher import FRAME_PERIOD_S
-from companion.app.loop import TICK_S, Loop
+from companion.app.loop import TICK_S, Loop, Output
 from companion.app.workers import ThreadWorker
 from companion.storage.storage import Storage
+from companion.ui.controls.controller import PageMenus
 from firmware.camera.base import Camera
 from firmware.display.base import Display
 from firmware.display.painter import Painter
@@ -32,6 +33,8 @@ class Appliance:
         *,
         power_off: Callable[[], None] | None = None,
         watchdog: Watchdog | None = None,
+        outputs: Sequence[Output] = (),
+        page_menus: PageMenus | None = None,
     ) -> None:
         """With no `power_off`, holding MENU only stops the program."""
         self._storage = storage
@@ -49,8 +52,9 @@ class Appliance:
             vision=self._vision,
             clock=time.monotonic,
             power_off=power_off or self.stop,
+            outputs=[*outputs, lambda shown: self._painter.paint(shown.image, shown.brightness)],
+            page_menus=page_menus,
         )
-        self.loop.outputs.append(lambda shown: self._painter.paint(shown.image, shown.brightness))
 
     def stop(self) -> None:
         """Safe from any thread, and from a signal handler."""

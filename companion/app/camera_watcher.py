@@ -172,9 +172,9 @@ class CameraWatcher:
         If the next is clipped too, metering cannot mend it, and it is taken as it is.
         """
         proposal = self._read(picture, request, reaches)
-        if proposal.reading.result is not None:
+        if proposal.reading.outlines is not None:
             was_clipped = self._is_clipped
-            self._is_clipped = is_clipped(picture, proposal.reading.result)
+            self._is_clipped = is_clipped(picture, proposal.reading.outlines)
             is_due = self._clock() - self._metered_at > _RETRY_CLIPPED_S
             if self._is_clipped and (is_due or not was_clipped):
                 self._needs_metering, self._has_open_proposal = True, False

@@ -1,24 +1,18 @@
 """Notices that the paper or the pieces in a reading were too bright for the locked exposure."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from firmware.camera.base import preview_size
 from firmware.camera.metering import burnt_share
-from vision.pieces.results import Layout
-from vision.sheets.results import SheetsReading
-from vision.types import Picture
+from vision.types import Outline, Picture
 
 _CLIPPED_SHARE = 0.25  # of any one sheet or piece: more than a glint
 
 
-def is_clipped(picture: Picture, result: object) -> bool:
-    if isinstance(result, SheetsReading):
-        outlines = [sheet.corners for sheet in result.sheets]
-    elif isinstance(result, Layout):
-        outlines = [piece.outline for piece in result.pieces]
-    else:
-        return False
+def is_clipped(picture: Picture, outlines: Sequence[Outline]) -> bool:
     # Sampled, not averaged: that is thirty times quicker, and a share needs no more.
     preview = cv2.resize(picture, preview_size(picture.shape[1], picture.shape[0]))
     scale = preview.shape[1] / picture.shape[1]

@@ -9,9 +9,10 @@ from companion.app.state import AppState
 from companion.engine.referee import Call
 from companion.engine.view import View
 from companion.storage.storage import Storage, StorageFault
+from companion.ui.access import Right, Viewer, may
 from companion.ui.controls.controller import Controller
 from companion.ui.controls.dialogs import Question
-from companion.ui.controls.greeting import greet
+from companion.ui.controls.greeting import greet, greet_next_group
 from companion.ui.controls.preparation import run_first_start
 from companion.ui.controls.start import ResumeController, StartController
 from companion.ui.screens import common, faults
@@ -32,7 +33,7 @@ class ControllerStack:
         self._told: set[StorageFault] = set()
         self._is_resting = False
         if app.history.referee and not app.history.referee.result:
-            app.open(ResumeController(app))
+            app.screens.open(ResumeController(app))
         elif not app.settings.first_start_done:
             run_first_start(app, then=partial(greet, app))
 
@@ -43,7 +44,7 @@ class ControllerStack:
             self._game = None
         elif self._game is None or self._game.game_id != history.id:
             self._game = GameController(self._app)
-        return [self._game or self._start, *self._app.controllers]
+        return [self._game or self._start, *self._app.screens.controllers]
 
     @property
     def top(self) -> Controller:
@@ -70,37 +71,46 @@ class ControllerStack:
     def shown_call(self) -> Call | None:
         return self._game.shown_call if self._game else None
 
-    def press(self, press: Press) -> None:
-        if not press.held:
+    def press(self, press: Press, viewer: Viewer) -> None:
+        app = self._app
+        app.lock.presser = viewer
+        if not press.held and not may(viewer, Right.USE_SCREEN, app.house):
+            del app.screens.controllers[app.lock.depth :]  # the box ends a phone's options
+        elif not press.held:
             self.top.press(press.button)
         elif not isinstance(self.top, _Goodbye):
-            self._app.open(_Goodbye(self._app, self._power_off))
+            self._app.screens.open(_Goodbye(self._app, self._power_off))
 
     def tick(self, idle_s: float) -> None:
         app = self._app
         was_resting, self._is_resting = self._is_resting, idle_s >= LONG_REST_S
         if self._is_resting and not was_resting and app.settings.first_start_done:
             self._await_the_next_group()
-        app.catch_up()
-        while app.faults:
-            fault = app.faults.pop()
+        app.disk.catch_up()
+        while app.disk.faults:
+            fault = app.disk.faults.pop()
             if fault not in self._told:
                 self._told.add(fault)
                 view = partial(faults.storage_fault_view, fault)
-                app.open(Question(app, view, is_unexpected=True))
+                app.screens.open(Question(app, view, is_unexpected=True))
         # From the top down, since a controller that closes uncovers the one beneath.
         for controller in reversed(self._controllers):
             controller.tick(is_on_top=controller is self.top)
+        if len(app.screens.controllers) <= app.lock.depth:
+            app.lock.unlocked_by = None
 
     def _await_the_next_group(self) -> None:
         app = self._app
-        notices = [controller for controller in app.controllers if controller.outlasts_a_rest]
-        app.controllers.clear()
+        notices = [
+            controller for controller in app.screens.controllers if controller.outlasts_a_rest
+        ]
+        app.screens.controllers.clear()
+        app.lock.unlocked_by = None
         if app.history.referee and not app.history.result:
-            app.open(ResumeController(app))
+            app.screens.open(ResumeController(app))
         else:
-            greet(app)
-        app.controllers += notices
+            greet_next_group(app)
+        app.screens.controllers += notices
 
 
 class _Goodbye(Controller):
@@ -122,7 +132,7 @@ class _Goodbye(Controller):
     def tick(self, is_on_top: bool) -> None:
         if self._due_at is not None and self._app.clock() >= self._due_at:
             self._due_at = None
-            self._app.on_disk(self._try, self._tried)
+            self._app.disk.run(self._try, self._tried)
 
     def _try(self, storage: Storage) -> bool:
         storage.catch_up()
@@ -135,5 +145,5 @@ class _Goodbye(Controller):
 
     def _tried(self, has_worked: bool) -> None:
         if not has_worked:
-            self._app.close(self)
-            self._app.open(Question(self._app, faults.cannot_power_off_view))
+            self._app.screens.close(self)
+            self._app.screens.open(Question(self._app, faults.cannot_power_off_view))

@@ -3,23 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.app.kit_advice import KitAdvice
+from companion.app.kit_adviser import KitAdviser
 from companion.app.state import AppState
 from companion.engine.events import Closed, Event
-from companion.engine.game import Correction
+from companion.engine.game import Correction, ViewContext
+from companion.engine.group import names_of
 from companion.engine.observer import PARTLY_HIDDEN, AnyReading, Task
 from companion.engine.referee import AnyReferee, Call, Record
 from companion.engine.refereeing import CallDropped, Level, LevelSet
-from companion.engine.view import View, ViewContext
+from companion.engine.view import View
 from companion.ui import sounds
 from companion.ui.controls.controller import Controller, Item
 from companion.ui.controls.dialogs import GRACE_S, Check, Countdown, Question
-from companion.ui.controls.greeting import greet, new_game_item
+from companion.ui.controls.greeting import greet, greet_next_group
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.options import options_item
 from companion.ui.controls.teacher import Teacher
 from companion.ui.screens import common
-from companion.ui.screens.troubles import NOT_SAVED, failure_view
+from companion.ui.screens.troubles import NOT_SAVED, explain, failure_view
 from firmware.buttons import Button
 from vision.table.problems import Problem
 
@@ -37,7 +38,7 @@ class GameController(Controller):
         self._call_shown_at: float | None = None
         self._trouble: str | None = None  # with the last reading
         self._failed_check: str | None = None  # shown until a press or a good reading
-        self._kit_advice = KitAdvice(app)
+        self._kit_adviser = KitAdviser(app)
 
     @property
     def _referee(self) -> AnyReferee:
@@ -58,16 +59,18 @@ class GameController(Controller):
             hints = {Button.OK: say("again"), Button.NO: say("no camera")}
             if referee.check_is_optional:
                 hints = {Button.OK: say("go on"), Button.NO: say("back")}
-            return failure_view(self._failed_check, hints, say)
+            return failure_view(explain(self._failed_check, say), hints)
         if lesson := self._teacher.view():
             return lesson
         result = app.history.result
         record = app.records.get(result.league, Record()) if result else Record()
-        context = ViewContext(say, self.shown_call, self._status, app.settings.player_names, record)
+        names = names_of(app.history.state.choices, app.settings.player_names)
+        context = ViewContext(say, self.shown_call, self._status, names, record)
         view = self._game.view(referee, context)
         if result and not app.is_saved:
             return common.with_not_saved(view, say)
-        return common.with_pictures_offered(view, say) if result and app.pictures_item() else view
+        has_pictures = result and app.page_menus.pictures(app)
+        return common.with_pictures_offered(view, say) if has_pictures else view
 
     @property
     def _status(self) -> str | None:
@@ -76,7 +79,7 @@ class GameController(Controller):
         if not (self._referee.watch or self._referee.check):
             return None
         # A hand over the table is normal during play, so the status line does not mention it.
-        return self._app.camera_trouble or (
+        return self._app.camera.trouble or (
             self._trouble if self._trouble != Problem.HAND else None
         )
 
@@ -91,10 +94,12 @@ class GameController(Controller):
         if is_new or call is None or not is_on_top:
             self._call_shown_at = None
         self._call = call
-        is_visible = is_on_top and not self._app.writes_pending  # no screen is drawn during a write
+        is_visible = (
+            is_on_top and not self._app.disk.writes_pending
+        )  # no screen is drawn during a write
         if call and is_visible and self._call_shown_at is None and now >= self._call_due_at:
             self._call_shown_at = now
-            self._app.tune = sounds.CHIRP
+            self._app.speaker.tune = sounds.CHIRP
 
     def see(self, reading: AnyReading) -> None:
         self._take_note(reading)
@@ -105,18 +110,18 @@ class GameController(Controller):
         if self._teacher.take(button):
             return
         referee = self._referee
-        cannot_check = self._failed_check or self._app.camera_trouble
+        cannot_check = self._failed_check or self._app.camera.trouble
         self._failed_check = None
         if button is Button.MENU:
-            self._app.open(Menu(self._app, lambda: self._game.title, self._menu_items))
+            self._app.screens.open(Menu(self._app, lambda: self._game.title, self._menu_items))
         elif button is Button.UNDO:
             self._app.undo()
         elif referee.result:
             if button is Button.OK:
                 self._app.record(Closed())
-                self._kit_advice.offer()
+                self._kit_adviser.offer()
             else:
-                greet(self._app)
+                greet_next_group(self._app)
         elif referee.call and (button is Button.NO or cannot_check or not self._is_holding_back):
             self._rule_on(referee.call, button)
         elif button is Button.NO:
@@ -124,7 +129,7 @@ class GameController(Controller):
         elif referee.check is None or (cannot_check and referee.check_is_optional):
             self._go_on(None)
         else:
-            self._app.open(Check(self._app, referee.check, self._checked))
+            self._app.screens.open(Check(self._app, referee.check, self._checked))
 
     @property
     def _is_holding_back(self) -> bool:
@@ -144,7 +149,7 @@ class GameController(Controller):
         self._advance((call.overruled(),))
         if kind := self._referee.refereeing.kind_to_offer(before):
             view = partial(common.drop_call_view, partial(self._game.call_name, kind))
-            app.open(Question(app, view, partial(app.record, CallDropped(kind))))
+            app.screens.open(Question(app, view, partial(app.record, CallDropped(kind))))
 
     def _checked(self, reading: AnyReading) -> None:
         if reading.trouble is None:
@@ -163,7 +168,7 @@ class GameController(Controller):
             self._failed_check = None
         if reading.trouble in (None, PARTLY_HIDDEN):
             self._app.evidence = reading
-            self._kit_advice.see(reading)
+            self._kit_adviser.see(reading)
 
     def _go_on(self, checked: Event | None) -> None:
         referee = self._referee
@@ -171,30 +176,31 @@ class GameController(Controller):
         if call := self._referee.call:
             self._call, self._call_due_at = call, 0.0  # the players are waiting: show it now
         elif referee.counts_down:
-            self._app.open(Countdown(self._app))
+            self._app.screens.open(Countdown(self._app))
         elif self._referee.round != referee.round:
-            self._kit_advice.offer()
+            self._kit_adviser.offer()
 
     def _advance(self, events: tuple[Event, ...]) -> None:
         before = self._referee
         self._app.record(*events)
         if result := self._referee.result:
-            self._app.tune = sounds.WON if result.won else sounds.LOST
+            self._app.speaker.tune = sounds.WON if result.won else sounds.LOST
         elif self._referee.lives < before.lives:
-            self._app.tune = sounds.LIFE_LOST
+            self._app.speaker.tune = sounds.LIFE_LOST
 
     def _correct(self, correction: Correction) -> None:
         app = self._app
         items = [
             Item(label, partial(app.record, event)) for event, label in correction.labels.items()
         ]
-        app.open(Menu(app, lambda: correction.title, lambda: items, correction.current))
+        app.screens.open(Menu(app, lambda: correction.title, lambda: items, correction.current))
 
     def _menu_items(self) -> list[Item]:
         app, referee, say = self._app, self._referee, self._app.say
         if referee.result:
-            pictures = app.pictures_item()
-            return [*([pictures] if pictures else []), new_game_item(app), options_item(app)]
+            pictures = app.page_menus.pictures(app)
+            new_game = Item(say("New game"), partial(greet_next_group, app))
+            return [*([pictures] if pictures else []), new_game, options_item(app)]
         actions = [
             self._item(
                 self._game.action_label(referee, action, say),
@@ -215,4 +221,4 @@ class GameController(Controller):
         if warning is None:
             return Item(label, do)
         view = partial(common.warning_view, label, warning)
-        return Item(label, lambda: self._app.open(Question(self._app, view, do)))
+        return Item(label, lambda: self._app.screens.open(Question(self._app, view, do)))

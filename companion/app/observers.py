@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from companion.app.preparation import read_for_preparation
 from companion.engine.events import Event
-from companion.engine.game import Catalogue
-from companion.engine.observer import AnyReading, Observer, ReadOptions, Task
-from companion.engine.preparation import PreparationTask
+from companion.engine.game import Catalogue, game_of, teachings
+from companion.engine.observer import AnyReading, Observer, Reading, ReadOptions, Task
+from companion.engine.preparation import PreparationTask, TableSeen, Teach
+from vision.table.quality import picture_problem
 from vision.types import Picture
 
 
@@ -23,12 +23,23 @@ class Observers:
 
     def read(self, picture: Picture, task: Task, options: ReadOptions) -> tuple[AnyReading, Self]:
         if isinstance(task, PreparationTask):
-            return read_for_preparation(picture, task, options), self
+            return self._prepare(picture, task, options), self
         observer = self.current
         if observer is None or self.game != task.OBSERVER:
             observer = self.games[task.OBSERVER].observer(self.folder)
         reading, observer = observer.read(picture, task, options)
         return reading, replace(self, game=task.OBSERVER, current=observer)
+
+    def _prepare(self, picture: Picture, task: PreparationTask, options: ReadOptions) -> AnyReading:
+        teaching = teachings(self.games).get(game_of(task, self.games))
+        if teaching is None:
+            problem = picture_problem(picture)
+            return Reading(None if problem else TableSeen(), problem)
+        return (
+            teaching.learn(picture)
+            if isinstance(task, Teach)
+            else teaching.survey(picture, options.kit)
+        )
 
     def save(self) -> None:
         if self.current:

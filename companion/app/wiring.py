@@ -22,44 +22,52 @@ RETRY_S = 3.0
 
 
 class Wiring:
-    """Make it before the loop runs.
+    """Give the loop `sound` as an output, and `connect` before it runs.
 
     It keeps trying, because a box without buttons cannot even be switched off, and the cause may
     pass: the doctor or another program has the pins for a moment.
     """
 
-    def __init__(self, loop: Loop, pins: Pins, open_pins: Callable[[], gpiozero.Factory]) -> None:
-        self._loop = loop
+    def __init__(self, pins: Pins, open_pins: Callable[[], gpiozero.Factory]) -> None:
         self._pins = pins
         self._open_pins = open_pins
         self._factory: gpiozero.Factory | None = None
         self._devices = ExitStack()
         self._trouble = ""
         self._closing = threading.Event()
-        self._notice = Question(loop.app, faults.no_buttons_view)
-        self._thread = threading.Thread(target=self._keep_trying, name="wiring", daemon=True)
-        if not self._connect():
-            loop.app.open(self._notice)
+        self._buzzer: GpioBuzzer | None = None
+        self._thread: threading.Thread | None = None
+
+    def connect(self, loop: Loop) -> None:
+        if not self._try(loop):
+            notice = Question(loop.app, faults.no_buttons_view)
+            loop.app.screens.open(notice)
+            retry = partial(self._keep_trying, loop, notice)
+            self._thread = threading.Thread(target=retry, name="wiring", daemon=True)
             self._thread.start()
+
+    def sound(self, shown: Shown) -> None:
+        if shown.tune and self._buzzer:
+            self._buzzer.play(shown.tune)
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread.is_alive():
+        if self._thread:
             self._thread.join()
         self._devices.close()
 
-    def _keep_trying(self) -> None:
+    def _keep_trying(self, loop: Loop, notice: Question) -> None:
         while not self._closing.wait(RETRY_S):
-            if self._connect():
+            if self._try(loop):
                 log.info("The buttons work now")
-                self._loop.post(partial(self._loop.app.close, self._notice))
+                loop.post(partial(loop.app.screens.close, notice))
                 return
 
-    def _connect(self) -> bool:
+    def _try(self, loop: Loop) -> bool:
         keep = self._devices.enter_context
         try:
             self._factory = self._factory or keep(closing(self._open_pins()))
-            on_press = partial(self._loop.press, by_hand=True)
+            on_press = partial(loop.press, by_hand=True)
             keep(closing(GpioButtons(self._pins, self._factory, on_press)))
         except PinError as error:
             if str(error) != self._trouble:
@@ -76,9 +84,4 @@ class Wiring:
             log.error("No buzzer: %s", error)
             return
         self._devices.callback(buzzer.close)
-        self._loop.post(partial(self._loop.outputs.append, partial(_sound, buzzer)))
-
-
-def _sound(buzzer: GpioBuzzer, shown: Shown) -> None:
-    if shown.tune:
-        buzzer.play(shown.tune)
+        self._buzzer = buzzer

@@ -16,6 +16,7 @@ import cv2
 from companion.app.settling import Settling
 from companion.cli.status import FAIR
 from companion.examples import example
+from companion.games.catalogue import GAMES
 from companion.simulator.stepped import SteppedApp
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
@@ -81,7 +82,7 @@ def _time_presses() -> None:
     folder = Paths.find().folder
     with tempfile.TemporaryDirectory(dir=folder if folder.exists() else None) as scratch:
         paths = Paths(Path(scratch))
-        save_settings(paths.settings, {"first_start_done": True})
+        save_settings(paths.settings, {"first_start_done": True}, GAMES)
         with closing(SteppedApp(paths, None)) as table:
             table.press(Button.OK)
             presses = [partial(table.press, button) for button in (Button.OK, Button.UNDO)] * 10

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from companion.cli.status import FAIR
+from companion.games.ink_it.kit_file import save_kit
 from companion.storage.errors import UmpiError
-from companion.storage.kit import save_kit
 from companion.storage.paths import Paths
 from vision.sheets.learning import LearnError, learn_kit
 from vision.table.photo import PhotoError, load_photo

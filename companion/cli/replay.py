@@ -11,13 +11,13 @@ from pathlib import Path
 from companion.app.observers import Observers
 from companion.cli.status import FAIR, FLAGGED
 from companion.engine.events import Event, StoredEvent, convert
+from companion.engine.game import game_of, teachings
 from companion.engine.history import GameHistory
 from companion.engine.observer import ReadOptions, Task
 from companion.engine.preparation import PREPARATION_TASKS
 from companion.games.catalogue import GAMES
 from companion.storage.frames import FrameNotes
 from companion.storage.report import Report, open_report
-from vision.sheets.kit import Kit, KitError
 from vision.table.photo import PhotoError, load_photo
 
 _MAX_FRAME_MEGAPIXELS = 20
@@ -54,14 +54,16 @@ def _story(report: Report) -> str:
 def _verdicts(report: Report, scratch: Path) -> Iterator[tuple[str, str, str]]:
     """For each frame: its name, the verdict in the report, and today's."""
     observers = Observers(GAMES, scratch)
-    kit_from = cache(Kit.from_json)  # the same kit must stay one object, as it was live
+    # The same kit must stay one object, as it was live.
+    kit_from = {game: cache(each.from_json) for game, each in teachings(GAMES).items()}
     for name in report.frames:
         notes = convert(report.notes(f"{name}.json"), FrameNotes)
         task = convert(notes.task.brief, _TASK_TYPES[notes.task.observer, notes.task.job])
         try:
-            kit = kit_from(json.dumps(notes.kit)) if notes.kit else None
+            parse = kit_from.get(game_of(task, GAMES))
+            kit = parse(json.dumps(notes.kit)) if notes.kit and parse else None
             photo = load_photo(io.BytesIO(report.content(f"{name}.jpg")), _MAX_FRAME_MEGAPIXELS)
-        except (KitError, PhotoError) as error:
+        except (ValueError, PhotoError) as error:
             raise ValueError(f"{name!r}: {error}") from None
         options = ReadOptions(kit, notes.letters, notes.task.is_upload)
         reading, observers = observers.read(photo.picture, task, options)

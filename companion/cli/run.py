@@ -14,6 +14,7 @@ import cv2
 
 from companion.app.allocator import return_frames_to_the_system
 from companion.app.appliance import Appliance
+from companion.app.loop import Shown
 from companion.app.wiring import Wiring
 from companion.cli.status import FAIR, REFUSED
 from companion.engine.words import words_for
@@ -25,7 +26,7 @@ from companion.storage.settings import SettingError, Settings, salvage_settings
 from companion.storage.storage import Storage
 from companion.ui.oled import drawing as oled
 from companion.ui.screens import faults
-from companion.web.appliance import serving_phones
+from companion.web.appliance import PhonePage, open_phone_page
 from firmware.camera.choice import camera_named
 from firmware.display.base import Brightness, DisplayError
 from firmware.display.oled import Oled, OledDriver
@@ -61,14 +62,15 @@ def run(args: Namespace) -> int:
 
 
 def _serve(storage: Storage, devices: ExitStack) -> None:
-    appliance, settings = build_appliance(storage, devices), storage.settings
+    settings, page = storage.settings, PhonePage()
     if settings.web:
-        devices.enter_context(serving_phones(appliance.loop, storage.paths, settings.web_port))
+        page = devices.enter_context(open_phone_page(storage.paths, settings.web_port))
+    appliance = build_appliance(storage, page, devices)
     appliance.stop_on_signals()
     appliance.run()
 
 
-def build_appliance(storage: Storage, devices: ExitStack) -> Appliance:
+def build_appliance(storage: Storage, page: PhonePage, devices: ExitStack) -> Appliance:
     """A device that fails is logged and left out: nothing stands in for it."""
     settings = storage.settings
     return_frames_to_the_system()
@@ -81,17 +83,23 @@ def build_appliance(storage: Storage, devices: ExitStack) -> Appliance:
         storage.paths.folder,
         lambda path: load_photo(path).picture,
     )
+    open_pins = partial(make_pin_factory, PinFactory(settings.pin_factory))
+    wiring = devices.enter_context(closing(Wiring(settings.pins, open_pins)))
+
+    def choose_driver(shown: Shown) -> None:
+        display.use(OledDriver(shown.settings.display))
+
     appliance = Appliance(
         storage,
         camera,
         display,
         power_off=power_off,
         watchdog=Watchdog(os.environ),
+        outputs=[choose_driver, wiring.sound, *page.outputs],
+        page_menus=page.menus,
     )
-    loop = appliance.loop
-    loop.outputs.insert(0, lambda shown: display.use(OledDriver(shown.settings.display)))
-    open_pins = partial(make_pin_factory, PinFactory(settings.pin_factory))
-    devices.enter_context(closing(Wiring(loop, settings.pins, open_pins)))
+    wiring.connect(appliance.loop)
+    devices.enter_context(page.serving(appliance.loop))
     return appliance
 
 

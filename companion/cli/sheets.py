@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.cli.output import Answer, Output, answer_for, explain, in_photo
 from companion.cli.status import FAIR, FLAGGED, UNUSABLE
-from companion.storage.kit import load_kit
+from companion.games.ink_it.kit_file import load_kit
 from companion.storage.paths import Paths
 from vision.glyphs.recogniser import glyph_on_sheet
 from vision.overlays import draw_sheets

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from companion.doctor.findings import Finding, Machine, Verdict
@@ -15,11 +16,14 @@ LOW_BYTES = 500 * MEGABYTE  # an upgrade, with a game's pictures, may no longer 
 
 
 def check_settings(machine: Machine) -> Iterator[Finding]:
-    yield _examine(machine.paths.settings, load_settings, "The defaults apply.")
+    from companion.games.catalogue import GAMES
+
+    load = partial(load_settings, games=GAMES)
+    yield _examine(machine.paths.settings, load, "The defaults apply.")
 
 
 def check_kit(machine: Machine) -> Iterator[Finding]:
-    from companion.storage.kit import load_kit
+    from companion.games.ink_it.kit_file import load_kit
 
     yield _examine(machine.paths.kit, load_kit, "No stamps are taught yet.")
 

@@ -46,6 +46,14 @@ class Undo(Event, frozen=True):
     KIND = "undo"
 
 
+class Taught(Observation, frozen=True):
+    """How far the lessons have come. UNDO turns lessons back by rules of its own."""
+
+    KIND = "taught"
+    is_on: bool
+    read: dict[str, int]  # in order, by name: how many presses the game had when it was read
+
+
 class Ruling(Event, frozen=True):
     """The players' answer to a call. The fields are those of the call."""
 
@@ -75,7 +83,7 @@ def encode_event(event: Event) -> StoredEvent:
 
 def decode_event(stored: StoredEvent, game_events: Iterable[type[Event]]) -> Event:
     """`game_events` are the types of the game in play. Raises ValueError for anything else."""
-    shared: list[type[Event]] = [Chose, Closed, Undo, Upheld, Overruled]
+    shared: list[type[Event]] = [Chose, Closed, Undo, Taught, Upheld, Overruled]
     types = {each.KIND: each for each in (*shared, *game_events)}
     if stored.kind not in types:
         raise ValueError(f"this game has no event {stored.kind!r}")

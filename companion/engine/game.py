@@ -1,14 +1,16 @@
 """Everything that the rest of Umpi needs from a game. Each game's `game.py` fills it in."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from companion.engine.events import Choices, Event, SetupT, StoredEvent
 from companion.engine.observer import Observer, Reading, Task
-from companion.engine.referee import AnyReferee, Call
-from companion.engine.view import View, ViewContext
+from companion.engine.preparation import PreparationTask
+from companion.engine.referee import AnyReferee, Call, Record
+from companion.engine.teaching import Teaching
+from companion.engine.view import View
 from companion.engine.words import Words
 from vision.types import Picture
 
@@ -32,13 +34,23 @@ class SetupContext:
 
 
 @dataclass(frozen=True)
+class ViewContext:
+    """What a game's screen needs besides the game's own state."""
+
+    say: Words
+    call: Call | None = None  # the one that the players are to see now
+    trouble: str | None = None
+    names: tuple[str, ...] = ()
+    record: Record = field(default_factory=Record)
+
+
+@dataclass(frozen=True)
 class Option:
     """A line of the start screen's menu."""
 
     key: str  # a field of the game's set-up
     title: str
     labels: Mapping[Any, str]  # by value
-    is_house_rule: bool = False  # on or off. Each group starts from the setting of the same name
 
 
 @dataclass(frozen=True)
@@ -121,6 +133,9 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
     event_types: tuple[type[Event], ...]
     task_types: tuple[type[TaskT], ...]
 
+    teaching: Teaching[Any] | None = None
+    # By the key of each option that is a house rule: its comment in a new settings file.
+    house_rules: Mapping[str, str] = field(default_factory=dict)
     action_label: Callable[[RefereeT, Event, Words], str] = lambda referee, action, say: action.KIND
     # What an action would cost the players, if they should be asked first.
     action_warning: Callable[[Event, Words], str | None] = lambda action, say: None
@@ -130,3 +145,15 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
 
 AnyGame = Game[Any, Any, Any, Any]
 Catalogue = Mapping[str, AnyGame]  # by name
+
+
+def teachings(games: Catalogue) -> dict[str, Teaching[Any]]:
+    """By the name of each game that has a kit."""
+    return {name: game.teaching for name, game in games.items() if game.teaching}
+
+
+def game_of(task: Task, games: Catalogue) -> str:
+    """The name of the game whose kit the task is read with."""
+    if isinstance(task, PreparationTask):
+        return task.game or next(iter(teachings(games)), "")
+    return task.OBSERVER

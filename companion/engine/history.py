@@ -17,6 +17,7 @@ from companion.engine.events import (
     Observation,
     Start,
     StoredEvent,
+    Taught,
     Undo,
     convert,
     decode_event,
@@ -35,6 +36,7 @@ class GameState:
     is_closed: bool = True
     choices: Choices = field(default_factory=dict)
     group: str | None = None  # that started the game. None in a journal from before groups
+    lessons: Taught | None = None
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,12 @@ class GameHistory:
 
     @property
     def _can_undo(self) -> bool:
-        """A game that has once been left keeps its start, or UNDO would erase one after another."""
-        if len(self.earlier) != 1:
-            return bool(self.earlier)
-        was_left = any(isinstance(event, Closed) for event in self.events)
-        return not (was_left and isinstance(self.events[self.earlier[0][1]], Start))
+        """UNDO never reaches back to the last group. And a game that has once been left keeps its
+        start, or UNDO would erase one game after another."""
+        last = self.events[self.earlier[-1][1]] if self.earlier else None
+        if isinstance(last, Start):
+            return not any(isinstance(event, Closed) for event in self.events)
+        return last is not None and not (isinstance(last, Chose) and GROUP in last.choices)
 
     def after_stored(self, events: Iterable[StoredEvent]) -> "GameHistory":
         """Replays a whole game, in linear time. Raises ValueError if it is no possible game."""
@@ -137,6 +140,8 @@ class GameHistory:
                 return replace(state, choices=choices)
             case Chose(choices=choices):
                 return replace(state, choices=state.choices | choices)
+            case Taught():
+                return replace(state, lessons=event)
             case Closed():
                 return replace(state, is_closed=True)
         return replace(state, referee=state.referee.after(event)) if state.referee else state

@@ -1,19 +1,18 @@
 """How a game uses the camera: its referee sets tasks, and its observer reads pictures for them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from msgspec import Struct
 
 from companion.engine.events import Event
 from companion.engine.frame import Frame
-from vision.sheets.kit import Kit
-from vision.sheets.results import Ink, Stamp
+from companion.engine.view import Spot, View
+from companion.engine.words import Words
 from vision.table.reaches import Reach
-from vision.types import Picture, Point
-
-Spot = tuple[float, float]  # x and y in the camera's view, both in widths of the picture
+from vision.types import Outline, Picture, Point
 
 # The trouble of a reading that is good as far as it goes: something hides a part of the game.
 PARTLY_HIDDEN = "partly-hidden"
@@ -38,7 +37,7 @@ SeenT_co = TypeVar("SeenT_co", bound=Event, covariant=True)
 class ReadOptions:
     """What an observer needs to know besides its task."""
 
-    kit: Kit | None = None
+    kit: Any = None  # of the task's game, if it has been taught: see `Teaching`
     letters: str = "normal"  # the setting of that name
     is_upload: bool = False  # the picture comes from a phone, not from the fixed camera
     round_start: Picture | None = None  # the camera's preview at the moment this round began
@@ -66,17 +65,25 @@ class Failure(StrEnum):
     CRASHED = "crashed"
 
 
+@dataclass(frozen=True)
+class KitAdvice:
+    """A question about the kit. OK keeps `kit` or, with none, teaches the game again."""
+
+    view: Callable[[Words, bool], View]  # it is told whether these players may teach
+    kit: object = None
+
+
 @dataclass(frozen=True, eq=False)
 class Reading(Generic[SeenT_co]):
     """Everything that came of reading one picture. Only the observation is journalled."""
 
     observation: SeenT_co | None = None
-    trouble: str | None = None  # a Problem, CameraTrouble, LearnFailure, Failure or PARTLY_HIDDEN
+    trouble: str | None = None  # a Problem, CameraTrouble, Failure, or one of the game's own
     result: object = None  # vision's own result, in pixels, from which evidence is drawn
     frame: Frame | None = None
-    kit_on_offer: Kit | None = None  # stamps that were learnt from this or earlier pictures
-    replaced_ink: Stamp | None = None  # `kit_on_offer` is right only if this stamp's pad is new
-    drifted_inks: tuple[Ink, ...] = ()  # they have changed too much, and should be taught again
+    outlines: tuple[Outline, ...] | None = None  # of the game's things, in pixels, if sought
+    kit: object = None  # that teaching has learnt
+    advice: KitAdvice | None = None
     # It found something to call, and wants a second picture first. The game does not get it.
     is_provisional: bool = False
     may_pass: bool = False  # what it found could go with no stir on the table, so it is read again

@@ -1,4 +1,6 @@
-"""The camera's tasks outside a game: aiming it, metering the light and teaching the stamps."""
+"""The camera's tasks outside a game: aiming it, metering the light and teaching a kit."""
+
+from msgspec import field
 
 from companion.engine.events import Observation
 from companion.engine.observer import Task
@@ -7,12 +9,15 @@ PREPARATION = "preparation"
 
 
 class TableSeen(Observation, frozen=True):
-    sheets: int = 0
+    things: int = field(default=0, name="sheets")
+    is_too_low: bool = False  # a whole game's things would hardly fit in the picture
 
 
 class PreparationTask(Task, frozen=True):
     OBSERVER = PREPARATION
     ANSWER = TableSeen
+
+    game: str = ""  # whose `Teaching` reads it. With none, the first game that has one
 
 
 class Aim(PreparationTask, frozen=True):

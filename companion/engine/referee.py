@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol, Self, TypeVar
 
 from companion.engine.events import Event, Overruled, Upheld
-from companion.engine.observer import Spot, Task
+from companion.engine.observer import Task
 from companion.engine.refereeing import Refereeing
+from companion.engine.view import Spot
 
 SeenT_contra = TypeVar("SeenT_contra", bound=Event, contravariant=True)
 

@@ -1,8 +1,7 @@
 """Tries out a stored game that no checksum vouches for, before its screens are needed."""
 
-from companion.engine.game import SetupContext
+from companion.engine.game import SetupContext, ViewContext
 from companion.engine.history import GameHistory
-from companion.engine.view import ViewContext
 from companion.engine.words import words_for
 
 
@@ -14,7 +13,7 @@ def check_playable(history: GameHistory) -> None:
             history.game.progress(state.referee)
             history.game.view(state.referee, ViewContext(say, state.referee.call))
         game = history.games[str(state.choices.get("game", next(iter(history.games))))]
-        house_rules = {option.key: False for option in game.options(say) if option.is_house_rule}
+        house_rules = dict.fromkeys(game.house_rules, False)
         setup = game.setup(SetupContext(house_rules | state.choices, False, False))
         game.summary(setup, say)
         game.begin(setup)

@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from companion.engine.observer import Spot
-from companion.engine.referee import Call, Record
-from companion.engine.words import Words
 from firmware.buttons import Button
 
+Spot = tuple[float, float]  # x and y in the camera's view, both in widths of the picture
 Polygon = Sequence[Sequence[float]]
 
 
@@ -85,6 +83,7 @@ class View:
     selected: int = 0
     figure: TableMap | SheetEvidence | PieceEvidence | Shapes | Bitmap | None = None
     hints: Mapping[Button, str] = field(default_factory=dict)  # the most needed first
+    repeats: tuple[Button, ...] = ()  # one player may press these again at once
     is_call: bool = False
     has_border: bool = False
     has_ruled_title: bool = False
@@ -96,14 +95,3 @@ class View:
         if isinstance(figure, SheetEvidence | PieceEvidence):
             return figure.map
         return figure if isinstance(figure, TableMap) else None
-
-
-@dataclass(frozen=True)
-class ViewContext:
-    """What a game's screen needs besides the game's own state."""
-
-    say: Words
-    call: Call | None = None  # the one that the players are to see now
-    trouble: str | None = None
-    names: tuple[str, ...] = ()
-    record: Record = field(default_factory=Record)

@@ -1,11 +1,13 @@
 """The real loop, stepped by hand on a virtual clock, for tests and benchmarks."""
 
 from companion.app.camera_watcher import FRAME_PERIOD_S
-from companion.app.loop import Loop, Shown
+from companion.app.loop import Loop, Output, Shown
 from companion.app.workers import InlineWorker
+from companion.engine.game import Catalogue
 from companion.games.catalogue import GAMES
 from companion.storage.paths import Paths
 from companion.storage.storage import Storage
+from companion.ui.controls.controller import PageMenus
 from firmware.buttons import Button, Press
 from firmware.camera.base import Camera
 
@@ -13,11 +15,18 @@ from firmware.camera.base import Camera
 class SteppedApp:
     """Vision and the disk take no time here. Make another on the same folder to restart."""
 
-    def __init__(self, paths: Paths, camera: Camera | None) -> None:
+    def __init__(
+        self,
+        paths: Paths,
+        camera: Camera | None,
+        games: Catalogue = GAMES,
+        page_menus: PageMenus | None = None,
+    ) -> None:
+        self.outputs: list[Output] = []
         self.now = 0.0
         self.is_powered = True
         paths.folder.mkdir(parents=True, exist_ok=True)
-        self.storage = Storage(paths, GAMES)
+        self.storage = Storage(paths, games)
         self.loop = Loop(
             self.storage,
             camera,
@@ -25,6 +34,8 @@ class SteppedApp:
             vision=InlineWorker(),
             clock=lambda: self.now,
             power_off=lambda: setattr(self, "is_powered", False),
+            outputs=[self._tell],
+            page_menus=page_menus,
         )
         self.loop.step()
 
@@ -52,6 +63,10 @@ class SteppedApp:
             self.now += FRAME_PERIOD_S
             self.loop.camera_watcher.step()
             self.loop.step()
+
+    def _tell(self, shown: Shown) -> None:
+        for output in self.outputs:
+            output(shown)
 
     def close(self) -> None:
         self.loop.camera_watcher.close()

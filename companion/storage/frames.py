@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from companion.engine.game import Catalogue, game_of, teachings
 from companion.engine.observer import AnyReading, ReadRequest
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,8 @@ class FrameNotes(Struct, frozen=True, rename={"observation": "facts"}):
 class FrameLog:
     """A folder named for the game, with NNNNN.jpg and NNNNN.json for each reading."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, games: Catalogue) -> None:
+        self._games = games
         self._folder = folder
 
     def keep(self, request: ReadRequest, reading: AnyReading) -> None:
@@ -64,6 +66,7 @@ class FrameLog:
             return
         number = 1 + max((int(path.stem) for path in game.glob("[0-9]*.jpg")), default=0)
         task, options = request.task, request.options
+        teaching = teachings(self._games).get(game_of(task, self._games))
         notes = FrameNotes(
             VERSION,
             StoredTask(
@@ -74,7 +77,7 @@ class FrameLog:
                 options.is_upload,
             ),
             options.letters,
-            json.loads(options.kit.to_json()) if options.kit else None,
+            json.loads(teaching.to_json(options.kit)) if teaching and options.kit else None,
             request.is_urgent,
             reading.trouble,
             msgspec.to_builtins(reading.observation),

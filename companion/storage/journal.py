@@ -11,10 +11,20 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from companion.engine.events import StoredEvent, encode_event
+from companion.engine.events import (
+    Chose,
+    Closed,
+    Observation,
+    Start,
+    StoredEvent,
+    Taught,
+    Undo,
+    encode_event,
+)
 from companion.engine.game import Catalogue
 from companion.engine.history import GameHistory
 from companion.engine.referee import Record
+from companion.engine.refereeing import LevelSet
 from companion.engine.validation import check_playable
 from companion.storage.journal_file import (
     SQLITE_ERRORS,
@@ -26,6 +36,11 @@ from companion.storage.journal_file import (
 
 GameId = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it names folders too
 _Flag = Literal[0, 1]
+_NOT_PLAY = tuple(each.KIND for each in (Start, Observation, Taught, LevelSet, Chose, Closed, Undo))
+_GROUP = (
+    "(SELECT ifnull(json_extract(data, '$.group'), '') FROM events"
+    " WHERE events.game = number AND kind = 'start')"
+)
 BAD_ROW_ERRORS = (ValueError, RecursionError, msgspec.MsgspecError)
 
 
@@ -95,6 +110,23 @@ class Journal:
             )
         return next((game_id for (game_id,) in rows if game_id not in but), None)
 
+    def last_played_id(self) -> str | None:
+        """A game that has only been started, or left, has not been played."""
+        query = (
+            "SELECT id FROM games WHERE NOT undone AND EXISTS (SELECT 1 FROM events"
+            f" WHERE events.game = number AND kind NOT IN {_NOT_PLAY}) ORDER BY number DESC LIMIT 1"
+        )
+        with self._transaction() as database:
+            rows = msgspec.convert(database.execute(query).fetchall(), list[tuple[GameId]])
+        return rows[0][0] if rows else None
+
+    def group_of(self, game_id: str) -> str | None:
+        """None if there is no such game."""
+        with self._transaction() as database:
+            query = f"SELECT {_GROUP} FROM games WHERE id = ?"
+            row = database.execute(query, (game_id,)).fetchone()
+        return row[0] if row else None
+
     def events(self, game_id: str) -> list[StoredEvent]:
         with self._transaction() as database:
             row = _game_row(database, game_id)
@@ -118,16 +150,16 @@ class Journal:
             checked = msgspec.convert(rows, list[tuple[str, int, int, int | None]])
         return {league: Record(played, won, merit) for league, played, won, merit in checked}
 
-    def games(self, limit: int, offset: int = 0) -> list[StoredGame]:
-        """The newest first."""
+    def games(self, limit: int, offset: int = 0, group: str | None = None) -> list[StoredGame]:
+        """The newest first: all, or only that group's."""
         query = (
             "SELECT * FROM games WHERE game != '' AND NOT undone"
-            " ORDER BY number DESC LIMIT ? OFFSET ?"
+            f" AND (:group IS NULL OR {_GROUP} = :group)"
+            " ORDER BY number DESC LIMIT :limit OFFSET :offset"
         )
         with self._transaction() as database:
-            rows = msgspec.convert(
-                database.execute(query, (limit, offset)).fetchall(), list[GameRow]
-            )
+            values = {"limit": limit, "offset": offset, "group": group}
+            rows = msgspec.convert(database.execute(query, values).fetchall(), list[GameRow])
         return [
             StoredGame(r.id, r.started, r.game, None if r.won is None else bool(r.won), r.score)
             for r in rows

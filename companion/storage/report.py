@@ -1,7 +1,6 @@
 """The archive of one game, for a bug report. `docs/formats.md` describes it."""
 
 import json
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from companion.storage.frames import VERSION as FRAMES_VERSION
 from companion.storage.journal import Journal
 from companion.storage.log import recent_log
 from companion.storage.paths import Paths
+from companion.storage.settings import MAY_HOLD_THE_CODE
 
 VERSION = 3
 MANIFEST = "report.json"
@@ -32,7 +32,6 @@ MAX_ENTRIES = 2 * MAX_FRAMES + 10
 MAX_ENTRY_BYTES = 30_000_000
 MAX_JSON_BYTES = 5_000_000  # once parsed, JSON can take twenty times its size
 MAX_EVENTS = 10_000  # a long game has a few hundred
-_LOCK_CODE = re.compile(rb"(?im)^.*lock_code.*$")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError)
 
 
@@ -48,10 +47,12 @@ def write_report(paths: Paths, file: IO[bytes]) -> int:
     pictures = 0
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(MANIFEST, json.dumps(manifest), zipfile.ZIP_DEFLATED)
-        archive.writestr(paths.log.name, recent_log(paths), zipfile.ZIP_DEFLATED)
-        for path in (paths.settings, paths.kit):
-            with suppress(OSError):  # the log says why Umpi cannot read it either
-                archive.writestr(path.name, _LOCK_CODE.sub(b"", path.read_bytes()))
+        archive.writestr(paths.log.name, _without_the_code(recent_log(paths)), zipfile.ZIP_DEFLATED)
+        with suppress(OSError):  # the log says why Umpi cannot read it either
+            settings = paths.settings.read_text("utf-8", "replace").replace("\0", "")
+            archive.writestr(paths.settings.name, MAY_HOLD_THE_CODE.sub("", settings))
+        with suppress(OSError):
+            archive.writestr(paths.kit.name, paths.kit.read_bytes())
         for notes in sorted(paths.frames.glob(f"{game_id or '*'}/*.json")):
             # Skips a picture that the cap has just removed, or that a power cut left half kept.
             with suppress(FileNotFoundError, ValueError):
@@ -63,13 +64,18 @@ def write_report(paths: Paths, file: IO[bytes]) -> int:
     return pictures
 
 
+def _without_the_code(log: str) -> str:
+    """Earlier releases quoted a mistyped `lock_code`."""
+    return "".join(line for line in log.splitlines(keepends=True) if "lock_code" not in line)
+
+
 def _last_game(paths: Paths) -> tuple[str | None, list[StoredEvent], str | None]:
     """A report matters most when something is broken, so a bad journal does not stop it."""
     if not paths.journal.exists():
         return None, [], None
     try:
         with closing(Journal(paths.journal)) as journal:
-            game_id = journal.last_id()
+            game_id = journal.last_played_id() or journal.last_id()
             return game_id, journal.events(game_id) if game_id else [], None
     except (UmpiError, OSError) as error:
         return None, [], str(error)

@@ -9,13 +9,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tomlkit
 
 from companion.storage.errors import NewerDataError, UmpiError
 from companion.storage.files import write_whole
 from firmware.pins import Pins
+
+if TYPE_CHECKING:  # the doctor reads the settings even where vision cannot be imported
+    from companion.engine.game import Catalogue
 
 VERSION = 2  # it only added keys, so a file of version 1 needs no change to be read
 MAX_SETTINGS_BYTES = 64_000
@@ -24,6 +27,8 @@ MAX_NAMES = 16
 MAX_NAME_LENGTH = 12
 NO_LOCK = 0
 LOCK_CODE_PRESSES = 5
+# A mistyped line may still hold the owner's code, which no message or report may repeat.
+MAY_HOLD_THE_CODE = re.compile(r"(?im)^(.*lock_code|[^#\n]*(lock|code)|\W*[1-4]{5}\b).*$")
 _PINS = Pins()
 
 
@@ -50,8 +55,6 @@ class Settings:
     player_names: tuple[str, ...] = ()
     first_start_done: bool = False
     lock_code: int = NO_LOCK
-    extra_life: bool = False
-    foul_costs_life: bool = False
     camera: str = "pi"
     mains_hz: int = 50
     keep_frames: bool = True
@@ -66,6 +69,16 @@ class Settings:
     pin_buzzer: int = _PINS.buzzer
     web: bool = True
     web_port: int = 8080
+    # In the file, each of the games' house rules is a key like any other.
+    house_rules: Mapping[str, bool] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def of(cls, games: "Catalogue") -> "Settings":
+        """The defaults."""
+        return cls(house_rules={key: False for game in games.values() for key in game.house_rules})
+
+    def value_of(self, key: str) -> object:
+        return self.house_rules[key] if key in self.house_rules else getattr(self, key)
 
     @property
     def pins(self) -> Pins:
@@ -73,18 +86,19 @@ class Settings:
 
     def changed(self, values: Mapping[str, object]) -> "Settings":
         """A copy with `values`, which may come from anywhere. Raises SettingError."""
-        checked = {}
+        checked: dict[str, Any] = {}
         for key, value in values.items():
             try:
-                checked[key] = _checked(key, value)
+                checked[key] = _checked(key, value, {**_DEFAULTS, **self.house_rules})
             except SettingError as error:
                 raise SettingError(str(error), key) from None
-        settings = dataclasses.replace(self, **checked)  # type: ignore[arg-type]
+        rules = {key: checked.pop(key, is_on) for key, is_on in self.house_rules.items()}
+        settings = dataclasses.replace(self, **checked, house_rules=rules)
         _refuse_shared_pins(settings)
         return settings
 
 
-_DEFAULTS = dataclasses.asdict(Settings())
+_DEFAULTS = {key: value for key, value in vars(Settings()).items() if key != "house_rules"}
 _PIN_KEYS = ("pin_ok", "pin_no", "pin_undo", "pin_menu", "pin_buzzer")
 CHOICES: dict[str, Collection[object]] = {
     "language": ("en", "fr"),
@@ -102,9 +116,9 @@ _CAMERA = re.compile(r"pi|none|webcam(:[0-9]{1,2})?|[^\0]*/[^\0]*", re.IGNORECAS
 _KINDS = {bool: "true or false, without quotes", int: "a whole number", str: "text in quotes"}
 
 
-def _checked(key: str, value: object) -> object:
-    if key not in _DEFAULTS:
-        close = difflib.get_close_matches(key.lower(), _DEFAULTS, n=1)
+def _checked(key: str, value: object, defaults: Mapping[str, object] = _DEFAULTS) -> object:
+    if key not in defaults:
+        close = difflib.get_close_matches(key.lower(), defaults, n=1)
         hint = f" Did you mean '{close[0]}'?" if close else ""
         raise SettingError(f"There is no setting {key!r}.{hint}")
     try:
@@ -113,9 +127,10 @@ def _checked(key: str, value: object) -> object:
         raise SettingError(f"'{key}' holds a number that is far too long.") from None
     if key == "player_names":
         return _checked_names(value)
-    kind = type(_DEFAULTS[key])
+    kind = type(defaults[key])
     if type(value) is not kind:
-        raise SettingError(f"'{key}' must be {_KINDS[kind]}, not {value!r}.")
+        given = "without quotes" if key == "lock_code" else f"not {value!r}"
+        raise SettingError(f"'{key}' must be {_KINDS[kind]}, {given}.")
     if key == "lock_code" and not re.fullmatch(f"0|[1-4]{{{LOCK_CODE_PRESSES}}}", str(value)):
         raise SettingError(f"'lock_code' must be 0, or {LOCK_CODE_PRESSES} digits from 1 to 4.")
     allowed = CHOICES.get(key)
@@ -155,12 +170,12 @@ def _refuse_shared_pins(settings: Settings) -> None:
             raise SettingError(f"'{key}' and '{owners[pin]}' are both pin {pin}.", key)
 
 
-def load_settings(path: Path) -> Settings:
+def load_settings(path: Path, games: "Catalogue") -> Settings:
     """The defaults if there is no file. Never changes the file."""
     try:
         if not (path.is_symlink() or path.exists()):
-            return Settings()
-        values = _parse(path)
+            return Settings.of(games)
+        values = _parse(path, Settings.of(games))
     except OSError as error:  # the defaults would turn on a page that its owner has turned off
         raise SettingError(f"{path} cannot be read: {error.strerror}.") from None
     version = values.pop("version", VERSION)
@@ -169,7 +184,7 @@ def load_settings(path: Path) -> Settings:
     try:
         if type(version) is not int or version < 1:
             raise SettingError(f"'version' must be {VERSION}, without quotes.", "version")
-        return Settings().changed(values)
+        return Settings.of(games).changed(values)
     except SettingError as error:
         raise SettingError(f"{path}: {error}", error.key) from None
 
@@ -196,7 +211,7 @@ def _text(path: Path) -> str:
     return text
 
 
-def _parse(path: Path) -> dict[str, object]:
+def _parse(path: Path, defaults: Settings) -> dict[str, object]:
     text = _text(path)
     try:
         return tomllib.loads(text)
@@ -205,9 +220,11 @@ def _parse(path: Path) -> dict[str, object]:
     except ValueError as error:
         line = _faulty_line(text, error)
         cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "Far too many digits"
-        cause += f", in {line.strip()[:40]!r}"  # quoted, so that a no-break space shows
+        if not MAY_HOLD_THE_CODE.search(line):
+            cause += f", in {line.strip()[:40]!r}"  # quoted, so that a no-break space shows
         if typed := re.match(r"\s*([\w-]+)\s*[=:](.*)", line):
-            message = f"{path}: '{typed[1]}' cannot be read: {cause}. {_advice(*typed.groups())}"
+            advice = _advice(typed[1], typed[2], defaults)
+            message = f"{path}: '{typed[1]}' cannot be read: {cause}. {advice}"
             raise SettingError(message, typed[1]) from None
         raise _unreadable(path, cause) from None
 
@@ -220,11 +237,12 @@ def _faulty_line(text: str, error: ValueError) -> str:
     return lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
 
 
-def _advice(key: str, typed: str) -> str:
+def _advice(key: str, typed: str, defaults: Settings) -> str:
     word = typed.partition("#")[0].strip()
     if word.lower() in ("true", "false") and not word.islower():
         return f"Use lower case: {key} = {word.lower()}"
-    examples = _DEFAULTS | {"version": VERSION, "player_names": ["Ana", "Tom"]}
+    examples = {**_DEFAULTS, **defaults.house_rules, "version": VERSION}
+    examples["player_names"] = ["Ana", "Tom"]
     key = key.lower() if key.lower() in examples else "language"
     if isinstance(examples[key], bool):  # the default may be just what its owner does not want
         return f"Write it once, as {key} = true or {key} = false"
@@ -239,13 +257,16 @@ def _unreadable(path: Path, cause: str) -> UmpiError:
     return (SettingError if holds_settings else DamagedSettingsError)(f"{path}: {cause}.")
 
 
-def save_settings(path: Path, values: Mapping[str, object]) -> None:
+def save_settings(path: Path, values: Mapping[str, object], games: "Catalogue") -> None:
     """Writes checked `values`, and keeps the file's comments and other lines as they are."""
-    load_settings(path)  # somebody may be half-way through an edit
+    load_settings(path, games)  # somebody may be half-way through an edit
     if path.exists():
         text = _text(path)
     else:
         text = files("companion.storage").joinpath("settings.toml").read_text(encoding="utf-8")
+        for game in games.values():
+            rules = game.house_rules.items()
+            text += "".join(f"# {game.title}: {note}\n{key} = false\n" for key, note in rules)
     document = tomlkit.parse(text)
     document["version"] = VERSION
     document.update({key: list(v) if isinstance(v, tuple) else v for key, v in values.items()})

@@ -6,21 +6,20 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from companion.engine.game import Catalogue
+from companion.engine.game import Catalogue, teachings
 from companion.engine.history import GameHistory
 from companion.engine.referee import Record
-from companion.storage.errors import UmpiError
-from companion.storage.files import set_aside
+from companion.storage.errors import DamagedKitError, UmpiError
+from companion.storage.files import set_aside, write_whole
 from companion.storage.journal import Journal
 from companion.storage.journal_file import DamagedJournalError, JournalError, check_header
-from companion.storage.kit import DamagedKitError, load_kit, save_kit
 from companion.storage.paths import Paths
 from companion.storage.rescue import Rescued, finish_rescue, rescue
 from companion.storage.settings import DamagedSettingsError, Settings, load_settings, save_settings
-from vision.sheets.kit import Kit
 
 log = logging.getLogger(__name__)
 
@@ -63,18 +62,23 @@ class Storage:
         self._pending_games: dict[str, GameHistory] = {}
         self._pending_deletions: set[str] = set()
         self._pending_settings: dict[str, object] | None = None
-        self._pending_kit: Kit | None = None
+        self._pending_kits: dict[str, object] = {}
         self._rescues = 0
         self._late_check = threading.Timer(LATE_CHECK_S, self._check_beside_the_game)
 
-        damaged: dict[Stored, Path] = {}
-        settings = self._read(Stored.SETTINGS, paths.settings, load_settings, damaged)
+        damaged: dict[Path, Stored] = {}
+        load = partial(load_settings, games=games)
+        settings = self._read(Stored.SETTINGS, paths.settings, load, damaged)
         # If there was a settings file, even a damaged one, the first start has been done.
-        fresh = {"first_start_done": Stored.SETTINGS in damaged}
-        self.settings = settings or Settings().changed(fresh)
-        self.kit = self._read(Stored.KIT, paths.kit, load_kit, damaged)
+        fresh = {"first_start_done": paths.settings in damaged}
+        self.settings = settings or Settings.of(games).changed(fresh)
+        kits = {
+            game: self._read(Stored.KIT, paths.folder / each.file_name, each.load, damaged)
+            for game, each in teachings(games).items()
+        }
+        self.kits = {game: kit for game, kit in kits.items() if kit is not None}
         self._check_journal()
-        for what, path in damaged.items():
+        for path, what in damaged.items():
             with self._noting_failure(what):
                 log.warning("It is kept as %s", set_aside(path))
                 self._faults.append(StorageFault(what, was_damaged=True))
@@ -117,8 +121,8 @@ class Storage:
         self._pending_settings = {**(self._pending_settings or {}), **values}
         self.catch_up()
 
-    def save_kit(self, kit: Kit) -> None:
-        self._pending_kit = kit
+    def save_kit(self, game: str, kit: object) -> None:
+        self._pending_kits[game] = kit
         self.catch_up()
 
     def catch_up(self) -> None:
@@ -127,12 +131,13 @@ class Storage:
             self._on_journal(self._write_games)
         with self._noting_failure(Stored.SETTINGS):
             if self._pending_settings is not None:
-                save_settings(self.paths.settings, self._pending_settings)
+                save_settings(self.paths.settings, self._pending_settings, self.games)
                 self._pending_settings = None
         with self._noting_failure(Stored.KIT):
-            if self._pending_kit is not None:
-                save_kit(self.paths.kit, self._pending_kit)
-                self._pending_kit = None
+            for game, kit in list(self._pending_kits.items()):
+                teaching = teachings(self.games)[game]
+                write_whole(self.paths.folder / teaching.file_name, teaching.to_json(kit).encode())
+                del self._pending_kits[game]
 
     def close(self) -> None:
         self._late_check.cancel()
@@ -154,7 +159,7 @@ class Storage:
         self.records = self.journal.records()
 
     def _read(
-        self, what: Stored, path: Path, load: Callable[[Path], T], damaged: dict[Stored, Path]
+        self, what: Stored, path: Path, load: Callable[[Path], T], damaged: dict[Path, Stored]
     ) -> T | None:
         try:
             return load(path)
@@ -162,7 +167,7 @@ class Storage:
             pass
         except (DamagedSettingsError, DamagedKitError) as error:
             log.warning("%s", error)
-            damaged[what] = path
+            damaged[path] = what
         except OSError as error:
             log.warning("The %s cannot be read: %s", what, error)
             self._faults.append(StorageFault(what, was_damaged=False))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.pieces.results import Piece
 from vision.types import Array, Outline, Picture
 
 BACKDROP = (226, 240, 247)  # the page's own cream
@@ -45,11 +44,14 @@ def sheets_in_a_row(picture: Picture, sheets: Sequence[Outline], side_px: int) -
     return row
 
 
-def pieces_alone(picture: Picture, pieces: Sequence[Piece], side_px: int) -> Picture:
-    """A square that shows these pieces as they lie, on a plain backdrop."""
-    matrix = _fitting(np.vstack([piece.outline for piece in pieces]), side_px)
+def pieces_alone(picture: Picture, pieces: Sequence[Sequence[Outline]], side_px: int) -> Picture:
+    """A square that shows these pieces as they lie, on a plain backdrop.
+
+    Each is its outer edge, then its holes.
+    """
+    matrix = _fitting(np.vstack([rings[0] for rings in pieces]), side_px)
     seen = cv2.warpAffine(picture, matrix, (side_px, side_px), flags=cv2.INTER_CUBIC)
-    masks = [_mask((piece.outline, *piece.holes), matrix, side_px) for piece in pieces]
+    masks = [_mask(rings, matrix, side_px) for rings in pieces]
     return _over_backdrop(seen, np.maximum.reduce(masks))
 
 

@@ -3,17 +3,25 @@
 import fcntl
 import logging
 import socket
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
+from dataclasses import dataclass, field
 
-from companion.app.loop import Loop
+from companion.app.loop import Loop, Output
 from companion.storage.errors import UmpiError
 from companion.storage.paths import Paths
-from companion.web.guest_links import pictures_item
+from companion.ui.controls.controller import PageMenus
+from companion.web.menus import MenusWithoutPage, PhoneMenus
 from companion.web.page import Page
-from companion.web.pairing_controller import no_page_items, phone_items
 from companion.web.phones import Phones
+from companion.web.site import Site
 
 log = logging.getLogger(__name__)
 
@@ -23,25 +31,35 @@ _IFREQ_BYTES = 40
 _IFREQ_ADDRESS = slice(20, 24)  # after the name, the family and the port
 
 
+@dataclass(frozen=True)
+class PhonePage:
+    """Build the loop with `outputs` and `menus`, and then serve it. By default there is no page."""
+
+    port: int = 0
+    outputs: tuple[Output, ...] = ()
+    menus: PageMenus = field(default_factory=PageMenus)
+    serving: Callable[[Loop], AbstractContextManager[object]] = nullcontext
+
+
 @contextmanager
-def serving_phones(loop: Loop, paths: Paths, port: int, host: str = EVERY_NETWORK) -> Iterator[int]:
-    """Gives the port, or 0 if the page cannot be served: the game goes on without it."""
-    app, outputs = loop.app, list(loop.outputs)
+def open_phone_page(paths: Paths, port: int, host: str = EVERY_NETWORK) -> Iterator[PhonePage]:
+    """If the page cannot be served, the game goes on without it."""
     with ExitStack() as stack:
         try:
             phones = stack.enter_context(closing(Phones(paths.phones)))
-            page = Page(loop, paths, phones)
-            port = stack.enter_context(page.served(host, port))
+            listener = stack.enter_context(socket.create_server((host, port)))
         except (OSError, UmpiError) as error:
             log.error("The page cannot be served on port %s: %s", port, error)
-            loop.outputs[:], port = outputs, 0
-            app.more_options.append(partial(no_page_items, app))
+            page = PhonePage(menus=MenusWithoutPage())
         else:
+            site, port = Site(paths, phones), listener.getsockname()[1]
             log.info("The page is on port %s", port)
             address = own_address if host == EVERY_NETWORK else lambda: host
-            app.more_options.append(partial(phone_items, app, phones, address, port))
-            app.pictures_item = partial(pictures_item, app, page.guest_links, address, port)
-        yield port
+            menus = PhoneMenus(site, phones, address, port)
+            page = PhonePage(
+                port, site.outputs, menus, lambda loop: Page(loop, site).served(listener)
+            )
+        yield page
 
 
 def own_address() -> str | None:

@@ -1,69 +1,47 @@
 """Joins the server's thread to the loop's, so that neither ever blocks the other."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import Future
 from typing import TypeVar
 
-from companion.app.loop import Loop, Shown
+from companion.app.loop import Loop
 from companion.app.state import AppState
 from companion.storage.errors import UmpiError
 from companion.storage.journal_file import DamagedJournalError
-from companion.storage.settings import NO_LOCK
 from companion.storage.storage import Storage, Stored
-from companion.ui.sounds import Tune
+from companion.ui.access import Viewer
 from companion.web.refusal import RefusalError, not_saved
+from companion.web.site import Site
+from companion.web.snapshots import Snapshot
 from firmware.buttons import Button, Press
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    shown: Shown
-    screen: str  # names this screen, and none of an earlier run
-    readings: int  # changes with the evidence
-    tunes: int  # how many were played: a phone may be sent only the last of several screens
-    last_tune: Tune
-
-
 class LoopBridge:
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: Loop, site: Site) -> None:
         self.loop = loop
-        self.listeners: list[Callable[[], None]] = []  # called on the loop's thread
-        # One thread for all the page's pictures, so that a small Pi never holds several at once.
-        self.picture_thread = ThreadPoolExecutor(1, "pictures")
-        self._run = secrets.token_hex(4)
-        self._now: Snapshot | None = None
+        self.picture_thread = site.picture_thread
+        self._snapshots = site.snapshots
         self._disk = asyncio.Lock()
-        loop.outputs.append(self._take)
 
     @property
     def now(self) -> Snapshot:
-        if self._now is None:
-            raise RefusalError(503, "busy", "Umpi is starting. Try again.")
-        return self._now
+        return self._snapshots.now
 
     async def ask(self, question: Callable[[AppState], T]) -> T:
         return await asyncio.wrap_future(self.loop.ask(question))
 
-    async def press(self, button: Button, screen: str, by_hand: bool) -> bool:
-        now = self.now
-        if screen != now.screen:
+    async def press(self, button: Button, screen: str, by_hand: bool, viewer: Viewer) -> bool:
+        if (serial := self._snapshots.serial_of(screen)) is None:
             return False
-        return await asyncio.wrap_future(self.loop.press(Press(button), now.shown.serial, by_hand))
+        return await asyncio.wrap_future(self.loop.press(Press(button), serial, by_hand, viewer))
 
-    async def pick(self, place: int, screen: str) -> bool:
-        now = self.now
-        if screen != now.screen:
+    async def pick(self, place: int, screen: str, viewer: Viewer) -> bool:
+        if (serial := self._snapshots.serial_of(screen)) is None:
             return False
-        return await asyncio.wrap_future(self.loop.pick(place, now.shown.serial))
-
-    def refuse_if_locked(self) -> None:
-        if self.now.shown.settings.lock_code != NO_LOCK:
-            raise RefusalError(403, "locked", "The owner has locked the options.")
+        return await asyncio.wrap_future(self.loop.pick(place, serial, viewer))
 
     async def in_picture_thread(self, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.picture_thread.submit(job))
@@ -94,17 +72,5 @@ class LoopBridge:
             except (UmpiError, OSError) as error:
                 answer.set_exception(RefusalError(503, "journal", str(error)))
 
-        await self.ask(lambda app: app.on_disk(job))
+        await self.ask(lambda app: app.disk.run(job))
         return await asyncio.wrap_future(answer)
-
-    def _take(self, shown: Shown) -> None:
-        last = self._now or Snapshot(shown, "", 0, 0, ())
-        self._now = Snapshot(
-            shown,
-            f"{self._run}-{shown.serial}",
-            last.readings + (shown.evidence is not last.shown.evidence),
-            last.tunes + bool(shown.tune),
-            shown.tune or last.last_tune,
-        )
-        for listener in self.listeners:
-            listener()

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from aiohttp import WSCloseCode, web
 
-from companion.web.guard import is_allowed
-from companion.web.phones import Phones
+from companion.ui.access import Right
+from companion.web.guard import Door
 from companion.web.refusal import RefusalError
 from companion.web.state import Json
 
@@ -20,11 +20,13 @@ _MAX_INCOMING_BYTES = 128  # pages only listen
 
 
 class Broadcaster:
-    def __init__(self, describe: Callable[[], Json], phones: Phones | None) -> None:
+    def __init__(self, describe: Callable[[frozenset[Right]], Json], door: Door) -> None:
         self._describe = describe
-        self._phones = phones
+        self._door = door
         self._pages: set[asyncio.Event] = set()
-        self._text: str | None = None
+        self._texts: dict[
+            frozenset[Right], str
+        ] = {}  # the state, for those with each set of rights
         self._events: asyncio.AbstractEventLoop | None = None
 
     @property
@@ -61,7 +63,7 @@ class Broadcaster:
         return socket
 
     def _wake(self) -> None:
-        self._text = None
+        self._texts = {}
         for news in self._pages:
             news.set()
 
@@ -69,11 +71,12 @@ class Broadcaster:
         self, request: web.Request, socket: web.WebSocketResponse, news: asyncio.Event
     ) -> None:
         try:
-            while is_allowed(request, self._phones):
+            while Right.PLAY in (rights := self._door.rights(request)):
                 news.clear()
-                self._text = self._text or json.dumps(self._describe())
+                if rights not in self._texts:
+                    self._texts[rights] = json.dumps(self._describe(rights))
                 async with asyncio.timeout(SEND_TIMEOUT_S):
-                    await socket.send_str(self._text)
+                    await socket.send_str(self._texts[rights])
                 with suppress(TimeoutError):
                     await asyncio.wait_for(news.wait(), BEAT_S)
         except (TimeoutError, ConnectionError, RefusalError):

@@ -1,6 +1,7 @@
-"""What every request passes first: whose page sent it, from which phone, and how large it is."""
+"""What every request passes first: whose page sent it, who they are, and how large it is."""
 
 import asyncio
+import itertools
 import socket
 from collections.abc import Callable
 
@@ -8,8 +9,9 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 from yarl import URL
 
-from companion.web.phones import Phones
+from companion.ui.access import BOX, PastGame, Right, Role, Viewer, may
 from companion.web.refusal import RefusalError
+from companion.web.site import Site
 
 COOKIE = "umpi-phone"
 MAX_MESSAGE_BYTES = 8_000
@@ -25,31 +27,77 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# A route whose name begins with one of these is exempt from one check.
-OPEN = "open"  # to a phone that is not paired
-LASTING = "lasting"  # it may outlive the time-out
+_LASTING = "lasting"
+_route_numbers = itertools.count()
 
 
-def is_allowed(request: web.Request, phones: Phones | None) -> bool:
-    return phones is None or phones.knows(request.cookies.get(COOKIE, ""))
+def needing(right: Right, *routes: web.RouteDef, is_lasting: bool = False) -> list[web.RouteDef]:
+    """A route that does not say which right it needs serves nobody.
+
+    One that `is_lasting` may outlive the time-out.
+    """
+    kind = _LASTING if is_lasting else "brief"
+    names = (f"{right}:{kind}:route{number}" for number in _route_numbers)
+    return [
+        web.route(route.method, route.path, route.handler, **route.kwargs | {"name": name})
+        for route, name in zip(routes, names, strict=False)
+    ]
 
 
-def guard(phones: Phones | None, on_request: Callable[[web.Request], None]) -> Middleware:
-    """With no `phones` it serves this computer alone, and nobody pairs."""
-    names = {*_LOOPBACK_NAMES}
-    if phones:
+def right_of(route: web.AbstractRoute) -> Right | None:
+    right = (route.name or "").partition(":")[0]
+    return Right(right) if right in tuple(Right) else None
+
+
+class Door:
+    """Tells who sent a request, and refuses what they may not do."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def viewer(self, request: web.Request) -> Viewer:
+        """Asked afresh each time, since a pairing can end while a page is open."""
+        site, token = self._site, request.cookies.get(COOKIE, "")
+        if link := request.match_info.get("token"):
+            return Viewer(Role.RECAP_LINK, site.links.game_of(link))
+        if site.phones is None:
+            return BOX  # the page stands in for the console
+        return Viewer(Role.PHONE, token) if site.phones.knows(token) else Viewer(Role.STRANGER)
+
+    def rights(self, request: web.Request) -> frozenset[Right]:
+        viewer, house = self.viewer(request), self._site.snapshots.now.shown.house
+        return frozenset(right for right in Right if may(viewer, right, house))
+
+    def require(self, request: web.Request, right: Right, game: PastGame | None = None) -> None:
+        if right is Right.ENTER:  # even before the first screen, and by a link that has run out
+            return
+        viewer = self.viewer(request)
+        if viewer.role is Role.STRANGER:
+            raise RefusalError(401, "unpaired", "Pair this phone first, from Umpi's options.")
+        if not may(viewer, right, self._site.snapshots.now.shown.house, game):
+            raise RefusalError(403, "locked", "The owner has locked the options.")
+
+
+def guard(site: Site, on_request: Callable[[web.Request], None]) -> Middleware:
+    """A site with no phones serves this computer alone, and nobody pairs."""
+    names, door = {*_LOOPBACK_NAMES}, Door(site)
+    if site.phones:
         own = socket.gethostname().lower().partition(".")[0]
         names |= {own, f"{own}.local"}
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         on_request(request)
-        exemption = (request.match_info.route.name or "").partition(":")[0]
+        route = request.match_info.route
         try:
             _refuse_foreign(request, names)
-            if exemption != OPEN and not is_allowed(request, phones):
-                raise RefusalError(401, "unpaired", "Pair this phone first, from Umpi's options.")
-            async with asyncio.timeout(None if exemption == LASTING else REQUEST_TIMEOUT_S):
+            # Only a paired phone is told that there is no such route.
+            right = Right.PLAY if request.match_info.http_exception else right_of(route)
+            if right is None:
+                raise RefusalError(403, "locked", "This route does not say who may use it.")
+            door.require(request, right)
+            is_lasting = f":{_LASTING}:" in (route.name or "")
+            async with asyncio.timeout(None if is_lasting else REQUEST_TIMEOUT_S):
                 return await handler(request)
         except RefusalError as refusal:
             return refusal.response()

@@ -4,12 +4,7 @@ import base64
 import secrets
 import time
 from collections.abc import Callable
-from functools import partial
 
-from companion.app.state import AppState
-from companion.ui.controls.controller import Item
-from companion.ui.controls.dialogs import Question
-from companion.ui.screens import pairing
 from companion.web.refusal import RefusalError
 
 LINK_LIFE_MINUTES = 15
@@ -38,18 +33,3 @@ class GuestLinks:
         if link is None or self._clock() >= link[1]:
             raise RefusalError(404, "link", "This link has run out.")
         return link[0]
-
-
-def pictures_item(
-    app: AppState, links: GuestLinks, own_address: Callable[[], str | None], port: int
-) -> Item | None:
-    """None where there is no network, or nothing has been pictured."""
-    address = own_address() if app.has_camera or app.evidence else None
-
-    def show() -> None:
-        qr = pairing.qr_code(f"{address}:{port}", links.make(app.history.id))
-        question = Question(app, partial(pairing.pictures_view, qr, LINK_LIFE_MINUTES))
-        question.outlasts_a_rest = False  # the next group must not get this one's pictures
-        app.open(question)
-
-    return Item(app.say("Your pictures"), show) if address else None

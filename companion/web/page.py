@@ -1,5 +1,6 @@
-"""Puts the page together around a loop that has not started yet."""
+"""Puts the page together around a loop."""
 
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,73 +9,73 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from companion.app.loop import Loop
-from companion.storage.paths import Paths
+from companion.ui.access import Right
 from companion.web import guard, guest_links, server
-from companion.web.bridge import LoopBridge, Snapshot
+from companion.web.bridge import LoopBridge
 from companion.web.broadcaster import Broadcaster
-from companion.web.guest_links import GuestLinks
-from companion.web.phones import CODE_DIGITS, Phones
-from companion.web.recaps import RecapRecorder, Recaps
+from companion.web.guard import needing
+from companion.web.phones import CODE_DIGITS
 from companion.web.routes.history import PastGames
 from companion.web.routes.pairing import Pairing
 from companion.web.routes.playing import Playing
 from companion.web.routes.set_up import SetUp
+from companion.web.site import Site
+from companion.web.snapshots import Snapshot
 from companion.web.state import Json, describe
 
 _STATIC = Path(__file__).with_name("static")
 
 
 class Page:
-    def __init__(self, loop: Loop, paths: Paths, phones: Phones | None) -> None:
-        """With no `phones` nobody pairs, so serve it on loopback only."""
-        self.bridge = LoopBridge(loop)
-        self.broadcaster = Broadcaster(self._describe, phones)
-        self.extras: dict[str, Callable[[Snapshot], object]] = {}  # more fields of the state
-        self.guest_links = GuestLinks()
+    def __init__(self, loop: Loop, site: Site) -> None:
+        """The loop must have been built with the site's outputs."""
+        self.bridge = LoopBridge(loop, site)
+        self._door = door = guard.Door(site)
+        self.broadcaster = Broadcaster(self._describe, door)
         self._limiter = server.ConnectionLimiter()
-        recaps = Recaps(paths.recaps)
-        loop.outputs.append(RecapRecorder(recaps, self.bridge.picture_thread.submit).see)
-        self.bridge.listeners.append(self.broadcaster.refresh)
-        games = PastGames(self.bridge, paths, recaps, self.guest_links, self.broadcaster.refresh)
+        site.snapshots.listeners.append(self.broadcaster.refresh)
+        games = PastGames(self.bridge, site, door, self.broadcaster.refresh)
+        self.extras: dict[str, Callable[[Snapshot], object]] = {}  # more fields of the state
         self.extras["deletions"] = lambda _: games.deletions
 
         self.app = web.Application(
-            middlewares=[guard.guard(phones, self._limiter.note_request)],
+            middlewares=[guard.guard(site, self._limiter.note_request)],
             client_max_size=guard.MAX_MESSAGE_BYTES,
         )
         self.app.on_response_prepare.append(guard.add_headers)
+        files = (
+            web.get("/", _index),
+            web.get(f"/{{code:[0-9]{{{CODE_DIGITS}}}}}", _index),
+            web.get(guest_links.PATH, _guest_page),
+            web.get("/static/{path:.+}", static_files(_STATIC)),
+        )
         self.app.add_routes(
             [
-                web.get("/", _index, name=f"{guard.OPEN}:index"),
-                web.get(f"/{{code:[0-9]{{{CODE_DIGITS}}}}}", _index, name=f"{guard.OPEN}:code"),
-                web.get(guest_links.PATH, _guest_page, name=f"{guard.OPEN}:guest"),
-                web.get("/static/{path:.+}", static_files(_STATIC), name=f"{guard.OPEN}:static"),
-                web.get("/api/state", self._state),
-                web.get("/api/events", self.broadcaster.serve, name=f"{guard.LASTING}:events"),
-                *Playing(self.bridge).routes(),
-                *SetUp(self.bridge).routes(),
+                *needing(Right.ENTER, *files),
+                *needing(Right.PLAY, web.get("/api/state", self._state)),
+                *needing(
+                    Right.PLAY, web.get("/api/events", self.broadcaster.serve), is_lasting=True
+                ),
+                *Playing(self.bridge, door).routes(),
+                *SetUp(self.bridge, door).routes(),
                 *games.routes(),
             ]
         )
-        if phones:
-            phones.on_forgetting = self.broadcaster.refresh
-            self.app.add_routes(Pairing(phones).routes())
+        if site.phones:
+            site.phones.on_forgetting = self.broadcaster.refresh
+            self.app.add_routes(Pairing(site.phones).routes())
 
     @contextmanager
-    def served(self, host: str, port: int) -> Iterator[int]:
-        """Gives the port. Raises OSError if it is taken."""
-        with (
-            self.bridge.picture_thread,
-            server.serving(self.app, self._limiter, host, port) as port,
-        ):
-            yield port
+    def served(self, listener: socket.socket) -> Iterator[None]:
+        with self.bridge.picture_thread, server.serving(self.app, self._limiter, listener):
+            yield
 
-    def _describe(self) -> Json:
+    def _describe(self, rights: frozenset[Right]) -> Json:
         now = self.bridge.now
-        return describe(now) | {name: extra(now) for name, extra in self.extras.items()}
+        return describe(now, rights) | {name: extra(now) for name, extra in self.extras.items()}
 
     async def _state(self, request: web.Request) -> web.Response:
-        return web.json_response(self._describe())
+        return web.json_response(self._describe(self._door.rights(request)))
 
 
 async def _index(request: web.Request) -> web.FileResponse:

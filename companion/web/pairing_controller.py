@@ -1,12 +1,7 @@
-"""The options' lines about phones. A code works only while it is on the screen."""
+"""The screen that pairs phones. A code works only while it is on the screen."""
 
-from collections.abc import Callable
-from functools import partial
-
-from companion.app.state import AppState
 from companion.engine.view import View
-from companion.ui.controls.controller import Controller, Item
-from companion.ui.controls.dialogs import Question
+from companion.ui.controls.controller import App, Controller
 from companion.ui.screens import pairing
 from companion.web.phones import Phones
 from firmware.buttons import Button
@@ -14,34 +9,12 @@ from firmware.buttons import Button
 CODE_LIFE_S = 3 * 60
 
 
-def phone_items(
-    app: AppState, phones: Phones, own_address: Callable[[], str | None], port: int
-) -> list[Item]:
-    def pair() -> None:
-        if address := own_address():
-            app.open(PairingController(app, phones, f"{address}:{port}"))
-        else:
-            app.open(Question(app, pairing.no_network_view))
-
-    def forget() -> None:
-        phones.forget_all()
-        app.on_disk(lambda _: phones.save())
-
-    question = Question(app, partial(pairing.forget_view, phones.count), forget)
-    forgetting = [Item(app.say("Forget the phones"), partial(app.open, question))]
-    return [Item(app.say("Pair a phone"), pair), *(forgetting if phones.count else [])]
-
-
-def no_page_items(app: AppState) -> list[Item]:
-    return [Item(app.say("Pair a phone"), lambda: app.open(Question(app, pairing.no_page_view)))]
-
-
 class PairingController(Controller):
     """Any number of phones can use its code. MENU shows the address, for typing."""
 
     keeps_camera_beneath = True
 
-    def __init__(self, app: AppState, phones: Phones, address: str) -> None:
+    def __init__(self, app: App, phones: Phones, address: str) -> None:
         self._app = app
         self._phones = phones
         self._address = address
@@ -67,4 +40,4 @@ class PairingController(Controller):
 
     def _close(self) -> None:
         self._phones.withdraw_code()
-        self._app.close(self)
+        self._app.screens.close(self)

@@ -24,7 +24,7 @@ _SPARE_DISK_BYTES = 50_000_000  # pictures must never be why the journal cannot 
 
 
 class Recaps:
-    """The files. Only `path` may be called from another thread than the one that writes."""
+    """The files. One thread writes them, and any may look for them."""
 
     def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
         self._folder = folder / f"v{VERSION}"
@@ -33,16 +33,16 @@ class Recaps:
     def path(self, game_id: str, round_: int) -> Path:
         return self._folder / game_id / f"{round_:03}.jpg"
 
-    def keep(self, game_id: str, round_: int, picture: Picture | None) -> None:
-        """With no picture, drops whichever one that round had."""
+    def has_pictures(self, game_id: str) -> bool:
+        return (self._folder / game_id).exists()
+
+    def keep(self, game_id: str, round_: int, picture: Picture) -> None:
         path = self.path(game_id, round_)
         try:
-            path.unlink(missing_ok=True)
-            if picture is not None:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                if shutil.disk_usage(path.parent).free > _SPARE_DISK_BYTES:
-                    write_whole(path, cutouts.jpeg(picture))
-                    self._trim()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if shutil.disk_usage(path.parent).free > _SPARE_DISK_BYTES:
+                write_whole(path, cutouts.jpeg(picture))
+                self._trim()
         except OSError as error:
             log.warning("A recap picture was not kept: %s", error)
 
@@ -77,8 +77,6 @@ class RecapRecorder:
         done, were_done = _rounds_done(history), _rounds_done(last.history)
         if reading is None or progress is None:
             return
-        for undone in range(done + 1, were_done + 1):
-            self._submit(partial(self._recaps.keep, history.id, undone, None))
         # A camera that has failed leaves an earlier round's picture as the last one.
         pictured = history.game.recap.round_of(reading.observation)
         is_newer = progress.awaits_picture and reading is not last.evidence
@@ -94,8 +92,8 @@ class RecapRecorder:
         self, history: GameHistory, state: GameState, round_: int, reading: AnyReading
     ) -> None:
         try:
-            picture = history.game.recap.picture(state.referee, reading)
-            self._recaps.keep(history.id, round_, picture)
+            if (picture := history.game.recap.picture(state.referee, reading)) is not None:
+                self._recaps.keep(history.id, round_, picture)
         except Exception:  # nothing reads this job's result, so the error must be logged here
             log.exception("Round %s's recap picture could not be cut out", round_)
 

@@ -72,22 +72,18 @@ def _address(transport: asyncio.BaseTransport | None) -> str:
 
 @contextmanager
 def serving(
-    app: web.Application, limiter: ConnectionLimiter, host: str, port: int
-) -> Iterator[int]:
-    """Gives the port, which is the system's choice for 0. Raises OSError if it is taken."""
+    app: web.Application, limiter: ConnectionLimiter, listener: socket.socket
+) -> Iterator[None]:
     stop: Future[None] = Future()
-    with socket.create_server((host, port)) as listener:
-        thread = threading.Thread(
-            target=lambda: asyncio.run(_serve(app, limiter, listener, stop)),
-            name="page",
-            daemon=True,
-        )
-        thread.start()
-        try:
-            yield listener.getsockname()[1]
-        finally:
-            stop.set_result(None)
-            thread.join(_STOP_TIMEOUT_S)
+    thread = threading.Thread(
+        target=lambda: asyncio.run(_serve(app, limiter, listener, stop)), name="page", daemon=True
+    )
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set_result(None)
+        thread.join(_STOP_TIMEOUT_S)
 
 
 async def _serve(

@@ -4,24 +4,26 @@ from dataclasses import asdict
 from typing import Any
 
 from companion.app.loop import Shown
+from companion.engine.game import teachings
 from companion.engine.history import GameHistory
 from companion.engine.view import Shapes, View
-from companion.storage.settings import NO_LOCK
+from companion.engine.words import words_for
+from companion.storage.settings import Settings
+from companion.ui.access import Right
+from companion.ui.screens import lock
 from companion.ui.screens.pairing import SECRET_VIEWS
-from companion.web.bridge import Snapshot
 from companion.web.evidence import has_picture
+from companion.web.snapshots import Snapshot
 from firmware.buttons import Button
 
 VERSION = 1
 # The other settings name devices, paths and ports. A mistake there would need a keyboard to mend.
-PHONE_SETTINGS = (
+_PHONE_SETTINGS = (
     "language",
     "sound",
     "refereeing",
     "letters",
     "player_names",
-    "extra_life",
-    "foul_costs_life",
     "mains_hz",
     "keep_frames",
 )
@@ -30,22 +32,42 @@ GUEST_SETTINGS = ("language", "player_names")  # all that the owner's lock leave
 Json = dict[str, Any]
 
 
-def describe(now: Snapshot) -> Json:
+def describe(now: Snapshot, rights: frozenset[Right]) -> Json:
     shown, call = now.shown, now.shown.call
+    say, settings, games = words_for(shown.settings.language), shown.settings, shown.history.games
+    view = shown.view if Right.USE_SCREEN in rights else lock.in_use_view(say)
     picture = f"{now.screen}-{now.readings}" if has_picture(shown) else None
     return {
         "version": VERSION,
         "screen": now.screen,
-        "view": _view(shown.view),
+        "view": _view(view),
         "game": _game(shown.history),
         "call": {"kind": call.kind, "picture": picture} if call else None,
         "camera_trouble": shown.camera_trouble,
-        "has_kit": shown.has_kit,
-        "is_locked": shown.settings.lock_code != NO_LOCK,
+        "titles": {name: game.title for name, game in games.items()},
+        "kits": [
+            {"game": name, "is_taught": name in shown.taught_games} | _words(each.instruction(say))
+            for name, each in teachings(games).items()
+        ],
+        "house_rules": [
+            {"key": option.key, "game": game.title, "label": option.labels[True]}
+            for game in games.values()
+            for option in game.options(say)
+            if option.key in game.house_rules
+        ],
+        "is_locked": Right.MANAGE not in rights,
         "may_show_table": may_show_table(shown.history),
         "takes_photo": takes_photo(shown),
-        "settings": {key: getattr(shown.settings, key) for key in PHONE_SETTINGS},
+        "settings": {key: settings.value_of(key) for key in phone_settings(settings)},
     }
+
+
+def phone_settings(settings: Settings) -> tuple[str, ...]:
+    return (*_PHONE_SETTINGS, *settings.house_rules)
+
+
+def _words(view: View) -> Json:
+    return {"title": view.title, "how": " ".join(view.lines)}
 
 
 def may_show_table(history: GameHistory) -> bool:
@@ -55,7 +77,9 @@ def may_show_table(history: GameHistory) -> bool:
 
 def takes_photo(shown: Shown) -> bool:
     progress = shown.history.progress
-    return progress is not None and progress.takes_photo and shown.game_has_camera
+    referee = shown.history.referee
+    is_watched = referee is not None and referee.watch is not None
+    return progress is not None and progress.takes_photo and is_watched and shown.game_has_camera
 
 
 def _view(view: View) -> Json:

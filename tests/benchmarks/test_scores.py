@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import layout_scores, sheet_scores
-from benchmarks.answers import Answer, SeenImpression, SeenPiece, SeenSheet, pair
+from benchmarks.answers import Answer, AnsweredImpression, AnsweredPiece, AnsweredSheet, pair
 from benchmarks.tally import Note, Tally, Target, table
 
-RED_CIRCLE = SeenImpression("circle", "red", (50, 50))
-SEEN = SeenSheet((50, 50), (RED_CIRCLE,))
+RED_CIRCLE = AnsweredImpression("circle", "red", (50, 50))
+SEEN = AnsweredSheet((50, 50), (RED_CIRCLE,))
 NOT_FOUND = {"sheets found", "sheets found [white table]"}
 DOUBLED = replace(SEEN, impressions=(RED_CIRCLE,) * 2)
 
@@ -36,9 +36,9 @@ def sheet_misses(answer, tags=(), photo_tags=(), readable=True):
         ([], [], {*NOT_FOUND, "exact", "impressions named and placed"}),
         ([DOUBLED], [], {"exact", "accused", "sure, and too high"}),
         ([replace(DOUBLED, sure=False, least_count=1)], [], {"exact", "unsure"}),
-        ([SEEN, SeenSheet((300, 50))], [], set()),
+        ([SEEN, AnsweredSheet((300, 50))], [], set()),
         ([SEEN, replace(SEEN, centre=(300, 50))], [], {"photos with a phantom sheet"}),
-        ([SeenSheet((50, 50))], ["stacked"], set()),
+        ([AnsweredSheet((50, 50))], ["stacked"], set()),
         ([DOUBLED], ["stacked"], {"accused", "sure, and too high"}),
         ([replace(SEEN, fouls=("smear",))], [], {"clean sheet flagged"}),
         ([replace(SEEN, fouls=("foreign-mark",))], ["pen"], set()),
@@ -68,8 +68,10 @@ def layout(second_x, under, **more):
     return plain | {"pieces": pieces} | more
 
 
-LEARNT = Answer(pieces=(SeenPiece(7, (0, 0)), SeenPiece(3, (100, 0))))  # ids are the reader's own
-LOWER, UPPER = SeenPiece(7, (0, 0), under=(3,)), SeenPiece(3, (20, 0))
+LEARNT = Answer(
+    pieces=(AnsweredPiece(7, (0, 0)), AnsweredPiece(3, (100, 0)))
+)  # ids are the reader's own
+LOWER, UPPER = AnsweredPiece(7, (0, 0), under=(3,)), AnsweredPiece(3, (20, 0))
 FOLLOWED = Answer(pieces=(LOWER, UPPER), moved=(3,))
 
 

@@ -9,15 +9,15 @@ import pytest
 from benchmarks import export, layouts, sheets, textbook
 from benchmarks.__main__ import SUITES, main
 from benchmarks.running import Options
-from companion.simulator.scenes.generate.albums import game_album, sheets_album
-from companion.simulator.scenes.generate.seeds import HELD_OUT, TUNING
 from companion.simulator.scenes.geometry import Pose
-from companion.simulator.scenes.inking import Impression
+from companion.simulator.scenes.inking import Pressing
 from companion.simulator.scenes.kit import StampKit
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from companion.simulator.scenes.table import Table
+from samples.albums import game_album, sheets_album
+from samples.seeds import HELD_OUT, TUNING
 
 
 def lines_of(path):
@@ -40,8 +40,10 @@ def test_seeds_are_held_out_unless_tuning_is_asked_for():
 
 
 def test_the_textbook_counts_separate_impressions_and_merges_overlapping_ones():
-    stamps = [Impression("circle", Pose(x, 0)) for x in (-25, 10, 20)]
-    scene = Scene(Table("felt", (20,) * 3, (30,) * 3), sheets=[Sheet(StampKit()).stamped(*stamps)])
+    stamps = [Pressing("circle", Pose(x, 0)) for x in (-25, 10, 20)]
+    scene = Scene(
+        Table("felt", (20,) * 3, (30,) * 3), sheets=[PaperSheet(StampKit()).stamped(*stamps)]
+    )
     (sheet,) = textbook.read_sheets(scene.camera.jpeg(Renderer().render(scene))).sheets
     assert [mark.ink for mark in sheet.impressions] == ["red", "red"]
 

@@ -13,7 +13,9 @@ from firmware.camera.virtual import VirtualCamera
 def start_app(paths):
     """Starts the loop, or starts it again after a power cut."""
     with ExitStack() as stack:
-        yield lambda camera=None: stack.enter_context(closing(SteppedApp(paths, camera)))
+        yield lambda camera=None, **more: stack.enter_context(
+            closing(SteppedApp(paths, camera, **more))
+        )
 
 
 class ScriptedObserver:
@@ -21,7 +23,7 @@ class ScriptedObserver:
 
     def __init__(self):
         self.camera = VirtualCamera()
-        self.looks, self.drifted_inks = 0, ()
+        self.looks, self.advice = 0, None
         self.sheets, self.trouble, self.while_looking = [], None, lambda: None
         self._random = np.random.default_rng(0)
 
@@ -35,7 +37,7 @@ class ScriptedObserver:
         if self.trouble:
             return Reading(trouble=self.trouble), self
         seen = SheetsSeen(task.turn, options.is_upload, 0.75, tuple(self.sheets))
-        return Reading(seen, drifted_inks=self.drifted_inks), self
+        return Reading(seen, advice=self.advice), self
 
     def save(self):
         pass

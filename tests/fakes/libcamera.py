@@ -19,7 +19,7 @@ from unittest import mock
 import cv2
 import numpy as np
 
-from companion.simulator.exposure import (
+from samples.exposure import (
     HIGHLIGHT_FLOOR,
     LOW_HIGHLIGHT_FLOOR,
     automatic_factor,

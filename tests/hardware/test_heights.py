@@ -6,8 +6,8 @@ import re
 import pytest
 
 from benchmarks import heights
-from benchmarks.heights import MODULES, Trial
-from companion.simulator.scenes.sheet_labels import label_sheets
+from benchmarks.heights import MODULES, HeightTrial
+from samples.sheet_labels import label_sheets
 from tests.hardware.documents import HARDWARE, tables
 
 each_module = pytest.mark.parametrize("module", MODULES, ids=lambda module: module.name)
@@ -52,7 +52,7 @@ def test_a_stamp_is_drawn_at_the_size_asked_for(module):
 
 
 @pytest.mark.parametrize(
-    ("works_from_mm", "found"), [(11, Trial(12, 13, 14)), (99, Trial(20, 12, 14))]
+    ("works_from_mm", "found"), [(11, HeightTrial(12, 13, 14)), (99, HeightTrial(20, 12, 14))]
 )
 def test_the_search_stops_at_the_first_size_that_is_counted(monkeypatch, works_from_mm, found):
     def verdicts(module, stamp_mm, seeds):

@@ -28,7 +28,7 @@ class Box:
         self._photos = paths.folder / "photos"
         self._photos.mkdir()
         self.lay("shape-empty")
-        save_settings(paths.settings, {"camera": "./photos"})
+        save_settings(paths.settings, {"camera": "./photos"}, GAMES)
 
     def switch_on(self):
         self.board = self._running.enter_context(mock_board())

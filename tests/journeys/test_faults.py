@@ -32,7 +32,7 @@ UMPI = [sys.executable, "-m", "companion"]
 @pytest.fixture
 def bare_home(paths):
     """So that `umpi run` reaches for no real device, even on a Pi."""
-    save_settings(paths.settings, {"camera": "none", "web": False, "display_bus": 63})
+    save_settings(paths.settings, {"camera": "none", "web": False, "display_bus": 63}, GAMES)
     return paths
 
 

@@ -6,8 +6,9 @@ import pytest
 
 from companion.engine.words import words_for
 from companion.examples import example
+from companion.games.catalogue import GAMES
+from companion.games.ink_it.kit_file import save_kit
 from companion.simulator.stepped import SteppedApp
-from companion.storage.kit import save_kit
 from companion.storage.settings import save_settings
 from companion.ui.oled.drawing import RenderedView
 from firmware.camera.virtual import VirtualCamera
@@ -69,7 +70,7 @@ class Newcomers:
 def newcomers(request, paths):
     language, has_camera = request.param
     camera = VirtualCamera(example("shape-empty")) if has_camera else None
-    save_settings(paths.settings, {"language": language, "keep_frames": False})
+    save_settings(paths.settings, {"language": language, "keep_frames": False}, GAMES)
     with closing(SteppedApp(paths, camera)) as table:
         yield Newcomers(table, camera, language)
 

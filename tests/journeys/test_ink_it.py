@@ -1,5 +1,6 @@
 from unittest.mock import Mock
 
+from companion.games.catalogue import GAMES
 from companion.storage.settings import load_settings, save_settings
 from firmware.buttons import Button
 from firmware.gpio import PinError
@@ -70,7 +71,7 @@ def test_a_whole_game_with_a_call_an_overrule_an_undo_and_a_restart(box):
 
 
 def test_the_first_start_in_french(box, paths):
-    save_settings(paths.settings, {"first_start_done": False})
+    save_settings(paths.settings, {"first_start_done": False}, GAMES)
     box.switch_on()
     box.sees("language")
     box.press(MENU, OK)
@@ -93,7 +94,7 @@ def test_the_first_start_in_french(box, paths):
     box.press(OK)
     box.sees("which-game", "Bonjour\N{NO-BREAK SPACE}! Quel jeu\N{NO-BREAK SPACE}?")
     assert paths.kit.exists()
-    assert load_settings(paths.settings).first_start_done
+    assert load_settings(paths.settings, GAMES).first_start_done
 
 
 def test_with_no_kit_it_counts_and_then_offers_to_keep_the_stamps(box, paths):

@@ -34,7 +34,7 @@ def test_the_settings_kit_phones_and_finished_game_open_whole(paths):
         finished = storage.journal.games(9)[-1]
         history = GameHistory(GAMES).after_stored(storage.journal.events(finished.id))
     assert (storage.settings.player_names[0], storage.settings.letters) == ("Zoé", "strict")
-    assert storage.kit is not None
+    assert set(storage.kits) == {"ink-it"}
     assert storage.records == {"ink-it": Record(played=1, won=1, best_merit=-2)}
     assert (history.result.won, history.result.score) == (True, 2)
     assert Phones(paths.phones).knows("sample")

@@ -9,7 +9,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.simulator.scenes.figures.packing import likeness
+from samples.figures.packing import likeness
 from vision.types import Mask, Points
 
 CELLS_COVERED = (7, 16)  # a tangram covers 8 squares, or 16 whose diagonal is its square's side

@@ -6,12 +6,12 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.simulator.scenes.figures import silhouettes
-from companion.simulator.scenes.figures.imagined import chunky_pieces
-from companion.simulator.scenes.figures.kits import Kit
-from companion.simulator.scenes.figures.limbs import limbed
-from companion.simulator.scenes.figures.packing import LEGIBLE, jumble, pack
+from companion.simulator.scenes.figures.kits import FormKit
 from companion.simulator.scenes.figures.skeletons import skeletons
+from samples.figures import silhouettes
+from samples.figures.imagined import chunky_pieces
+from samples.figures.limbs import limbed
+from samples.figures.packing import LEGIBLE, jumble, pack
 from training.glyphs.fitting import Example
 from training.glyphs.lattice import tiled
 from training.glyphs.typefaces import pictogram, printed_character
@@ -84,7 +84,7 @@ class _Maker:
         polygons = limbed(self._kit(), self._rng)
         return (polygons, PICTURE) if polygons else None
 
-    def _kit(self) -> Kit:
+    def _kit(self) -> FormKit:
         return self._rng.choice(self._kits)
 
     def _character(self) -> tuple[Mask, int]:

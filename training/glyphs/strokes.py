@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from benchmarks.glyphs.samples import SLOPPINESS, Game, Sample, Sampler
-from companion.simulator.scenes.figures import doodles
-from companion.simulator.scenes.figures.imagined import imagined_pieces
-from companion.simulator.scenes.figures.kits import Kit, piece_kit, unsteady
+from benchmarks.glyphs.samples import SLOPPINESS, Medium, Sample, Sampler
+from companion.simulator.scenes.figures.kits import FormKit, piece_kit, unsteady
 from companion.simulator.scenes.figures.lettering import Material, letter
 from companion.simulator.scenes.figures.pictures import Split, designs
 from companion.simulator.scenes.figures.skeletons import Skeleton, skeletons
 from companion.simulator.scenes.generate.cutouts import random_cutouts
 from companion.simulator.scenes.table import Table
+from samples.figures import doodles
+from samples.figures.imagined import imagined_pieces
 from training.glyphs.fitting import Example
 from vision.glyphs.features import measure_strokes
 from vision.glyphs.network import CHARACTERS, PICTURE
@@ -30,9 +30,9 @@ Shares = dict[Callable[[], Sample | None], float]  # how often each kind of figu
 
 def examples(seed: int) -> Iterator[Example]:
     """From sheets, from whole boxes of pieces, and from the seven that a game happens to have."""
-    sheets, layouts = (Sampler(game, f"training {seed}", KITS) for game in Game)
+    sheets, layouts = (Sampler(game, f"training {seed}", KITS) for game in Medium)
     layouts.add_kits(_cutouts(layouts.rng, 24) for _ in range(KITS // 4))
-    sevens = Sampler(Game.LAYOUTS, f"training {seed} with seven", kits=0)
+    sevens = Sampler(Medium.LAYOUTS, f"training {seed} with seven", kits=0)
     sevens.add_kits(_cutouts(sevens.rng, 7) for _ in range(2 * KITS))
     sevens.add_kits(imagined_pieces(sevens.rng, count=7) for _ in range(KITS))
     streams = [_stream(each, _any_figures(each), showings=2) for each in (sheets, layouts)]
@@ -41,7 +41,7 @@ def examples(seed: int) -> Iterator[Example]:
         yield from map(next, streams)
 
 
-def _cutouts(rng: Random, count: int) -> Kit:
+def _cutouts(rng: Random, count: int) -> FormKit:
     """The pieces of the rendered games, which include frames, arrows and hearts."""
     cutouts, _ = random_cutouts(rng, Table(), count=count)
     return piece_kit([cutout.rings(False) for cutout in cutouts if cutout.name != "tag"])

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.simulator.scenes.figures.silhouettes import SIDE_PX
+from samples.figures.silhouettes import SIDE_PX
 from vision.masks import closed, grown, largest_part
 from vision.types import Mask
 

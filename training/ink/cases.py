@@ -1,125 +1,152 @@
-"""Reads labelled close-ups, and pairs the evidence for each question with its true answer."""
+"""Fits labelled close-ups, and pairs each look at a fit with its true answers."""
 
 import math
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
 from typing import NamedTuple
+from unittest.mock import patch
 
-from companion.simulator.scenes.sheet_labels import ImpressionLabel, SheetLabel
-from training.ink.close_ups import CloseUp
-from vision.sheets.ink.blobs import KnownStamps, read_with
-from vision.sheets.ink.geometry import overlap, transform
+import cv2
+import numpy as np
+
+from samples.sheet_labels import ImpressionLabel, SheetLabel
+from training.ink.close_ups import CloseUp, close_ups
+from vision.images import halved
+from vision.masks import opened
+from vision.sheets.colour import chroma, length
+from vision.sheets.ink.blobs import Candidate, KnownStamps, read_with
+from vision.sheets.ink.geometry import transform
 from vision.sheets.ink.inks import INK_OF, Palette
-from vision.sheets.ink.printing import pad_in
-from vision.sheets.ink.probability import Evidence, Question
-from vision.sheets.ink.reading import TAUGHT_SLACK, InkReading, read_taught, read_untaught
+from vision.sheets.ink.judge import CandidateAnswers, SheetAnswers
+from vision.sheets.ink.looks import Looks
+from vision.sheets.ink.reading import TAUGHT_SLACK, InkReading, read_ink
+from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.search import Effort
-from vision.sheets.ink.sheet_evidence import missed_evidence, pen_evidence, smear_evidence
+from vision.sheets.ink.segmentation import Segmentation, paper_colour
 from vision.sheets.kit import Kit
 from vision.sheets.learning import kit_from
+from vision.sheets.pad import pad_in
 from vision.sheets.results import Stamp
+from vision.table.colour import log_picture
+from vision.types import Array, Mask, Picture
 
-_UNTAUGHT_GROUPS = (slice(0, 1), slice(1, 3))  # sheets that are also read together with no kit
-_MAY_SLIDE = {"slip", "smear", "overlap-same"}  # tags
-_WRONG_SCALE = 0.62
-_SAME_OUTLINE = 0.9  # the share of one that lies on the other
+UNKNOWN = -1.0  # an answer that nobody could give from the picture
+_UNTAUGHT = 2  # of a kit's sheets are also read with no kit
+_WRONG_SCALES = (0.55, 0.8)
 _SAME_IMPRESSION, _STANDS_IN = 0.6, 1.3  # how far off a centre may be, in sizes of the stamp
-
-
-class Source(Enum):
-    """The kinds of reading, which are not equally common in play."""
-
-    PLAIN = auto()
-    SLID = auto()  # a sheet with a slip or a drag
-    UNTAUGHT = auto()
-    WRONG_SCALE = auto()
+_TRAIL_REACH = 2.2  # in sizes of the stamp
 
 
 class Case(NamedTuple):
-    question: Question
-    evidence: Evidence
-    answer: bool
-    source: Source
+    look: Array
+    answers: CandidateAnswers | SheetAnswers
 
 
-def slide_cases_of(photos: Iterable[CloseUp]) -> Iterator[Case]:
-    """From one kit's photos, of which the first teaches it. No slide may be winning yet."""
-    teaching, *drawings = photos
-    if not (kit := taught_by(teaching)):
-        return
-    for photo in (each for each in drawings if _MAY_SLIDE & set(each.label["tags"])):
-        ink = read_taught(photo.scan(), kit)
-        real = [ink.candidates[index].outline for index in _matches(photo.label, ink)]
-        for slide in (slide for blob in ink.blobs for slide in blob.slides):
-            if slide.evidence:
-                is_lost = (overlap(a, b) > _SAME_OUTLINE for a in slide.rivals for b in real)
-                yield Case(Question.SLID, slide.evidence, not any(is_lost), _source(photo.label))
-
-
-def cases_of(photos: Iterable[CloseUp]) -> Iterator[Case]:
-    """For all the other questions."""
-    teaching, *drawings = photos
-    scans = [photo.scan() for photo in drawings]
+def cases_of(seed: int, is_hard: bool) -> Iterator[Case]:
+    """For one kit."""
+    rng, (teaching, *photos) = Random(f"cases {seed}"), close_ups(seed, is_hard)
+    scans = [_scan(rng, photo, is_hard) for photo in photos]
     if kit := taught_by(teaching):
-        for photo, scan in zip(drawings, scans, strict=True):
-            yield from _cases(photo.label, read_taught(scan, kit), kit, _source(photo.label))
+        for photo, ink in zip(photos, read_ink(scans, kit), strict=True):
+            yield from _cases(photo, ink, kit)
+    if kit and is_hard and rng.random() < 0.4:
         # A wrong outline makes the stamps seem small, so that several of them tile one impression.
-        shrunk = {stamp: shape.scaled(_WRONG_SCALE) for stamp, shape in kit.shapes.items()}
-        known = KnownStamps(shrunk, Palette(kit.inks), TAUGHT_SLACK, measured=tuple(Stamp))
-        for blob in scans[-1].blobs()[-1:]:
-            ink = InkReading(scans[-1], (read_with(scans[-1], blob, known, Effort()),), True)
-            yield from _impression_cases(drawings[-1].label, ink, Source.WRONG_SCALE)
-    for group in _UNTAUGHT_GROUPS:
-        for photo, ink in zip(drawings[group], read_untaught(scans[group]), strict=True):
-            yield from _cases(photo.label, ink, None, Source.UNTAUGHT)
+        known = KnownStamps(kit.shapes, Palette(kit.inks), TAUGHT_SLACK)
+        scan, shrunk = scans[-1], known.scaled(rng.uniform(*_WRONG_SCALES))
+        for blob in scan.blobs()[-1:]:
+            ink = InkReading(scan, (read_with(scan, blob, shrunk, Effort()),), True)
+            yield from list(_cases(photos[-1], ink, kit))[:-1]
+    for photo, ink in zip(photos, read_ink(scans[:_UNTAUGHT], None), strict=False):
+        yield from _cases(photo, ink, None)
 
 
 def taught_by(photo: CloseUp) -> Kit | None:
-    """As `learn_kit` does, but that needs the probabilities. Here the labels stand in for them."""
-    (ink,) = read_untaught([photo.scan()])
-    real = sorted(_matches(photo.label, ink))
+    """As `learn_kit` does, but that needs the judge. Here the labels stand in for it."""
+    (ink,) = read_ink([photo.scan()], None)
+    real = sorted(_matches(photo.label, ink, set()))
     if {ink.candidates[index].shape.stamp for index in real} != set(Stamp):
         return None
     pad = pad_in(ink.scan, [ink.candidates[index].outline for index in real])
     return kit_from(pad, [ink.measurements[index] for index in real])
 
 
-def _source(label: SheetLabel) -> Source:
-    return Source.SLID if {"slip", "smear"} & set(label["tags"]) else Source.PLAIN
+def _scan(rng: Random, photo: CloseUp, is_hard: bool) -> Scan:
+    """The segmentation will meet things that fool it, so here it is sometimes made gullible."""
+    odds = 0.55 if {"thing-on-sheet", "stain"} & set(photo.tags) else 0.03
+    if not is_hard or rng.random() > odds:
+        return photo.scan()
+    segment, faintest = Segmentation.of, rng.uniform(0.1, 0.25)
+
+    def gullibly(flat: Picture, on_paper: Mask) -> Segmentation:
+        classes = segment(flat, on_paper)
+        tint = length(chroma(log_picture(halved(flat)) - paper_colour(flat, on_paper)))
+        is_ink = np.clip(2 * tint / faintest - 1.5, 0, 1) * (1 - classes.trail) * (1 - classes.pen)
+        is_ink *= opened(is_ink > 0, 2, square=True)  # but not to the lines of a printed frame
+        pressed = np.maximum(classes.pressed, is_ink)
+        return replace(classes, pressed=pressed, thing=classes.thing * (1 - is_ink))
+
+    with patch.object(Segmentation, "of", gullibly):
+        return photo.scan()
 
 
-def _impression_cases(label: SheetLabel, ink: InkReading, source: Source) -> Iterator[Case]:
-    matches = _matches(label, ink)
+def _cases(photo: CloseUp, ink: InkReading, kit: Kit | None) -> Iterator[Case]:
+    """The sheet's own comes last."""
+    label, looks, tags = photo.label, Looks(ink, kit), set(photo.label["tags"])
+    on_things = {n for n, each in enumerate(ink.candidates) if _is_on_a_thing(photo, ink, each)}
+    matches = _matches(label, ink, on_things)
     for index, candidate in enumerate(ink.candidates):
         truth = matches.get(index)
-        yield Case(Question.REAL, candidate.evidence, truth is not None, source)
-        if not candidate.has_own_ink:
-            is_wrong = truth is not None and truth["ink"] != INK_OF[Stamp(truth["stamp"])]
-            yield Case(Question.WRONG_INK, candidate.evidence, is_wrong, source)
+        is_wrong = truth is not None and truth["ink"] != INK_OF[Stamp(truth["stamp"])]
+        is_by_its_ink = any(
+            each["ink"] == candidate.nearest_ink and _distance(ink, candidate, each) < _TRAIL_REACH
+            for each in label["impressions"]
+        )
+        answers = CandidateAnswers(
+            real=truth is not None,
+            wrong_ink=is_wrong,
+            trail=truth is None and is_by_its_ink and bool({"slip", "smear"} & tags),
+            thing=truth is None and index in on_things,
+        )
+        yield Case(looks.at(candidate), answers)
+    is_missed = len(matches) < len(label["impressions"])
+    is_hidden = "stacked" in tags or bool(photo.things)
+    yield Case(
+        looks.at_sheet(),
+        SheetAnswers(
+            missed=UNKNOWN if is_missed and is_hidden else is_missed,
+            drag=UNKNOWN if "smear" in tags and photo.things else "smear" in tags,
+            pen=UNKNOWN if "pen" in tags and photo.things else "pen" in tags,
+        ),
+    )
 
 
-def _cases(label: SheetLabel, ink: InkReading, kit: Kit | None, source: Source) -> Iterator[Case]:
-    yield from _impression_cases(label, ink, source)
-    tags = label["tags"]
-    if "stacked" not in tags:  # where nobody could tell, nothing is to be learnt
-        is_missed = len(_matches(label, ink)) < len(label["impressions"])
-        yield Case(Question.MISSED, missed_evidence(ink, kit), is_missed, source)
-    if "smear" in tags or "slip" not in tags:  # a slip is told by its length instead
-        yield Case(Question.SMEAR, smear_evidence(ink), "smear" in tags, Source.PLAIN)
-    yield Case(Question.PEN, pen_evidence(ink, kit), "pen" in tags, Source.PLAIN)
+def _is_on_a_thing(photo: CloseUp, ink: InkReading, candidate: Candidate) -> bool:
+    outline = transform(ink.scan.to_picture, candidate.outline)
+    return any(
+        cv2.intersectConvexConvex(outline, cv2.convexHull(thing.astype(np.float32)))[0]
+        > cv2.contourArea(outline) / 2
+        for thing in photo.things
+    )
 
 
-def _matches(label: SheetLabel, ink: InkReading) -> dict[int, ImpressionLabel]:
+def _distance(ink: InkReading, candidate: Candidate, truth: ImpressionLabel) -> float:
+    """In sizes of the stamp."""
+    centre = transform(ink.scan.to_picture, candidate.centre[None])[0]
+    return math.dist(centre, (truth["x"], truth["y"])) / truth["size"]
+
+
+def _matches(label: SheetLabel, ink: InkReading, on_things: set[int]) -> dict[int, ImpressionLabel]:
     """The true impression of each real candidate. Only the count matters, so a candidate that is
     a little way off, as on its own trail, is real if it has the ink and no rival."""
     rankings = []
     for index, candidate in enumerate(ink.candidates):
-        centre = transform(ink.scan.to_picture, candidate.centre[None])[0]
         for number, truth in enumerate(label["impressions"]):
-            distance = math.dist(centre, (truth["x"], truth["y"])) / truth["size"]
+            distance = _distance(ink, candidate, truth)
             same_ink = truth["ink"] == candidate.nearest_ink
             same_stamp = truth["stamp"] == candidate.shape.stamp
-            if distance < (_STANDS_IN if same_ink else _SAME_IMPRESSION):
+            reach = _STANDS_IN if same_ink else _SAME_IMPRESSION
+            if distance < (reach / 5 if index in on_things else reach):
                 rank = distance + 2 - same_ink - same_stamp - 0.5 * candidate.edge
                 rankings.append((rank, index, number))
     numbers: dict[int, int] = {}

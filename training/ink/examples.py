@@ -12,15 +12,16 @@ import cv2
 import numpy as np
 
 from companion.simulator.scenes.canvas import Sprite, smooth_noise
-from companion.simulator.scenes.generate import drawings, family_table, ink_troubles
+from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
-from companion.simulator.scenes.generate.kits import ANY_STAMP_SIZES, random_kit
 from companion.simulator.scenes.geometry import Colour, Pose, polar, polygon, regular
 from companion.simulator.scenes.hands import SKINS, Hand
 from companion.simulator.scenes.inking import Mark, ink_masks
 from companion.simulator.scenes.kit import Printing, StampKit
 from companion.simulator.scenes.sensor import TONE_CURVES, toned, trembled
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
+from samples import family_table, ink_troubles
+from samples.kits import ANY_STAMP_SIZES, random_kit
 from training.photographs import Photographs
 from training.sunlight import blinds_or_leaves
 from vision.types import Array, Colours, Picture, Plane
@@ -49,6 +50,7 @@ def draw_sheet(rng: Random) -> DrawnSheet:
         moved = replace(other.impressions[0], pose=Pose(x, y, rng.uniform(0, 360)))
         sheet = replace(sheet.stamped(moved), marks=sheet.marks + other.marks)
     sheet = _with_slides_and_pen(rng, _leant_on(rng, sheet))
+    sheet = ink_troubles.with_even_ink(rng, sheet) if rng.random() < 0.2 else sheet
     sprite, masks = sheet.sprite(), ink_masks(kit, sheet.impressions, sheet.marks)
     scale = rng.choice((*[rng.uniform(215, 310)] * 9, 170)) / math.sqrt(sprite.alpha.size)
     scale = max(scale, (SIDE_PX + 1) / (min(sprite.alpha.shape) - 12))
@@ -123,7 +125,7 @@ def _any_kit(rng: Random) -> StampKit:
         paper = replace(paper, printing=printing, print_colour=ruled, ruling_mm=rng.uniform(4, 9))
     if rng.random() < 0.12:
         kit = replace(kit, inks=tuple(around.any_colour(rng) for _ in kit.inks))
-    if rng.random() < 0.2:  # a wet pad on smooth paper leaves no grain
+    if rng.random() < 0.1:  # a wet pad on smooth paper leaves no grain
         kit = replace(kit, mottle=rng.uniform(0, 0.04))
     elif rng.random() < 0.2:
         kit = replace(kit, mottle=rng.uniform(0.25, 0.4))
@@ -145,7 +147,7 @@ def _print_caption(rng: Random, picture: Picture, paper_print: Colour) -> None:
     picture[:] = picture * (1 - cover * (1 - np.divide(paper_print, 255)))
 
 
-def _leant_on(rng: Random, sheet: Sheet) -> Sheet:
+def _leant_on(rng: Random, sheet: PaperSheet) -> PaperSheet:
     """A stamp that is pressed on one side fades towards the other, and that is no trail."""
     impressions = tuple(
         replace(each, fade=rng.uniform(0.3, 0.8)) if rng.random() < 0.3 else each
@@ -154,7 +156,7 @@ def _leant_on(rng: Random, sheet: Sheet) -> Sheet:
     return replace(sheet, impressions=impressions)
 
 
-def _with_slides_and_pen(rng: Random, sheet: Sheet) -> Sheet:
+def _with_slides_and_pen(rng: Random, sheet: PaperSheet) -> PaperSheet:
     impressions = tuple(
         drawings.slid(rng, each, rng.choice((rng.uniform(1.5, 7), rng.uniform(3, 30))))
         if rng.random() < 0.2
@@ -172,7 +174,7 @@ def _with_slides_and_pen(rng: Random, sheet: Sheet) -> Sheet:
         colour, seed = rng.choice(sheet.kit.inks), around.new_seed(rng)
         finger = Mark("fingerprint", (spot,), colour, rng.uniform(6, 14), seed)
         sheet = replace(sheet, marks=(*sheet.marks, finger))
-    stains = (family_table.random_stain(rng, sheet.kit) for _ in range(rng.choice((0, 0, 1, 2))))
+    stains = (family_table.random_stain(rng, sheet.kit) for _ in range(rng.choice((0, 1, 1, 2))))
     return replace(sheet, marks=(*sheet.marks, *stains))
 
 
@@ -231,7 +233,7 @@ def _lay_thing(rng: Random, colours: Colours, thing: Array) -> Plane:
     placing[:, 2] += np.add(spot, ((SIDE_PX - width) / 2, (SIDE_PX - height) / 2))
     laid = cv2.warpAffine(thing, placing, _SHAPE)
     alpha: Plane = laid[..., 3].copy()
-    fall_px = 1 + 20 * rng.random() ** 3  # a shadow is all that tells a counter from even ink
+    fall_px = 1.8 + 20 * rng.random() ** 3  # a shadow is all that tells a counter from even ink
     fall = Pose(*polar(fall_px, rng.uniform(0, 360))).matrix[:2]
     shadow = cv2.GaussianBlur(cv2.warpAffine(alpha, fall, _SHAPE), (0, 0), 0.8 + 0.3 * fall_px)
     colours *= 1 - rng.uniform(0.2, 0.5) * shadow[..., None]

@@ -18,12 +18,12 @@ from vision.types import Array
 
 _PLANES = 4
 _WIDTHS = (16, 24, 32, 48)  # at a half, a quarter, an eighth and a sixteenth of the scan's size
-_ROUNDS, _STEPS_A_ROUND, _BATCH, _SHOWINGS = 50, 300, 12, 3
+_ROUNDS, _STEPS_A_ROUND, _BATCH, _SHOWINGS = 44, 300, 12, 3
 _SHEETS = 2400
 _WEIGHT_OF_POSITIVES = (1.5, 2.0, 3.0, 1.0)  # pressed, trail, pen, thing
 
 
-class UNet(nn.Module):
+class InkNetwork(nn.Module):
     """Ronneberger et al. (2015), with the skips added rather than stacked. It gives logits."""
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=NETWORK_FILE)
     options = parser.parse_args()
     make_repeatable(options.seed)
-    rng, photographs, network = Random(options.seed), Photographs.load(), UNet()
+    rng, photographs, network = Random(options.seed), Photographs.load(), InkNetwork()
     sheets = [examples.draw_sheet(rng) for _ in range(options.sheets)]
     things = [examples.draw_thing(rng, photographs) for _ in range(options.sheets // 2)]
     batches = partial(_batches, sheets, things)

@@ -13,7 +13,7 @@ from torch.nn import functional
 from training.networks import Batch, command_line, export, make_repeatable, train
 from training.paper.collage import Collage, Stock, random_collage
 from training.paper.lighting import photographed
-from training.paper.unet import PLANES, UNet
+from training.paper.unet import PLANES, PaperNetwork
 from vision.sheets.paper.network import MODEL_FILE, network_input
 
 _ROUNDS, _STEPS_A_ROUND, _BATCH = 90, 150, 12
@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=MODEL_FILE)
     options = parser.parse_args()
     make_repeatable(options.seed)
-    network, stock = UNet(), Stock.draw(Random(f"paper {options.seed}"), options.stock)
+    network, stock = PaperNetwork(), Stock.draw(Random(f"paper {options.seed}"), options.stock)
     train(network, partial(_batches, stock), _losses, _STEPS_A_ROUND, options, "paper")
     export(network, PLANES, options.out)
 

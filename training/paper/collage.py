@@ -11,7 +11,13 @@ import numpy as np
 from companion.simulator.scenes.generate.surroundings import pick
 from companion.simulator.scenes.geometry import Array, Pose, box, polar, regular, transform
 from companion.simulator.scenes.sensor import trembled
-from training.paper.cutouts import Cutout, random_hand, random_litter, random_pad, random_things
+from training.paper.cutouts import (
+    CollagePart,
+    random_hand,
+    random_litter,
+    random_pad,
+    random_things,
+)
 from training.paper.grounds import random_ground
 from training.photographs import Photographs
 from vision.sheets.paper.network import CORE_INSET_PX
@@ -26,10 +32,10 @@ _HAND, _LITTER = 255, 254  # in `_Table.owner`, where sheets are numbered from 1
 @dataclass(frozen=True)
 class Stock:
     grounds: list[Array]
-    pads: list[list[Cutout]]
-    things: list[Cutout]
-    litter: list[Cutout]
-    hands: list[Cutout]
+    pads: list[list[CollagePart]]
+    things: list[CollagePart]
+    litter: list[CollagePart]
+    hands: list[CollagePart]
 
     @classmethod
     def draw(cls, rng: Random, amount: int) -> "Stock":
@@ -38,7 +44,7 @@ class Stock:
             [random_ground(rng, photographs) for _ in range(amount)],
             [random_pad(rng) for _ in range(amount)],
             [thing for _ in range(amount // 2) for thing in random_things(rng, photographs)],
-            [Cutout.of(random_litter(rng, photographs)) for _ in range(amount)],
+            [CollagePart.of(random_litter(rng, photographs)) for _ in range(amount)],
             [random_hand(rng) for _ in range(amount // 3)],
         )
 
@@ -129,7 +135,7 @@ class _Table:
         x, y = (share * rng.uniform(-0.5, 0.5) * _FINE_PX / self.px_per_mm for _ in range(2))
         return Pose(x, y, rng.choice((rng.gauss(0, 4), rng.gauss(90, 15), rng.uniform(0, 360))))
 
-    def cover(self, rng: Random, stock: Stock, like: Cutout | None) -> None:
+    def cover(self, rng: Random, stock: Stock, like: CollagePart | None) -> None:
         """Lays the ground, or one nearly the colour of that paper; sometimes a mat or an edge."""
         self.picture = self._ground(rng, stock)
         if like:
@@ -179,7 +185,7 @@ class _Table:
 
     def paste(
         self,
-        cutout: Cutout,
+        cutout: CollagePart,
         pose: Pose,
         height_mm: float,
         owner: int = 0,

@@ -11,15 +11,15 @@ import numpy as np
 from companion.simulator.scenes.canvas import Canvas, Sprite, darker, smooth_noise
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.generate.drawings import pressed, random_drawing, with_foul
-from companion.simulator.scenes.generate.family_table import random_stain, random_thing
-from companion.simulator.scenes.generate.hardships import with_odd_paper
-from companion.simulator.scenes.generate.kits import ANY_STAMP_SIZES, random_kit
-from companion.simulator.scenes.generate.sheet_photos import ink_it_props
 from companion.simulator.scenes.generate.surroundings import any_colour, hsv
 from companion.simulator.scenes.geometry import Array, Pose, box, polar, regular, rounded_box
 from companion.simulator.scenes.kit import INKS, STAMPS, StampKit
 from companion.simulator.scenes.props import Prop
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
+from samples.family_table import random_stain, random_thing
+from samples.hardships import with_odd_paper
+from samples.kits import ANY_STAMP_SIZES, random_kit
+from samples.sheet_photos import ink_it_props
 from training.photographs import Photographs
 
 _PX_PER_MM = 2.5
@@ -27,7 +27,7 @@ _SHEETS_A_PAD = 4
 
 
 @dataclass(frozen=True)
-class Cutout:
+class CollagePart:
     """A thing at a few sizes, each half the last, so that it can be shrunk without aliasing."""
 
     levels: list[Array]  # BGRA, premultiplied
@@ -35,7 +35,7 @@ class Cutout:
     size_mm: Array  # width and height
 
     @classmethod
-    def of(cls, sprite: Sprite, ink: Array | None = None) -> "Cutout":
+    def of(cls, sprite: Sprite, ink: Array | None = None) -> "CollagePart":
         colour = sprite.picture * (sprite.alpha[..., None] / np.float32(255))
         bgra = np.dstack([colour.round().astype(np.uint8), sprite.alpha])
         scale = min(1.0, _PX_PER_MM / sprite.px_per_mm)
@@ -43,7 +43,7 @@ class Cutout:
         return cls(levels, None if ink is None else _shrunk(ink, scale), np.array(sprite.size_mm))
 
 
-def random_pad(rng: Random) -> list[Cutout]:
+def random_pad(rng: Random) -> list[CollagePart]:
     """A few sheets of one pad."""
     kit, _ = with_odd_paper(rng, random_kit(rng, ANY_STAMP_SIZES))
     if rng.random() < 0.3:  # playing cards, postcards, office paper
@@ -55,7 +55,7 @@ def random_pad(rng: Random) -> list[Cutout]:
     return [_sheet_cutout(draw(rng, kit), Random(printing_seed)) for _ in range(_SHEETS_A_PAD)]
 
 
-def random_things(rng: Random, photographs: Photographs) -> list[Cutout]:
+def random_things(rng: Random, photographs: Photographs) -> list[CollagePart]:
     """What is no sheet, however white, square or colourful."""
     sprites = [prop.sprite() for prop in ink_it_props(rng, random_kit(rng))[:2]]
     sprites += [_card(rng), _card(rng), _block(rng), _block(rng), _oddment(rng)]
@@ -63,7 +63,7 @@ def random_things(rng: Random, photographs: Photographs) -> list[Cutout]:
     if rng.random() < 0.5:
         scale, seed = rng.uniform(0.8, 1.3), around.new_seed(rng)
         sprites.append(Prop("napkin", colour=any_colour(rng), scale=scale, seed=seed).sprite())
-    return [Cutout.of(sprite) for sprite in sprites]
+    return [CollagePart.of(sprite) for sprite in sprites]
 
 
 def random_litter(rng: Random, photographs: Photographs) -> Sprite:
@@ -78,7 +78,7 @@ def random_litter(rng: Random, photographs: Photographs) -> Sprite:
     return photographs.thing(rng, rng.uniform(15, 55))
 
 
-def random_hand(rng: Random) -> Cutout:
+def random_hand(rng: Random) -> CollagePart:
     """With its middle fingertip at the centre. Gloves and sleeves are of any colour."""
     hand = around.random_hand(rng, Pose())
     skin = hsv(rng.uniform(0, 35), rng.uniform(0.15, 0.65), rng.uniform(0.25, 0.98))
@@ -91,10 +91,10 @@ def random_hand(rng: Random) -> Cutout:
         picture = np.roll(picture, -80, axis=0)
     folds = smooth_noise(around.new_seed(rng), alpha.shape, (rng.uniform(8, 50),) * 2)
     picture = np.clip(picture * (1 + rng.uniform(0, 0.12) * folds[..., None]), 0, 255)
-    return Cutout.of(Sprite(picture.astype(np.uint8), alpha, sprite.px_per_mm))
+    return CollagePart.of(Sprite(picture.astype(np.uint8), alpha, sprite.px_per_mm))
 
 
-def _drawing(rng: Random, kit: StampKit) -> Sheet:
+def _drawing(rng: Random, kit: StampKit) -> PaperSheet:
     sheet = random_drawing(rng, kit, 0 if rng.random() < 0.07 else None)
     if sheet.impressions and rng.random() < 0.15:
         sheet = with_foul(rng, sheet, rng.choice(("wrong-ink", "smear", "pen")))
@@ -107,7 +107,7 @@ def _drawing(rng: Random, kit: StampKit) -> Sheet:
     return replace(sheet, curl_mm=rng.uniform(1, 5)) if rng.random() < 0.15 else sheet
 
 
-def _crowded_sheet(rng: Random, kit: StampKit) -> Sheet:
+def _crowded_sheet(rng: Random, kit: StampKit) -> PaperSheet:
     """Many small, bold shapes in any ink, right up to the edges."""
     size = rng.uniform(6, 14)
     kit = replace(kit, circle_mm=size, square_mm=0.9 * size, triangle_mm=(size, size), mottle=0.02)
@@ -121,10 +121,10 @@ def _crowded_sheet(rng: Random, kit: StampKit) -> Sheet:
         replace(pressed(rng, rng.choice(STAMPS), pose), wrong_ink=rng.choice(INKS), strength=1.5)
         for pose in rng.sample(poses, min(20, len(poses) * 2 // 3))
     )
-    return Sheet(kit, impressions=tuple(impressions))
+    return PaperSheet(kit, impressions=tuple(impressions))
 
 
-def _sheet_cutout(sheet: Sheet, printing: Random) -> Cutout:
+def _sheet_cutout(sheet: PaperSheet, printing: Random) -> CollagePart:
     sprite = sheet.sprite()
     canvas = Canvas(1, 1, sprite.px_per_mm)
     canvas.shape, canvas.picture = sprite.alpha.shape, sprite.picture.copy()
@@ -132,7 +132,7 @@ def _sheet_cutout(sheet: Sheet, printing: Random) -> Cutout:
     for each in sheet.impressions:
         ink = np.maximum(ink, canvas.area(each.pose.apply(sheet.kit.outline(each.stamp))))
     _print_on(canvas, printing)
-    return Cutout.of(canvas.cut_out(sprite.alpha), ink)
+    return CollagePart.of(canvas.cut_out(sprite.alpha), ink)
 
 
 def _print_on(canvas: Canvas, rng: Random) -> None:

@@ -7,10 +7,10 @@ import numpy as np
 
 from companion.simulator.scenes.canvas import smooth_noise
 from companion.simulator.scenes.generate import surroundings as around
-from companion.simulator.scenes.generate.hardships import busy_table
 from companion.simulator.scenes.generate.surroundings import hsv
 from companion.simulator.scenes.geometry import Array, Colour, Pose, box, regular
 from companion.simulator.scenes.patterns import spots
+from samples.hardships import busy_table
 from training.photographs import Photographs
 
 _SIDE_PX = 700

@@ -12,7 +12,7 @@ _WIDTHS = (16, 24, 48, 56, 56)  # at a half, a quarter... of the input's size
 PLANES = _OUTPUTS = 4
 
 
-class UNet(nn.Module):
+class PaperNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         steps = list(itertools.pairwise(_WIDTHS))

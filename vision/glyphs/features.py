@@ -11,7 +11,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from vision.glyphs.shapes import JOINED_GAP, Gaps, Shape, links
+from vision.glyphs.shapes import JOINED_GAP, Gaps, GlyphPart, links
 from vision.masks import closed
 from vision.types import Array, Image, Plane, Points, Vector
 
@@ -29,7 +29,7 @@ SEAM_PX = 2  # on the oversampled canvas: gaps up to twice this wide are closed 
 TOUCHING_GAP = 0.08  # in shape lengths
 
 
-def measure_strokes(shapes: Sequence[Shape], gaps: Gaps) -> tuple[Dartboard, Array]:
+def measure_strokes(shapes: Sequence[GlyphPart], gaps: Gaps) -> tuple[Dartboard, Array]:
     """A dartboard of each kind of shape and of edges, and a summary that no turn changes."""
     kinds, px_per_unit = _draw_kinds(shapes)
     silhouette = kinds[0] + kinds[1] + kinds[2] + kinds[3]
@@ -81,7 +81,7 @@ def _planes(canvas: Image) -> Array:
     return np.asarray(np.array(cv2.split(small), np.float32) / 255)
 
 
-def _draw_kinds(shapes: Sequence[Shape]) -> tuple[Array, float]:
+def _draw_kinds(shapes: Sequence[GlyphPart]) -> tuple[Array, float]:
     """One plane for each kind of shape, and their pixels to one of the shapes' units."""
     scale, offset = _onto_canvas(np.concatenate([shape.contours[0] for shape in shapes]))
     side = CANVAS_PX * OVERSAMPLING
@@ -103,7 +103,7 @@ def _edge_directions(silhouette: Plane) -> Array:
     return np.maximum([doubled.real, -doubled.real, doubled.imag, -doubled.imag], 0)
 
 
-def _summary(shapes: Sequence[Shape], gaps: Gaps, covered_area: float) -> Array:
+def _summary(shapes: Sequence[GlyphPart], gaps: Gaps, covered_area: float) -> Array:
     count = len(shapes)
     neighbours = ((gaps < TOUCHING_GAP).sum(axis=1) - 1).tolist()
     areas, widths = [s.area for s in shapes], [s.width for s in shapes]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.glyphs.shapes import Shape
+from vision.glyphs.shapes import GlyphPart
 from vision.types import Array
 
 SEAM_WIDTH = 0.1  # in shape lengths: real pieces are learnt without their pale edges
@@ -16,11 +16,11 @@ MOST_OVERLAP = 0.05  # of the figure's area
 _CANVAS_PX = 160
 
 
-def is_packed(shapes: Sequence[Shape]) -> bool:
+def is_packed(shapes: Sequence[GlyphPart]) -> bool:
     return _seam_share(shapes) > LEAST_SEAMS and _overlap(shapes) < MOST_OVERLAP
 
 
-def _seam_share(shapes: Sequence[Shape]) -> float:
+def _seam_share(shapes: Sequence[GlyphPart]) -> float:
     """The share of the shapes' edges that face a side of another shape."""
     points = np.concatenate([shape.edge for shape in shapes])
     headings = np.concatenate([_headings(shape) for shape in shapes])
@@ -31,13 +31,13 @@ def _seam_share(shapes: Sequence[Shape]) -> float:
     return len(np.unique(one[facing])) / len(points)
 
 
-def _headings(shape: Shape) -> Array:
+def _headings(shape: GlyphPart) -> Array:
     """In radians, along the edge, the same way round for every shape."""
     sense = np.sign(cv2.contourArea(shape.contours[0], oriented=True))
     return np.asarray(np.angle(sense * (np.roll(shape.edge, -1) - np.roll(shape.edge, 1))))
 
 
-def _overlap(shapes: Sequence[Shape]) -> float:
+def _overlap(shapes: Sequence[GlyphPart]) -> float:
     """The share of the figure that lies under two shapes or more, hairlines apart."""
     corners = np.concatenate([shape.contours[0] for shape in shapes])
     origin, scale = corners.min(axis=0), (_CANVAS_PX - 1) / np.ptp(corners, axis=0).max()

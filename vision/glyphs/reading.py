@@ -9,7 +9,7 @@ import numpy as np
 from vision.glyphs import network
 from vision.glyphs.features import SECTORS, measure_silhouette, measure_strokes
 from vision.glyphs.network import CHARACTERS, PICTURE
-from vision.glyphs.shapes import JOINED_GAP, Gaps, Shape, groups, links
+from vision.glyphs.shapes import JOINED_GAP, Gaps, GlyphPart, groups, links
 from vision.types import Array
 
 Odds: TypeAlias = Array  # SECTORS x characters: the probability of each, for each way up
@@ -36,7 +36,7 @@ class Guess:
 NOTHING = Guess("", 0.0)
 
 
-def read(shapes: Sequence[Shape], gaps: Gaps) -> Guess:
+def read(shapes: Sequence[GlyphPart], gaps: Gaps) -> Guess:
     """The likeliest text that uses every one of two or more shapes."""
     tree = links(gaps)
     best = NOTHING
@@ -48,7 +48,7 @@ def read(shapes: Sequence[Shape], gaps: Gaps) -> Guess:
     return best
 
 
-def read_silhouette(shapes: Sequence[Shape]) -> Guess:
+def read_silhouette(shapes: Sequence[GlyphPart]) -> Guess:
     """The likeliest character that the shapes cover together, whatever each one is."""
     board, summary = measure_silhouette([shape.contours for shape in shapes])
     odds = network.load(network.SILHOUETTES).every_way_up(board[None], summary[None])
@@ -59,7 +59,7 @@ def _likeliest(odds: Odds) -> Guess:
     return Guess(CHARACTERS[(odds**2).sum(axis=0).argmax()], float(odds.sum(axis=1).max()))
 
 
-def _read_row(shapes: Sequence[Shape], gaps: Gaps, members: list[list[int]]) -> Guess:
+def _read_row(shapes: Sequence[GlyphPart], gaps: Gaps, members: list[list[int]]) -> Guess:
     """Every group must be a character, and all of them the same way up."""
     figures = [[shapes[i] for i in group] for group in members]
     if max(map(len, figures)) > MOST_IN_A_CHARACTER:
@@ -89,12 +89,12 @@ def _read_row(shapes: Sequence[Shape], gaps: Gaps, members: list[list[int]]) -> 
     return Guess(as_number if as_number.isdigit() else text, float(confidence[turn]))
 
 
-def _by_way_up(shapes: Sequence[Shape], gaps: Gaps) -> Odds:
+def _by_way_up(shapes: Sequence[GlyphPart], gaps: Gaps) -> Odds:
     board, summary = measure_strokes(shapes, gaps)
     return network.load(network.STROKES).every_way_up(board[None], summary[None])[0, :, :PICTURE]
 
 
-def _lone(shape: Shape, boxes: Array) -> Odds:
+def _lone(shape: GlyphPart, boxes: Array) -> Odds:
     """Beside a character that is built, a disc or ring is an O and an upright bar an I."""
     left, right, top, bottom = boxes
     stroke, roundness, _, _ = shape.likeness
@@ -106,7 +106,7 @@ def _lone(shape: Shape, boxes: Array) -> Odds:
     return odds
 
 
-def _boxes(figure: Sequence[Shape]) -> Array:
+def _boxes(figure: Sequence[GlyphPart]) -> Array:
     """4 x SECTORS: its left, right, top and bottom, for each way up."""
     points = np.concatenate([shape.edge for shape in figure]) / _ALONG[:, None]
     x, y = points.real, points.imag

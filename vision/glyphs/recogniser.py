@@ -10,7 +10,7 @@ import numpy as np
 from vision.glyphs.features import TOUCHING_GAP
 from vision.glyphs.packing import is_packed
 from vision.glyphs.reading import Guess, read, read_silhouette
-from vision.glyphs.shapes import JOINED_GAP, Gaps, Shape, describe, gaps_between, groups, links
+from vision.glyphs.shapes import JOINED_GAP, Gaps, GlyphPart, describe, gaps_between, groups, links
 from vision.pieces.results import Piece
 from vision.sheets.results import Impression
 
@@ -101,7 +101,7 @@ def best_in_layout(pieces: Sequence[Piece]) -> Iterator[Glyph]:
             yield _glyph(_read_pieces(figure, own_gaps), figure, members)
 
 
-def _read_pieces(figure: Sequence[Shape], gaps: Gaps) -> Guess:
+def _read_pieces(figure: Sequence[GlyphPart], gaps: Gaps) -> Guess:
     """Pieces may be a character's strokes, or be packed together into its silhouette."""
     readings = [read(figure, gaps)]
     if len(figure) >= LEAST_IN_SILHOUETTE and is_packed(figure):
@@ -114,7 +114,7 @@ def _with_odds(reading: Guess, factor: float) -> Guess:
     return replace(reading, confidence=meant / (meant + 1 - reading.confidence))
 
 
-def _embraces(figure: Sequence[Shape], others: Sequence[Shape]) -> bool:
+def _embraces(figure: Sequence[GlyphPart], others: Sequence[GlyphPart]) -> bool:
     """A ball between the posts makes a U a goal, though it touches nothing."""
     hull = cv2.convexHull(np.concatenate([shape.contours[0] for shape in figure]))
     centres = ((shape.centre.real, shape.centre.imag) for shape in others)
@@ -133,6 +133,6 @@ def _turned(piece: Piece) -> bool:
     return UNTURNED_DEGREES < piece.angle % period < period - UNTURNED_DEGREES
 
 
-def _glyph(reading: Guess, shapes: Sequence[Shape], members: Sequence[int]) -> Glyph:
+def _glyph(reading: Guess, shapes: Sequence[GlyphPart], members: Sequence[int]) -> Glyph:
     centre = sum(shape.centre for shape in shapes) / len(shapes)
     return Glyph(reading.text, reading.confidence, tuple(members), centre.real, centre.imag)

@@ -22,7 +22,7 @@ _EDGE_STEPS = np.arange(EDGE_POINTS) / EDGE_POINTS
 
 
 @dataclass(frozen=True)
-class Shape:
+class GlyphPart:
     contours: tuple[Points, ...]  # the outline, then any holes
     edge: Array  # points evenly spaced along the outline, as complex numbers
     centre: complex
@@ -33,7 +33,7 @@ class Shape:
     likeness: tuple[float, float, float, float]
 
 
-def describe(outline: Outline, holes: Sequence[Outline] = ()) -> Shape | None:
+def describe(outline: Outline, holes: Sequence[Outline] = ()) -> GlyphPart | None:
     """Measure one impression or piece. An outline that encloses nothing gives None."""
     if len(outline) < 3:
         return None
@@ -51,10 +51,10 @@ def describe(outline: Outline, holes: Sequence[Outline] = ()) -> Shape | None:
         boxiness=area / (span * width),
     )
     edge = _evenly_along(points)
-    return Shape((points, *openings), edge, complex(x, y), 2 * radius, width, area, likeness)
+    return GlyphPart((points, *openings), edge, complex(x, y), 2 * radius, width, area, likeness)
 
 
-def gaps_between(shapes: Sequence[Shape]) -> Gaps:
+def gaps_between(shapes: Sequence[GlyphPart]) -> Gaps:
     """The gap between each two shapes, in shape lengths: about 0 where they touch or overlap."""
     gaps = np.zeros((len(shapes), len(shapes)))
     for (i, one), (j, other) in itertools.combinations(enumerate(shapes), 2):
@@ -107,7 +107,7 @@ def _evenly_along(points: Points) -> Array:
     return np.asarray(np.interp(_EDGE_STEPS * travelled[-1], travelled, corners), np.complex64)
 
 
-def _gap(one: Shape, other: Shape) -> float:
+def _gap(one: GlyphPart, other: GlyphPart) -> float:
     length = (one.length + other.length) / 2
     if abs(one.centre - other.centre) > (1 + FAR_GAP) * length:
         return FAR_GAP
@@ -117,7 +117,7 @@ def _gap(one: Shape, other: Shape) -> float:
     return min(nearest / length, FAR_GAP)
 
 
-def _starts_inside(one: Shape, other: Shape) -> bool:
+def _starts_inside(one: GlyphPart, other: GlyphPart) -> bool:
     """Edges tell nothing of a shape that lies wholly on another, but any one point does."""
     x, y = one.contours[0][0].tolist()
     return cv2.pointPolygonTest(other.contours[0], (x, y), measureDist=False) > 0

@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from vision.masks import area_of, grown
+from vision.pieces.arrangement import MISFIT, SLIVER, Arrangement, Layer
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
 from vision.pieces.placement import Placement
-from vision.pieces.placing import MOST_SPILL, Option, Placer, cheapest
-from vision.pieces.scene import MISFIT, SLIVER, Layer, Scene
+from vision.pieces.placing import MOST_SPILL, Laying, Placer, cheapest
 from vision.types import Mask
 
 # Shares of what shows of a piece.
@@ -37,7 +37,7 @@ class Explainer:
     """`before` is the last scene over the new picture, and `absent` the pieces not in it."""
 
     def __init__(
-        self, before: Scene, absent: Sequence[Placement], other_sides: Mapping[int, Face]
+        self, before: Arrangement, absent: Sequence[Placement], other_sides: Mapping[int, Face]
     ) -> None:
         self._before, self._other_sides = before, other_sides
         self._absent = [placement.piece for placement in absent]
@@ -51,7 +51,7 @@ class Explainer:
         if len(self._gone) >= UPHEAVAL:
             self._gone = list(self._vacated)
 
-    def explain(self) -> Scene:
+    def explain(self) -> Arrangement:
         scene = self._before.without(*self._gone)
         stirred = [piece for piece in self._vacated if piece not in self._gone]
         for piece in stirred:
@@ -84,12 +84,12 @@ class Explainer:
             or before.share(layer, replace(layer, change=None).cost > MISFIT) > DOUBTFUL
         ]
 
-    def _with_laid_down(self, scene: Scene) -> Scene:
+    def _with_laid_down(self, scene: Arrangement) -> Arrangement:
         """A clean fit goes down at once, and the large are tried first so that a small piece takes
         no large one's place. Without a clean fit, the one that explains most goes down."""
         waiting = sorted(self._gone, key=lambda piece: -self._last[piece].face.area) + self._absent
         while waiting and (waiting[0] in self._gone or scene.has_leftover):
-            options: list[Option] = []
+            options: list[Laying] = []
             for piece in waiting:
                 options += self._search(scene, piece)
                 if options and options[-1].is_clean:
@@ -101,7 +101,7 @@ class Explainer:
             waiting.remove(chosen.layer.piece)
         return scene
 
-    def _search(self, scene: Scene, piece: int) -> list[Option]:
+    def _search(self, scene: Arrangement, piece: int) -> list[Laying]:
         """The best place for a piece, as a list of one or none. It stops at a clean fit."""
         placer, options = self._placer(scene, piece), []
         may_stay = piece not in self._absent and self._vacated.get(piece, 0) < 2 * GONE
@@ -112,7 +112,7 @@ class Explainer:
                     break
         return [cheapest(options)] if options else []
 
-    def _settles(self, option: Option, placer: Placer) -> bool:
+    def _settles(self, option: Laying, placer: Placer) -> bool:
         """A piece that fits a part of something larger may belong elsewhere."""
         scene, layer = option.scene, option.layer
         if not placer.has_moved(layer):
@@ -122,7 +122,7 @@ class Explainer:
             )
         return option.is_clean and not (scene.spill(layer) > 0.1 and scene.has_leftover)
 
-    def _is_worthwhile(self, option: Option, placer: Placer) -> bool:
+    def _is_worthwhile(self, option: Laying, placer: Placer) -> bool:
         scene, layer = option.scene, option.layer
         gain = (placer.rest.cost - option.cost) / layer.placement.face.area
         if layer.piece not in self._absent and not placer.has_moved(layer):
@@ -135,7 +135,7 @@ class Explainer:
         # Nothing says that it has moved, so a card or a hand must not pass for it.
         return scene.misfit(layer) < POOR and gain > LEAST_GAIN and scene.spill(layer) < MOST_SPILL
 
-    def _may_show_new_face(self, scene: Scene, piece: int) -> bool:
+    def _may_show_new_face(self, scene: Arrangement, piece: int) -> bool:
         """Something laid on a piece changes a part of it; turning it over changes it throughout."""
         old = self._before.layer(piece)
         if old is None or piece in self._gone:
@@ -151,7 +151,7 @@ class Explainer:
         beneath = self._before.without(layer.piece).costs_within(layer.box)
         return self._share(layer, layer.changed & (beneath < np.minimum(layer.cost, 0.5)))
 
-    def _relit(self, scene: Scene, piece: int) -> Scene:
+    def _relit(self, scene: Arrangement, piece: int) -> Arrangement:
         """With the piece's tone brought up to date, if that is all that has changed."""
         (layer,) = (layer for layer in scene.layers if layer.piece == piece)
         visible = scene.visible(layer)
@@ -160,13 +160,13 @@ class Explainer:
         whole = scene.share(layer, relit.cost > MISFIT) < DOUBTFUL
         return scene.replacing(relit) if better and whole else scene
 
-    def _placer(self, scene: Scene, piece: int) -> Placer:
+    def _placer(self, scene: Arrangement, piece: int) -> Placer:
         return Placer(
             scene.without(piece), self._before, self._last, piece, self._other_sides.get(piece)
         )
 
 
-def _doubt(scene: Scene, layer: Layer) -> float:
+def _doubt(scene: Arrangement, layer: Layer) -> float:
     if scene.wrong_print(layer):
         return 1.0
     return max(scene.misfit(layer), scene.unshown_rim(layer) / 3)

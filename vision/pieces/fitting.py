@@ -11,10 +11,10 @@ import numpy as np
 from vision.caching import once_while_alive
 from vision.images import capped, median
 from vision.masks import area_of, shrunk
+from vision.pieces.arrangement import PIECE_COST, Arrangement, Layer, rim_cost
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
 from vision.pieces.placement import Tone
 from vision.pieces.poses import Poses
-from vision.pieces.scene import PIECE_COST, Layer, Scene, rim_cost
 from vision.table.colour import Colour, distance2
 from vision.types import Array, Image, Mask, Plane, Points
 
@@ -37,7 +37,7 @@ SATURATION_RANGE = (-0.45, 0.5)
 class Backdrop:
     """The scene without the piece that is being placed."""
 
-    scene: Scene
+    scene: Arrangement
     hidden: Mask | None = None  # where other pieces would lie over it
 
     @cached_property

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from vision.masks import Blob, blobs, closed, grown, opened, shrunk
+from vision.pieces.arrangement import Arrangement, Layer
 from vision.pieces.circle import PIECES, in_the_circle, is_round
 from vision.pieces.cutting import STRIPE_PX, cut_out
 from vision.pieces.placement import Placement
 from vision.pieces.results import SetUpWarning
-from vision.pieces.scene import Layer, Scene
 from vision.pieces.splitting import split_by_colour
 from vision.pieces.working_size import WORKING_PIXELS
 from vision.table.empty import NOT_TABLE, EmptyTable, TableView
@@ -41,7 +41,7 @@ def learn(setup: Picture, empty: Picture | None) -> LearntPieces:
     return _against(table_by_colour(setup), setup, guessed=True)
 
 
-def warning_about(scene: Scene) -> SetUpWarning | None:
+def warning_about(scene: Arrangement) -> SetUpWarning | None:
     """`scene` is the learnt pieces over the set-up picture."""
     if len(scene.layers) != PIECES:
         return SetUpWarning.TOO_FEW if len(scene.layers) < PIECES else SetUpWarning.TOO_MANY

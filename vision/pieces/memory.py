@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from vision.masks import area_of, grown
+from vision.pieces.arrangement import Arrangement, Layer
 from vision.pieces.faces import Face
 from vision.pieces.placement import Placement
-from vision.pieces.scene import Layer, Scene
 from vision.table.alignment import Relief, relief
 from vision.table.empty import EmptyTable, TableView
 from vision.types import Homography, Mask, Picture
@@ -64,9 +64,9 @@ class Memory:
         return Visibility.SEEN if is_seen else Visibility.OUT_OF_VIEW
 
     @cached_property
-    def scene(self) -> Scene:
+    def scene(self) -> Arrangement:
         layers = tuple(Layer(placement, self.view) for placement in self.placements)
-        return Scene(self.view, self.view.table_cost, layers)
+        return Arrangement(self.view, self.view.table_cost, layers)
 
     @cached_property
     def covered(self) -> Mask:

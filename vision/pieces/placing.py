@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from vision.pieces.arrangement import MISFIT, Arrangement, Layer, overlap
 from vision.pieces.faces import PATTERN_CONTRAST, Face, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
 from vision.pieces.placement import Placement, Tone
-from vision.pieces.scene import MISFIT, Layer, Scene, overlap
 from vision.pieces.search import find_pose
 from vision.table.colour import distance2
 
@@ -26,10 +26,10 @@ CLEAN_RIM = 0.16  # share of the rim that may fail to show
 
 
 @dataclass(frozen=True)
-class Option:
+class Laying:
     """A scene with the piece in it."""
 
-    scene: Scene
+    scene: Arrangement
     layer: Layer
     penalty: float
 
@@ -60,13 +60,13 @@ class Option:
 
 @dataclass(frozen=True)
 class Placer:
-    rest: Scene  # without the piece
-    before: Scene  # the last scene, over the same picture
+    rest: Arrangement  # without the piece
+    before: Arrangement  # the last scene, over the same picture
     last_seen: Mapping[int, Placement]
     piece: int
     other_side: Face | None  # if that was ever seen
 
-    def options(self, may_stay: bool, may_show_new_face: bool) -> Iterator[Option]:
+    def options(self, may_stay: bool, may_show_new_face: bool) -> Iterator[Laying]:
         """The likeliest first. Each is worked out only when it is asked for."""
         last, rest, on_top = self.last_seen[self.piece], self.rest, Backdrop(self.rest)
         if may_stay:
@@ -88,7 +88,7 @@ class Placer:
             if (seen := _proven_face(option)) and _is_like(seen, last.face):
                 yield option
 
-    def staying(self) -> Option:
+    def staying(self) -> Laying:
         """Where it was, give or take a nudge, and beneath whatever has been laid down since."""
         place = [layer.piece for layer in self.before.layers].index(self.piece)
         lower = self._unmoved & {layer.piece for layer in self.before.layers[:place]}
@@ -100,9 +100,9 @@ class Placer:
         nudged = layer.at(fitter.improved(pose, face.many_samples, (1.5, 1, 0.6), freedoms=3)[0])
         return cheapest([self._option(each, level) for each in (layer, self._toned(nudged, level))])
 
-    def holding(self, scene: Scene, layer: Layer) -> Option:
+    def holding(self, scene: Arrangement, layer: Layer) -> Laying:
         """As it lies in that scene."""
-        return Option(scene, layer, self._penalty(layer))
+        return Laying(scene, layer, self._penalty(layer))
 
     def has_moved(self, layer: Layer) -> bool:
         return layer.placement.differs_from(self.last_seen[layer.piece])
@@ -117,7 +117,7 @@ class Placer:
         old = self.before.layer(self.piece)
         return self._unmoved.intersection(self.before.lying_on(old) if old else ())
 
-    def _found(self, start: Placement, backdrop: Backdrop) -> list[Option]:
+    def _found(self, start: Placement, backdrop: Backdrop) -> list[Laying]:
         face = start.face
         pose = find_pose(face, backdrop)
         if pose is None:
@@ -137,7 +137,7 @@ class Placer:
         unexplained = rest.costs[box] > 0.5
         return toned(layer, unexplained & (rest.levels[box] < level))
 
-    def _at_best_level(self, layer: Layer) -> Option:
+    def _at_best_level(self, layer: Layer) -> Laying:
         rest, lower = self.rest, self._unmoved - self._pinned_by
         options = [self._option(layer, len(rest.layers))]
         scene = options[0].scene
@@ -150,8 +150,8 @@ class Placer:
             options.append(self._option(layer, level, cost))
         return cheapest(options)
 
-    def _option(self, layer: Layer, level: int, extra: float = 0) -> Option:
-        return Option(self.rest.with_layer(layer, level), layer, self._penalty(layer, extra))
+    def _option(self, layer: Layer, level: int, extra: float = 0) -> Laying:
+        return Laying(self.rest.with_layer(layer, level), layer, self._penalty(layer, extra))
 
     def _penalty(self, layer: Layer, extra: float = 0) -> float:
         placement = layer.placement
@@ -161,7 +161,7 @@ class Placer:
         return share * placement.face.area
 
 
-def _proven_face(option: Option) -> Face | None:
+def _proven_face(option: Laying) -> Face | None:
     """What a blank face shows, if its outline alone proves that the piece lies there."""
     scene, layer = option.scene, option.layer
     is_outlined = scene.spill(layer) < MOST_SPILL and scene.unshown_rim(layer) < 2 * CLEAN_RIM
@@ -175,11 +175,11 @@ def _is_like(one: Face, other: Face) -> bool:
     return strong < 1.6 * weak and distance2(difference, *LOOSE_TOLERANCE).item() < 1
 
 
-def cheapest(options: list[Option]) -> Option:
+def cheapest(options: list[Laying]) -> Laying:
     return min(options, key=lambda option: option.cost)
 
 
-def seen_face(scene: Scene, layer: Layer) -> Face:
+def seen_face(scene: Arrangement, layer: Layer) -> Face:
     """The layer's outline, with the colours that the picture shows there."""
     face, pose = layer.placement.face, layer.placement.pose
     on_top = (scene.levels <= scene.layers.index(layer)).astype(np.float32)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.masks import area_of, blobs, closed, grown, opened, shrunk
+from vision.pieces.arrangement import MISFIT, Arrangement, Layer
 from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
 from vision.pieces.results import FoulKind, PieceFoul
-from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.sighting import Sighting
 from vision.table.alignment import relief
 from vision.table.colour import nearest_distance2
@@ -29,7 +29,7 @@ FINGERTIP_PX = 80
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PiecesReading:
     memory: Memory
     moved: tuple[int, ...]
     fouls: tuple[PieceFoul, ...]
@@ -37,7 +37,7 @@ class Outcome:
     lost_track: bool  # a piece has gone that no hand hides
 
 
-def read(sighting: Sighting) -> Outcome:
+def read(sighting: Sighting) -> PiecesReading:
     memory, hand = sighting.memory, sighting.hand
     scene = Explainer(sighting.unmoved(), memory.absent, memory.other_sides).explain()
     strange = (scene.costs > MISFIT) & sighting.changed
@@ -76,10 +76,12 @@ def read(sighting: Sighting) -> Outcome:
         had_hand=hand is not None,
     )
     all_moved = tuple(sorted((*moved, *at_the_edge)))
-    return Outcome(after, all_moved, tuple(fouls), new_hand, bool(newly_lost) and hand is None)
+    return PiecesReading(
+        after, all_moved, tuple(fouls), new_hand, bool(newly_lost) and hand is None
+    )
 
 
-def _gone(memory: Memory, scene: Scene) -> list[Placement]:
+def _gone(memory: Memory, scene: Arrangement) -> list[Placement]:
     return [placement for placement in memory.placements if not scene.layer(placement.piece)]
 
 
@@ -87,7 +89,7 @@ def _is_under(hand: Mask, layer: Layer) -> bool:
     return area_of(hand[layer.box] & layer.mask) > UNDER_A_HAND * layer.placement.face.area
 
 
-def _pushed_to_the_edge(sighting: Sighting, scene: Scene, strange: Mask) -> dict[int, Mask]:
+def _pushed_to_the_edge(sighting: Sighting, scene: Arrangement, strange: Mask) -> dict[int, Mask]:
     """For each piece that was not found, any part of it that shows at the picture's edge."""
     slivers: dict[int, Mask] = {}
     if not (gone := _gone(sighting.memory, scene)):
@@ -106,7 +108,7 @@ def _pushed_to_the_edge(sighting: Sighting, scene: Scene, strange: Mask) -> dict
     return slivers
 
 
-def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
+def _has_moved(sighting: Sighting, scene: Arrangement, layer: Layer) -> bool:
     """A pose that is merely corrected, or a hidden piece that shows where it was, is no move."""
     memory, changed = sighting.memory, sighting.changed
     differs = layer.placement.differs_from(memory.last_seen[layer.piece])
@@ -116,7 +118,7 @@ def _has_moved(sighting: Sighting, scene: Scene, layer: Layer) -> bool:
     return differs and change > REAL_CHANGE
 
 
-def _hand(sighting: Sighting, scene: Scene, strange: Mask) -> Mask | None:
+def _hand(sighting: Sighting, scene: Arrangement, strange: Mask) -> Mask | None:
     if area_of(opened(strange, 1)) < FINGERTIP_PX:
         return None
     pieces = scene.levels >= 0
@@ -125,7 +127,7 @@ def _hand(sighting: Sighting, scene: Scene, strange: Mask) -> Mask | None:
     return hands_in(scene.view, known, pieces | sighting.memory.covered if any_gone else pieces)
 
 
-def _may_be_hidden(piece: Placement, scene: Scene, strange: Mask, moved: Set[int]) -> bool:
+def _may_be_hidden(piece: Placement, scene: Arrangement, strange: Mask, moved: Set[int]) -> bool:
     """Whether a piece that was not found could be under what has moved, or under a new thing."""
     movers = sum(layer.placement.face.area for layer in scene.layers if layer.piece in moved)
     things = blobs(opened(closed(strange, 2), 2), HIDING_PLACE * piece.face.area)
@@ -133,7 +135,7 @@ def _may_be_hidden(piece: Placement, scene: Scene, strange: Mask, moved: Set[int
 
 
 def _fouls(
-    memory: Memory, scene: Scene, moved: Set[int], drawn_out: Set[int]
+    memory: Memory, scene: Arrangement, moved: Set[int], drawn_out: Set[int]
 ) -> Iterator[PieceFoul]:
     """Nobody is accused over a piece that fits poorly, or over a mirrored outline alone."""
     for layer in scene.layers:
@@ -147,7 +149,7 @@ def _fouls(
             yield PieceFoul(FoulKind.COVERED, layer.piece)
 
 
-def _remembered(sighting: Sighting, scene: Scene, strange: Mask | None) -> Memory:
+def _remembered(sighting: Sighting, scene: Arrangement, strange: Mask | None) -> Memory:
     """With no `strange`, a piece or a hand may be anywhere, so no more of the table is learnt."""
     memory, table = sighting.memory, sighting.memory.table
     other_sides, placements = dict(memory.other_sides), []

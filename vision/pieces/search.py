@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.caching import once_while_alive
 from vision.masks import grown
+from vision.pieces.arrangement import MISFIT, UNSEEN_FACE_COST
 from vision.pieces.faces import Face
 from vision.pieces.fitting import (
     CONTRADICTION,
@@ -19,7 +20,6 @@ from vision.pieces.fitting import (
 )
 from vision.pieces.placement import Tone
 from vision.pieces.poses import Pose, Poses, rigid_pose
-from vision.pieces.scene import MISFIT, UNSEEN_FACE_COST
 from vision.pieces.sweep import rough_poses, stencils
 from vision.table.colour import ColourList, nearest_distance2, veiled
 from vision.types import Array, Plane

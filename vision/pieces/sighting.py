@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from vision.masks import area_of, grown
+from vision.pieces.arrangement import MISFIT, Arrangement, Layer
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement
-from vision.pieces.scene import MISFIT, Layer, Scene
 from vision.pieces.working_size import WORKING_PIXELS
 from vision.table.alignment import Relief, find_bump, is_mismatched, on_the_table, relief
 from vision.table.empty import CHANGED, TableView
@@ -72,7 +72,7 @@ class Sighting:
         last = self.memory.view
         return (self.view if self.hand is None else self.view.patched(self.hand, last)).lean()
 
-    def unmoved(self) -> Scene:
+    def unmoved(self) -> Arrangement:
         """The last scene over this picture."""
         memory, view, last = self.memory, self.view, self.memory.scene
         layers = []
@@ -82,7 +82,7 @@ class Sighting:
         bare_cost = view.table_cost.copy()
         if not memory.hidden:  # cards and tokens that have not stirred need no explaining
             np.minimum(bare_cost, self.change, out=bare_cost, where=~memory.covered)
-        return Scene(view, bare_cost, tuple(layers))
+        return Arrangement(view, bare_cost, tuple(layers))
 
     def is_dazzled(self, placement: Placement) -> bool:
         """Whether new glare lies around that place: it can wash a print, or a whole piece, out."""

@@ -6,15 +6,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision.pieces.arrangement import Layer
 from vision.pieces.camera_moves import camera_from_pieces
 from vision.pieces.learning import learn, warning_about
 from vision.pieces.memory import Memory, Visibility
 from vision.pieces.patience import Patience
 from vision.pieces.placement import Placement
 from vision.pieces.poses import angle_of, placed
-from vision.pieces.reading import Outcome, read
+from vision.pieces.reading import PiecesReading, read
 from vision.pieces.results import Layout, Piece, SetUpWarning
-from vision.pieces.scene import Layer
 from vision.pieces.sighting import Sighting
 from vision.pieces.storage import Saved, TrackerError, decode, encode
 from vision.pieces.working_size import at_working_size
@@ -104,7 +104,7 @@ class PieceTracker:
         recalled = _painted(after) if hidden or after.had_hand else None
         return Layout(pieces, reading.moved, reading.fouls, None, hidden, out_of_view, recalled)
 
-    def _read(self, picture: Picture, memory: Memory) -> Outcome | Problem:
+    def _read(self, picture: Picture, memory: Memory) -> PiecesReading | Problem:
         sighting = Sighting.of(picture, memory)
         if sighting.is_misaligned:
             return Problem.CAMERA_MOVED

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from vision.sheets.colour import chroma, length, log_colour
+from vision.sheets.colour import chroma, length
 from vision.sheets.ink.scan import Scan
 from vision.sheets.paper.found import Paper
 from vision.sheets.paper.rectangles import size_of
 from vision.sheets.survey import Survey
+from vision.table.colour import log_picture
 from vision.types import Colours
 
 _SAME_PLACE = 0.03  # of a sheet's size, at every corner
@@ -31,7 +32,7 @@ def miniature_of(survey: Survey, paper: Paper) -> Colours:
     corners = (paper.corners + 0.5) * len(survey.small) / len(survey.picture) - 0.5
     flatten = cv2.getPerspectiveTransform(corners.astype(np.float32), box)
     size = (_MINIATURE_PX, _MINIATURE_PX)
-    return log_colour(
+    return log_picture(
         cv2.warpPerspective(survey.small, flatten, size, borderMode=cv2.BORDER_REPLICATE)
     )
 

@@ -3,19 +3,14 @@
 import cv2
 import numpy as np
 
+from vision.table.colour import log_picture
 from vision.types import Array, Picture
 
 _FAINTEST_COLOUR = 0.1  # chroma. Pale ink in a washed-out picture has twice as much
 _SAMPLING_PX = 4  # any impression is broader
 _LEAST_COLOURED = 10  # samples
-_BLACK_LEVEL = 8  # of 255: keeps noise in the darkest pixels from growing without bound
-_LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL)
 # Two axes at right angles to grey: red against green, and yellow against blue.
 _CHROMA_AXES = np.array([[0, -0.707, 0.707], [-0.816, 0.408, 0.408]], np.float32)
-
-
-def log_colour(picture: Picture) -> Array:
-    return cv2.LUT(picture, _LOG)
 
 
 def chroma(colour: Array) -> Array:
@@ -27,7 +22,7 @@ def chroma(colour: Array) -> Array:
 def is_colourless(picture: Picture) -> bool:
     """Whether it is all shades of one colour, as from a grey camera, or a NoIR one in sunlight."""
     some = cv2.blur(np.ascontiguousarray(picture[::_SAMPLING_PX, ::_SAMPLING_PX]), (2, 2))
-    tints = chroma(log_colour(some))
+    tints = chroma(log_picture(some))
     cast = np.median(tints[::8, ::8], axis=(0, 1))
     return bool(np.count_nonzero(length(tints - cast) > _FAINTEST_COLOUR) < _LEAST_COLOURED)
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.inks import ALIKE_DEGREES, INK_OF, Absorbance, degrees_between
-from vision.sheets.ink.probability import CALLED
-from vision.sheets.ink.reading import InkReading
+from vision.sheets.ink.judge import Judgement
+from vision.sheets.ink.probability import VERY_LIKELY
 from vision.sheets.kit import Kit
 from vision.sheets.results import Ink, Sheet
 from vision.types import Array
@@ -30,11 +29,16 @@ class FollowedKit:
         """The inks that cannot be followed, and need teaching again."""
         return tuple(ink for ink in Ink if self.misses.get(ink, 0) >= _MISSES_TO_GIVE_UP)
 
-    def after(self, reading: InkReading, sheet: Sheet) -> "FollowedKit":
+    def after(self, judged: Judgement, sheet: Sheet) -> "FollowedKit":
         """Once a new sheet has been read. Only a sure one with no foul moves an ink."""
         inks, misses = dict(self.kit.inks), dict(self.misses)
+        plain = [
+            each
+            for each, answers in judged.candidates.items()
+            if answers.real > VERY_LIKELY and each.clear > _LEAST_CLEAR
+        ]
         for ink in Ink:
-            seen = [each for each in reading.impressions if _shows_colour_of(ink, each)]
+            seen = [each for each in plain if INK_OF[each.shape.stamp] is ink]
             if not seen:
                 continue
             own = [each.colour for each in seen if self._is_still(ink, each.colour)]
@@ -50,11 +54,6 @@ class FollowedKit:
         from_others = min(degrees.values())
         is_unchanged = from_own < ALIKE_DEGREES / 4  # two pads may have been taught alike
         return is_unchanged or from_others > max(from_own, ALIKE_DEGREES)
-
-
-def _shows_colour_of(ink: Ink, impression: Candidate) -> bool:
-    is_plain = impression.probability > CALLED and impression.evidence.clear > _LEAST_CLEAR
-    return is_plain and INK_OF[impression.shape.stamp] is ink
 
 
 def _moved(ink: Absorbance, towards: Array) -> Absorbance:

@@ -99,13 +99,13 @@ class _StoredStamps(Struct):
     rectangle: _StoredStamp
 
 
-class _Versioned(Struct):
+class _KitVersion(Struct):
     """All that kits of every version have in common."""
 
     version: Annotated[int, Meta(ge=1)]
 
 
-class _StoredKit(_Versioned):
+class _StoredKit(_KitVersion):
     paper: _StoredPaper
     stamps: _StoredStamps
 
@@ -123,7 +123,7 @@ def _decode(text: str) -> _StoredKit:
     if not isinstance(data, dict):
         raise KitError("The kit has no version.")
     try:
-        version = msgspec.convert(data, _Versioned).version
+        version = msgspec.convert(data, _KitVersion).version
         if version > FORMAT_VERSION:
             raise NewerKitError(
                 f"This kit has format version {version}, from a newer Umpi; this one reads "

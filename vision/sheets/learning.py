@@ -8,11 +8,13 @@ import numpy as np
 
 from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.inks import INK_OF, Absorbance
+from vision.sheets.ink.judge import Judgement
 from vision.sheets.ink.measuring import Measurement, typical_shapes
-from vision.sheets.ink.printing import pad_in
-from vision.sheets.ink.reading import CRISP_EDGE, InkReading
+from vision.sheets.ink.probability import LIKELY
+from vision.sheets.ink.reading import CRISP_EDGE
 from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
+from vision.sheets.pad import pad_in
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
@@ -59,15 +61,18 @@ def learn_kit(picture: Picture) -> Kit:
     if len(stamped) > 1:
         advice = "Several stamped sheets are in view. Leave only the one with each stamp once."
         raise LearnError(LearnFailure.SEVERAL_SHEETS, advice)
-    (reading,) = stamped
-    shown = _stamps_shown(reading)
+    (judged,) = stamped
+    shown, scan = _stamps_shown(judged), judged.reading.scan
     _check_each_stamp_once(shown)
-    pad = pad_in(reading.scan, [each.outline for each in shown])
-    kit = kit_from(pad, [Measurement.of(each, reading.scan.size) for each in shown])
+    if judged.sheet.drag > LIKELY or not all(each.is_alone for each in shown):
+        advice = "Stamp the shapes apart, wholly on the paper, and without dragging them."
+        raise LearnError(LearnFailure.NOT_APART, advice)
+    pad = pad_in(scan, [each.outline for each in shown])
+    kit = kit_from(pad, [Measurement.of(each, scan.size) for each in shown])
     for impression in shown:
         stamp = impression.shape.stamp
-        if impression.ink is not INK_OF[stamp]:
-            advice = f"The {stamp} looks {impression.ink}. Stamp it in {INK_OF[stamp]}."
+        if (ink := judged.ink_of(impression)) is not INK_OF[stamp]:
+            advice = f"The {stamp} looks {ink}. Stamp it in {INK_OF[stamp]}."
             refusal = LearnError(LearnFailure.WRONG_INK, advice)
             refusal.stamp, refusal.kit = stamp, kit
             raise refusal
@@ -80,8 +85,8 @@ def kit_from(pad: Pad, measurements: Sequence[Measurement]) -> Kit:
     return Kit(pad, shapes, {INK_OF[stamp]: _usual_colour(measurements, stamp) for stamp in Stamp})
 
 
-def pad_of(sheet: InkReading) -> Pad:
-    return pad_in(sheet.scan, [each.outline for each in sheet.impressions])
+def pad_of(sheet: Judgement) -> Pad:
+    return pad_in(sheet.reading.scan, [each.outline for each in sheet.impressions])
 
 
 def _tidy(shape: Shape) -> Shape:
@@ -98,11 +103,11 @@ def _usual_colour(measurements: Sequence[Measurement], stamp: Stamp) -> Absorban
     return blue, green, red
 
 
-def _stamps_shown(reading: InkReading) -> list[Candidate]:
+def _stamps_shown(judged: Judgement) -> list[Candidate]:
     """A poor likeness of a stamp that is also there crisply is the pad's print, or a smudge."""
-    crisp = [each for each in reading.impressions if each.edge > CRISP_EDGE]
+    crisp = [each for each in judged.impressions if each.edge > CRISP_EDGE]
     seen_crisply = {each.shape.stamp for each in crisp}
-    return crisp + [each for each in reading.impressions if each.shape.stamp not in seen_crisply]
+    return crisp + [each for each in judged.impressions if each.shape.stamp not in seen_crisply]
 
 
 def _check_each_stamp_once(shown: Sequence[Candidate]) -> None:
@@ -113,7 +118,3 @@ def _check_each_stamp_once(shown: Sequence[Candidate]) -> None:
     if repeated := [stamp for stamp in Stamp if counts[stamp] > 1]:
         advice = f"There is more than one {repeated[0]}. On a new sheet, stamp each shape once."
         raise LearnError(LearnFailure.EXTRA_STAMP, advice)
-    for impression in shown:
-        if not impression.is_alone:
-            advice = "Stamp the shapes apart, wholly on the paper, and without dragging them."
-            raise LearnError(LearnFailure.NOT_APART, advice)

@@ -18,8 +18,8 @@ from vision.sheets.changes import (
 )
 from vision.sheets.drift import FollowedKit
 from vision.sheets.fingerprint import Likeness, recognise
+from vision.sheets.ink.judge import Judgement
 from vision.sheets.ink.measuring import Measurement
-from vision.sheets.ink.reading import InkReading
 from vision.sheets.ink.verdict import to_sheet
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.learning import kit_from, pad_of
@@ -31,8 +31,9 @@ from vision.sheets.survey import Survey, UnfitPictureError
 from vision.table.empty import EmptyTable
 from vision.table.hands import find_hands
 from vision.table.problems import Problem
-from vision.types import Colours, Picture
+from vision.types import Colours, Picture, Quad
 
+_OUTLINES_KEPT = 8
 _SAMPLES_KEPT = 8  # of each stamp
 _SAMPLES_TO_SETTLE = 3
 _SAME_SHEET = 0.6  # the share of a paper's area that lies on another's place
@@ -57,7 +58,7 @@ class LiveSheetReader:
         self._known: list[_KnownSheet] = []
         self._table: EmptyTable | None = None  # each part as it last showed between the sheets
         self._frame_shape: tuple[int, ...] = ()
-        self._pad_size_px: float | None = None
+        self._outlines: list[Quad] = []  # of the latest sheets that were read for sure
         self._samples = {stamp: deque[Measurement](maxlen=_SAMPLES_KEPT) for stamp in Stamp}
         self._pad: Pad | None = None
         self._has_waited = False  # for a hand to leave
@@ -65,17 +66,22 @@ class LiveSheetReader:
     def read(self, picture: Picture) -> SheetsReading:
         """A frame with a problem changes nothing that is remembered of the sheets or the table."""
         if picture.shape != self._frame_shape:
-            self._known, self._table, self._pad_size_px = [], None, None
+            self._known, self._table, self._outlines = [], None, []
             self._frame_shape = picture.shape
         kit = self._taught.kit if self._taught else self._settled_kit()
         try:
-            survey = Survey.of(picture, kit, self._pad_size_px)
-            self._known = self._read_changed(survey, kit)
+            survey = Survey.of_quality(picture)
+            alike = [known for known in self._known if _looks_unchanged(known, survey)]
+            # A blank sheet's place on a white table looks the same without it, and a sheet that
+            # was poorly read may have a poor outline. So those must be found again.
+            unmoved = [known.paper for known in alike if known.sheet.count and known.sheet.sure]
+            survey = survey.with_papers(kit, self._outlines, unmoved)
+            before, self._known = self._known, self._read_changed(survey, alike, kit)
         except UnfitPictureError as error:
             return SheetsReading(problem=error.problem)
         self._table = self._table_after(survey)
-        if sizes := [size_of(each.paper.corners) for each in self._known if each.sheet.sure]:
-            self._pad_size_px = float(np.median(sizes))
+        sure = (each for each in self._known if each not in before and each.sheet.sure)
+        self._outlines = [*self._outlines, *(each.paper.corners for each in sure)][-_OUTLINES_KEPT:]
         drifted = self._taught.drifted if self._taught else ()
         return SheetsReading(tuple(each.sheet for each in self._known), drifted=drifted)
 
@@ -98,10 +104,10 @@ class LiveSheetReader:
             return None
         return kit_from(self._pad, self._all_samples())
 
-    def _read_changed(self, survey: Survey, kit: Kit | None) -> list[_KnownSheet]:
-        kept = [
-            known for known in self._known if not known.is_stale and _is_unchanged(known, survey)
-        ]
+    def _read_changed(
+        self, survey: Survey, alike: Sequence[_KnownSheet], kit: Kit | None
+    ) -> list[_KnownSheet]:
+        kept = [known for known in alike if not known.is_stale and _is_found(known, survey)]
         fresh = [p for p in survey.papers if not any(_lies_at(p, known.paper) for known in kept)]
         # What is still there in the next frame may be a card, or the place that one has left.
         self._has_waited = not self._has_waited and self._hand_hides_a_sheet(survey, kept, fresh)
@@ -140,15 +146,15 @@ class LiveSheetReader:
         return EmptyTable(picture, self._table.seen | ~covered)
 
     def _judged(
-        self, survey: Survey, paper: Paper, reading: InkReading, kit: Kit | None
+        self, survey: Survey, paper: Paper, judged: Judgement, kit: Kit | None
     ) -> _KnownSheet:
-        sheet, ink = to_sheet(paper, reading, kit), ink_of(reading.scan)
+        sheet, ink = to_sheet(paper, judged, kit), ink_of(judged.reading.scan)
         earlier = next((k for k in self._known if _has_stayed(k, survey, paper, sheet, ink)), None)
         if earlier is None:
             if not kit and paper.fits_pad and sheet.sure and not sheet.fouls:
-                self._take_samples(reading)
+                self._take_samples(judged)
             if self._taught:
-                self._taught = self._taught.after(reading, sheet)
+                self._taught = self._taught.after(judged, sheet)
         elif earlier.sheet.sure and not (earlier.is_stale or earlier.sheet.fouls):
             # Only the light has changed, unless there is a pen's line: that is too thin to tell.
             pen = tuple(foul for foul in sheet.fouls if foul is SheetFoul.FOREIGN_MARK)
@@ -157,11 +163,12 @@ class LiveSheetReader:
             sheet = replace(sheet, fingerprint=earlier.sheet.fingerprint or sheet.fingerprint)
         return _KnownSheet(paper, sheet, miniature_of(survey, paper), ink)
 
-    def _take_samples(self, ink: InkReading) -> None:
-        for sample in ink.measurements:
+    def _take_samples(self, judged: Judgement) -> None:
+        for impression in judged.impressions:
+            sample = Measurement.of(impression, judged.reading.scan.size)
             if sample.is_model:
                 self._samples[sample.shape.stamp].append(sample)
-                self._pad = self._pad or pad_of(ink)
+                self._pad = self._pad or pad_of(judged)
 
     def _all_samples(self) -> list[Measurement]:
         return [sample for samples in self._samples.values() for sample in samples]
@@ -172,12 +179,14 @@ class LiveSheetReader:
         return self.worked_out_kit() if settled else None
 
 
-def _is_unchanged(known: _KnownSheet, survey: Survey) -> bool:
-    """A blank sheet's place on a white table looks the same without it, so it must be found too."""
-    is_found = any(quarter_turns_between(paper, known.paper) is not None for paper in survey.papers)
-    if not is_found and not (known.sheet.count and known.sheet.sure):
-        return False
+def _looks_unchanged(known: _KnownSheet, survey: Survey) -> bool:
     return look_alike(miniature_of(survey, known.paper), known.miniature)
+
+
+def _is_found(known: _KnownSheet, survey: Survey) -> bool:
+    return known.paper in survey.papers or any(
+        quarter_turns_between(paper, known.paper) is not None for paper in survey.papers
+    )
 
 
 def _has_stayed(
@@ -186,7 +195,7 @@ def _has_stayed(
     """Whether a sheet that has been read again is that one, in its place and with the same ink."""
     if (turns := quarter_turns_between(paper, known.paper)) is None:
         return False
-    if look_alike(miniature_of(survey, known.paper), known.miniature):
+    if _looks_unchanged(known, survey):
         return True
     now, before = sheet.fingerprint, known.sheet.fingerprint
     if now is None or before is None or not is_same_ink(ink, known.ink, turns):

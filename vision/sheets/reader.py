@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from vision.sheets.colour import is_colourless
+from vision.sheets.ink.judge import Judgement
 from vision.sheets.ink.measuring import Measurement
-from vision.sheets.ink.probability import CALLED
-from vision.sheets.ink.reading import InkReading, read_taught, read_untaught
+from vision.sheets.ink.probability import VERY_LIKELY
+from vision.sheets.ink.reading import read_ink
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.verdict import to_sheet
 from vision.sheets.kit import Kit
@@ -41,7 +42,7 @@ def read_papers(
     papers: Sequence[Paper],
     kit: Kit | None,
     seen_before: Sequence[Measurement] = (),
-) -> dict[Paper, InkReading]:
+) -> dict[Paper, Judgement]:
     """Leaves out doubtful paper that turns out to bear no stamps.
 
     Raises UnfitPictureError for ink in a picture that has no colour.
@@ -49,15 +50,15 @@ def read_papers(
     scans = [Scan.of(picture, paper) for paper in papers]
     if any(scan.inked.any() for scan in scans) and is_colourless(picture):
         raise UnfitPictureError(Problem.NO_COLOUR)
-    inks = [read_taught(scan, kit) for scan in scans] if kit else read_untaught(scans, seen_before)
+    inks = [Judgement.of(reading, kit) for reading in read_ink(scans, kit, seen_before)]
     pairs = zip(papers, inks, strict=True)
     return {paper: ink for paper, ink in pairs if not paper.doubtful or _bears_stamps(ink)}
 
 
-def _bears_stamps(ink: InkReading) -> bool:
+def _bears_stamps(ink: Judgement) -> bool:
     """A poor outline takes in some table, so two clear impressions need explain no more."""
-    clear = sum(each.probability > CALLED for each in ink.candidates)
-    return clear > 1 or (bool(ink.impressions) and ink.explained > _WELL_EXPLAINED)
+    clear = sum(answers.real > VERY_LIKELY for answers in ink.candidates.values())
+    return clear > 1 or (bool(ink.impressions) and ink.reading.explained > _WELL_EXPLAINED)
 
 
 def is_too_far(sheets: Sequence[Sheet], kit: Kit | None) -> bool:

@@ -11,7 +11,7 @@ from vision.sheets.paper.finder import find_papers
 from vision.sheets.paper.found import Paper
 from vision.table.problems import Problem
 from vision.table.quality import glare_mask, picture_problem, thumbnail
-from vision.types import Mask, Picture
+from vision.types import Mask, Picture, Quad
 
 _SMALLEST_PICTURE_PX = 64
 _LEAST_GLARE = 0.04  # of a sheet
@@ -32,15 +32,27 @@ class Survey:
     papers: tuple[Paper, ...]
 
     @classmethod
-    def of(cls, picture: Picture, kit: Kit | None, pad_size_px: float | None = None) -> "Survey":
+    def of(cls, picture: Picture, kit: Kit | None) -> "Survey":
         """Raises UnfitPictureError for a poor picture, or where a hand or glare hides a sheet."""
+        return cls.of_quality(picture).with_papers(kit)
+
+    @classmethod
+    def of_quality(cls, picture: Picture) -> "Survey":
+        """With no papers yet."""
         small = thumbnail(picture)
         if min(*picture.shape[:2], *small.shape[:2]) < _SMALLEST_PICTURE_PX:
             raise UnfitPictureError(Problem.TOO_FAR)
         if problem := picture_problem(small):
             raise UnfitPictureError(problem)
-        found = find_papers(picture, kit.pad.aspect if kit else None, pad_size_px)
-        survey = cls(picture, small, found.papers)
+        return cls(picture, small, ())
+
+    def with_papers(
+        self, kit: Kit | None, earlier: Sequence[Quad] = (), unmoved: Sequence[Paper] = ()
+    ) -> "Survey":
+        """See `find_papers`."""
+        aspect, outlines = kit.pad.aspect if kit else None, [each.corners for each in unmoved]
+        found = find_papers(self.picture, aspect, earlier, outlines)
+        survey = Survey(self.picture, self.small, (*unmoved, *found.papers))
         if survey._glare_hides_paper():
             raise UnfitPictureError(Problem.GLARE)
         if found.hand_hides_one:

@@ -12,7 +12,7 @@ from companion.engine.referee import Call
 from companion.games.ink_it.observations import SheetsSeen
 from companion.games.ink_it.referee import InkItReferee
 from companion.ui import cutouts
-from vision.overlays import PLAIN, Canvas
+from vision.overlays import PLAIN, Overlay
 from vision.sheets.results import Sheet, SheetsReading
 from vision.types import Picture
 
@@ -51,7 +51,7 @@ def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Pictur
 
 def _numbered(frame: Frame, sheet: Sheet) -> Picture:
     upright, matrix = cutouts.straighten(frame.unpack(), sheet.corners, _EVIDENCE_SIDE_PX)
-    canvas = Canvas(upright)
+    canvas = Overlay(upright)
     centres = []
     for impression in sheet.impressions:
         points = np.array([[(impression.x, impression.y), *impression.outline]], float)

@@ -15,7 +15,8 @@ from companion.games.ink_it.events import EVENT_TYPES, InkItSetup
 from companion.games.ink_it.observations import GAME, ReadSheets, SheetsSeen
 from companion.games.ink_it.observer import InkItObserver
 from companion.games.ink_it.referee import InkItReferee
-from companion.games.ink_it.rules import DECOYS, PLAYERS, Phase, suggested_decoys
+from companion.games.ink_it.rules import DECOYS, PLAYERS, TurnPhase, suggested_decoys
+from companion.games.ink_it.teaching import STAMPS
 from companion.games.ink_it.upgrade import upgrade
 
 
@@ -36,8 +37,8 @@ def _options(say: Words) -> list[Option]:
     return [
         players_option(PLAYERS, say),
         Option("decoys", say("Decoys"), {n: screens.decoys(n, say) for n in DECOYS}),
-        Option("extra_life", say("Lives"), lives, is_house_rule=True),
-        Option("foul_costs_life", say("House rule"), fouls, is_house_rule=True),
+        Option("extra_life", say("Lives"), lives),
+        Option("foul_costs_life", say("House rule"), fouls),
     ]
 
 
@@ -55,7 +56,7 @@ def _describe(seen: SheetsSeen) -> str:
 
 def _progress(referee: InkItReferee) -> Progress:
     """The table holds word cards, which a phone could read and the OLED is too coarse to show."""
-    is_drawing = referee.game.phase is Phase.DRAWING
+    is_drawing = referee.game.phase is TurnPhase.DRAWING
     return Progress(
         players=referee.game.players,
         phase=referee.game.phase,
@@ -86,5 +87,10 @@ INK_IT = Game[InkItSetup, InkItReferee, ReadSheets, SheetsSeen](
     setup_type=InkItSetup,
     event_types=EVENT_TYPES,
     task_types=(ReadSheets,),
+    teaching=STAMPS,
+    house_rules={
+        "extra_life": "lose only when the errors exceed the number of players.",
+        "foul_costs_life": "an upheld foul costs a life, and the sheet is not stamped again.",
+    },
     upgrade=upgrade,
 )

@@ -5,21 +5,18 @@ from collections.abc import Iterator
 from companion.engine.game import Lesson
 from companion.engine.words import Words
 from companion.games.ink_it.referee import InkItReferee
-from companion.games.ink_it.rules import InkIt, Phase
+from companion.games.ink_it.rules import InkIt, TurnPhase
 
 
 def lessons(referee: InkItReferee, say: Words) -> Iterator[Lesson]:
     game = referee.game
-    if game.phase is Phase.DRAWING and game.turn == 1:
+    if game.phase is TurnPhase.DRAWING and game.turn == 1:
         yield from _setting_up(game, say)
         yield from _drawing(game, say)
-    elif game.phase is Phase.DRAWING:
+    elif game.phase is TurnPhase.DRAWING:
         yield from _next_turn(game, say)
-    elif game.phase is Phase.PAIRING:
+    elif game.phase is TurnPhase.PAIRING:
         yield from _pairing(game, say)
-    elif game.phase is Phase.REVEAL:
-        cost = say("Each drawing with a wrong word costs one of your {n} lives.", n=game.lives)
-        yield Lesson("errors", say("Count the errors"), cost)
 
 
 def _setting_up(game: InkIt, say: Words) -> Iterator[Lesson]:
@@ -91,6 +88,8 @@ def _pairing(game: InkIt, say: Words) -> Iterator[Lesson]:
         say("The captain guesses"),
         say("Read the words aloud. Put one by each drawing. No helping!"),
     )
+    cost = say("Each drawing with a wrong word costs one of your {n} lives.", n=game.lives)
+    yield Lesson("errors", say("Count the errors"), cost)
     hands = say.counted(
         "Drum while I count. Then hands up if your word is well placed!",
         "Drum while I count. Then hands up if all your words are right!",

@@ -5,7 +5,8 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from companion.engine.events import Observation
-from companion.engine.observer import Spot, Task
+from companion.engine.observer import Task
+from companion.engine.view import Spot
 
 GAME = "ink-it"
 

@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 from msgspec import structs
 
-from companion.engine.observer import Reading, ReadOptions, Spot, in_widths, spot_of
+from companion.engine.observer import Reading, ReadOptions, in_widths, spot_of
+from companion.engine.view import Spot
 from companion.games.ink_it.fouls import fouls_of
 from companion.games.ink_it.observations import (
     ReadSheets,
@@ -22,6 +23,7 @@ from companion.games.ink_it.observations import (
 )
 from companion.games.ink_it.register import Identity, SheetRegister
 from companion.games.ink_it.rules import limit_in
+from companion.games.ink_it.teaching import advice_in_play
 from vision.glyphs.recogniser import Strictness, glyph_on_sheet
 from vision.sheets.ink.inks import INK_OF
 from vision.sheets.kit import Kit
@@ -83,8 +85,7 @@ class InkItObserver:
         is_provisional = self._needs_second_look(suspects, limit_in(task.turn))
         reading = replace(
             _reading(result, agreed, picture, task, options),
-            kit_on_offer=None if options.kit else reader.worked_out_kit(),
-            drifted_inks=result.drifted,
+            advice=advice_in_play(None if options.kit else reader.worked_out_kit(), result.drifted),
             is_provisional=is_provisional,
             may_pass=any(SheetFoul.FOREIGN_MARK in each.fouls for each in suspects.values()),
         )
@@ -133,7 +134,8 @@ def _reading(
     options: ReadOptions,
 ) -> Reading[SheetsSeen]:
     height = in_widths(picture.shape[0], picture)
-    return Reading(SheetsSeen(task.turn, options.is_upload, height, tuple(sheets)), result=result)
+    seen = SheetsSeen(task.turn, options.is_upload, height, tuple(sheets))
+    return Reading(seen, result=result, outlines=tuple(each.corners for each in result.sheets))
 
 
 def _lay_there_before(picture: Picture, options: ReadOptions) -> Callable[[Sheet], bool]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from companion.engine.events import Event, Overruled, Ruling, Upheld
-from companion.engine.observer import Spot, Task
+from companion.engine.observer import Task
 from companion.engine.referee import Call, Result
 from companion.engine.refereeing import CallDropped, LevelSet, Refereeing
+from companion.engine.view import Spot
 from companion.games.ink_it.events import (
     CountedAsNew,
     CountedAsOld,
@@ -28,8 +29,8 @@ from companion.games.ink_it.fouls import (
     fouls_of,
 )
 from companion.games.ink_it.observations import GAME, ReadSheets, SeenSheet, SheetsSeen, Showing
-from companion.games.ink_it.rules import InkIt, Phase
-from companion.games.ink_it.standing import SheetRecord, Standing, Step
+from companion.games.ink_it.rules import InkIt, TurnPhase
+from companion.games.ink_it.standing import SheetRecord, SheetStep, Standing
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ class InkItReferee:
     def result(self) -> Result | None:
         if not self.game.is_over:
             return None
-        won, errors = self.game.phase is Phase.WON, self.game.lives_lost
+        won, errors = self.game.phase is TurnPhase.WON, self.game.lives_lost
         return Result(won, errors, GAME, -errors if won else None)
 
     @property
@@ -134,11 +135,11 @@ class InkItReferee:
 
     @property
     def counts_down(self) -> bool:
-        return self.game.phase is Phase.PAIRING
+        return self.game.phase is TurnPhase.PAIRING
 
     def on_ok(self, checked: SheetsSeen | None) -> tuple[Event, ...]:
         if not self._is_drawing:
-            return (Paired() if self.game.phase is Phase.PAIRING else Revealed(),)
+            return (Paired() if self.game.phase is TurnPhase.PAIRING else Revealed(),)
         if self.is_reviewing and self.to_ask_about:
             return (CountedAsNew(), *([checked] if checked else []))
         seen, now = ((checked,), self.after(checked)) if checked else ((), self)
@@ -163,7 +164,7 @@ class InkItReferee:
 
     @property
     def _is_drawing(self) -> bool:
-        return self.game.phase is Phase.DRAWING
+        return self.game.phase is TurnPhase.DRAWING
 
     def _apply(self, event: Event) -> "InkItReferee":
         match event:
@@ -180,7 +181,7 @@ class InkItReferee:
             case ReviewBegun() | ReviewLeft():
                 return replace(self, is_reviewing=isinstance(event, ReviewBegun))
             case CountedAsNew() | CountedAsOld():
-                step = Step.SAID_NEW if isinstance(event, CountedAsNew) else Step.SAID_OLD
+                step = SheetStep.SAID_NEW if isinstance(event, CountedAsNew) else SheetStep.SAID_OLD
                 return self._step((sheet.number for sheet in self.to_ask_about), step)
             case TurnSet(turn=turn):
                 return self._go_to(turn)
@@ -193,7 +194,7 @@ class InkItReferee:
             case Revealed():
                 game = self.game.end_reveal()
                 ended = (number for number, each in self.records.items() if each.turn < game.turn)
-                return replace(self._step(ended, Step.TURN_ENDED), game=game)
+                return replace(self._step(ended, SheetStep.TURN_ENDED), game=game)
         raise ValueError(f"Ink It has no event {event.KIND!r}")
 
     def _see(self, seen: SheetsSeen) -> "InkItReferee":
@@ -201,9 +202,9 @@ class InkItReferee:
         is_between_turns = seen.turn == self.game.turn and not self._is_drawing
         arrivals: dict[int | None, SheetRecord] = {
             sheet.number: SheetRecord(seen.turn + is_between_turns).after(
-                Step.FIRST_SEEN_IN_DOUBT
+                SheetStep.FIRST_SEEN_IN_DOUBT
                 if sheet.may_be_old or is_between_turns
-                else Step.FIRST_SEEN
+                else SheetStep.FIRST_SEEN
             )
             for sheet in seen.sheets
             if sheet.number is not None and sheet.number not in self.records
@@ -244,16 +245,16 @@ class InkItReferee:
         number = self.in_view[ruling.subject].number
         record = self.records[number]
         if not self.game.foul_costs_life:
-            return replace(self._with(number, record.after(Step.UPHELD)), is_reviewing=False)
+            return replace(self._with(number, record.after(SheetStep.UPHELD)), is_reviewing=False)
         # By the house rule the sheet stays, and a foul costs one life however it grows.
-        paid = record.after(Step.SAID_NEW).settling(foul_behind(ruling.kind), sys.maxsize)
+        paid = record.after(SheetStep.SAID_NEW).settling(foul_behind(ruling.kind), sys.maxsize)
         return replace(self._with(number, paid), game=self.game.uphold_foul())
 
     def _overrule(self, ruling: Ruling) -> "InkItReferee":
         sheet, foul = self.in_view[ruling.subject], foul_behind(ruling.kind)
         record = self.records[sheet.number]
         if record.standing is Standing.DOUBTFUL:
-            return self._with(sheet.number, record.after(Step.SAID_OLD))
+            return self._with(sheet.number, record.after(SheetStep.SAID_OLD))
         settled = record.settling(foul, fouls_of(sheet, self.game.limit).get(foul, 0))
         refereeing = self.refereeing.overrule(ruling.kind)
         return replace(self._with(sheet.number, settled), refereeing=refereeing)
@@ -262,12 +263,12 @@ class InkItReferee:
         if turn == self.game.turn:
             return self
         records = {
-            number: SheetRecord(turn, record.standing).after(Step.TURN_SET)
+            number: SheetRecord(turn, record.standing).after(SheetStep.TURN_SET)
             for number, record in self.records.items()
         }
         return replace(self, game=self.game.go_to(turn), records=records, is_reviewing=False)
 
-    def _step(self, numbers: Iterable[int | None], step: Step) -> "InkItReferee":
+    def _step(self, numbers: Iterable[int | None], step: SheetStep) -> "InkItReferee":
         changed = {number: self.records[number].after(step) for number in numbers}
         return replace(self, records={**self.records, **changed})
 

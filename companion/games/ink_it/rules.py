@@ -10,7 +10,7 @@ _MOST_SHEETS = 7
 _DRAWINGS_EACH = {2: 3, 3: 2}  # by number of players; otherwise one
 
 
-class Phase(StrEnum):
+class TurnPhase(StrEnum):
     DRAWING = "drawing"
     PAIRING = "pairing"
     REVEAL = "reveal"
@@ -36,7 +36,7 @@ class InkIt:
     extra_life: bool = False
     foul_costs_life: bool = False
     turn: int = 1
-    phase: Phase = Phase.DRAWING
+    phase: TurnPhase = TurnPhase.DRAWING
     turn_errors: int = 0
     lives_lost: int = 0
 
@@ -76,39 +76,39 @@ class InkIt:
 
     @property
     def is_over(self) -> bool:
-        return self.phase in (Phase.WON, Phase.LOST)
+        return self.phase in (TurnPhase.WON, TurnPhase.LOST)
 
     def end_drawing(self) -> "InkIt":
-        return replace(self, phase=Phase.PAIRING) if self.phase is Phase.DRAWING else self
+        return replace(self, phase=TurnPhase.PAIRING) if self.phase is TurnPhase.DRAWING else self
 
     def end_pairing(self) -> "InkIt":
-        return replace(self, phase=Phase.REVEAL) if self.phase is Phase.PAIRING else self
+        return replace(self, phase=TurnPhase.REVEAL) if self.phase is TurnPhase.PAIRING else self
 
     def add_error(self) -> "InkIt":
-        is_revealing = self.phase in (Phase.REVEAL, Phase.LONE_ERROR)
+        is_revealing = self.phase in (TurnPhase.REVEAL, TurnPhase.LONE_ERROR)
         if not is_revealing or self.turn_errors == self.sheets_expected:
             return self
-        return replace(self, phase=Phase.REVEAL, turn_errors=self.turn_errors + 1)._lose_life()
+        return replace(self, phase=TurnPhase.REVEAL, turn_errors=self.turn_errors + 1)._lose_life()
 
     def end_reveal(self) -> "InkIt":
-        if self.phase not in (Phase.REVEAL, Phase.LONE_ERROR):
+        if self.phase not in (TurnPhase.REVEAL, TurnPhase.LONE_ERROR):
             return self
-        if self.phase is Phase.REVEAL and self.turn_errors == 1 and not self.decoys:
-            return replace(self, phase=Phase.LONE_ERROR)
+        if self.phase is TurnPhase.REVEAL and self.turn_errors == 1 and not self.decoys:
+            return replace(self, phase=TurnPhase.LONE_ERROR)
         if self.turn == TURNS:
-            return replace(self, phase=Phase.WON)
-        return replace(self, phase=Phase.DRAWING, turn=self.turn + 1, turn_errors=0)
+            return replace(self, phase=TurnPhase.WON)
+        return replace(self, phase=TurnPhase.DRAWING, turn=self.turn + 1, turn_errors=0)
 
     def go_to(self, turn: int) -> "InkIt":
         """To the drawing of any turn. Lives stay as they are."""
         if self.is_over or not 1 <= turn <= TURNS:
             return self
-        return replace(self, phase=Phase.DRAWING, turn=turn, turn_errors=0)
+        return replace(self, phase=TurnPhase.DRAWING, turn=turn, turn_errors=0)
 
     def uphold_foul(self) -> "InkIt":
-        is_before_reveal = self.phase in (Phase.DRAWING, Phase.PAIRING)
+        is_before_reveal = self.phase in (TurnPhase.DRAWING, TurnPhase.PAIRING)
         return self._lose_life() if self.foul_costs_life and is_before_reveal else self
 
     def _lose_life(self) -> "InkIt":
-        phase = self.phase if self.lives > 1 else Phase.LOST
+        phase = self.phase if self.lives > 1 else TurnPhase.LOST
         return replace(self, lives_lost=self.lives_lost + 1, phase=phase)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.engine.events import Event
-from companion.engine.game import Correction
+from companion.engine.game import Correction, ViewContext
 from companion.engine.referee import Call
-from companion.engine.view import Lives, SheetEvidence, TableMap, View, ViewContext
+from companion.engine.view import Lives, SheetEvidence, TableMap, View
 from companion.engine.words import Words
 from companion.games.ink_it.events import TurnSet
 from companion.games.ink_it.fouls import ACCUSATIONS, LETTER, MAYBE_OVER_LIMIT, OVER_LIMIT
 from companion.games.ink_it.observations import SeenSheet, Showing
 from companion.games.ink_it.referee import InkItReferee
-from companion.games.ink_it.rules import TURNS, InkIt, Phase, limit_in
+from companion.games.ink_it.rules import TURNS, InkIt, TurnPhase, limit_in
 from companion.games.ink_it.standing import Standing
 from companion.ui.oled.typesetting import can_set, wrap
 from companion.ui.screens import common
@@ -32,9 +32,9 @@ def view(referee: InkItReferee, context: ViewContext) -> View:
         screen = _call(referee, context.call, say)
     elif referee.is_reviewing:
         screen = _new_or_old(referee, say) if referee.to_ask_about else _review(referee, say)
-    elif game.phase is Phase.DRAWING and referee.awaits_redo:
+    elif game.phase is TurnPhase.DRAWING and referee.awaits_redo:
         screen = _redo(game, say)
-    elif game.phase is Phase.DRAWING:
+    elif game.phase is TurnPhase.DRAWING:
         screen = _drawing(referee, context)
     else:
         screen = _discovery(game, say)
@@ -175,7 +175,7 @@ def _captaincy(game: InkIt, context: ViewContext) -> str:
 
 
 def _discovery(game: InkIt, say: Words) -> View:
-    if game.phase is Phase.PAIRING:
+    if game.phase is TurnPhase.PAIRING:
         adding = say.counted("Mix in {n} extra word", "Mix in {n} extra words", game.decoys)
         return View(
             "pairing",
@@ -183,7 +183,7 @@ def _discovery(game: InkIt, say: Words) -> View:
             lines=(adding if game.decoys else say("to the drawings"),),
             hints={Button.OK: say("drumroll"), Button.UNDO: ""},
         )
-    if game.phase is Phase.LONE_ERROR:
+    if game.phase is TurnPhase.LONE_ERROR:
         return View(
             "lone-error",
             headline=say("Only 1 error?"),
@@ -198,6 +198,7 @@ def _discovery(game: InkIt, say: Words) -> View:
             say.counted("{n} life left", "{n} lives left", game.lives),
         ),
         hints={Button.NO: say("+1 error"), Button.OK: say("next")},
+        repeats=(Button.NO,),
     )
 
 
@@ -257,4 +258,4 @@ def _end(game: InkIt, context: ViewContext) -> View:
     score = say.counted("{n} error", "{n} errors", game.lives_lost)
     if record.played > 1 and record.best_merit is not None:
         score = say("{score}, best {best}", score=score, best=-record.best_merit)
-    return common.end_view(game.phase is Phase.WON, score, common.wins(record, say), say)
+    return common.end_view(game.phase is TurnPhase.WON, score, common.wins(record, say), say)

@@ -13,7 +13,7 @@ class Standing(Enum):
     OLD = auto()  # it is neither counted nor called
 
 
-class Step(Enum):
+class SheetStep(Enum):
     FIRST_SEEN = auto()
     FIRST_SEEN_IN_DOUBT = auto()  # it may be an old one, or it came between two turns' drawing
     SAID_NEW = auto()
@@ -25,17 +25,17 @@ class Step(Enum):
 
 # Any other step leaves a sheet as it is. Moving it, hiding it or taking it away is no step.
 NEXT_STANDING = {
-    (Standing.UNSEEN, Step.FIRST_SEEN): Standing.NEW,
-    (Standing.UNSEEN, Step.FIRST_SEEN_IN_DOUBT): Standing.DOUBTFUL,
-    (Standing.NEW, Step.UPHELD): Standing.VOID,
-    (Standing.NEW, Step.TURN_ENDED): Standing.OLD,
-    (Standing.NEW, Step.TURN_SET): Standing.DOUBTFUL,
-    (Standing.DOUBTFUL, Step.SAID_NEW): Standing.NEW,
-    (Standing.DOUBTFUL, Step.SAID_OLD): Standing.OLD,
-    (Standing.DOUBTFUL, Step.UPHELD): Standing.VOID,
-    (Standing.DOUBTFUL, Step.TURN_ENDED): Standing.OLD,
-    (Standing.VOID, Step.TURN_ENDED): Standing.OLD,
-    (Standing.VOID, Step.TURN_SET): Standing.OLD,
+    (Standing.UNSEEN, SheetStep.FIRST_SEEN): Standing.NEW,
+    (Standing.UNSEEN, SheetStep.FIRST_SEEN_IN_DOUBT): Standing.DOUBTFUL,
+    (Standing.NEW, SheetStep.UPHELD): Standing.VOID,
+    (Standing.NEW, SheetStep.TURN_ENDED): Standing.OLD,
+    (Standing.NEW, SheetStep.TURN_SET): Standing.DOUBTFUL,
+    (Standing.DOUBTFUL, SheetStep.SAID_NEW): Standing.NEW,
+    (Standing.DOUBTFUL, SheetStep.SAID_OLD): Standing.OLD,
+    (Standing.DOUBTFUL, SheetStep.UPHELD): Standing.VOID,
+    (Standing.DOUBTFUL, SheetStep.TURN_ENDED): Standing.OLD,
+    (Standing.VOID, SheetStep.TURN_ENDED): Standing.OLD,
+    (Standing.VOID, SheetStep.TURN_SET): Standing.OLD,
 }
 
 
@@ -45,7 +45,7 @@ class SheetRecord:
     standing: Standing = Standing.UNSEEN
     settled: Mapping[str, int] = field(default_factory=dict)  # by foul: the extent already ruled on
 
-    def after(self, step: Step) -> "SheetRecord":
+    def after(self, step: SheetStep) -> "SheetRecord":
         return replace(self, standing=NEXT_STANDING.get((self.standing, step), self.standing))
 
     def settling(self, foul: str, extent: int) -> "SheetRecord":

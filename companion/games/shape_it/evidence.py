@@ -24,7 +24,9 @@ def call_picture(
     if LETTER in (call.kind, referee.upheld and referee.upheld.kind):
         return None  # a picture would say which letter it is
     if reading and (frame := reading.frame) and isinstance(layout := reading.result, Layout):
-        called = [piece for piece in layout.pieces if piece.id == call.subject]
+        called = [
+            (piece.outline, *piece.holes) for piece in layout.pieces if piece.id == call.subject
+        ]
         if called:
             side_px = _EVIDENCE_SIDE_PX
             return lambda: cutouts.pieces_alone(_without_hands(frame, layout), called, side_px)
@@ -35,7 +37,8 @@ def recap_picture(_: ShapeItReferee, reading: Reading[ShapeItSeen]) -> Picture |
     layout, frame = reading.result, reading.frame
     if not isinstance(layout, Layout) or not layout.pieces or frame is None:
         return None
-    return cutouts.pieces_alone(_without_hands(frame, layout), layout.pieces, _RECAP_SIDE_PX)
+    pieces = [(piece.outline, *piece.holes) for piece in layout.pieces]
+    return cutouts.pieces_alone(_without_hands(frame, layout), pieces, _RECAP_SIDE_PX)
 
 
 def _without_hands(frame: Frame, layout: Layout) -> Picture:

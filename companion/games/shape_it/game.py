@@ -27,7 +27,7 @@ from companion.games.shape_it.observations import (
 )
 from companion.games.shape_it.observer import ShapeItObserver
 from companion.games.shape_it.referee import ShapeItReferee
-from companion.games.shape_it.rules import PLAYERS, Mode, Phase
+from companion.games.shape_it.rules import PLAYERS, Mode, RoundPhase
 
 
 def _setup(context: SetupContext) -> ShapeItSetup:
@@ -65,15 +65,15 @@ def _round_of(seen: ShapeItSeen) -> int | None:
 def _progress(referee: ShapeItReferee) -> Progress:
     """Any picture of the table during a round would give the figure an "up"."""
     phase = referee.game.phase
-    is_outside_rounds = referee.is_setting_up or phase is Phase.OVER
+    is_outside_rounds = referee.is_setting_up or phase is RoundPhase.OVER
     return Progress(
         players=referee.game.players,
         phase="set-up" if referee.is_setting_up else phase,
-        rounds_done=referee.round - (phase is Phase.MOVING),
+        rounds_done=referee.round - (phase is RoundPhase.MOVING),
         phones_see_table=is_outside_rounds,
         oled_shows_table=is_outside_rounds,
         # If OK's check failed, the last move may be read during the count.
-        awaits_picture=phase is Phase.GUESS,
+        awaits_picture=phase is RoundPhase.GUESS,
     )
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from companion.engine.game import Lesson
 from companion.engine.words import Words
 from companion.games.shape_it.referee import ShapeItReferee, Stage
-from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Mode, Phase, ShapeIt
+from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Mode, RoundPhase, ShapeIt
 
 
 def lessons(referee: ShapeItReferee, say: Words) -> Iterator[Lesson]:
     game = referee.game
-    if game.round == 1 and game.phase is Phase.MOVING:
+    if game.round == 1 and game.phase is RoundPhase.MOVING:
         yield Lesson(
             "goal",
             say("You are one team"),
@@ -25,9 +25,8 @@ def lessons(referee: ShapeItReferee, say: Words) -> Iterator[Lesson]:
             )
         if not referee.is_setting_up:
             yield from _first_round(say)
-    elif game.phase is Phase.GUESS:
-        yield Lesson("score", say("All the same word?"), _stakes(game, say))
-    elif game.phase is Phase.MOVING and not referee.is_setting_up:
+            yield Lesson("score", say("If your words agree"), _stakes(game, say))
+    elif game.phase is RoundPhase.MOVING and not referee.is_setting_up:
         yield from _next_round(game, say)
 
 

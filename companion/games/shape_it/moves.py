@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from companion.games.shape_it.observations import PiecesSeen
-from companion.games.shape_it.poses import Pose
+from companion.games.shape_it.poses import PiecePose
 from vision.table.reaches import degrees_apart
 
 FLIPPED = "flipped"
@@ -20,7 +20,7 @@ Bearing = float | None  # the side of the table that an arm came from, if that w
 @dataclass(frozen=True)
 class Move:
     piece: int
-    before: Pose
+    before: PiecePose
     bearing: Bearing
     step: int  # moves that were first seen together have the same one
     counts: bool = True
@@ -30,7 +30,7 @@ class Move:
 class Foul:
     kind: str
     piece: int
-    before: Pose
+    before: PiecePose
     bearing: Bearing = None
     is_counted: bool = False  # its move is already among the round's
     is_dismissed: bool = False  # the players went on without a missing piece
@@ -38,9 +38,9 @@ class Foul:
 
 @dataclass(frozen=True)
 class Pieces:
-    poses: Mapping[int, Pose] = field(default_factory=dict)  # of all but those out of view
+    poses: Mapping[int, PiecePose] = field(default_factory=dict)  # of all but those out of view
     # Where each lay after its last change. Steps too small to be moves add up against this.
-    settled: Mapping[int, Pose] = field(default_factory=dict)
+    settled: Mapping[int, PiecePose] = field(default_factory=dict)
     hidden: frozenset[int] = frozenset()
     long_hidden: frozenset[int] = frozenset()  # since an earlier round, which has their moves
     moves: tuple[Move, ...] = ()
@@ -85,7 +85,10 @@ class Pieces:
 
         While something `is_called`, anybody may put a piece back.
         """
-        poses, hidden = {piece.id: Pose.of(piece) for piece in seen.pieces}, frozenset(seen.hidden)
+        poses, hidden = (
+            {piece.id: PiecePose.of(piece) for piece in seen.pieces},
+            frozenset(seen.hidden),
+        )
         reported, bearings = {foul.piece: foul.kind for foul in seen.fouls}, dict(seen.bearings)
         crept = {n for n, pose in poses.items() if not pose.is_back_at(self.settled.get(n, pose))}
         stirred, step = {*seen.moved, *reported, *crept}, self._next_step
@@ -147,7 +150,7 @@ class Pieces:
         return 1 + max((move.step for move in self.moves), default=0)
 
     def _brushed(
-        self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, Pose]
+        self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, PiecePose]
     ) -> set[int]:
         """A slight shift is an accident if another piece really moved, or lay on this one."""
         slight = {

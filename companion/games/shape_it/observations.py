@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from companion.engine.events import Event, Observation
-from companion.engine.observer import Spot, Task
+from companion.engine.observer import Task
+from companion.engine.view import Spot
 
 GAME = "shape-it"
 

@@ -24,8 +24,8 @@ from companion.games.shape_it.observations import (
     ShapeItSeen,
     ShapeItTask,
 )
+from companion.games.shape_it.pieces_file import keep_pieces
 from companion.storage.files import write_whole
-from companion.storage.pieces import keep_pieces
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout, is_plain
 from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
@@ -47,6 +47,7 @@ _Suspicion = SeenFoul | tuple[int, ...] | int  # a foul, a letter's pieces, or a
 @dataclass(frozen=True, eq=False)
 class ShapeItObserver:
     folder: Path
+    game_id: str = ""
     empty_table: Picture | None = None  # held only until the pieces are learnt, since it is large
     set_up: str = ""
     tracker: PieceTracker | None = None
@@ -59,9 +60,19 @@ class ShapeItObserver:
     def read(
         self, picture: Picture, task: ShapeItTask, options: ReadOptions
     ) -> tuple[Reading[ShapeItSeen], Self]:
+        reading, after = replace(self, game_id=options.game_id)._read(picture, task, options)
+        if isinstance(reading.result, Layout):
+            reading = replace(reading, outlines=tuple(p.outline for p in reading.result.pieces))
+        return reading, after
+
+    def _read(
+        self, picture: Picture, task: ShapeItTask, options: ReadOptions
+    ) -> tuple[Reading[ShapeItSeen], Self]:
         if isinstance(task, SeeEmptyTable):
             # The tracker is large, and is on disk in case UNDO returns to it.
-            return Reading(Cleared()), type(self)(self.folder, picture, needs_saving=True)
+            return Reading(Cleared()), type(self)(
+                self.folder, self.game_id, picture, needs_saving=True
+            )
         if isinstance(task, LearnPieces):
             return self._learn(picture, task.set_up)
         observer = self if task.set_up == self.set_up else self._restored(task.set_up)
@@ -74,10 +85,10 @@ class ShapeItObserver:
         try:
             self.folder.mkdir(exist_ok=True)
             if self.tracker:
-                keep_pieces(self._tracker_file(self.set_up), self.tracker.to_bytes())
+                keep_pieces(self._file(_pieces_name(self.set_up)), self.tracker.to_bytes())
             elif self.empty_table is not None:
                 _, jpeg = cv2.imencode(".jpg", self.empty_table, [cv2.IMWRITE_JPEG_QUALITY, 95])
-                write_whole(self.folder / _EMPTY_TABLE, jpeg.tobytes())
+                write_whole(self._file(_EMPTY_TABLE), jpeg.tobytes())
         except OSError as error:
             log.warning("The pieces will not be known after a restart: %s", error)
 
@@ -94,7 +105,7 @@ class ShapeItObserver:
         outlines = tuple(map(_outline, layout.pieces))
         is_odd = tracker.set_up_warning() is SetUpWarning.ODD_OUTLINE
         learnt = Learnt(set_up, height, _seen_pieces(layout, picture), outlines, is_odd)
-        after = type(self)(self.folder, set_up=set_up, tracker=tracker, needs_saving=True)
+        after = type(self)(self.folder, self.game_id, None, set_up, tracker, needs_saving=True)
         return Reading(learnt, result=layout), after
 
     def _follow(
@@ -142,22 +153,28 @@ class ShapeItObserver:
     def _empty_table_like(self, picture: Picture) -> Picture | None:
         try:
             empty = self.empty_table
-            empty = load_photo(self.folder / _EMPTY_TABLE).picture if empty is None else empty
+            empty = load_photo(self._file(_EMPTY_TABLE)).picture if empty is None else empty
         except PhotoError:
             return None
         return empty if empty.shape == picture.shape else None
 
     def _restored(self, set_up: str) -> Self:
         try:
-            tracker = PieceTracker.from_bytes(self._tracker_file(set_up).read_bytes())
-        except (OSError, TrackerError) as error:
+            # Earlier releases did not put the game's id before the name.
+            path = max(self.folder.glob(f"*{_pieces_name(set_up)}"), key=lambda p: len(p.name))
+            tracker = PieceTracker.from_bytes(path.read_bytes())
+        except (OSError, ValueError, TrackerError) as error:
             log.warning("The pieces are no longer known: %s", error)
             tracker = None
-        return type(self)(self.folder, set_up=set_up, tracker=tracker, has_gap=True)
+        return type(self)(self.folder, self.game_id, None, set_up, tracker, has_gap=True)
 
-    def _tracker_file(self, set_up: str) -> Path:
-        # Hashed, since in a replay the name comes from somebody else's archive.
-        return self.folder / f"{zlib.crc32(set_up.encode()):08x}.pieces"
+    def _file(self, name: str) -> Path:
+        return self.folder / f"{self.game_id}.{name}"
+
+
+def _pieces_name(set_up: str) -> str:
+    # Hashed, since in a replay the name comes from somebody else's archive.
+    return f"{zlib.crc32(set_up.encode()):08x}.pieces"
 
 
 def _bearings(

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from companion.engine.observer import Spot
+from companion.engine.view import Spot
 from companion.games.shape_it.observations import SeenPiece
 
 # Each is a distance in sizes of the piece, and a turn in degrees.
@@ -13,7 +13,7 @@ FAR = (0.8, 40)
 
 
 @dataclass(frozen=True)
-class Pose:
+class PiecePose:
     spot: Spot
     size: float
     angle: float
@@ -21,19 +21,19 @@ class Pose:
     flipped: bool
 
     @classmethod
-    def of(cls, piece: SeenPiece) -> "Pose":
+    def of(cls, piece: SeenPiece) -> "PiecePose":
         return cls(piece.spot, piece.size, piece.angle, piece.symmetry, piece.flipped)
 
-    def is_brushed_from(self, earlier: "Pose") -> bool:
+    def is_brushed_from(self, earlier: "PiecePose") -> bool:
         return self._is_within(earlier, *BRUSHED)
 
-    def is_back_at(self, earlier: "Pose") -> bool:
+    def is_back_at(self, earlier: "PiecePose") -> bool:
         return self._is_within(earlier, *PUT_BACK)
 
-    def is_far_from(self, earlier: "Pose") -> bool:
+    def is_far_from(self, earlier: "PiecePose") -> bool:
         return not self._is_within(earlier, *FAR)
 
-    def _is_within(self, earlier: "Pose", sizes: float, degrees: float) -> bool:
+    def _is_within(self, earlier: "PiecePose", sizes: float, degrees: float) -> bool:
         period = 360 / self.symmetry if self.symmetry else 1
         turned = abs(math.remainder(self.angle - earlier.angle, period))
         return (

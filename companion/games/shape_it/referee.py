@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from companion.engine.events import Event, Overruled, Ruling
-from companion.engine.observer import Spot, Task
+from companion.engine.observer import Task
 from companion.engine.referee import Call, Result
 from companion.engine.refereeing import CallDropped, LevelSet, Refereeing
+from companion.engine.view import Spot
 from companion.games.shape_it.events import (
     Confirmed,
     DifferentWords,
@@ -33,7 +34,7 @@ from companion.games.shape_it.observations import (
     SeeEmptyTable,
     ShapeItSeen,
 )
-from companion.games.shape_it.rules import Mode, Phase, ShapeIt
+from companion.games.shape_it.rules import Mode, RoundPhase, ShapeIt
 
 LETTER = "letter"
 EXTRA_MOVE = "extra-move"  # a move too many, with a token left to pay for it
@@ -95,14 +96,14 @@ class ShapeItReferee:
     @property
     def result(self) -> Result | None:
         game = self.game
-        if game.phase is not Phase.OVER:
+        if game.phase is not RoundPhase.OVER:
             return None
         league = f"{GAME} {game.mode}" if game.mode is Mode.SUDDEN_DEATH else GAME
         return Result(game.is_won, game.cards, league, game.cards)
 
     @property
     def watch(self) -> Task | None:
-        if self.stage is not Stage.WATCHED or self.game.phase is Phase.OVER:
+        if self.stage is not Stage.WATCHED or self.game.phase is RoundPhase.OVER:
             return None
         if not self._is_refereeing:
             return FollowPieces(self.set_up, None)
@@ -122,7 +123,7 @@ class ShapeItReferee:
 
     @property
     def counts_down(self) -> bool:
-        return not self.is_setting_up and self.game.phase is Phase.MOVING
+        return not self.is_setting_up and self.game.phase is RoundPhase.MOVING
 
     @property
     def actions(self) -> tuple[Event, ...]:
@@ -137,7 +138,7 @@ class ShapeItReferee:
             return (Confirmed(),)
         if self.is_setting_up:
             return (checked or NoCamera(),)
-        if self.game.phase is not Phase.MOVING:
+        if self.game.phase is not RoundPhase.MOVING:
             return (SameWord(),)
         if checked is None:
             return (MovingDone(),)
@@ -161,7 +162,7 @@ class ShapeItReferee:
 
     @property
     def _is_refereeing(self) -> bool:
-        return self.stage is Stage.WATCHED and self.game.phase is Phase.MOVING
+        return self.stage is Stage.WATCHED and self.game.phase is RoundPhase.MOVING
 
     def _apply(self, event: Event) -> "ShapeItReferee":
         match event:

@@ -21,7 +21,7 @@ class Deck(StrEnum):
     ORANGE = "orange"
 
 
-class Phase(StrEnum):
+class RoundPhase(StrEnum):
     MOVING = "moving"
     GUESS = "guess"
     OVER = "over"
@@ -36,7 +36,7 @@ class ShapeIt:
 
     players: int
     mode: Mode = Mode.NORMAL
-    phase: Phase = Phase.MOVING
+    phase: RoundPhase = RoundPhase.MOVING
     round: int = 1
     cards: int = 0
     lives_lost: int = 0
@@ -77,30 +77,32 @@ class ShapeIt:
         return self.cards >= CARDS_TO_WIN
 
     def spend_silence(self) -> "ShapeIt":
-        if self.phase is Phase.OVER or not self.silences:
+        if self.phase is RoundPhase.OVER or not self.silences:
             return self
         return replace(self, silences_spent=self.silences_spent + 1)
 
     def spend_extra_move(self) -> "ShapeIt":
         """Spent just before the guess, it reopens the moving, since that is what it buys."""
-        if self.phase is Phase.OVER or not self.extra_moves:
+        if self.phase is RoundPhase.OVER or not self.extra_moves:
             return self
         return replace(
             self,
-            phase=Phase.MOVING,
+            phase=RoundPhase.MOVING,
             extra_moves_spent=self.extra_moves_spent + 1,
             extra_moves_this_round=self.extra_moves_this_round + 1,
         )
 
     def end_moving(self) -> "ShapeIt":
-        return replace(self, phase=Phase.GUESS) if self.phase is Phase.MOVING else self
+        return replace(self, phase=RoundPhase.GUESS) if self.phase is RoundPhase.MOVING else self
 
     def guess(self, same_word: bool) -> "ShapeIt":
-        if self.phase is not Phase.GUESS:
+        if self.phase is not RoundPhase.GUESS:
             return self
         game = replace(
             self, cards=self.cards + same_word, lives_lost=self.lives_lost + (not same_word)
         )
         if not game.lives or (game.is_won and game.mode is not Mode.SUDDEN_DEATH):
-            return replace(game, phase=Phase.OVER)
-        return replace(game, phase=Phase.MOVING, round=game.round + 1, extra_moves_this_round=0)
+            return replace(game, phase=RoundPhase.OVER)
+        return replace(
+            game, phase=RoundPhase.MOVING, round=game.round + 1, extra_moves_this_round=0
+        )

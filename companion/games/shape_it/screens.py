@@ -5,22 +5,14 @@ import math
 from dataclasses import replace
 
 from companion.engine.events import Event
-from companion.engine.game import Correction
+from companion.engine.game import Correction, ViewContext
 from companion.engine.referee import Call
-from companion.engine.view import (
-    Lives,
-    PieceEvidence,
-    PlacedPiece,
-    Shapes,
-    TableMap,
-    View,
-    ViewContext,
-)
+from companion.engine.view import Lives, PieceEvidence, PlacedPiece, Shapes, TableMap, View
 from companion.engine.words import Words
 from companion.games.shape_it.events import MovesSet, SetUpAgain, SpendExtraMove, SpendSilence
 from companion.games.shape_it.moves import COVERED, FLIPPED, MISSING, Foul, Move
 from companion.games.shape_it.observations import PieceOutline
-from companion.games.shape_it.poses import Pose
+from companion.games.shape_it.poses import PiecePose
 from companion.games.shape_it.referee import (
     EXTRA_MOVE,
     LETTER,
@@ -29,7 +21,7 @@ from companion.games.shape_it.referee import (
     ShapeItReferee,
     Stage,
 )
-from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Deck, Mode, Phase, ShapeIt
+from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Deck, Mode, RoundPhase, ShapeIt
 from companion.ui.screens import common
 from companion.ui.screens.troubles import explain
 from firmware.buttons import Button
@@ -37,13 +29,13 @@ from firmware.buttons import Button
 
 def view(referee: ShapeItReferee, context: ViewContext) -> View:
     game, say = referee.game, context.say
-    if game.phase is Phase.OVER:
+    if game.phase is RoundPhase.OVER:
         return _end(game, context)
     if referee.is_setting_up:
         return _set_up(referee, context)
     if context.call:
         screen = _call(referee, context.call, say)
-    elif game.phase is Phase.MOVING:
+    elif game.phase is RoundPhase.MOVING:
         screen = _moving(referee, context)
     else:
         hints = {Button.OK: say("yes"), Button.NO: say("no"), Button.UNDO: ""}
@@ -75,7 +67,7 @@ def action_warning(action: Event, say: Words) -> str | None:
 
 
 def correction(referee: ShapeItReferee, say: Words) -> Correction | None:
-    if referee.stage is not Stage.WATCHED or referee.game.phase is not Phase.MOVING:
+    if referee.stage is not Stage.WATCHED or referee.game.phase is not RoundPhase.MOVING:
         return None
     allowed = referee.game.moves_allowed
     labels: dict[Event, str] = {
@@ -179,7 +171,7 @@ def _evidence(referee: ShapeItReferee, call: Call) -> PieceEvidence | TableMap:
     return PieceEvidence(where, now, _placed(outline, home))
 
 
-def _placed(outline: PieceOutline, pose: Pose) -> PlacedPiece:
+def _placed(outline: PieceOutline, pose: PiecePose) -> PlacedPiece:
     edges = [[complex(x, y) for x, y in edge] for edge in outline]
     centre, turn = sum(edges[0]) / len(edges[0]), cmath.rect(1, math.radians(pose.angle))
 

@@ -1,5 +1,5 @@
 """Imagined tables, rendered to camera frames with exact labels. Shares no code with `vision`.
 
 `scene.Scene` is the model and `renderer.Renderer` photographs it. The modules of `generate` draw
-random kits, photos and games from a seed.
+random pieces, drawings and moves.
 """

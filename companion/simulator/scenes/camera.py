@@ -12,7 +12,7 @@ from companion.simulator.scenes.sensor import ToneCurve
 
 
 @dataclass(frozen=True)
-class Camera:
+class CameraModel:
     size: tuple[int, int] = (1640, 1232)  # width, height: Camera Module 2, binned
     height_mm: float = 400
     field_of_view: float = 62.2  # degrees across the width: the same module's
@@ -59,11 +59,11 @@ class Camera:
         pixels = self.to_pixels(points_mm)
         return bool((pixels >= margin_px).all() and (pixels + margin_px <= self.size).all())
 
-    def covering(self, width_mm: float) -> "Camera":
+    def covering(self, width_mm: float) -> "CameraModel":
         """The same camera, raised or lowered to see that width."""
         return replace(self, height_mm=self.height_mm * width_mm / self.view_mm[0])
 
-    def shrunk(self, width_px: int) -> "Camera":
+    def shrunk(self, width_px: int) -> "CameraModel":
         """The same view in fewer pixels, which average some blur and noise away."""
         scale = width_px / self.size[0]
         size = (width_px, round(self.size[1] * scale))

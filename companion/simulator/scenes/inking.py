@@ -21,7 +21,7 @@ from companion.simulator.scenes.geometry import (
     polar,
     rounded_box,
 )
-from companion.simulator.scenes.kit import INK_OF, InkName, Paper, StampKit, StampName
+from companion.simulator.scenes.kit import INK_OF, InkName, PadPaper, StampKit, StampName
 
 _PX_PER_MM = 5
 _ONE_COAT = 64  # coats of ink are added up in 8 bits
@@ -30,7 +30,7 @@ LONGEST_SLIP_MM = 7.5  # a stamp that slid farther than this was dragged, which 
 
 
 @dataclass(frozen=True)
-class Impression:
+class Pressing:
     stamp: StampName
     pose: Pose = ORIGIN  # on the sheet
     wrong_ink: InkName | None = None
@@ -67,7 +67,7 @@ class Mark:
 @lru_cache(maxsize=16)
 def draw_sheet(
     kit: StampKit,
-    impressions: tuple[Impression, ...],
+    impressions: tuple[Pressing, ...],
     marks: tuple[Mark, ...],
     creases: tuple[Pose, ...],
 ) -> Sprite:
@@ -91,7 +91,7 @@ def draw_sheet(
     return canvas.cut_out(blank.alpha)
 
 
-def ink_masks(kit: StampKit, impressions: tuple[Impression, ...], marks: tuple[Mark, ...]) -> Array:
+def ink_masks(kit: StampKit, impressions: tuple[Pressing, ...], marks: tuple[Mark, ...]) -> Array:
     """Where stamps were pressed, where they left trails, and where a pen drew.
 
     Three channels from 0 to 255, on the grid of `draw_sheet`'s sprite.
@@ -113,7 +113,7 @@ def ink_masks(kit: StampKit, impressions: tuple[Impression, ...], marks: tuple[M
 
 
 @lru_cache(maxsize=2)
-def _blank_sheet(paper: Paper) -> Sprite:
+def _blank_sheet(paper: PadPaper) -> Sprite:
     canvas = Canvas.around(paper.outline, _PX_PER_MM)
     canvas.fill(paper.tint)
     width, height = (side - 2 * paper.margin_mm for side in paper.size_mm)
@@ -135,7 +135,7 @@ def _blank_sheet(paper: Paper) -> Sprite:
     return canvas.cut_out(canvas.area(edge))
 
 
-def _rule(canvas: Canvas, paper: Paper) -> None:
+def _rule(canvas: Canvas, paper: PadPaper) -> None:
     """Lined paper has a red margin line instead of the upright lines of squared paper."""
     x, y = canvas.millimetres()
     across, down = (np.abs(at % paper.ruling_mm - 1) < 0.2 for at in (y, x))
@@ -148,7 +148,7 @@ def _rule(canvas: Canvas, paper: Paper) -> None:
 
 
 @lru_cache(maxsize=64)
-def _coat(kit: StampKit, impression: Impression) -> Array:
+def _coat(kit: StampKit, impression: Pressing) -> Array:
     """The ink that one impression leaves, in a small rectangle around its pose."""
     reach, slide = kit.reach_mm(impression.stamp), impression.slide_mm
     canvas = Canvas.around(np.abs([impression.drag]) + reach + 2, _PX_PER_MM)
@@ -181,7 +181,7 @@ def _coat(kit: StampKit, impression: Impression) -> Array:
     return cv2.convertScaleAbs(coat, alpha=_ONE_COAT * impression.strength)
 
 
-def _trail(face: Array, impression: Impression, canvas: Canvas) -> Array:
+def _trail(face: Array, impression: Pressing, canvas: Canvas) -> Array:
     """Streaks along the slide, boldest where the face rubbed longest and fading as it ran dry."""
     slide_px = np.multiply(impression.drag, _PX_PER_MM)
     steps = max(2, round(impression.slide_mm * _PX_PER_MM))

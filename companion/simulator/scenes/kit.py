@@ -19,7 +19,7 @@ INK_OF = dict(zip(STAMPS, INKS, strict=True))
 
 
 @dataclass(frozen=True)
-class Paper:
+class PadPaper:
     size_mm: Point = (95, 95)
     tint: Colour = (240, 243, 244)
     printing: tuple[Printing, ...] = ("frame",)
@@ -44,7 +44,7 @@ class StampKit:
     inks: tuple[Colour, ...] = ((62, 48, 208), (176, 98, 40), (72, 146, 48), (48, 208, 240))
     mottle: float = 0.12  # how unevenly ink takes
     build_up: float = 0.7  # how much a second coat darkens, relative to the first
-    paper: Paper = Paper()
+    paper: PadPaper = PadPaper()
 
     def outline(self, stamp: StampName) -> Polygon:
         """Around its centroid: the triangle points up, and the rectangle lies flat."""

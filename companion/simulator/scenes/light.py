@@ -6,7 +6,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Array, Point
 
 Capsule: TypeAlias = tuple[Point, Point, float]  # a line with round ends, and its width
@@ -40,7 +40,7 @@ class Light:
     glare: Glare | None = None
     flicker: float = 0  # depth of the bands that mains lamps leave on a rolling shutter
 
-    def field(self, camera: Camera) -> Array:
+    def field(self, camera: CameraModel) -> Array:
         """Each pixel's gain, in units of `UNIT_GAIN`."""
         small, x, y = _grid(camera)
         off_axis = ((x - camera.aim.x) ** 2 + (y - camera.aim.y) ** 2) * 4
@@ -54,7 +54,7 @@ class Light:
         field: Array = cv2.resize(cv2.convertScaleAbs(gains, alpha=UNIT_GAIN), camera.size)
         return field
 
-    def veil(self, camera: Camera) -> Array | None:
+    def veil(self, camera: CameraModel) -> Array | None:
         """The light that glare adds to each pixel."""
         if self.glare is None:
             return None
@@ -65,7 +65,7 @@ class Light:
         return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
 
 
-def _grid(camera: Camera) -> tuple[Camera, Array, Array]:
+def _grid(camera: CameraModel) -> tuple[CameraModel, Array, Array]:
     """A small camera, and where on the table each of its pixels looks."""
     small = camera.shrunk(min(_FIELD_WIDTH_PX, camera.size[0]))
     pixels = np.dstack(np.meshgrid(*(np.arange(n, dtype=np.float32) for n in small.size)))
@@ -73,7 +73,7 @@ def _grid(camera: Camera) -> tuple[Camera, Array, Array]:
     return small, x, y
 
 
-def _shade(shadow: Shadow, camera: Camera) -> Array:
+def _shade(shadow: Shadow, camera: CameraModel) -> Array:
     mask = np.zeros(camera.size[::-1], np.uint8)
     for start, end, width_mm in shadow.capsules:
         ends = camera.to_pixels([start, end]).astype(np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.simulator.scenes.canvas import Canvas
 from companion.simulator.scenes.geometry import Array, area_and_centroid
-from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.pieces import LaidPiece
 from companion.simulator.scenes.scene import Scene
 
 # One piece is under another from 3% of its area. Near that, either answer is right.
@@ -51,17 +51,17 @@ def label_pieces(scene: Scene, set_up: Scene) -> list[PieceLabel]:
     return labels
 
 
-def above(scene: Scene, piece: Piece) -> list[Piece]:
+def above(scene: Scene, piece: LaidPiece) -> list[LaidPiece]:
     return scene.pieces[scene.pieces.index(piece) + 1 :]
 
 
-def covers(scene: Scene, piece: Piece) -> dict[int, float]:
+def covers(scene: Scene, piece: LaidPiece) -> dict[int, float]:
     """For each piece that lies on this one, its id and the share that it covers."""
     shares = {other.id: covered_share(piece, [other]) for other in above(scene, piece)}
     return {id_: share for id_, share in shares.items() if share}
 
 
-def covered_share(piece: Piece, others: list[Piece]) -> float:
+def covered_share(piece: LaidPiece, others: list[LaidPiece]) -> float:
     reach = piece.cutout.reach_mm
     near = [
         other
@@ -72,7 +72,7 @@ def covered_share(piece: Piece, others: list[Piece]) -> float:
         return 0
     canvas = Canvas(2 * reach, 2 * reach, px_per_mm=2)
 
-    def mask(of: Piece) -> Array:
+    def mask(of: LaidPiece) -> Array:
         return canvas.area(*(ring - piece.pose.point for ring in of.rings)) > 200
 
     own, hidden = mask(piece), np.logical_or.reduce([mask(other) for other in near])

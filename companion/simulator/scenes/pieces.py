@@ -25,7 +25,7 @@ _CUT_EDGE = (150, 165, 175)  # bare cardboard
 
 
 @dataclass(frozen=True)
-class Face:
+class PrintedSide:
     colour: Colour
     pattern: Pattern = "plain"
     accent: Colour = (240, 242, 243)
@@ -40,8 +40,8 @@ class Cutout:
     name: str
     outline: Polygon
     holes: tuple[Polygon, ...]
-    front: Face
-    back: Face
+    front: PrintedSide
+    back: PrintedSide
 
     def rings(self, flipped: bool = False) -> list[Array]:
         """The outline, then the holes. Flipping mirrors left and right."""
@@ -54,7 +54,7 @@ class Cutout:
 
 
 @dataclass(frozen=True)
-class Piece:
+class LaidPiece:
     id: int
     cutout: Cutout
     pose: Pose = ORIGIN
@@ -87,7 +87,7 @@ def _draw(cutout: Cutout, flipped: bool) -> Sprite:
     return canvas.cut_out(canvas.area(*rings))
 
 
-def _printed(face: Face, canvas: Canvas) -> Array:
+def _printed(face: PrintedSide, canvas: Canvas) -> Array:
     """Where the pattern's accent colour lies."""
     x, y = canvas.millimetres()
     cos, sin = polar(1 / face.pitch_mm, face.angle)

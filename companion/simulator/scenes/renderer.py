@@ -6,7 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.canvas import Sprite, Thing
 from companion.simulator.scenes.geometry import Array, Point, Pose, transform
 from companion.simulator.scenes.light import UNIT_GAIN, Light
@@ -37,7 +37,7 @@ class Renderer:
         self._table = lru_cache(maxsize=1)(Table.seen_by)
         self._field = lru_cache(maxsize=1)(Light.field)
         self._veil = lru_cache(maxsize=1)(Light.veil)
-        self._layers: dict[tuple[Thing, Camera, Point], _Layer | None] = {}
+        self._layers: dict[tuple[Thing, CameraModel, Point], _Layer | None] = {}
 
     def render(self, scene: Scene, moment: int = 0) -> Array:
         """A new BGR frame. Each `moment` has its own sensor noise and flicker bands."""
@@ -62,7 +62,7 @@ class Renderer:
         return _developed(frame, camera)
 
 
-def _project(thing: Thing, camera: Camera, slant: Point) -> _Layer | None:
+def _project(thing: Thing, camera: CameraModel, slant: Point) -> _Layer | None:
     sprite = thing.sprite()
     cutout = _premultiplied(sprite, camera.px_per_mm / sprite.px_per_mm)
     height, width = cutout.shape[:2]
@@ -107,7 +107,7 @@ def _premultiplied(sprite: Sprite, scale: float) -> Array:
     return cv2.resize(cutout, size, interpolation=cv2.INTER_AREA)
 
 
-def _bounds(alpha: Array, to_frame: Array, camera: Camera) -> tuple[Array, Array]:
+def _bounds(alpha: Array, to_frame: Array, camera: CameraModel) -> tuple[Array, Array]:
     """The lowest and highest frame coordinates that a sprite reaches."""
     x, y, width, height = cv2.boundingRect(alpha)
     corners = np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
@@ -132,7 +132,7 @@ def _defocus(frame: Array, sigma_px: float) -> Array:
     return cv2.GaussianBlur(frame, (side, side), sigma_px, dst=frame)
 
 
-def _developed(frame: Array, camera: Camera) -> Array:
+def _developed(frame: Array, camera: CameraModel) -> Array:
     """What a missing infrared filter, and the camera's own processing, make of the frame."""
     if camera.infrared:
         reddest = cv2.merge([frame.max(axis=2)] * 3)

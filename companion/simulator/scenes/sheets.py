@@ -8,15 +8,15 @@ import numpy as np
 
 from companion.simulator.scenes.canvas import Sprite
 from companion.simulator.scenes.geometry import ORIGIN, Array, Pose
-from companion.simulator.scenes.inking import Impression, Mark, draw_sheet
+from companion.simulator.scenes.inking import Mark, Pressing, draw_sheet
 from companion.simulator.scenes.kit import StampKit
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PaperSheet:
     kit: StampKit
     pose: Pose = ORIGIN
-    impressions: tuple[Impression, ...] = ()
+    impressions: tuple[Pressing, ...] = ()
     marks: tuple[Mark, ...] = ()
     creases: tuple[Pose, ...] = ()  # each runs along its pose's x axis
     height_mm: float = 0.6  # paper never lies quite flat
@@ -29,7 +29,7 @@ class Sheet:
         """On the table, clockwise."""
         return self.pose.apply(self.kit.paper.outline)
 
-    def stamped(self, *impressions: Impression) -> "Sheet":
+    def stamped(self, *impressions: Pressing) -> "PaperSheet":
         return replace(self, impressions=self.impressions + impressions)
 
     def sprite(self) -> Sprite:

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import cv2
 import numpy as np
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.canvas import smooth_noise
 from companion.simulator.scenes.geometry import Array, Colour, Pose, box
 from companion.simulator.scenes.patterns import PATTERNS
@@ -36,7 +36,7 @@ class Table:
         """A square BGR picture of the top, `TEXTURE_MM` wide, that tiles when mirrored."""
         return _texture(self.surface, self.dark, self.pale, self.seed)
 
-    def seen_by(self, camera: Camera) -> Array:
+    def seen_by(self, camera: CameraModel) -> Array:
         texture = self.texture()
         if camera.px_per_mm < _PX_PER_MM / 1.5:
             side = round(TEXTURE_MM * camera.px_per_mm)

@@ -15,10 +15,10 @@ from companion.app.appliance import Appliance
 from companion.app.loop import TICK_S, Shown
 from companion.examples import example
 from companion.games.catalogue import GAMES
+from companion.games.ink_it.kit_file import save_kit
 from companion.simulator.stepped import SteppedApp
 from companion.simulator.terminal.drawing import as_text
 from companion.simulator.terminal.stories import STORIES, StoryStep
-from companion.storage.kit import save_kit
 from companion.storage.paths import Paths
 from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
@@ -38,7 +38,7 @@ def play_in_terminal() -> bool:
     """False if it played by itself and a game did not go as its story says."""
     with tempfile.TemporaryDirectory(prefix="umpi-demo-") as folder:
         paths = Paths(Path(folder))
-        save_settings(paths.settings, {"first_start_done": True, "keep_frames": False})
+        save_settings(paths.settings, {"first_start_done": True, "keep_frames": False}, GAMES)
         save_kit(paths.kit, learn_kit(example("ink-stamps")))
         camera = VirtualCamera(example(_BARE_TABLE))
         if sys.stdin.isatty() and sys.stdout.isatty():

@@ -29,7 +29,7 @@ _ROUND_WITH_A_MISTAKE = 3
 _ONE_STAMP_TOO_MANY = Pose(-33, -33)
 
 
-class Players:
+class DemoPlayers:
     """They act on whichever screen is shown, so an unforeseen call cannot derail them."""
 
     def __init__(self, loop: Loop, table: VirtualTable, camera: TableCamera) -> None:

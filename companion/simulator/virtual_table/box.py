@@ -6,18 +6,18 @@ from functools import cache
 from random import Random
 
 from companion.simulator.scenes import figures
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.figures.kits import centred
 from companion.simulator.scenes.figures.pictures import depict, designs
 from companion.simulator.scenes.generate.cutouts import random_cutout
 from companion.simulator.scenes.geometry import Colour, Pose, area_and_centroid, polygon
-from companion.simulator.scenes.kit import STAMPS, Paper, StampKit, StampName
-from companion.simulator.scenes.pieces import Cutout, Face, Pattern
+from companion.simulator.scenes.kit import STAMPS, PadPaper, StampKit, StampName
+from companion.simulator.scenes.pieces import Cutout, Pattern, PrintedSide
 from companion.simulator.scenes.table import Table
 
-KIT = StampKit(paper=Paper(size_mm=(100, 100), margin_mm=5, print_colour=(170, 170, 170)))
+KIT = StampKit(paper=PadPaper(size_mm=(100, 100), margin_mm=5, print_colour=(170, 170, 170)))
 WOOD = Table(dark=(84, 128, 176), pale=(128, 180, 220), seed=3)
-CAMERA = Camera().covering(540)
+CAMERA = CameraModel().covering(540)
 
 # Each is a picture of the scenes' library, so that the other players can stamp it.
 WORDS = (
@@ -57,7 +57,11 @@ _PIECES: dict[str, tuple[Colour, Pattern]] = {  # the first seven are laid unles
 @cache
 def cutouts() -> tuple[Cutout, ...]:
     return tuple(
-        _sized(random_cutout(Random(name), name, Face(colour), Face(colour, pattern, angle=30)))
+        _sized(
+            random_cutout(
+                Random(name), name, PrintedSide(colour), PrintedSide(colour, pattern, angle=30)
+            )
+        )
         for name, (colour, pattern) in _PIECES.items()
     )
 
@@ -76,7 +80,7 @@ def deal(rng: Random, count: int, limit: int) -> list[str]:
     return sorted(shuffled, key=lambda w: (stamps[w] > limit, abs(stamps[w] - limit)))[:count]
 
 
-def picture_of(word: str, kit: figures.Kit, rng: Random) -> list[figures.Placement]:
+def picture_of(word: str, kit: figures.FormKit, rng: Random) -> list[figures.PlacedForm]:
     """Empty if the kit lacks the shapes."""
     design = next(design for design in designs() if design.name == word)
     placements = depict(design, kit, rng)

@@ -7,9 +7,9 @@ from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.light import Light
-from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.pieces import LaidPiece
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from companion.simulator.virtual_table import box
 
 HAND = Hand(Pose(20, -45, -18), sleeve=(150, 90, 50))
@@ -43,7 +43,7 @@ class Whereabouts(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableSheet(Sheet):
+class TableSheet(PaperSheet):
     """One piece of paper. Its `subject` is its secret word; off the table, `pose` is its last."""
 
     id: int
@@ -76,11 +76,11 @@ class UndoStep:
 @dataclass(frozen=True)
 class TableContents:
     all_sheets: Sheets = ()  # old and lifted ones too
-    pieces: tuple[Piece, ...] = ()  # from the bottom of the pile to the top
+    pieces: tuple[LaidPiece, ...] = ()  # from the bottom of the pile to the top
     cards: tuple[str, ...] = ()  # beside the table, out of the camera's view
     void: frozenset[int] = frozenset()  # the ids of the sheets on which a call was upheld
     guesses: tuple[tuple[int, str], ...] = ()  # the captain's: a seat, and the word put by it
-    off_table: tuple[Piece, ...] = ()  # each as it last lay
+    off_table: tuple[LaidPiece, ...] = ()  # each as it last lay
     chosen: tuple[int, ...] = tuple(range(PIECES))
     switches: frozenset[Switch] = frozenset()
     # What the player has done to the sheets since the last press, in order.

@@ -4,7 +4,7 @@ The table follows the game, never the other way: the referee learns of it by the
 """
 
 from companion.app.loop import Shown
-from companion.engine.observer import Spot
+from companion.engine.view import Spot
 from companion.games.ink_it.referee import InkItReferee
 from companion.games.shape_it.referee import ShapeItReferee, Stage
 from companion.simulator.scenes.geometry import depth_inside

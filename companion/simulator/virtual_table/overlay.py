@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from companion.app.loop import Shown
-from companion.simulator.scenes.camera import Camera
+from companion.games.ink_it.referee import InkItReferee
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.virtual_table.camera import TableCamera
 from companion.web.state import Json
 from vision.pieces.results import Layout
@@ -24,12 +25,15 @@ def overlay(shown: Shown, table_camera: TableCamera) -> Json | None:
     called = shown.call.subject if shown.call else None
     sheets = result.sheets if isinstance(result, SheetsReading) else ()
     pieces = result.pieces if isinstance(result, Layout) else ()
+    referee, counted = shown.history.referee, []
+    if isinstance(referee, InkItReferee):
+        counted = [referee.in_view.index(sheet) for sheet in referee.in_play]
     return {
         "sheets": [
             {
                 "corners": _in_mm(sheet.corners, camera),
                 "count": sheet.count,
-                "sure": bool(sheet.sure),
+                "is_counted": place in counted,
                 "is_called": place == called,
                 "impressions": [_in_mm(each.outline, camera) for each in sheet.impressions],
             }
@@ -46,7 +50,7 @@ def overlay(shown: Shown, table_camera: TableCamera) -> Json | None:
     }
 
 
-def _in_mm(outline: Outline, camera: Camera) -> list[list[float]]:
+def _in_mm(outline: Outline, camera: CameraModel) -> list[list[float]]:
     points = cv2.approxPolyDP(np.array(outline, np.float32), _OUTLINE_ERROR_PX, closed=True)
     in_mm: list[list[float]] = camera.to_mm(points.reshape(-1, 2)).round(1).tolist()
     return in_mm

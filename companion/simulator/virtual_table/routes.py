@@ -14,9 +14,9 @@ from companion.games.catalogue import GAMES
 from companion.games.ink_it.referee import InkItReferee
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.kit import STAMPS
-from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.pieces import LaidPiece
 from companion.simulator.virtual_table import box, spots
-from companion.simulator.virtual_table.autoplay import Players, ScriptRunner
+from companion.simulator.virtual_table.autoplay import DemoPlayers, ScriptRunner
 from companion.simulator.virtual_table.camera import TableCamera
 from companion.simulator.virtual_table.contents import BUMP, HAND, EditError
 from companion.simulator.virtual_table.description import describe_table
@@ -42,11 +42,13 @@ from companion.simulator.virtual_table.messages import (
 from companion.simulator.virtual_table.overlay import overlay
 from companion.simulator.virtual_table.table import VirtualTable
 from companion.ui import cutouts
+from companion.ui.access import Right
 from companion.ui.controls.next_game import NextGame
-from companion.web.bridge import Snapshot
+from companion.web.guard import needing
 from companion.web.messages import read_message
 from companion.web.page import Page, static_files
 from companion.web.refusal import RefusalError, malformed
+from companion.web.snapshots import Snapshot
 from companion.web.state import Json
 
 _BACKGROUND_WIDTH_MM = 800  # wider than any window shows
@@ -60,7 +62,8 @@ class TableRoutes:
         self._camera = camera
 
     def routes(self) -> list[web.RouteDef]:
-        return [
+        return needing(
+            Right.PLAY,
             web.get("/table/static/{path:.+}", static_files(Path(__file__).with_name("static"))),
             web.get("/table/box", self._box),
             web.get("/table/wood.jpg", partial(self._picture, _wood)),
@@ -70,7 +73,7 @@ class TableRoutes:
             web.post("/table/edit", self._edit),
             web.post("/table/players", self._choose_players),
             web.post("/table/game", self._new_game),
-        ]
+        )
 
     def describe(self, now: Snapshot) -> Json:
         return describe_table(self._table.contents, now.shown) | {
@@ -93,7 +96,7 @@ class TableRoutes:
 
     async def _piece(self, request: web.Request) -> web.Response:
         cutout = _at(box.cutouts(), request.match_info["number"])
-        piece = Piece(0, cutout, flipped=request.match_info["side"] == "back")
+        piece = LaidPiece(0, cutout, flipped=request.match_info["side"] == "back")
         return await self._picture(lambda: piece.sprite().png(), request)
 
     async def _edit(self, request: web.Request) -> web.Response:
@@ -152,13 +155,15 @@ class TableRoutes:
         if message.game and message.watch:
             self._table.put(switches=frozenset())
             game_id = await self._bridge.ask(lambda app: app.history.id)
-            self.scripts.start(Players(self._bridge.loop, self._table, self._camera).play(game_id))
+            self.scripts.start(
+                DemoPlayers(self._bridge.loop, self._table, self._camera).play(game_id)
+            )
         return web.json_response({})
 
 
 def _begin(message: NewGame, app: AppState) -> None:
     """Does what the menus could do. A game that is watched is not the visitor's to win."""
-    app.controllers.clear()
+    app.screens.controllers.clear()
     app.record(Closed())
     if message.game:
         app.record(Chose({"game": message.game, "players": message.players}))
@@ -191,7 +196,7 @@ def _box() -> Json:
         "pieces": [
             {
                 "name": cutout.name,
-                "size": Piece(0, cutout).sprite().size_mm,
+                "size": LaidPiece(0, cutout).sprite().size_mm,
                 "outline": cutout.outline,
             }
             for cutout in box.cutouts()

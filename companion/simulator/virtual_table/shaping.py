@@ -7,7 +7,7 @@ from companion.simulator.scenes import figures
 from companion.simulator.scenes.generate import moves
 from companion.simulator.scenes.generate.surroundings import is_clear, spot_in_view
 from companion.simulator.scenes.geometry import Pose
-from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.pieces import LaidPiece
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.virtual_table import box
 
@@ -16,7 +16,7 @@ _EDGE_MM = 12
 _APART_MM = 8  # from the pieces that are no part of the figure
 
 
-def plan_moves(scene: Scene, cards: tuple[str, ...], most: int, rng: Random) -> list[Piece]:
+def plan_moves(scene: Scene, cards: tuple[str, ...], most: int, rng: Random) -> list[LaidPiece]:
     """Fair moves, in order. If no card can be made, one piece is pushed against another."""
     free = moves.free_pieces(scene)
     kit = figures.piece_kit([piece.cutout.rings(piece.flipped) for piece in free])
@@ -34,7 +34,7 @@ def plan_moves(scene: Scene, cards: tuple[str, ...], most: int, rng: Random) -> 
     return [] if moves.move(rng, after, "beside") is None else after.pieces[-1:]
 
 
-def _is_fair(scene: Scene, plan: list[Piece]) -> bool:
+def _is_fair(scene: Scene, plan: list[LaidPiece]) -> bool:
     """Each piece lands in view, and clear of all that have not moved before it."""
     for place, piece in enumerate(plan):
         moved = {earlier.id for earlier in plan[: place + 1]}

@@ -6,7 +6,7 @@ from random import Random
 
 from companion.simulator.scenes import geometry
 from companion.simulator.scenes.geometry import Point, Pose, hulls_meet
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from companion.simulator.virtual_table import box
 
 _PITCH_MM = (118, 126)  # rows leave room for the sheets' numbers
@@ -30,7 +30,7 @@ def full_grid() -> list[Point]:
     return _rows(_GRIDS[-1])
 
 
-def free_spots(count: int, lying: Sequence[Sheet]) -> list[Point] | None:
+def free_spots(count: int, lying: Sequence[PaperSheet]) -> list[Point] | None:
     """That many on one grid, towards the players; None if no grid has room for them."""
     for grid in _GRIDS:
         free = [spot for spot in _rows(grid) if _is_free(spot, lying)]
@@ -39,12 +39,12 @@ def free_spots(count: int, lying: Sequence[Sheet]) -> list[Point] | None:
     return None
 
 
-def nearest_free_spot(wanted: Point, lying: Sequence[Sheet]) -> Point | None:
+def nearest_free_spot(wanted: Point, lying: Sequence[PaperSheet]) -> Point | None:
     free = (spot for grid in _GRIDS for spot in _rows(grid) if _is_free(spot, lying))
     return min(free, key=lambda spot: math.dist(spot, wanted), default=None)
 
 
-def overlaps(sheet: Sheet, others: Iterable[Sheet]) -> bool:
+def overlaps(sheet: PaperSheet, others: Iterable[PaperSheet]) -> bool:
     return any(hulls_meet(sheet.corners, other.corners) for other in others)
 
 
@@ -52,7 +52,7 @@ def askew(spot: Point, rng: Random) -> Pose:
     return Pose(*spot).shifted(*(rng.uniform(-_ASKEW, _ASKEW) for _ in range(3)))
 
 
-def _is_free(spot: Point, lying: Sequence[Sheet]) -> bool:
+def _is_free(spot: Point, lying: Sequence[PaperSheet]) -> bool:
     width, height = (side + 2 * _CLEARANCE_MM for side in box.KIT.paper.size_mm)
     room = Pose(*spot).apply(geometry.box(width, height))
     return not any(hulls_meet(room, sheet.corners) for sheet in lying)

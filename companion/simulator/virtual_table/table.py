@@ -11,10 +11,10 @@ from random import Random
 
 from companion.games.shape_it.rules import PIECES
 from companion.simulator.scenes.geometry import Point, Pose, polar
-from companion.simulator.scenes.inking import Impression
+from companion.simulator.scenes.inking import Pressing
 from companion.simulator.scenes.kit import InkName, StampName
 from companion.simulator.scenes.piece_labels import covers
-from companion.simulator.scenes.pieces import Piece
+from companion.simulator.scenes.pieces import LaidPiece
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.virtual_table import box, handling, spots
 from companion.simulator.virtual_table.contents import (
@@ -44,7 +44,7 @@ class VirtualTable:
         self._lock = threading.RLock()
         self._sheet_ids = itertools.count()
         # By piece: how it lay when it was last pulled from under others, and those others.
-        self._pulled: dict[int, tuple[Piece, list[Piece]]] = {}
+        self._pulled: dict[int, tuple[LaidPiece, list[LaidPiece]]] = {}
 
     def put(self, **changes: object) -> None:
         with self._lock:
@@ -93,7 +93,7 @@ class VirtualTable:
     ) -> None:
         """`pose` is on the sheet. With no `ink`, the stamp takes its own."""
         with self._undoable("stamp"):
-            self._add_ink(self._sheet_of(seat), [Impression(stamp, pose, ink, drag=drag)])
+            self._add_ink(self._sheet_of(seat), [Pressing(stamp, pose, ink, drag=drag)])
 
     def copy_sheet(self, sheet_id: int, seat: int) -> None:
         """Stamps its drawing again on the seat's blank sheet, as a careful hand would."""
@@ -119,7 +119,7 @@ class VirtualTable:
                     self._renew(seat)
                 elif seat == own or sheet.impressions:
                     continue
-                drawing = [Impression(*at) for at in box.drawing_of(sheet.subject, limit, self.rng)]
+                drawing = [Pressing(*at) for at in box.drawing_of(sheet.subject, limit, self.rng)]
                 self._add_ink(replace(self._sheet_of(seat), by_others=True), drawing)
 
     def move_sheet(self, sheet_id: int, pose: Pose) -> None:
@@ -165,7 +165,7 @@ class VirtualTable:
         for place, number in enumerate(chosen):
             x, y = polar(1, 360 * place / PIECES - 90)
             pose = Pose(x * _CIRCLE_RADII_MM[0], y * _CIRCLE_RADII_MM[1] + 4)
-            pieces.append(Piece(number, box.cutouts()[number], pose))
+            pieces.append(LaidPiece(number, box.cutouts()[number], pose))
         with self._lock:
             self.restore(TableContents(pieces=tuple(pieces), cards=self.contents.cards))
             self.put(chosen=tuple(chosen))
@@ -226,7 +226,7 @@ class VirtualTable:
             raise EditError(f"There is no seat {seat}: the table has {len(sheets)}, from 0.")
         return sheets[seat]
 
-    def _add_ink(self, sheet: TableSheet, impressions: Sequence[Impression]) -> None:
+    def _add_ink(self, sheet: TableSheet, impressions: Sequence[Pressing]) -> None:
         """Each gets a seed of its own: no two presses of a stamp leave the same grain."""
         if len(sheet.impressions) + len(impressions) > MAX_IMPRESSIONS:
             raise EditError(f"A sheet holds {MAX_IMPRESSIONS} impressions. Take a new one.")
@@ -238,14 +238,14 @@ class VirtualTable:
         sheets, new_id = self.contents.all_sheets, next(self._sheet_ids)
         self.put(all_sheets=handling.renew(sheets, self._sheet_of(seat), new_id, self.rng))
 
-    def _note_what_covers(self, lying: Piece) -> None:
+    def _note_what_covers(self, lying: LaidPiece) -> None:
         pulled = self._pulled.get(lying.id)
         if pulled and _is_near(lying, pulled[0]):
             return  # it is being inched out, and belongs where it lay at first
         if on_top := covers(self.contents.scene(), lying):
             self._pulled[lying.id] = lying, [p for p in self.contents.pieces if p.id in on_top]
 
-    def _stacked(self, piece: Piece, others: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    def _stacked(self, piece: LaidPiece, others: tuple[LaidPiece, ...]) -> tuple[LaidPiece, ...]:
         """It lands on top, unless it is put back under the pieces that it was pulled from."""
         before, on_top = self._pulled.get(piece.id, (piece, []))
         depths = [n for n, other in enumerate(others) if other in on_top]
@@ -253,7 +253,7 @@ class VirtualTable:
         return (*others[:depth], piece, *others[depth:])
 
 
-def _is_near(piece: Piece, before: Piece) -> bool:
+def _is_near(piece: LaidPiece, before: LaidPiece) -> bool:
     turn = abs(math.remainder(piece.pose.angle - before.pose.angle, 360))
     shift = math.dist(piece.pose.point, before.pose.point)
     return piece.flipped == before.flipped and shift <= _PUT_BACK_MM and turn <= _PUT_BACK_DEGREES

@@ -12,17 +12,15 @@ from companion.engine.referee import Record
 from companion.engine.view import View
 from companion.engine.words import Words
 from companion.storage.settings import Settings
-from companion.ui.sounds import Tune
+from companion.storage.storage import Storage
+from companion.ui.access import House
+from companion.ui.controls.parts import CameraStatus, OwnersLock, Speaker
 from firmware.buttons import Button
-from firmware.camera.base import CameraTrouble
-from vision.sheets.kit import Kit
-from vision.types import Picture
 
 
 class Controller(ABC):
     keeps_camera_beneath = False  # the controller beneath this one goes on getting readings
     is_urgent = False  # a press is waiting for its task to be read
-    takes_quick_presses = False  # presses by hand count however soon they follow each other
     outlasts_a_rest = False  # it is still shown to whoever comes next
 
     @abstractmethod
@@ -52,28 +50,62 @@ class Item:
     keeps_menu_open: bool = False
 
 
+class ScreenStack:
+    """The controllers that lie over the game, or over the start screen. The last is on top."""
+
+    def __init__(self) -> None:
+        self.controllers: list[Controller] = []
+
+    def open(self, controller: Controller) -> None:
+        self.controllers.append(controller)
+
+    def close(self, controller: Controller) -> None:
+        if controller in self.controllers:
+            self.controllers.remove(controller)
+
+
+class PageMenus:
+    """The lines that the page adds to the menus. With no page there are none."""
+
+    def options(self, app: "App") -> list[Item]:
+        return []
+
+    def pictures(self, app: "App") -> Item | None:
+        """For the end screen's menu."""
+        return None
+
+
+class Disk(Protocol):
+    def run(self, job: Callable[[Storage], None]) -> None: ...
+
+
 class App(Protocol):
     """What a controller may see and do. `companion.app.state.AppState` is the real one."""
 
     clock: Callable[[], float]
     settings: Settings
-    kit: Kit | None
     history: GameHistory
-    records: Mapping[str, Record]
-    is_saved: bool
-    has_camera: bool
-    camera_trouble: CameraTrouble | None
-    preview: Picture | None
-    more_options: list[Callable[[], list[Item]]]
-    tune: Tune | None
-    wrong_codes: tuple[float, ...]
+    camera: CameraStatus
+    screens: ScreenStack
+    lock: OwnersLock
+    speaker: Speaker
+    page_menus: PageMenus
+    evidence: AnyReading | None
 
     @property
     def say(self) -> Words: ...
 
-    def open(self, controller: Controller) -> None: ...
+    @property
+    def disk(self) -> Disk: ...
 
-    def close(self, controller: Controller) -> None: ...
+    @property
+    def records(self) -> Mapping[str, Record]: ...
+
+    @property
+    def is_saved(self) -> bool: ...
+
+    @property
+    def house(self) -> House: ...
 
     def start(self, event: Event) -> None: ...
 
@@ -83,4 +115,4 @@ class App(Protocol):
 
     def change_settings(self, values: Mapping[str, object]) -> None: ...
 
-    def keep_kit(self, kit: Kit) -> None: ...
+    def keep_kit(self, game: str, kit: object) -> None: ...

@@ -36,15 +36,15 @@ class Check(Controller):
 
     def press(self, button: Button) -> None:
         if button in (Button.NO, Button.UNDO):
-            self._app.close(self)
+            self._app.screens.close(self)
 
     def see(self, reading: AnyReading) -> None:
-        self._app.close(self)
+        self._app.screens.close(self)
         self._then(reading)
 
     def tick(self, is_on_top: bool) -> None:
-        if self._app.camera_trouble or self._app.clock() > self._deadline:
-            self.see(Reading(trouble=self._app.camera_trouble or Failure.SLOW))
+        if self._app.camera.trouble or self._app.clock() > self._deadline:
+            self.see(Reading(trouble=self._app.camera.trouble or Failure.SLOW))
 
 
 class Countdown(Controller):
@@ -56,23 +56,23 @@ class Countdown(Controller):
         self._app = app
         self._end = app.clock() + COUNTDOWN_S
         self._seconds_left = COUNTDOWN_S
-        app.tune = sounds.TICK
+        app.speaker.tune = sounds.TICK
 
     def view(self) -> View:
         return common.countdown_view(self._seconds_left)
 
     def press(self, button: Button) -> None:
         if button is Button.UNDO:
-            self._app.close(self)
+            self._app.screens.close(self)
             self._app.undo()
 
     def tick(self, is_on_top: bool) -> None:
         seconds_left = math.ceil(self._end - self._app.clock())
         if seconds_left < self._seconds_left:
             self._seconds_left = seconds_left
-            self._app.tune = sounds.TICK if seconds_left > 0 else sounds.GO
+            self._app.speaker.tune = sounds.TICK if seconds_left > 0 else sounds.GO
         if seconds_left <= 0:
-            self._app.close(self)
+            self._app.screens.close(self)
 
 
 class Question(Controller):
@@ -99,6 +99,6 @@ class Question(Controller):
     def press(self, button: Button) -> None:
         if button is Button.MENU or self._app.clock() < self._listens_at:
             return
-        self._app.close(self)
+        self._app.screens.close(self)
         if button is Button.OK and self._on_ok:
             self._on_ok()

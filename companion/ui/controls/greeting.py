@@ -18,20 +18,27 @@ def greet(app: App) -> None:
     """Nothing changes before the last answer, so NO returns to the table as it was."""
     games = app.history.games.values()
     items = [Item(game.title, partial(_ask_players, app, game)) for game in games]
-    app.open(_Choice(app, "which-game", app.say("Hello! Which game?"), items))
+    app.screens.open(_Choice(app, "which-game", app.say("Hello! Which game?"), items))
 
 
-def new_game_item(app: App) -> Item:
-    return Item(app.say("New game"), partial(greet, app))
+def greet_next_group(app: App) -> None:
+    """The last group's game is closed for good, whatever the newcomers press."""
+    state = app.history.state
+    if state.referee and (state.group or group.FIRST_GROUP) == group.group_of(state.choices):
+        app.record(Closed(), group.unnamed_group(state.choices))
+    greet(app)
 
 
 def _ask_players(app: App, game: AnyGame, players: int = USUAL_PLAYERS) -> None:
     items = [
-        Item(players_label(count, app.say), partial(app.open, _PlayedBefore(app, game, count)))
+        Item(
+            players_label(count, app.say),
+            partial(app.screens.open, _PlayedBefore(app, game, count)),
+        )
         for count in game.players
     ]
     question, selected = app.say("How many are you?"), game.players.index(players)
-    app.open(_Choice(app, "how-many", question, items, selected, partial(greet, app)))
+    app.screens.open(_Choice(app, "how-many", question, items, selected, partial(greet, app)))
 
 
 class _Choice(Menu):
@@ -72,13 +79,13 @@ class _PlayedBefore(Controller):
         app = self._app
         if button is Button.MENU:
             return
-        app.close(self)
+        app.screens.close(self)
         if button is Button.UNDO:
             _ask_players(app, self._game, self._players)
             return
         app.record(Closed(), group.new_group(self._game.name, self._players, button is Button.OK))
         if app.settings.player_names:
-            app.open(_SameNames(app))
+            app.screens.open(_SameNames(app))
         else:
             _begin(app)
 
@@ -94,9 +101,9 @@ class _SameNames(Controller):
 
     def press(self, button: Button) -> None:
         if button is Button.NO:
-            self._app.change_settings({"player_names": ()})
+            self._app.record(group.declining(self._app.settings.player_names))
         if button in (Button.OK, Button.NO):
-            self._app.close(self)
+            self._app.screens.close(self)
             _begin(self._app)
 
 

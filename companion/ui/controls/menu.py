@@ -9,7 +9,6 @@ from firmware.buttons import Button
 
 class Menu(Controller):
     keeps_camera_beneath = True
-    takes_quick_presses = True
 
     def __init__(
         self,
@@ -32,6 +31,7 @@ class Menu(Controller):
             items=tuple(item.label for item in items),
             selected=self._selected % len(items),
             hints={Button.OK: say("pick"), Button.NO: "×", Button.MENU: "↓"},
+            repeats=(Button.MENU, Button.UNDO),
         )
 
     def select(self, place: int) -> bool:
@@ -47,6 +47,6 @@ class Menu(Controller):
         items = self._items()
         item = items[self._selected % len(items)]
         if button is Button.NO or not item.keeps_menu_open:
-            self._app.close(self)
+            self._app.screens.close(self)
         if button is Button.OK:
             item.pick()

@@ -13,11 +13,11 @@ class NextGame:
         self._app = app
         games, state = app.history.games, app.history.state
         self.game = games[str(state.choices.get("game", next(iter(games))))]
-        options = [option for option in self.game.options(app.say) if option.is_house_rule]
-        owners_rules = {option.key: getattr(app.settings, option.key) for option in options}
-        choices = owners_rules | state.choices
+        rules = self.game.house_rules
+        options = [option for option in self.game.options(app.say) if option.key in rules]
+        choices = {key: app.settings.house_rules[key] for key in rules} | state.choices
         is_known = group.knows(self.game.name, state.choices, app.records)
-        context = SetupContext(choices, is_known, app.has_camera)
+        context = SetupContext(choices, is_known, app.camera.is_fitted)
         self.setup: Struct = self.game.setup(context)
         self.house_rules = [option.labels[True] for option in options if choices[option.key]]
 

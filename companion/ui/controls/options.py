@@ -4,27 +4,29 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.engine.words import LANGUAGE_NAMES
+from companion.ui.access import Right, may
 from companion.ui.controls.controller import App, Item
-from companion.ui.controls.lock import is_locked, lock_item, unlock_item
+from companion.ui.controls.lock import lock_item, unlock_item
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.preparation import (
     AimStep,
     ButtonsStep,
+    MakeStep,
     ScreenStep,
-    Step,
-    TeachStep,
     run_steps,
+    teach_step,
 )
 
 
 def options_item(app: App) -> Item:
-    return Item(
-        app.say("Options"), partial(_open, app, _guests_items if is_locked(app) else _items)
-    )
+    def open_for_the_presser() -> None:
+        _open(app, _items if may(app.lock.presser, Right.MANAGE, app.house) else _guests_items)
+
+    return Item(app.say("Options"), open_for_the_presser)
 
 
 def _open(app: App, items: Callable[[App], list[Item]]) -> None:
-    app.open(Menu(app, lambda: app.say("Options"), partial(items, app)))
+    app.screens.open(Menu(app, lambda: app.say("Options"), partial(items, app)))
 
 
 def _guests_items(app: App) -> list[Item]:
@@ -37,7 +39,7 @@ def _guests_items(app: App) -> list[Item]:
 def _items(app: App) -> list[Item]:
     say = app.say
 
-    def step(label: str, kind: type[Step]) -> Item:
+    def step(label: str, kind: MakeStep) -> Item:
         return Item(label, partial(run_steps, app, [kind]))
 
     letters = {
@@ -51,9 +53,13 @@ def _items(app: App) -> list[Item]:
         "score": say("Referee: score only"),
     }
     return [
-        step(say("Teach the stamps"), TeachStep),
+        *(
+            step(game.teaching.instruction(say).title, teach_step(game))
+            for game in app.history.games.values()
+            if game.teaching
+        ),
         step(say("Aim the camera"), AimStep),
-        *(item for more in app.more_options for item in more()),
+        *app.page_menus.options(app),
         _cycling(app, "refereeing", levels),
         _cycling(app, "letters", letters),
         _cycling(app, "sound", {True: say("Sound: on"), False: say("Sound: off")}),

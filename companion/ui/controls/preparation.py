@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.engine.game import AnyGame, game_of, teachings
 from companion.engine.observer import AnyReading, Reading, Task
 from companion.engine.preparation import Aim, Meter, TableSeen, Teach
 from companion.engine.view import View
@@ -11,7 +12,7 @@ from companion.ui import sounds
 from companion.ui.controls.controller import App, Controller
 from companion.ui.controls.dialogs import Check, Question
 from companion.ui.screens import preparation
-from companion.ui.screens.troubles import failure_view
+from companion.ui.screens.troubles import explain, failure_view
 from firmware.buttons import Button
 from firmware.display.oled import OledDriver
 
@@ -38,14 +39,17 @@ class Step(Controller):
         """What MENU does."""
 
 
+MakeStep = Callable[[App, Callable[[int], None]], Step]
+
+
 def run_steps(
     app: App,
-    steps: Sequence[type[Step]],
+    steps: Sequence[MakeStep],
     then: Callable[[], None] | None = None,
     place: int = 0,
 ) -> None:
     def leave(direction: int) -> None:
-        app.close(step)
+        app.screens.close(step)
         if place + direction >= len(steps):
             if then:
                 then()
@@ -53,12 +57,14 @@ def run_steps(
             run_steps(app, steps, then, max(0, place + direction))
 
     step = steps[place](app, leave)
-    app.open(step)
+    app.screens.open(step)
 
 
 def run_first_start(app: App, then: Callable[[], None]) -> None:
-    steps: list[type[Step]] = [LanguageStep, ScreenStep, ButtonsStep]
-    steps += [AimStep, EmptyTableStep, TeachStep] if app.has_camera else []
+    steps: list[MakeStep] = [LanguageStep, ScreenStep, ButtonsStep]
+    if app.camera.is_fitted:
+        taught = (game for game in app.history.games.values() if game.teaching)
+        steps += [AimStep, EmptyTableStep, *map(teach_step, taught)]
 
     def finish() -> None:
         app.change_settings({"first_start_done": True})
@@ -92,7 +98,7 @@ class ScreenStep(Step):
 
     def view(self) -> View:
         app = self._app
-        return preparation.screen_view(app.settings.display, app.camera_trouble, app.say)
+        return preparation.screen_view(app.settings.display, app.camera.trouble, app.say)
 
     def press(self, button: Button) -> None:
         if button in (Button.NO, Button.UNDO):
@@ -119,7 +125,7 @@ class ScreenStep(Step):
 
     def _beep(self) -> None:
         driver = OledDriver(self._app.settings.display)
-        self._app.tune = sounds.beeps(1 + list(OledDriver).index(driver))
+        self._app.speaker.tune = sounds.beeps(1 + list(OledDriver).index(driver))
 
 
 class ButtonsStep(Step):
@@ -135,7 +141,7 @@ class ButtonsStep(Step):
             super().press(button)
         else:
             self._pressed = (*(other for other in self._pressed if other is not button), button)
-            self._app.tune = sounds.TICK
+            self._app.speaker.tune = sounds.TICK
 
 
 class AimStep(Step):
@@ -150,12 +156,14 @@ class AimStep(Step):
 
     def view(self) -> View:
         app, reading = self._app, self._reading or Reading()
-        if app.camera_trouble:
-            return failure_view(app.camera_trouble, {Button.NO: app.say("skip")}, app.say)
+        if app.camera.trouble:
+            return failure_view(explain(app.camera.trouble, app.say), {Button.NO: app.say("skip")})
         if (progress := app.history.progress) and not progress.oled_shows_table:
             return preparation.blind_aim_view(reading.trouble, app.say)
-        sheets = reading.observation.sheets if isinstance(reading.observation, TableSeen) else 0
-        return preparation.aim_view(app.preview, reading.trouble, sheets, app.say)
+        things = reading.observation.things if isinstance(reading.observation, TableSeen) else 0
+        teaching = teachings(app.history.games).get(game_of(self.task, app.history.games))
+        seen = teaching.things_label(things, app.say) if teaching and things else ""
+        return preparation.aim_view(app.camera.preview, reading.trouble, seen, app.say)
 
 
 class _PictureStep(Step):
@@ -165,30 +173,25 @@ class _PictureStep(Step):
     _trouble: str | None = None
 
     def confirm(self) -> None:
-        self._app.open(Check(self._app, self.camera_task, self._checked))
+        self._app.screens.open(Check(self._app, self.camera_task, self._checked))
 
     def view(self) -> View:
         say = self._app.say
         if self._trouble is None:
             return self.instruction()
-        return failure_view(self._trouble, {Button.OK: say("again"), Button.NO: say("skip")}, say)
+        hints = {Button.OK: say("again"), Button.NO: say("skip")}
+        return failure_view(self.explanation(self._trouble), hints)
+
+    def explanation(self, trouble: str) -> tuple[str, str]:
+        return explain(trouble, self._app.say)
 
     def instruction(self) -> View:
         raise NotImplementedError
 
     def _checked(self, reading: AnyReading) -> None:
         self._trouble = reading.trouble
-        if reading.replaced_ink:
-            view = partial(preparation.replaced_ink_view, reading.replaced_ink)
-            self._app.open(Question(self._app, view, partial(self._finish, reading)))
-        elif not reading.trouble:
-            self._finish(reading)
-
-    def _finish(self, reading: AnyReading) -> None:
-        self._leave(1)
-        if reading.kit_on_offer:
-            self._app.keep_kit(reading.kit_on_offer)
-            self._app.open(Question(self._app, preparation.stamps_learnt_view))
+        if not reading.trouble:
+            self._leave(1)
 
 
 class EmptyTableStep(_PictureStep):
@@ -199,10 +202,34 @@ class EmptyTableStep(_PictureStep):
 
 
 class TeachStep(_PictureStep):
-    camera_task = Teach()
+    def __init__(self, game: AnyGame, app: App, leave: Callable[[int], None]) -> None:
+        super().__init__(app, leave)
+        assert game.teaching is not None
+        self.camera_task = Teach(game.name)
+        self._game, self._teaching = game.name, game.teaching
 
     def instruction(self) -> View:
-        return preparation.teach_view(self._app.say)
+        return self._teaching.instruction(self._app.say)
+
+    def explanation(self, trouble: str) -> tuple[str, str]:
+        return self._teaching.explain(trouble, self._app.say) or super().explanation(trouble)
+
+    def _checked(self, reading: AnyReading) -> None:
+        self._trouble = reading.trouble
+        if advice := reading.advice:
+            keep = partial(self._keep, advice.kit)
+            self._app.screens.open(Question(self._app, lambda say: advice.view(say, True), keep))
+        elif not reading.trouble:
+            self._keep(reading.kit)
+
+    def _keep(self, kit: object) -> None:
+        self._leave(1)
+        self._app.keep_kit(self._game, kit)
+        self._app.screens.open(Question(self._app, self._teaching.learnt))
+
+
+def teach_step(game: AnyGame) -> MakeStep:
+    return partial(TeachStep, game)
 
 
 def _after(current: str, values: list[str]) -> str:

@@ -8,7 +8,7 @@ from companion.engine.events import Chose, Closed
 from companion.engine.game import Option
 from companion.engine.view import View
 from companion.ui.controls.controller import App, Controller, Item
-from companion.ui.controls.greeting import greet
+from companion.ui.controls.greeting import greet, greet_next_group
 from companion.ui.controls.menu import Menu
 from companion.ui.controls.next_game import NextGame
 from companion.ui.controls.options import options_item
@@ -23,7 +23,7 @@ class StartController(Controller):
 
     def view(self) -> View:
         app, say, offered = self._app, self._app.say, NextGame(self._app)
-        trouble = app.camera_trouble if app.is_saved else NOT_SAVED
+        trouble = app.camera.trouble if app.is_saved else NOT_SAVED
         status = explain(trouble, say)[0] if trouble else ""
         lines = (offered.game.summary(offered.setup, say), *offered.house_rules)
         return common.start_view(offered.game.title, lines, status, say)
@@ -33,11 +33,11 @@ class StartController(Controller):
         if button is Button.OK:
             NextGame(app).start()
         elif button is Button.NO:
-            greet(app)
+            greet_next_group(app)
         elif button is Button.UNDO:
             app.undo()
         else:
-            app.open(Menu(app, lambda: NextGame(app).game.title, self._menu_items))
+            app.screens.open(Menu(app, lambda: NextGame(app).game.title, self._menu_items))
 
     def _menu_items(self) -> list[Item]:
         app, offered = self._app, NextGame(self._app)
@@ -55,7 +55,7 @@ class StartController(Controller):
             for value, label in option.labels.items()
         ]
         selected = list(option.labels).index(current)
-        self._app.open(Menu(self._app, lambda: option.title, lambda: items, selected))
+        self._app.screens.open(Menu(self._app, lambda: option.title, lambda: items, selected))
 
 
 class ResumeController(Controller):
@@ -71,7 +71,7 @@ class ResumeController(Controller):
 
     def press(self, button: Button) -> None:
         if button in (Button.OK, Button.NO):
-            self._app.close(self)
+            self._app.screens.close(self)
         if button is Button.NO:
             self._app.record(Closed())
             greet(self._app)

@@ -21,7 +21,7 @@ def played_before_view(game: str, say: Words) -> View:
 
 
 def names_view(names: tuple[str, ...], say: Words) -> View:
-    hints = {Button.OK: say("keep"), Button.NO: say("erase")}
+    hints = {Button.OK: say("yes"), Button.NO: say("no")}
     shown = [name if can_set(name) else "…" for name in names]
     lines = tuple(shown) if len(shown) <= _MOST_NAMES else (*shown[: _MOST_NAMES - 1], "…")
     return View("same-names", say("Are these your names?"), lines=lines, hints=hints)

@@ -3,11 +3,17 @@
 from companion.engine.view import View
 from companion.engine.words import Words
 from companion.ui.screens.common import notice_view
+from firmware.buttons import Button
 
 
 def code_view(title: str, entered: int, presses: int, say: Words) -> View:
     lines = (say("Any {n} presses", n=presses), say("Wait to cancel"))
-    return View("lock-code", title, headline="*" * entered + "-" * (presses - entered), lines=lines)
+    stars = "*" * entered + "-" * (presses - entered)
+    return View("lock-code", title, headline=stars, lines=lines, repeats=tuple(Button))
+
+
+def in_use_view(say: Words) -> View:
+    return View("options-in-use", lines=(say("The owner is changing the options"),))
 
 
 def locked_view(say: Words) -> View:

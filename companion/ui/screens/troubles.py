@@ -5,7 +5,6 @@ from companion.engine.view import View
 from companion.engine.words import Words
 from firmware.buttons import Button
 from firmware.camera.base import CameraTrouble
-from vision.sheets.learning import LearnFailure
 from vision.table.problems import Problem
 
 NOT_SAVED = "not-saved"
@@ -33,16 +32,10 @@ def explain(trouble: str, say: Words) -> tuple[str, str]:
         Failure.SLOW: (say("Too slow"), say("No reading in time")),
         Failure.CRASHED: (say("Cannot read"), say("Run: umpi report")),
         NOT_SAVED: (say("Not saved"), say("Is the disk full?")),
-        LearnFailure.NO_SHEET: (say("No sheet"), say("Lay it in full view")),
-        LearnFailure.SEVERAL_SHEETS: (say("Many sheets"), say("Leave only one")),
-        LearnFailure.MISSING_STAMP: (say("Too few"), say("Use all four stamps")),
-        LearnFailure.EXTRA_STAMP: (say("Too many"), say("Each stamp only once")),
-        LearnFailure.NOT_APART: (say("Too close"), say("Stamp them well apart")),
-        LearnFailure.WRONG_INK: (say("Wrong ink"), say("Each in its own ink")),
     }
     return explanations.get(trouble, explanations[Failure.CRASHED])
 
 
-def failure_view(trouble: str, hints: dict[Button, str], say: Words) -> View:
-    cause, advice = explain(trouble, say)
+def failure_view(explanation: tuple[str, str], hints: dict[Button, str]) -> View:
+    cause, advice = explanation
     return View("failure", headline=cause, lines=(advice,), hints=hints)

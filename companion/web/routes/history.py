@@ -11,15 +11,16 @@ from typing import IO, Any, cast
 from aiohttp import web
 
 from companion.engine.history import GameHistory
-from companion.storage.paths import Paths
 from companion.storage.report import write_report
 from companion.storage.storage import Stored
+from companion.ui.access import PastGame, Right
 from companion.web import guest_links
 from companion.web.bridge import LoopBridge
 from companion.web.broadcaster import SEND_TIMEOUT_S
-from companion.web.guard import LASTING, OPEN
-from companion.web.recaps import Recaps, lives_lost_by_round
+from companion.web.guard import Door, needing
+from companion.web.recaps import lives_lost_by_round
 from companion.web.refusal import RefusalError, malformed
+from companion.web.site import Site
 
 GAMES_A_PAGE = 20
 _GAME = "/api/games/{id:[0-9a-f]{32}}"
@@ -29,42 +30,47 @@ _PICTURE = "/{round:[0-9]{1,4}}.jpg"
 
 class PastGames:
     def __init__(
-        self,
-        bridge: LoopBridge,
-        paths: Paths,
-        recaps: Recaps,
-        links: guest_links.GuestLinks,
-        on_deletion: Callable[[], None],
+        self, bridge: LoopBridge, site: Site, door: Door, on_deletion: Callable[[], None]
     ) -> None:
         self.deletions = 0  # every open page lists the games afresh when this changes
-        self._links = links
+        self._door = door
         self._on_deletion = on_deletion
         self._bridge = bridge
-        self._paths = paths
-        self._recaps = recaps
+        self._paths = site.paths
+        self._recaps = site.recaps
         self._reporting = asyncio.Lock()
 
     def routes(self) -> list[web.RouteDef]:
+        recaps = (
+            web.get(game + rest, handler)
+            for game in (_GAME, _GUESTS_GAME)
+            for rest, handler in (("", self._recap), (_PICTURE, self._picture))
+        )
+        report = web.get("/api/report.zip", self._report, allow_head=False)
         return [
-            web.get("/api/games", self._list),
-            web.get(_GAME, self._recap),
-            web.get(_GAME + _PICTURE, self._picture),
-            web.get(_GUESTS_GAME, self._recap, name=f"{OPEN}:recap"),
-            web.get(_GUESTS_GAME + _PICTURE, self._picture, name=f"{OPEN}:picture"),
-            web.delete(_GAME, self._delete),
-            web.get("/api/report.zip", self._report, name=f"{LASTING}:report", allow_head=False),
+            *needing(Right.PLAY, web.get("/api/games", self._list)),
+            *needing(Right.SEE_RECAP, *recaps),
+            *needing(Right.MANAGE, web.delete(_GAME, self._delete)),
+            # It holds whole pictures of other people's table.
+            *needing(Right.MANAGE, report, is_lasting=True),
         ]
 
     async def _list(self, request: web.Request) -> web.Response:
         offset = request.query.get("offset", "0")
         if not (offset.isdecimal() and len(offset) < 10):
             raise malformed("'offset' must be a whole number, under a billion.")
-        games = await self._bridge.read(lambda s: s.journal.games(GAMES_A_PAGE + 1, int(offset)))
+        sees_all = Right.MANAGE in self._door.rights(request)
+        wanted = (
+            GAMES_A_PAGE + 1,
+            int(offset),
+            None if sees_all else self._bridge.now.shown.house.group,
+        )
+        games = await self._bridge.read(lambda storage: storage.journal.games(*wanted))
         listed = [asdict(game) for game in games[:GAMES_A_PAGE]]
         return web.json_response({"games": listed, "has_more": len(games) > GAMES_A_PAGE})
 
     async def _recap(self, request: web.Request) -> web.Response:
-        game_id = self._past_game(request)
+        game_id = await self._past_game(request)
         events = await self._bridge.read(lambda storage: storage.journal.events(game_id))
         blank = GameHistory(self._bridge.now.shown.history.games, game_id)
         try:
@@ -81,16 +87,21 @@ class PastGames:
             {"won": history.result.won, "score": history.result.score} if history.result else None
         )
         game = history.game
-        story = {"game": game.name, "layout": game.recap.layout, "result": result, "rounds": rounds}
+        story = {
+            "game": game.name,
+            "title": game.title,
+            "layout": game.recap.layout,
+            "result": result,
+            "rounds": rounds,
+        }
         return web.json_response(story)
 
     async def _picture(self, request: web.Request) -> web.FileResponse:
         number = int(request.match_info["round"])
-        return web.FileResponse(self._recaps.path(self._past_game(request), number))
+        return web.FileResponse(self._recaps.path(await self._past_game(request), number))
 
     async def _delete(self, request: web.Request) -> web.Response:
-        self._bridge.refuse_if_locked()
-        game_id = self._past_game(request)
+        game_id = await self._past_game(request)
         # The pictures first: that may make the room that the journal needs.
         await self._bridge.in_picture_thread(partial(self._delete_pictures, game_id))
         try:
@@ -104,16 +115,20 @@ class PastGames:
         self._recaps.forget(game_id)
         shutil.rmtree(self._paths.frames / game_id, ignore_errors=True)
 
-    def _past_game(self, request: web.Request) -> str:
+    async def _past_game(self, request: web.Request) -> str:
         """Refuses the game in play: a picture of Shape it's figure would show which way is up."""
-        names, history = request.match_info, self._bridge.now.shown.history
-        game_id = names.get("id") or self._links.game_of(names["token"])
+        game_id = request.match_info.get("id") or self._door.viewer(request).name
+        if Right.MANAGE not in self._door.rights(request):
+            group = await self._bridge.read(lambda storage: storage.journal.group_of(game_id))
+            if group is None:
+                raise RefusalError(404, "no-game", "There is no such game.")
+            self._door.require(request, Right.SEE_RECAP, PastGame(game_id, group))
+        history = self._bridge.now.shown.history
         if game_id == history.id and history.referee and not history.result:
             raise RefusalError(409, "in-play", "This game is still being played.")
         return game_id
 
     async def _report(self, request: web.Request) -> web.StreamResponse:
-        self._bridge.refuse_if_locked()  # it holds whole pictures of other people's table
         if self._reporting.locked():
             raise RefusalError(429, "busy", "A report is being sent already. Try again.")
         response = web.StreamResponse()

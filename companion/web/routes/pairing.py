@@ -5,7 +5,8 @@ import asyncio
 from aiohttp import web
 from msgspec import Struct
 
-from companion.web.guard import COOKIE, OPEN
+from companion.ui.access import Right
+from companion.web.guard import COOKIE, needing
 from companion.web.messages import read_message
 from companion.web.phones import Phones
 
@@ -21,7 +22,7 @@ class Pairing:
         self._phones = phones
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.post("/api/pair", self._pair, name=f"{OPEN}:pair")]
+        return needing(Right.ENTER, web.post("/api/pair", self._pair))
 
     async def _pair(self, request: web.Request) -> web.Response:
         code = (await read_message(request, _PairMessage)).code

@@ -6,8 +6,10 @@ from concurrent.futures import Future
 from aiohttp import web
 from msgspec import Struct
 
+from companion.ui.access import Right
 from companion.web.bridge import LoopBridge
 from companion.web.evidence import draw_evidence, has_picture
+from companion.web.guard import Door, needing
 from companion.web.messages import read_message
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button
@@ -25,24 +27,29 @@ class _PickMessage(Struct, frozen=True):
 
 
 class Playing:
-    def __init__(self, bridge: LoopBridge) -> None:
+    def __init__(self, bridge: LoopBridge, door: Door) -> None:
+        self._door = door
         self._bridge = bridge
         self._drawn: tuple[object, Future[bytes]] | None = None  # once, for every phone
 
     def routes(self) -> list[web.RouteDef]:
-        return [
+        return needing(
+            Right.USE_SCREEN,
             web.post("/api/press", self._press),
             web.post("/api/pick", self._pick),
             web.get("/api/evidence.jpg", self._evidence),
-        ]
+        )
 
     async def _press(self, request: web.Request) -> web.Response:
         message = await read_message(request, _PressMessage)
-        return _answer(await self._bridge.press(message.button, message.screen, message.by_hand))
+        press = message.button, message.screen, message.by_hand
+        return _answer(await self._bridge.press(*press, self._door.viewer(request)))
 
     async def _pick(self, request: web.Request) -> web.Response:
         message = await read_message(request, _PickMessage)
-        return _answer(await self._bridge.pick(message.item, message.screen))
+        return _answer(
+            await self._bridge.pick(message.item, message.screen, self._door.viewer(request))
+        )
 
     async def _evidence(self, request: web.Request) -> web.Response:
         now = self._bridge.now

@@ -8,10 +8,10 @@ const FRAME_MS = 300;
 const MARKS = { good: "✓", unknown: "?" };
 
 /** A step takes the screen from the players, so during a game it asks first. */
-export function openStep(step, { game }) {
+export function openStep(step, { game }, taught = "") {
   const interrupts = Boolean(game && !game.result);
   if (interrupts && !confirm(say("step.interrupts"))) return undefined;
-  return attempt("POST", "/api/step", { step, interrupts });
+  return attempt("POST", "/api/step", { step, interrupts, game: taught });
 }
 
 export function aimingCard() {

@@ -13,7 +13,7 @@ export function gamesTab() {
   const listing = html("section", { class: "card" }, title, nothing, list, more);
   const element = html("div", { class: "history" }, opened.element, listing);
   let [games, openedId, loads] = [[], null, 0];
-  let inPlay, isLocked;
+  let inPlay, isLocked, titles;
 
   /** From the newest game on, since another phone may have deleted any of them. */
   async function load(count) {
@@ -54,7 +54,7 @@ export function gamesTab() {
       html(
         "p",
         {},
-        html("b", {}, `${say(`game.${game.game}`)} · ${result}`),
+        html("b", {}, `${titles[game.game]} · ${result}`),
         html("small", {}, when),
       ),
       isPast && button(say("games.recap"), () => open(game.id)),
@@ -63,9 +63,11 @@ export function gamesTab() {
   }
 
   const refresh = whenChanged((isHidden) => (isHidden ? open(null) : load(games.length)));
-  function show({ game, deletions, is_locked }) {
+  function show(state) {
+    const { game, deletions, is_locked } = state;
+    titles = state.titles;
     [inPlay, isLocked] = [game && !game.result && game.id, is_locked];
-    refresh(element.hidden, inPlay, deletions, isLocked);
+    refresh(element.hidden, inPlay, deletions, isLocked, game?.id);
   }
 
   return { element, show };

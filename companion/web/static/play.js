@@ -16,8 +16,8 @@ export function playTab(first, table) {
     "section",
     { class: "card stand-in" },
     html("p", {}, say("photo.why")),
-    photoButton(say("photo.take"), "/api/photo", ({ sheets }) =>
-      toast(say("photo.read", { n: sheets })),
+    photoButton(say("photo.take"), "/api/photo", ({ things }) =>
+      toast(say("photo.read", { n: things })),
     ),
   );
   words.element.classList.toggle("for-readers", Boolean(table));

@@ -2,7 +2,7 @@
 
 import { attempt } from "./api.js";
 import { html, put } from "./dom.js";
-import { say } from "./texts.js";
+import { hasText, say } from "./texts.js";
 
 const [WIDTH, MARGIN, GAP] = [1200, 48, 20];
 const [HEADING_HEIGHT, LABEL_HEIGHT, ROW_LABEL_WIDTH] = [176, 48, 190];
@@ -15,7 +15,8 @@ const LAYOUTS = { rows: rowsOfSheets, grid: gridOfFigures };
 
 export function outcome(game, result) {
   if (!result) return say("recap.unfinished");
-  const score = say(`recap.score.${game}`, { n: result.score });
+  const key = `recap.score.${game}`;
+  const score = hasText(key) ? say(key, { n: result.score }) : result.score;
   return say(result.won ? "recap.won" : "recap.lost", { score });
 }
 
@@ -56,7 +57,7 @@ async function compose(path) {
   const { height, draw } = LAYOUTS[story.layout](rounds);
   const canvas = html("canvas", { width: WIDTH, height: HEADING_HEIGHT + height + MARGIN });
   const pen = canvas.getContext("2d");
-  const [title, result] = [say(`game.${story.game}`), outcome(story.game, story.result)];
+  const [title, result] = [story.title, outcome(story.game, story.result)];
   heading(pen, title, result);
   pen.translate(MARGIN, HEADING_HEIGHT);
   draw(pen);

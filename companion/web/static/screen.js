@@ -20,7 +20,7 @@ export function screen(hasButtons) {
       html(
         "div",
         { class: "title" },
-        html("h2", {}, view.title || (game && say(`game.${game}`)) || "Umpi"),
+        html("h2", {}, view.title || game || "Umpi"),
         view.lives && hearts(view.lives),
       ),
       html(
@@ -42,7 +42,7 @@ export function screen(hasButtons) {
 
   function show(next) {
     state = next;
-    draw(state.view, state.game?.name);
+    draw(state.view, state.titles[state.game?.name]);
   }
 
   return { element, show };

@@ -1,4 +1,4 @@
-// The tab for aiming, teaching the stamps, settings and names.
+// The tab for aiming, teaching a kit, settings and names.
 
 import { aimingCard, openStep } from "./aiming.js";
 import { attempt } from "./api.js";
@@ -11,19 +11,19 @@ const CHOICES = {
   letters: ["normal", "strict", "off"],
   mains_hz: [50, 60],
 };
-const SWITCHES = ["sound", "extra_life", "foul_costs_life", "keep_frames"];
+const SWITCHES = ["sound", "keep_frames"];
 const MOST_NAMES = 16;
 const LONGEST_NAME = 12;
 
 export function setUpTab(first) {
-  const [aiming, settings, names] = [aimingCard(), settingsCard(), namesCard()];
-  const teaching = !first.table && teachingCard(); // the virtual stamps are known already
+  const [aiming, settings, names] = [aimingCard(), settingsCard(first.house_rules), namesCard()];
+  const teaching = first.table ? [] : first.kits.map(teachingCard); // the virtual kit is known
   const [locked, report] = [lockedCard(), reportCard()];
-  const parts = [locked, aiming, teaching, settings, names, report].filter(Boolean);
+  const parts = [locked, aiming, ...teaching, settings, names, report];
 
   function show(state) {
     for (const part of parts) part.show?.(state);
-    for (const part of [teaching, settings, report]) if (part) part.element.hidden = state.is_locked;
+    for (const part of [aiming, ...teaching, settings, report]) part.element.hidden = state.is_locked;
     locked.element.hidden = !state.is_locked;
   }
 
@@ -42,30 +42,33 @@ async function save(values) {
 
 const lockedCard = () => ({ element: card(say("locked.title"), html("p", {}, say("locked.how"))) });
 
-function teachingCard() {
+function teachingCard({ game, title, how }, place) {
   let state;
   const status = html("p", { class: "status" });
   const byCamera = button(say("teach.camera"), async () => {
-    if (await openStep("teach", state)) location.hash = "play";
+    if (await openStep("teach", state, game)) location.hash = "play";
   });
-  const byPhoto = photoButton(say("teach.photo"), "/api/kit", () => toast(say("teach.learnt")));
+  const path = `/api/kit?game=${game}`;
+  const byPhoto = photoButton(say("teach.photo"), path, () => toast(say("teach.learnt")));
   const buttons = html("div", { class: "row" }, byCamera, byPhoto);
 
   function show(next) {
     state = next;
     byCamera.hidden = Boolean(state.camera_trouble);
-    status.textContent = state.has_kit ? say("teach.is-taught") : say("teach.is-untaught");
+    status.textContent = say(state.kits[place].is_taught ? "teach.is-taught" : "teach.is-untaught");
   }
 
-  const how = html("p", {}, say("teach.how"));
-  return { element: card(say("teach.title"), status, how, buttons), show };
+  return { element: card(title, status, html("p", {}, `${how}.`), buttons), show };
 }
 
-function settingsCard() {
+function settingsCard(houseRules) {
   let settings;
+  const rules = Object.fromEntries(houseRules.map((rule) => [rule.key, rule]));
+  const switches = [...SWITCHES, ...Object.keys(rules)];
+  const label = (key) => (rules[key] ? say("settings.house-rule", rules[key]) : say(`settings.${key}`));
   const fields = {};
   const change = (key, value) => save({ [key]: value }).then((isSaved) => isSaved || fill());
-  for (const key of SWITCHES) {
+  for (const key of switches) {
     const onchange = () => change(key, fields[key].checked);
     fields[key] = html("input", { type: "checkbox", role: "switch", onchange });
   }
@@ -76,7 +79,7 @@ function settingsCard() {
   }
 
   function fill() {
-    for (const key of SWITCHES) fields[key].checked = settings[key];
+    for (const key of switches) fields[key].checked = settings[key];
     for (const key in CHOICES) fields[key].value = settings[key];
   }
 
@@ -85,7 +88,7 @@ function settingsCard() {
     fill();
   });
   const lines = Object.entries(fields).map(([key, field]) =>
-    html("label", { class: "setting" }, say(`settings.${key}`), field),
+    html("label", { class: "setting" }, label(key), field),
   );
   return { element: card(say("settings.title"), lines), show: (state) => draw(state.settings) };
 }

@@ -4,10 +4,10 @@ import numpy as np
 
 from companion.app.clipping import is_clipped
 from companion.examples import example
-from companion.simulator.exposure import exposed
 from firmware.buttons import Button
 from firmware.camera.picamera import PiCamera
 from firmware.camera.virtual import VirtualCamera
+from samples.exposure import exposed
 from tests.fakes.libcamera import fake_camera_module
 
 
@@ -24,7 +24,7 @@ def test_clipped_paper_is_metered_for_before_anything_is_counted(start_app):
     evidence = table.shown.evidence
     assert module.exposure_factor < on_bare_table / 1.5
     assert evidence.result.sheets
-    assert not is_clipped(evidence.picture, evidence.result)
+    assert not is_clipped(evidence.picture, evidence.outlines)
     assert [event.KIND for event in table.shown.history.events] == ["start", "seen"]
 
 

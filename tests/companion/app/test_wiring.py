@@ -27,14 +27,16 @@ def test_buttons_that_cannot_be_had_at_first_come_by_themselves(
         wires.gpiochip_open = Mock(wraps=wires.gpiochip_open)
         wires.gpio_claim_input = Mock(wraps=wires.gpio_claim_input)
         attempts = wires.gpio_claim_input if wires.busy else wires.gpiochip_open
-        with closing(Wiring(table.loop, pins, lambda: make_pin_factory(PinFactory.LGPIO))):
+        with closing(Wiring(pins, lambda: make_pin_factory(PinFactory.LGPIO))) as wiring:
+            table.outputs.append(wiring.sound)
+            wiring.connect(table.loop)
             sees("notice")
             assert table.shown.view.headline == "No buttons"
             wait_until(lambda: attempts.call_count > (30 if wires.busy else 5 * MOST_CHIPS))
             wires.busy, wires.chips = set(), PI_5_CHIPS
             sees("start")
             table.now += 1  # the players read the screen first
-            table.loop.app.tune = sounds.CHIRP
+            table.loop.app.speaker.tune = sounds.CHIRP
             wires.drive(pins.ok, 0)
             sees("drawing")
             wait_until(lambda: wires.tones.get(pins.buzzer, [0])[0] in dict(sounds.CHIRP))

@@ -11,7 +11,7 @@ EXAMPLES = Path(companion.examples.__file__).parent
 
 
 @dataclass
-class Outcome:
+class CommandOutcome:
     status: int
     out: str
     err: str
@@ -27,7 +27,7 @@ def umpi(capsys, tmp_path, monkeypatch):
     for photo in EXAMPLES.glob("*.jpg"):
         (tmp_path / photo.name).symlink_to(photo)
     monkeypatch.chdir(tmp_path)
-    return lambda *words: Outcome(main([str(word) for word in words]), *capsys.readouterr())
+    return lambda *words: CommandOutcome(main([str(word) for word in words]), *capsys.readouterr())
 
 
 @pytest.fixture(scope="session")

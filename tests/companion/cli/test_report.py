@@ -9,6 +9,7 @@ import pytest
 from companion.doctor.checkup import examine, machine_at
 from companion.engine.events import Chose
 from companion.examples import example, example_bytes
+from companion.games.catalogue import GAMES
 from companion.storage import frames
 from companion.storage.log import LogFile
 from companion.storage.report import MAX_ENTRIES, MAX_ENTRY_BYTES, MAX_EVENTS, MAX_JSON_BYTES
@@ -151,7 +152,7 @@ def test_a_report_never_replaces_umpis_own_data_and_follows_a_link(umpi, paths, 
 
 def test_a_report_holds_why_the_camera_failed_but_no_lock_code(umpi, paths, start_app, caplog):
     caplog.set_level(logging.INFO)
-    save_settings(paths.settings, {"lock_code": 12341})
+    save_settings(paths.settings, {"lock_code": 12341}, GAMES)
     with closing(LogFile(paths)) as log_file, fake_camera_module() as module:
         log_file.start()
         module.lacks_memory = True

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.games.catalogue import GAMES
 from companion.storage.errors import NewerDataError
 from companion.storage.settings import (
     CHOICES,
@@ -25,10 +26,14 @@ def path(tmp_path):
 
 
 def test_a_new_file_shows_every_setting_at_its_default(path):
-    save_settings(path, {})
+    save_settings(path, {}, GAMES)
     names = {field.name for field in dataclasses.fields(Settings)}
-    assert set(tomllib.loads(path.read_text())) == names | {"version"}
-    assert load_settings(path) == Settings()
+    assert set(tomllib.loads(path.read_text())) == names - {"house_rules"} | {
+        "version",
+        "extra_life",
+        "foul_costs_life",
+    }
+    assert load_settings(path, GAMES) == Settings.of(GAMES)
 
 
 def test_the_choices_are_those_that_the_drivers_know():
@@ -49,7 +54,9 @@ def test_the_choices_are_those_that_the_drivers_know():
 )
 def test_a_file_as_people_save_it(path, content):
     path.write_bytes(content)
-    assert load_settings(path) == Settings(language="fr", player_names=("Zoé",))
+    assert load_settings(path, GAMES) == Settings.of(GAMES).changed(
+        {"language": "fr", "player_names": ["Zoé"]}
+    )
 
 
 @pytest.mark.parametrize(
@@ -84,9 +91,9 @@ def test_a_file_as_people_save_it(path, content):
 def test_a_wrong_line_is_named_and_the_file_is_left(path, line, named):
     path.write_text(line, encoding="utf-8")
     with pytest.raises(SettingError, match=named):
-        load_settings(path)
+        load_settings(path, GAMES)
     with pytest.raises(SettingError):
-        save_settings(path, {"sound": False})
+        save_settings(path, {"sound": False}, GAMES)
     assert path.read_text(encoding="utf-8") == line
 
 
@@ -96,21 +103,21 @@ def test_a_wrong_line_is_named_and_the_file_is_left(path, line, named):
 def test_a_file_with_no_settings_in_it_is_damaged(path, content):
     path.write_bytes(content)
     with pytest.raises(DamagedSettingsError):
-        load_settings(path)
+        load_settings(path, GAMES)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_another_encoding_is_named_and_not_taken_for_damage(path, encoding):
     path.write_text('web = false\nplayer_names = ["Zoé"]', encoding=encoding)
     with pytest.raises(SettingError, match="Save it as UTF-8"):
-        load_settings(path)
+        load_settings(path, GAMES)
 
 
 @pytest.mark.parametrize("make", [Path.mkdir, lambda path: path.symlink_to("gone")])
 def test_a_file_that_cannot_be_read_is_refused_and_not_taken_for_the_defaults(path, make):
     make(path)
     with pytest.raises(SettingError, match="cannot be read"):
-        load_settings(path)
+        load_settings(path, GAMES)
 
 
 def test_the_right_lines_of_a_wrong_file_are_salvaged(path):
@@ -122,12 +129,14 @@ def test_the_right_lines_of_a_wrong_file_are_salvaged(path):
 def test_a_newer_file_is_refused(path):
     path.write_text("version = 3\nsomething_new = 1")
     with pytest.raises(NewerDataError):
-        load_settings(path)
+        load_settings(path, GAMES)
 
 
 def test_saving_keeps_comments_and_keeps_names_as_text(path):
     path.write_text("# ours\nsound = true  # loud\n")
     names = ('a"] web = 0', "\\n#")
-    save_settings(path, {"sound": False, "player_names": names})
+    save_settings(path, {"sound": False, "player_names": names}, GAMES)
     assert path.read_text().startswith("# ours\nsound = false  # loud\n")
-    assert load_settings(path) == Settings(sound=False, player_names=names)
+    assert load_settings(path, GAMES) == Settings.of(GAMES).changed(
+        {"sound": False, "player_names": names}
+    )

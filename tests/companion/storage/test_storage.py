@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from companion.app.state import CATCH_UP_S
+from companion.app.disk_queue import CATCH_UP_S
 from companion.engine.events import Closed
 from companion.games.catalogue import GAMES
+from companion.games.ink_it.kit_file import load_kit
 from companion.storage import storage as storage_module
 from companion.storage.errors import NewerDataError
 from companion.storage.journal import Journal
-from companion.storage.kit import load_kit
 from companion.storage.rescue import Rescued, rescue
 from companion.storage.storage import Storage
 from firmware.buttons import Button, Press
@@ -153,7 +153,7 @@ def test_all_that_a_full_disk_refused_is_written_once_there_is_room(paths, start
     app = table.loop.app
     with full_disk():
         table.press(OK)
-        app.keep_kit(kit)
+        app.keep_kit("ink-it", kit)
         app.change_settings({"player_names": ["Zoé"]})
         app.delete_game(older)
         table.wait(2 * CATCH_UP_S)
@@ -168,7 +168,7 @@ def test_all_that_a_full_disk_refused_is_written_once_there_is_room(paths, start
     else:
         table.close()
     after = start_app().storage
-    assert (after.kit, after.settings.player_names) == (kit, ("Zoé",))
+    assert (after.kits["ink-it"], after.settings.player_names) == (kit, ("Zoé",))
     assert stored_ids(after) == [app.history.id, newer]
 
 
@@ -251,7 +251,7 @@ def test_newer_data_is_refused_and_nothing_is_touched(paths, start_app, what):
     paths.kit.write_text("damaged, but not ours to move")
     if what == "journal":
         with closing(sqlite3.connect(paths.journal)) as database:
-            database.execute("PRAGMA user_version = 3")
+            database.execute("PRAGMA user_version = 4")
     else:
         getattr(paths, what).write_text(NEWER_KIT if what == "kit" else "version = 3")
     before = contents(paths)

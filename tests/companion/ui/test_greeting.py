@@ -3,6 +3,8 @@
 import pytest
 
 from companion.app.controller_stack import LONG_REST_S
+from companion.engine.group import new_group
+from companion.games.catalogue import GAMES
 from companion.storage.settings import load_settings, save_settings
 from firmware.buttons import Button
 
@@ -65,11 +67,11 @@ def test_a_house_rule_is_in_sight_and_leaves_with_its_group(table, paths):
     rest(table)
     sit_down(table)
     assert not game(table).foul_costs_life
-    assert not load_settings(paths.settings).foul_costs_life
+    assert not load_settings(paths.settings, GAMES).house_rules["foul_costs_life"]
 
 
 def test_the_owners_house_rule_is_shown_to_each_group_before_it_starts(start_app, paths):
-    save_settings(paths.settings, {"foul_costs_life": True})
+    save_settings(paths.settings, {"foul_costs_life": True}, GAMES)
     table = start_app()
     table.press(NO)
     sit_down(table)
@@ -115,23 +117,26 @@ def test_backing_out_of_the_greeting_changes_nothing(table):
     table.press(OK, OK)
     before = table.shown.history
     table.pick("New game")
+    assert table.shown.view.name == "warning"
+    table.press(OK)
     table.press(OK, OK, UNDO, NO, NO)
     assert (table.shown.view.name, table.shown.history) == ("pairing", before)
 
 
 @pytest.mark.parametrize(("answer", "captain"), [(OK, "Captain Zoé"), (NO, "Pick a captain")])
 def test_the_last_groups_names_are_kept_only_if_asked(start_app, paths, answer, captain):
-    save_settings(paths.settings, {"player_names": ("Zoé", "Léo")})
+    save_settings(paths.settings, {"player_names": ("Zoé", "Léo")}, GAMES)
     table = start_app()
     table.press(NO)
     sit_down(table)
     assert table.shown.view.lines == ("Zoé", "Léo")
     table.press(answer)
     assert captain in table.shown.view.lines
+    assert load_settings(paths.settings, GAMES).player_names == ("Zoé", "Léo")
 
 
 def test_a_name_that_the_font_lacks_is_never_drawn_as_boxes(start_app, paths):
-    save_settings(paths.settings, {"player_names": ("李明", "Léo")})
+    save_settings(paths.settings, {"player_names": ("李明", "Léo")}, GAMES)
     table = start_app()
     table.press(NO)
     sit_down(table)
@@ -155,3 +160,48 @@ def test_skipped_lessons_come_back_from_the_menu(table):
     assert table.shown.view.name == "pairing"
     table.pick("Explain the game")
     assert table.shown.view.title == "Hand in the words"
+
+
+@pytest.mark.parametrize("arrival", ["after a rest", "at NO"])
+@pytest.mark.parametrize("presses", [[NO], [NO, UNDO, UNDO, UNDO], [OK, OK, OK, UNDO, UNDO, UNDO]])
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_new_group_never_gets_back_to_the_last_ones_game(start_app, arrival, presses, restarts):
+    table = start_app()
+    table.press(OK)
+    win(table)
+    theirs = table.shown.history.id
+    rest(table) if arrival == "after a rest" else table.press(NO)
+    for button in [*presses, UNDO]:
+        table.press(button)
+        table = start_app() if restarts else table
+        assert table.shown.history.referee is None or table.shown.history.id != theirs
+
+
+def test_lessons_go_on_from_where_they_were_after_a_restart(start_app):
+    table = start_app()
+    table.press(NO)
+    sit_down(table, has_played=False)
+    table.press(OK, OK)
+    third, table = table.shown.view, start_app()
+    table.press(OK)
+    assert table.shown.view == third
+    table.press(NO)
+    table = start_app()
+    table.press(OK)
+    assert table.shown.view.name == "drawing"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_lesson_covers_a_screen_on_which_a_press_scores(table, game):
+    table.loop.app.record(new_group(game, 4, has_played=False))
+    table.press(OK)
+    lessons = 0
+    while not table.shown.history.result:
+        referee = table.shown.history.referee
+        if table.shown.view.name == "lesson":
+            lessons += 1
+            (no,) = referee.on_no()
+            assert referee.after(no).lives == referee.lives
+        table.press(OK)
+        table.wait(3.2)
+    assert lessons > 8

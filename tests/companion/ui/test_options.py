@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.games.catalogue import GAMES
 from companion.storage.settings import SettingError, Settings, load_settings, save_settings
 from companion.ui.controls.lock import FREE_TRIES, GIVE_UP_S, WAIT_S
 from companion.ui.controls.preparation import ScreenStep
@@ -13,7 +14,7 @@ CODE = (MENU, OK, NO, NO, UNDO)
 
 @pytest.fixture
 def locked(start_app, paths):
-    save_settings(paths.settings, {"lock_code": 41223})
+    save_settings(paths.settings, {"lock_code": 41223}, GAMES)
     return start_app()
 
 
@@ -21,7 +22,7 @@ def test_the_lock_outlasts_a_restart_and_its_code_removes_it(start_app, paths):
     table = start_app()
     table.pick("Options", "Lock the options")
     table.press(*CODE, *CODE)
-    assert load_settings(paths.settings).lock_code == 41223
+    assert load_settings(paths.settings, GAMES).lock_code == 41223
     table = start_app()
     table.pick("Options")
     assert table.shown.view.items == ("English", "Unlock")
@@ -36,7 +37,10 @@ def test_a_code_that_is_not_repeated_locks_nothing(start_app, paths):
     table = start_app()
     table.pick("Options", "Lock the options")
     table.press(*CODE, *[OK] * 5)
-    assert (table.shown.view.headline, load_settings(paths.settings).lock_code) == ("Not locked", 0)
+    assert (table.shown.view.headline, load_settings(paths.settings, GAMES).lock_code) == (
+        "Not locked",
+        0,
+    )
 
 
 def test_guessing_is_slowed(locked):
@@ -72,7 +76,7 @@ def test_a_display_driver_that_is_not_confirmed_goes_back(start_app, paths, way_
     table.pick("Options", "Screen test")
     table.press(MENU)
     assert table.shown.settings.display == "ssd1306"
-    assert load_settings(paths.settings).display == "ssd1309"
+    assert load_settings(paths.settings, GAMES).display == "ssd1309"
     table.press(*way_out)
     table.wait(0 if way_out else ScreenStep.TRIAL_S + 1)
-    assert table.shown.settings.display == load_settings(paths.settings).display == "ssd1309"
+    assert table.shown.settings.display == load_settings(paths.settings, GAMES).display == "ssd1309"

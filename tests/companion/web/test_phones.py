@@ -8,9 +8,11 @@ from companion.ui.oled.drawing import draw
 from companion.ui.screens import pairing
 from companion.web import phones as limits
 from companion.web.appliance import own_address
-from companion.web.pairing_controller import CODE_LIFE_S, phone_items
+from companion.web.menus import PhoneMenus
+from companion.web.pairing_controller import CODE_LIFE_S
 from companion.web.phones import Phones
 from companion.web.refusal import RefusalError
+from companion.web.site import Site
 from firmware.buttons import Button
 from tests.fakes.clock import FakeClock
 from tests.served import Phone, real_table
@@ -114,7 +116,9 @@ def test_the_code_works_only_while_it_is_shown_and_no_page_repeats_it(table, pho
 
 def test_a_code_left_on_the_screen_runs_out(paths, start_app):
     game, phones = start_app(), Phones(paths.phones)
-    phone_items(game.loop.app, phones, lambda: "192.168.1.2", 8080)[0].pick()
+    PhoneMenus(Site(paths, phones), phones, lambda: "192.168.1.2", 8080).options(game.loop.app)[
+        0
+    ].pick()
     game.wait(1)
     code = game.shown.view.headline
     assert phones.pair(code, "early")
@@ -126,7 +130,8 @@ def test_a_code_left_on_the_screen_runs_out(paths, start_app):
 def test_with_no_network_the_screen_says_so(paths, start_app, monkeypatch):
     monkeypatch.setattr("socket.if_nameindex", lambda: [(1, "lo"), (2, "wlan-is-down")])
     game = start_app()
-    phone_items(game.loop.app, Phones(paths.phones), own_address, 8080)[0].pick()
+    phones = Phones(paths.phones)
+    PhoneMenus(Site(paths, phones), phones, own_address, 8080).options(game.loop.app)[0].pick()
     game.wait(1)
     assert game.shown.view.headline == "No network"
 

@@ -10,7 +10,9 @@ import pytest
 
 from companion.engine.frame import Frame
 from companion.engine.observer import Reading
+from companion.games.ink_it.events import TurnSet
 from companion.games.ink_it.observations import SheetsSeen
+from companion.games.ink_it.teaching import STAMPS
 from companion.games.shape_it.observations import PiecesSeen
 from companion.ui import cutouts
 from companion.web.aiming import advise
@@ -29,7 +31,7 @@ def square(left, top, side):
 
 
 def paper(corners):
-    return Sheet(corners, (), 0, True, 0)
+    return Sheet(corners, (), least_count=0, likely_count=0, sure=True)
 
 
 def piece(number, outline):
@@ -93,7 +95,7 @@ def test_a_sheet_that_may_be_a_letter_is_never_pictured_whatever_the_call():
 def test_a_call_is_never_explained_by_a_picture_of_something_else():
     history = sheets_seen(ink_game(), sheet(6))
     assert not has_picture(shown(history, None))  # as after a restart
-    assert not has_picture(shown(history, sheets_reading(2, sheet(3))))
+    assert not has_picture(shown(history, sheets_reading(2, sheet(3, picture=1))))
 
 
 def test_pieces_that_may_be_a_letter_are_never_pictured():
@@ -119,15 +121,16 @@ def album(tmp_path):
     return see
 
 
-def test_a_recap_holds_the_sheets_in_play_and_follows_an_undo(album):
+def test_a_recap_holds_the_sheets_in_play_and_going_back_deletes_none(album):
     history = ok(sheets_seen(ink_game(), sheet(6)))  # upheld, and so void
-    seen = (sheet(6, ruling=0), sheet(2, x=0.4), sheet(3, x=0.6), sheet(0, x=0.8))
+    seen = (sheet(6), sheet(2, x=0.4), sheet(3, x=0.6), sheet(0, x=0.8))
     history, reading = sheets_seen(history, *seen), sheets_reading(1, *seen)
     assert album(history, reading) == {}
     assert album(ok(history), reading) == {1: 2}
-    assert album(undo(ok(history)), reading) == {}
+    assert album(undo(ok(history)), reading) == {1: 2}
     assert album(ok(history), reading) == {1: 2}
     assert album(ok(history, 3), reading) == {1: 2}
+    assert album(ok(history, 3).after(TurnSet(1)), reading) == {1: 2}
     assert album(ok(history, 4), reading) == {1: 2}  # the camera saw nothing of turn 2
 
 
@@ -182,7 +185,8 @@ def test_lives_lost_are_told_by_round():
         (None, [120], "good good too-low"),
     ],
 )
-def test_advice_on_light_focus_and_height(trouble, sides, advice):
+def test_advice_on_light_focus_and_height(monkeypatch, trouble, sides, advice):
     result = SheetsReading(tuple(paper(square(0, 0, side)) for side in sides), trouble)
-    reading = Reading(None, trouble, result, Frame(np.zeros((300, 400, 3), np.uint8)))
+    monkeypatch.setattr("companion.games.ink_it.teaching.read_sheets", lambda *_: result)
+    reading = STAMPS.survey(np.zeros((300, 400, 3), np.uint8), None)
     assert " ".join(advise(reading).values()) == advice

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from companion.examples import example
+from companion.games.catalogue import GAMES
 from companion.storage.settings import load_settings
 from companion.ui import cutouts
 from companion.web.routes import history, set_up
@@ -65,7 +66,7 @@ def test_a_phone_changes_only_the_settings_that_are_safe(paths, phone):
     for unsafe in ({"camera": "/etc/"}, {"pin_ok": 5}, {"web_port": 9000}, {"web": False}):
         assert change(sound=False, **unsafe).refusal == (403, "setting")
     assert change(sound=False, player_names=["x" * 13]).refusal == (400, "setting")
-    saved = load_settings(paths.settings)
+    saved = load_settings(paths.settings, GAMES)
     assert (saved.language, saved.player_names, saved.sound) == ("fr", ("Zoé",), True)
 
 
@@ -78,7 +79,7 @@ def test_photos_teach_the_stamps_and_stand_in_for_the_camera(paths, table, phone
 
     table.press(OK)
     assert phone.get("/api/evidence.jpg").status == 404
-    assert phone.post("/api/photo", photo("ink-turn-1")).json == {"sheets": 3}
+    assert phone.post("/api/photo", photo("ink-turn-1")).json == {"things": 3}
     table.sees("call-over-limit")
     assert phone.state["call"]["picture"]
     sheet = picture(phone.get("/api/evidence.jpg"))
@@ -204,6 +205,7 @@ def test_the_owners_lock_leaves_a_phone_the_language_and_the_names(table, phone)
         ("POST", "/api/kit", b""),
         ("DELETE", game),
         ("GET", "/api/report.zip"),
+        ("GET", "/api/live.jpg"),
     ):
         assert phone.ask(*request).refusal == (403, "locked")
     assert phone.ask("PATCH", "/api/settings", {"player_names": ["Zoé"]}).status == 200

@@ -9,6 +9,7 @@ import pytest
 
 from companion.web import broadcaster as broadcaster
 from companion.web import guard, page, server
+from companion.web.site import Site
 from firmware.buttons import Button
 from tests.fakes.waiting import wait_until
 from tests.served import LOOPBACK, PATIENCE_S, Phone, real_table
@@ -36,7 +37,7 @@ def listening(phone, count, then):
 
 def test_an_unpaired_phone_gets_the_empty_page_and_nothing_else(paths, start_app, table):
     stranger = Phone(table.port)
-    routes = page.Page(start_app().loop, paths, None).app.router.routes()
+    routes = page.Page(start_app().loop, Site(paths, None)).app.router.routes()
     private = {
         (route.method, route.resource.canonical.format(id="0" * 32, round=1))
         for route in routes
@@ -151,7 +152,9 @@ def test_forgetting_cuts_off_a_page_that_is_open(table, phone):
 def stalled(monkeypatch, phone):
     """A phone that stops reading, and a state so large that its line soon clogs."""
     describe = page.describe
-    monkeypatch.setattr(page, "describe", lambda now: describe(now) | {"ballast": "x" * 500_000})
+    monkeypatch.setattr(
+        page, "describe", lambda *asked: describe(*asked) | {"ballast": "x" * 500_000}
+    )
     with socket.socket() as line:
         line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
         line.connect((LOOPBACK, phone.port))

@@ -35,8 +35,7 @@ def test_every_sentence_that_a_script_names_exists(package, sources):
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_every_game_has_its_title_and_its_score(game):
-    assert texts("en", "web")[f"game.{game.name}"] == game.title
+def test_every_game_has_words_for_its_score(game):
     assert f"recap.score.{game.name}" in texts("en", "web")
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.examples import example
-from companion.storage.kit import save_kit
+from companion.games.ink_it.kit_file import save_kit
 from companion.ui import cutouts
 from companion.web.guest_links import LINK_LIFE_MINUTES, MAX_LINKS, GuestLinks
 from companion.web.refusal import RefusalError

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from benchmarks.heights import MODULES
-from companion.simulator.exposure import exposed
 from firmware.camera.base import CameraError, CameraTrouble, preview_of
 from firmware.camera.metering import PAPER_LEVEL, TABLE_LEVEL, burnt_share
 from firmware.camera.picamera import PiCamera
+from samples.exposure import exposed
 from tests.fakes.libcamera import FRAME_S, fake_camera_module, mismatched_numpy
 from tests.fakes.modules import standing_in
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Pose, box, polar, polygon, regular
-from companion.simulator.scenes.pieces import Cutout, Face, Piece
+from companion.simulator.scenes.pieces import Cutout, LaidPiece, PrintedSide
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.table import Table
@@ -30,15 +30,15 @@ class WatchedTable:
     """Pieces are named by the constants above; `follow` translates the tracker's ids to them."""
 
     def __init__(self, table=WOOD, patterned=False, taught=True, colour=None, props=(), zoom=1):
-        self.scene = Scene(table, camera=Camera(size=(820, 616), height_mm=470))
+        self.scene = Scene(table, camera=CameraModel(size=(820, 616), height_mm=470))
         self._renderer, self._moment = Renderer(), 0
         self.empty = self.picture()
         for name, (outline, holes, own, pattern) in enumerate(_SHAPES):
-            front, back = Face(colour or own), Face(colour or own, pattern, angle=25)
+            front, back = PrintedSide(colour or own), PrintedSide(colour or own, pattern, angle=25)
             outline, *holes = (polygon(np.multiply(ring, zoom)) for ring in (outline, *holes))
             cutout = Cutout(str(name), outline, tuple(holes), front, back)
             pose = Pose(*polar(145, 360 * name / 7), 20 * name)
-            self.scene.lay(Piece(name, cutout, pose, flipped=patterned))
+            self.scene.lay(LaidPiece(name, cutout, pose, flipped=patterned))
         self.scene.props = list(props)
         self.tracker = PieceTracker(self.picture(), self.empty if taught else None)
         self._names = {

@@ -4,12 +4,12 @@ from random import Random
 import cv2
 import pytest
 
-from companion.simulator.scenes.generate.layout_hardships import MISHAPS
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
 from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.table import Table
+from samples.layout_hardships import MISHAPS
 from tests.vision.pieces.table import BAR, DISC, PLANK, SQUARE, TRIANGLE, WOOD, WatchedTable, fair
 from vision.table.problems import Problem
 

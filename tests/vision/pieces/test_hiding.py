@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from companion.simulator.scenes.generate.family_table import in_sun
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
+from samples.family_table import in_sun
 from tests.vision.pieces.table import BAR, DISC, HEXAGON, PLANK, SQUARE, WatchedTable, fair
 from vision.table.problems import Problem
 

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.simulator.scenes.generate.games import random_game
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.table import Table
+from samples.games import random_game
 from tests.vision.pieces.table import BAR, DISC, RING, SQUARE, TRIANGLE, WOOD, WatchedTable
 from vision.pieces.results import SetUpWarning
 from vision.pieces.tracker import PieceTracker

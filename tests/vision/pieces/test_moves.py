@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.simulator.scenes.generate.games import random_game
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.renderer import Renderer
+from samples.games import random_game
 from tests.vision.pieces.table import (
     BAR,
     DISC,

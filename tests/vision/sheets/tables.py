@@ -4,20 +4,20 @@ from dataclasses import replace
 from functools import cache
 
 from companion.simulator.scenes.geometry import Pose
-from companion.simulator.scenes.inking import Impression
-from companion.simulator.scenes.kit import Paper, StampKit
+from companion.simulator.scenes.inking import Pressing
+from companion.simulator.scenes.kit import PadPaper, StampKit
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from vision.sheets.learning import learn_kit
 from vision.sheets.reader import read_sheets
 
 SOLID = StampKit()
-OUTLINED = StampKit(line_mm=1.7, paper=Paper(size_mm=(105, 82), printing=()))
+OUTLINED = StampKit(line_mm=1.7, paper=PadPaper(size_mm=(105, 82), printing=()))
 
 
 def press(stamp, x, y, angle=0, **how):
-    return Impression(stamp, Pose(x, y, angle), seed=round(abs(7 * x + y)), **how)
+    return Pressing(stamp, Pose(x, y, angle), seed=round(abs(7 * x + y)), **how)
 
 
 EACH_ONCE = (
@@ -29,7 +29,7 @@ EACH_ONCE = (
 
 
 def sheet(*impressions, at=(0, 0, 7), box=SOLID, **rest):
-    return Sheet(box, Pose(*at), tuple(impressions), **rest)
+    return PaperSheet(box, Pose(*at), tuple(impressions), **rest)
 
 
 def photo(*sheets, moment=0, **scene):

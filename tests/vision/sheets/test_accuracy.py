@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from companion.simulator.scenes.generate.sheet_photos import sheet_set
 from companion.simulator.scenes.renderer import Renderer
+from samples.sheet_photos import sheet_set
 from vision.sheets.learning import learn_kit
 from vision.sheets.reader import read_sheets
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.inking import Mark
 from companion.simulator.scenes.light import Light
@@ -54,7 +54,7 @@ def test_outlines_lie_on_the_stamp_in_the_pictures_own_pixels():
     pressed = press("triangle", 12, -9, 25)
     (found,) = read_one(pressed).impressions
     on_table = sheet().pose.apply(pressed.pose.apply(SOLID.outline("triangle")))
-    for corner in Camera().to_pixels(on_table):
+    for corner in CameraModel().to_pixels(on_table):
         assert min(math.dist(corner, point) for point in found.outline) < 4
 
 

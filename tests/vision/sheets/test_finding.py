@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from benchmarks.evenings.room import random_room
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
-from companion.simulator.scenes.kit import Paper
+from companion.simulator.scenes.kit import PadPaper
 from companion.simulator.scenes.light import Glare, Light
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.renderer import Renderer
@@ -48,7 +48,7 @@ def test_every_sheet_is_found_blank_ones_too(table):
 
 def test_corners_are_the_papers_own_and_clockwise():
     found = read_one(*PAIR)
-    for corner in Camera().to_pixels(sheet().corners):
+    for corner in CameraModel().to_pixels(sheet().corners):
         assert min(math.dist(corner, point) for point in found.corners) < 6
     assert cv2.contourArea(np.float32(found.corners), oriented=True) > 0
 
@@ -84,7 +84,7 @@ def test_a_kit_reads_any_copy_of_a_photo(copy):
 
 @pytest.mark.parametrize(
     "camera",
-    [Camera((2304, 1296), height_mm=660, field_of_view=66), Camera(tilt=(18, 8))],
+    [CameraModel((2304, 1296), height_mm=660, field_of_view=66), CameraModel(tilt=(18, 8))],
     ids=["high and wide", "tilted"],
 )
 def test_a_kit_serves_another_camera(camera):
@@ -92,7 +92,7 @@ def test_a_kit_serves_another_camera(camera):
 
 
 def test_paper_of_another_size_is_a_sheet_too():
-    larger = replace(SOLID, paper=Paper(size_mm=(150, 130), printing=()))
+    larger = replace(SOLID, paper=PadPaper(size_mm=(150, 130), printing=()))
     drawing = sheet(press("circle", -25, 0), press("square", 25, 0), box=larger)
     assert counts(read_sheets(photo(drawing), taught())) == [2]
 
@@ -110,7 +110,7 @@ def test_glare_on_a_sheet_is_a_problem():
 
 
 def test_a_camera_too_high_is_a_problem():
-    picture = photo(*ROW, camera=Camera(height_mm=2400))
+    picture = photo(*ROW, camera=CameraModel(height_mm=2400))
     assert read_sheets(picture, taught()).problem is Problem.TOO_FAR
 
 
@@ -131,14 +131,14 @@ def test_sheets_in_neat_rows_are_kept_apart(gap_mm):
 
 
 def test_a_sheet_cut_by_the_pictures_edge_is_reported_and_unsure():
-    at_the_edge = sheet(press("circle", -25, 0), at=(Camera().view_mm[0] / 2, 0, 5))
+    at_the_edge = sheet(press("circle", -25, 0), at=(CameraModel().view_mm[0] / 2, 0, 5))
     (found,) = read_sheets(photo(at_the_edge), taught()).sheets
     assert (found.count, found.whole, found.sure) == (1, False, False)
 
 
 @pytest.mark.parametrize("view_mm", [72, 120], ids=["no edge in view", "a close-up"])
 def test_stamps_are_read_however_near_the_camera_is(view_mm):
-    near = Camera((600, 600)).covering(view_mm)
+    near = CameraModel((600, 600)).covering(view_mm)
     assert counts(read_sheets(photo(sheet(*EACH_ONCE, at=(0, 0, 0)), camera=near), taught())) == [4]
 
 
@@ -189,7 +189,7 @@ def test_a_pattern_does_not_hide_a_sheet(surface, angle):
 
 def test_red_upon_blue_is_no_word_card():
     eye = sheet(press("square", 0, 0), press("circle", 1, 0, angle=45))
-    assert counts(read_sheets(photo(eye, camera=Camera(height_mm=560)), taught())) == [2]
+    assert counts(read_sheets(photo(eye, camera=CameraModel(height_mm=560)), taught())) == [2]
 
 
 def test_a_blob_that_opencv_finds_no_triangle_round_is_still_read(monkeypatch):

@@ -1,11 +1,18 @@
 """Successive frames of a fixed camera."""
 
+from dataclasses import replace
+from random import Random
+
+import numpy as np
 import pytest
 
+from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.inking import Mark
 from companion.simulator.scenes.light import Light, Shadow
 from tests.vision.sheets.tables import EACH_ONCE, counts, photo, press, sheet, taught
+from vision.sheets.fingerprint import Likeness, recognise
 from vision.sheets.live import LiveSheetReader
 from vision.sheets.results import Stamp
 from vision.table.problems import Problem
@@ -31,8 +38,20 @@ def test_faint_new_ink_over_old_is_noticed(reader):
     (before,) = reader.read(photo(RIGHT)).sheets
     more = sheet(*RIGHT.impressions, press("square", 9, 7, strength=0.45), at=(0, -60, -15))
     (after,) = reader.read(photo(more, moment=1)).sheets
-    assert after.count == 2
-    assert after.inked_area > 1.2 * before.inked_area
+    assert (before.count, after.count) == (1, 2)
+
+
+def test_a_pen_mark_is_seen_when_it_is_added_and_no_longer_when_it_has_gone(reader):
+    line = Mark("pen", tuple((x, 25 + 3 * np.sin(x / 3)) for x in range(-12, 12)))
+    frames = (photo(replace(RIGHT, marks=m), moment=n) for n, m in enumerate(((), (line,), ())))
+    assert [reader.read(frame).sheets[0].fouls for frame in frames] == [(), ("foreign-mark",), ()]
+
+
+def test_a_careful_copy_in_the_same_place_is_another_sheet(reader):
+    (before,) = reader.read(photo(RIGHT)).sheets
+    copy = replace(drawings.copied(Random(0), RIGHT, 0.3), pose=RIGHT.pose)
+    (after,) = reader.read(photo(copy, moment=1)).sheets
+    assert recognise(after.fingerprint, {0: before.fingerprint})[1] is not Likeness.SAME
 
 
 def test_a_sheet_taken_away_is_gone(reader):

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Pose
-from companion.simulator.scenes.kit import Paper, StampKit
+from companion.simulator.scenes.kit import PadPaper, StampKit
 from companion.simulator.scenes.light import Light, Shadow
-from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.table import Table
 from tests.vision.sheets.tables import (
     EACH_ONCE,
@@ -21,7 +20,6 @@ from tests.vision.sheets.tables import (
     sheet,
     taught,
 )
-from vision.sheets.ink.probability import count_distribution, least_count
 from vision.sheets.ink.verdict import to_sheet
 from vision.sheets.kit import Kit
 from vision.sheets.learning import LearnError, learn_kit
@@ -40,11 +38,10 @@ def read_with_the_taught_kit(drawn, **scene):
 
 @pytest.mark.parametrize("drag", [(2, 1), (0, -4), (-5, 5)])
 @pytest.mark.parametrize("box", [SOLID, OUTLINED], ids=["solid", "outlined"])
-def test_stamps_that_slipped_count_once(box, drag):
+def test_stamps_that_slipped_count_once_and_are_not_asked_about(box, drag):
     slipped = press("circle", -18, -12, drag=drag), press("rectangle", 18, 12, 20, drag=drag)
     found = read_one(*slipped, box=box)
-    assert found.count == 2
-    assert set(found.fouls) <= {SheetFoul.SMEAR}
+    assert (found.count, found.fouls) == (2, ())
 
 
 def test_a_short_slip_is_not_asked_about():
@@ -52,13 +49,16 @@ def test_a_short_slip_is_not_asked_about():
     assert (found.count, found.fouls) == (1, ())
 
 
-_READ_AS_TWO = pytest.mark.xfail(reason="it counts once, but is not yet asked about")
-
-
-@pytest.mark.parametrize("drag", [pytest.param((26, 0), marks=_READ_AS_TWO), (18, 14)])
+@pytest.mark.parametrize("drag", [(26, 0), (18, 14)])
 def test_a_long_drag_of_the_bar_is_asked_about(drag):
     found = read_one(press("rectangle", -14, -6, drag=drag))
     assert (found.count, found.fouls) == (1, (SheetFoul.SMEAR,))
+
+
+def test_a_cat_is_no_pen_mark():
+    ears = (press("triangle", 9 * side, -20, 30 * side) for side in (-1, 1))
+    found = read_one(press("circle", 0, -8), *ears)
+    assert (found.count, found.fouls) == (3, ())
 
 
 def test_two_bars_side_by_side_are_no_yellow_square():
@@ -104,18 +104,18 @@ def test_a_shadow_across_the_ink_is_nothing(shadow):
 
 @pytest.mark.parametrize("ruling", ["lines", "squares"])
 def test_ruled_paper_is_no_foreign_mark_even_if_never_taught(ruling):
-    box = StampKit(paper=Paper(printing=(ruling,), print_colour=(210, 170, 140)))
+    box = StampKit(paper=PadPaper(printing=(ruling,), print_colour=(210, 170, 140)))
     found = read_with_the_taught_kit(sheet(*HOUSE, box=box))
     assert (found.count, found.fouls) == (3, ())
 
 
 def test_folds_and_a_phones_sharpening_are_no_foreign_mark():
-    found = read_one(*HOUSE, creases=(Pose(), Pose(angle=90)), camera=Camera(sharpening=2))
+    found = read_one(*HOUSE, creases=(Pose(), Pose(angle=90)), camera=CameraModel(sharpening=2))
     assert (found.count, found.fouls) == (3, ())
 
 
 @pytest.mark.parametrize(
-    "camera", [Camera(saturation=0), Camera(infrared=0.95)], ids=["grey", "NoIR"]
+    "camera", [CameraModel(saturation=0), CameraModel(infrared=0.95)], ids=["grey", "NoIR"]
 )
 def test_a_picture_without_colour_is_a_named_problem(camera):
     assert read_sheets(photo(sheet(*HOUSE), camera=camera), taught()).problem is Problem.NO_COLOUR
@@ -125,15 +125,6 @@ def test_red_cloth_under_a_curled_corner_is_no_impression():
     cloth = Table(dark=(40, 35, 170), pale=(50, 45, 200))
     found = read_with_the_taught_kit(sheet(*HOUSE, curl_mm=5), table=cloth)
     assert (found.count, found.fouls) == (3, ())
-
-
-@pytest.mark.parametrize("kind", ["pen", "stamp", "heart"])
-def test_a_thing_lying_on_the_sheet_brings_no_call(kind):
-    thing = Prop(kind, Pose(24, -6, 95), colour=SOLID.inks[0], emblem=SOLID.outline("circle"))
-    drawn = sheet(press("square", -20, 8), press("triangle", -20, -12))
-    (found,) = read_sheets(photo(drawn, props=[thing]), taught()).sheets
-    assert found.least_count <= 2
-    assert SheetFoul.WRONG_INK not in found.fouls
 
 
 def test_a_sheet_that_is_largely_hidden_is_unsure():
@@ -149,26 +140,7 @@ def test_a_sheet_that_is_largely_hidden_is_unsure():
 
 def test_paper_as_large_as_two_sheets_is_never_called():
     width, height = SOLID.paper.size_mm
-    two_in_one = replace(SOLID, paper=Paper(size_mm=(2 * width, height), printing=()))
+    two_in_one = replace(SOLID, paper=PadPaper(size_mm=(2 * width, height), printing=()))
     drawings = [replace(each, pose=each.pose.shifted(x, 0)) for each in HOUSE for x in (-45, 45)]
     found = read_with_the_taught_kit(sheet(*drawings, box=two_in_one))
     assert (found.count, found.least_count, found.sure) == (6, 0, False)
-
-
-def test_the_count_of_independent_impressions_is_a_poisson_binomial():
-    assert count_distribution([0.5, 0.9]) == pytest.approx([0.05, 0.5, 0.45])
-
-
-@pytest.mark.parametrize(
-    ("probabilities", "least"),
-    [
-        ([], 0),
-        ([0.999] * 6, 6),
-        ([0.999, 0.999, 0.7], 2),
-        ([0.45] * 9, 0),
-        ([0.8] * 9, 0),
-        ([0.999, 0.95, 0.95, 0.6, 0.6, 0.4], 1),
-    ],
-)
-def test_only_what_is_very_likely_could_be_called(probabilities, least):
-    assert least_count(probabilities) == least

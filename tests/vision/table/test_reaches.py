@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
@@ -10,7 +10,7 @@ from companion.simulator.scenes.table import Table
 from vision.table.reaches import Reach, bearing_of_move, degrees_apart, find_reaches
 from vision.table.stillness import Glimpse
 
-EMPTY = Scene(Table(), camera=Camera(size=(320, 240), height_mm=500))
+EMPTY = Scene(Table(), camera=CameraModel(size=(320, 240), height_mm=500))
 
 
 @pytest.mark.parametrize("seat", range(0, 360, 45))

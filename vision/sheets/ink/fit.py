@@ -4,7 +4,6 @@ Each impression lets a share of the light through, and where they overlap the sh
 Costs and prices are sums of squared absorbance over the patch's pixels.
 """
 
-import math
 from collections.abc import Sequence
 from functools import reduce
 
@@ -12,12 +11,11 @@ import cv2
 import numpy as np
 
 from vision.caching import once_while_alive
-from vision.sheets.ink.geometry import look_up
 from vision.sheets.ink.impression import PARAMETERS, FittedImpression
 from vision.sheets.ink.patch import Patch, without_shading
 from vision.types import Array
 
-_PRICE_PER_PX = 0.0075  # an impression a tenth as dark as firm ink is just worth this
+_PRICE_PER_PX = 0.005  # an impression a twelfth as dark as firm ink is just worth this
 _LEAST_PRICED_PX = 100
 _GRAIN_PX = 9  # pixels' worth of the ink's own mottling that a needless impression can soak up
 _FIRM_INK = 0.6  # absorbance. On a sheet whose boldest ink is paler, prices are lower
@@ -137,23 +135,4 @@ def edge_support(fit: Fit, impression: FittedImpression) -> float:
     expected, extra = (cv2.GaussianBlur(p, (7, 7), 1.5).take(on_edge) for p in (energy, excess))
     met = 1 + extra / (expected + 1e-6)  # the step that is seen, over the step that is expected
     weight = np.sqrt(np.sqrt(energy.take(on_edge)))
-    support = float(weight @ np.clip((met - 0.3) / 0.45, 0, 1) / (weight.sum() + 1e-6))
-    return support * (1 - _share_astray(impression))
-
-
-def edge_log_odds(edge: float) -> float:
-    """Spreads out the values of `edge_support` near 1, where real and false impressions part."""
-    return math.log((edge + 0.1) / (1.02 - edge))
-
-
-def _share_astray(impression: FittedImpression) -> float:
-    """Of the outline that is on the paper, the share that is nowhere near the blob."""
-    if impression.area > 0.97 * impression.shape.inked_area:
-        return 0.0
-    patch, corners = impression.patch, impression.outline
-    steps = np.linspace(0, 1, max(1, 32 // len(corners)), endpoint=False)[:, None, None]
-    points = (corners + steps * (np.roll(corners, 1, axis=0) - corners)).reshape(-1, 2)
-    on_paper = look_up(patch.scan.on_paper, patch.to_scan(points)) > 0
-    near = look_up(patch.image(np.ones(len(patch.used))), points) > 0
-    near |= look_up(patch.scan.inked, patch.to_scan(points)) > 0
-    return float((on_paper & ~near).sum() / max(1, on_paper.sum()))
+    return float(weight @ np.clip((met - 0.3) / 0.45, 0, 1) / (weight.sum() + 1e-6))

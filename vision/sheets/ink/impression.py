@@ -1,12 +1,10 @@
-"""The model of one pressing of a stamp: its pose, size, colour, uneven pressure, and any slide."""
+"""The model of one pressing of a stamp: its pose, size, colour, and uneven pressure."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-import cv2
 import numpy as np
 
 from vision.sheets.ink.patch import Patch
@@ -27,23 +25,12 @@ _SIZE_GIVE = 0.35  # the cost of using up all the slack in one size
 _LONGEST_STEP_PX = 2.5  # the slopes say nothing about an edge that is farther off
 
 
-@dataclass(frozen=True, eq=False)
-class Slide:
-    """How a stamp moved after it was pressed."""
-
-    shift: Array  # x and y, in pixels of the patch
-    trail: Array  # N: the ink that it left at each pixel, as a share of the impression's
-
-
 class FittedImpression:
     """One impression drawn on a patch, in the patch's pixels. It is never changed once made."""
 
-    def __init__(
-        self, patch: Patch, nominal: Shape, slack: float, values: Array, slide: Slide | None = None
-    ) -> None:
+    def __init__(self, patch: Patch, nominal: Shape, slack: float, values: Array) -> None:
         """`nominal` is the stamp, and `slack` the log ratio by which its sizes may be out."""
-        self.patch, self.nominal, self.slack = patch, nominal, slack
-        self.values, self.slide = values, slide
+        self.patch, self.nominal, self.slack, self.values = patch, nominal, slack, values
         self.stamp, self.centre, self.colour = nominal.stamp, values[POSITION], values[COLOUR]
         wider, taller, bolder = map(math.exp, values[SIZES].tolist())
         sizes = nominal.width * wider, nominal.height * taller, nominal.stroke * bolder
@@ -56,8 +43,6 @@ class FittedImpression:
         self.cover: Array = (self._outer - self._inner) * 0.5  # N: the face's share of each pixel
         self._pressure = (values[FADE] / nominal.reach) @ self.local + 1
         self.amount: Array = self.cover * self._pressure  # N: of ink, 1 for the face's middle
-        if slide:
-            self.amount += (1 - self.cover) * slide.trail
         self.light: Array = np.maximum(1 - self.colour[:, None] * self.amount, 0.02)  # 3 x N
         self.stiffness = _stiffness(slack)
         self.strain = float(self.stiffness @ values**2)
@@ -69,37 +54,21 @@ class FittedImpression:
         """`pose` is x, y and the angle in radians."""
         return cls(patch, shape, slack, np.array([*pose, 0, 0, 0, 0, 0, *colour], np.float32))
 
-    def with_slide(self, slide: Slide | None) -> "FittedImpression":
-        return FittedImpression(self.patch, self.nominal, self.slack, self.values, slide)
-
     @property
     def area(self) -> float:
         """The pixels of the patch that the face covers."""
         return float(self.cover.sum()) + 1e-6
 
     @property
-    def slide_px(self) -> float:
-        """How far it slid, in pixels of the scan."""
-        return self.patch.step * float(np.hypot(*self.slide.shift)) if self.slide else 0.0
-
-    @property
     def outline(self) -> Points:
         corners: Points = self.shape.corners @ self.turn.T + self.centre
         return corners
 
-    def swept_outline(self, shift: Array) -> Points:
-        """Round all that the face passes over in a slide."""
-        outline = self.outline
-        return cv2.convexHull(np.vstack([outline, outline + shift])).reshape(-1, 2)
-
     def write_slopes(self, pixels: Array, light: Array, slopes: Array) -> None:
         """Fills `slopes` (11 x 3 x n, zeroed) with how the modelled `light` (3 x n) at some of the
-        pixels changes with each parameter. A trail stays where it is."""
+        pixels changes with each parameter."""
         local, cover = self.local.take(pixels, axis=1), self.cover.take(pixels)
-        step = self._pressure.take(pixels)
-        if self.slide:
-            step -= self.slide.trail.take(pixels)
-        step *= 0.5 / _EDGE_SOFTNESS_PX
+        step = self._pressure.take(pixels) * (0.5 / _EDGE_SOFTNESS_PX)
         more_ink = np.zeros((COLOUR.start, len(pixels)), np.float32)
         steepness = (1 - self._outer.take(pixels) ** 2) * step
         if isinstance(self._inner, np.ndarray):
@@ -129,7 +98,7 @@ class FittedImpression:
             wider, taller = values[SIZES][:2].tolist()
             oblong = max(-_MOST_OBLONG, min(_MOST_OBLONG, (wider - taller) / 2))
             values[SIZES][:2] = (wider + taller) / 2 + oblong, (wider + taller) / 2 - oblong
-        return FittedImpression(self.patch, self.nominal, self.slack, values, self.slide)
+        return FittedImpression(self.patch, self.nominal, self.slack, values)
 
 
 def within_edges(shape: Shape, distance: Array, softness: float) -> tuple[Array, Array | float]:

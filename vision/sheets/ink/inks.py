@@ -75,7 +75,3 @@ class Palette:
             return nearest
         alike = degrees_between(self.colours[rather], self.colours[nearest]) < ALIKE_DEGREES
         return rather if alike else nearest
-
-    def strength(self, absorbance: Array) -> float:
-        """How much of its ink a colour holds: 1 for a firm impression."""
-        return float(absorbance.sum() / self.colours[self.name(absorbance)].sum())

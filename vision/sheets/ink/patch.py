@@ -26,9 +26,6 @@ class Patch:
     used: Array  # N indices into the flattened height x width
     points: Array  # 2 x N: x and y
     light: Array  # 3 x N: the share of light that the ink lets through
-    pressed: Array  # N probabilities, from the scan's `Segmentation`
-    trail: Array  # the same
-    thing: Array  # the same
     shading: Array | None  # 3 x N, where a shadow's edge crosses the ink: see `without_shading`
 
     @classmethod
@@ -61,12 +58,8 @@ class Patch:
             for image in (cut(scan.absorbed) * trusted, trusted)
         )
         light = np.ascontiguousarray(np.clip(1 - smooth / weight, 0.01, 1.3).T)
-        classes = scan.classes.pressed, scan.classes.trail, scan.classes.thing
-        pressed, trail, thing = (cut(plane).take(used) for plane in classes)
         shading = _shading(cut(scan.white, cv2.BORDER_REPLICATE), used, light)
-        return cls(
-            scan, origin, step, on_paper, used, points, light, pressed, trail, thing, shading
-        )
+        return cls(scan, origin, step, on_paper, used, points, light, shading)
 
     def image(self, values: Array) -> Array:
         """N values laid out on the patch's grid again, as float32, with 0 at the unused pixels."""

@@ -10,18 +10,17 @@ import numpy as np
 from vision.sheets.ink.blobs import BlobReading, Candidate, KnownStamps, read_with
 from vision.sheets.ink.inks import USUAL_INKS, Palette
 from vision.sheets.ink.measuring import Measurement, completed, read_freely, typical_shapes
-from vision.sheets.ink.printing import printed_area
-from vision.sheets.ink.probability import COUNTED
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.search import Effort
 from vision.sheets.kit import COLOURED_PRINT, Kit
+from vision.sheets.pad import printed_area
 from vision.sheets.results import Stamp
 from vision.types import Mask
 
 TAUGHT_SLACK = 0.08  # ink spreads, and the paper's outline is a pixel or two out
 _UNTAUGHT_SLACKS = (0.2, 0.1)  # each reading with the stamps measures them better for the next
 CRISP_EDGE = 0.9  # see `edge_support`
-_WELL_EXPLAINED, _ALL_EXPLAINED = 0.9, 0.975  # shares of the ink
+_MOSTLY_EXPLAINED, _WELL_EXPLAINED, _ALL_EXPLAINED = 0.75, 0.9, 0.96  # shares of the ink
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,6 @@ class InkReading:
         return [candidate for blob in self.blobs for candidate in blob.candidates]
 
     @property
-    def impressions(self) -> list[Candidate]:
-        """The candidates that are counted."""
-        return [each for each in self.candidates if each.probability > COUNTED]
-
-    @property
     def measurements(self) -> list[Measurement]:
         return [Measurement.of(each, self.scan.size) for each in self.candidates]
 
@@ -52,44 +46,48 @@ class InkReading:
         return float(np.average(shares, weights=areas)) if areas else 1.0
 
 
-def read_taught(scan: Scan, kit: Kit) -> InkReading:
+def read_ink(
+    scans: Sequence[Scan], kit: Kit | None, seen_before: Sequence[Measurement] = ()
+) -> list[InkReading]:
+    """Every sheet is fitted with four known stamps: the kit's, or else those that the ink shows."""
+    if kit:
+        return [_read_with_kit(scan, kit) for scan in scans]
+    palette = Palette(USUAL_INKS)
+    readings = [_read(scan, scan.blobs(), palette) for scan in scans]
+    for slack in _UNTAUGHT_SLACKS:
+        if seen := [*seen_before, *(each for ink in readings for each in ink.measurements)]:
+            known = KnownStamps(completed(typical_shapes(seen)), palette, slack)
+            readings = [_read_again(reading, known) for reading in readings]
+    return readings
+
+
+def _read_with_kit(scan: Scan, kit: Kit) -> InkReading:
     """The paper's size gives the stamps theirs. If they then fit badly, the ink is asked instead:
     this may be other paper than the pad's, or a wrong outline."""
-    known = KnownStamps(kit.shapes, Palette(kit.inks), TAUGHT_SLACK, measured=tuple(Stamp))
-    masks = _stamped_blobs(scan, kit)
+    known, masks = (
+        KnownStamps(kit.shapes, Palette(kit.inks), TAUGHT_SLACK),
+        _stamped_blobs(scan, kit),
+    )
     as_taught = _read(scan, masks, known)
-    crisp = sum(each.edge > CRISP_EDGE for each in as_taught.candidates)
-    are_crisp = crisp >= 0.6 * len(as_taught.candidates)
-    fits = as_taught.explained > (_WELL_EXPLAINED if are_crisp else _ALL_EXPLAINED)
+    # One crisp impression proves the scale, unless it is a bar: two of those make a longer one.
+    is_proven = any(
+        each.edge > CRISP_EDGE and each.shape.stamp is not Stamp.RECTANGLE
+        for each in as_taught.candidates
+    )
+    fits = as_taught.explained > (_MOSTLY_EXPLAINED if is_proven else _ALL_EXPLAINED)
     if scan.fits_pad and (fits or not as_taught.finished):
         return as_taught
     scales = [
         each.shape.size / kit.shapes[each.shape.stamp].size
-        for each in _measure(scan, masks, known.palette).measurements
+        for each in _read(scan, masks, known.palette).measurements
         if each.trust > 0.2
     ]
     scale = float(np.median(scales)) if scales else 1.0
     if abs(scale - 1) < TAUGHT_SLACK / 2:
         return as_taught
-    rescaled = _read(scan, masks, replace(known.scaled(scale), measured=()))
+    rescaled = _read(scan, masks, known.scaled(scale))
     is_better = _merit(rescaled) > _merit(as_taught) + 0.01
     return replace(rescaled, scale=scale) if is_better else as_taught
-
-
-def read_untaught(
-    scans: Sequence[Scan], seen_before: Sequence[Measurement] = ()
-) -> list[InkReading]:
-    """Measures the stamps on all the sheets together, then reads the tangles again with them."""
-    palette = Palette(USUAL_INKS)
-    readings = [_measure(scan, scan.blobs(), palette) for scan in scans]
-    for slack in _UNTAUGHT_SLACKS:
-        seen = [*seen_before, *(each for reading in readings for each in reading.measurements)]
-        if not seen:
-            break
-        measured = {each.shape.stamp for each in seen if each.is_model}
-        known = KnownStamps(completed(typical_shapes(seen)), palette, slack, measured)
-        readings = [_read_again(reading, known) for reading in readings]
-    return readings
 
 
 def _stamped_blobs(scan: Scan, kit: Kit) -> list[Mask]:
@@ -98,15 +96,16 @@ def _stamped_blobs(scan: Scan, kit: Kit) -> list[Mask]:
     return [m for m in scan.blobs() if cv2.countNonZero(m & unprinted) > 0.1 * cv2.countNonZero(m)]
 
 
-def _read(scan: Scan, masks: Sequence[Mask], known: KnownStamps) -> InkReading:
+def _read(scan: Scan, masks: Sequence[Mask], stamps: KnownStamps | Palette) -> InkReading:
+    """With only a palette, shapes of any size are fitted."""
     effort = Effort()
-    blobs = [read_with(scan, mask, known, effort) for mask in masks if not effort.is_spent]
-    return InkReading(scan, tuple(blobs), finished=not effort.is_spent)
-
-
-def _measure(scan: Scan, masks: Sequence[Mask], palette: Palette) -> InkReading:
-    effort = Effort()
-    blobs = [read_freely(scan, mask, palette, effort) for mask in masks if not effort.is_spent]
+    blobs = [
+        read_freely(scan, mask, stamps, effort)
+        if isinstance(stamps, Palette)
+        else read_with(scan, mask, stamps, effort)
+        for mask in masks
+        if not effort.is_spent
+    ]
     return InkReading(scan, tuple(blobs), finished=not effort.is_spent)
 
 

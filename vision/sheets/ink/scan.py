@@ -1,7 +1,7 @@
 """One sheet as a scanner would see it: flat, upright, and with the room's light divided out."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -11,10 +11,9 @@ import numpy as np
 from vision.images import enlarged, halved, inpaint_push_pull
 from vision.masks import grown, opened
 from vision.sheets.ink.geometry import transform
-from vision.sheets.ink.lookalikes import lookalikes
 from vision.sheets.ink.segmentation import Segmentation
 from vision.sheets.paper.found import Paper
-from vision.types import Colours, Homography, Mask, Picture, Plane
+from vision.types import Colours, Homography, Mask, Picture
 
 _SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
 _WHOLE_VIEW_PX = 760  # the size of the scan of a sheet as wide as the picture, were there no limit
@@ -34,7 +33,6 @@ class Scan:
     absorbed: Colours  # the share of the light that is missing: 0 for bare paper, 1 for black
     white: Colours  # at half size, 0 to 255: the bare paper, carried on under the ink
     classes: Segmentation  # at half size
-    doubted: Plane  # at half size: the probability of a thing that was read as ink: `lookalikes`
     on_paper: Mask  # uint8: where this sheet's own paper is in view
     inked: Mask  # uint8: where it may bear a stamp's ink
     fits_pad: bool  # see `Paper`
@@ -47,32 +45,25 @@ class Scan:
         flat, to_picture = _rectify(picture, paper, largest_px)
         in_view = _in_view(picture, paper, flat, to_picture)
         classes = Segmentation.of(flat, in_view)
-        small = halved(flat)
-        alike = lookalikes(classes, small, in_view[::2, ::2].copy())
-        doubted = classes.thing * alike
-        classes = replace(classes, pressed=classes.pressed + doubted, thing=classes.thing - doubted)
-        is_thing = classes.thing > np.maximum(classes.pressed, _IS_A_THING)
+        # What may be ink is left in, for the judge to look at.
+        is_no_ink = cv2.blur(classes.thing - 3 * classes.pressed, (5, 5)) > 0
+        is_thing = (classes.thing > _IS_A_THING) & is_no_ink
         things = grown(opened(is_thing, 1, square=True), 1).view(np.uint8)
         on_paper = in_view & (1 - enlarged(things, flat))
 
         ink = classes.pressed + classes.trail
         marked = grown(np.maximum(ink, classes.pen) > _MAY_BE_BARE, 1, square=True)
         bare = on_paper[::2, ::2] & on_paper[1::2, 1::2] & ~marked
-        white = inpaint_push_pull(small.astype(np.float32), bare, blur_px=0.8)
+        white = inpaint_push_pull(halved(flat).astype(np.float32), bare, blur_px=0.8)
         white = np.maximum(white, _DARKEST_WHITE)
         absorbed = 1 - cv2.divide(flat, enlarged(white, flat), dtype=cv2.CV_32F)
         inked = (enlarged(ink, flat) > _MAY_BE_INK) & on_paper
-        return cls(to_picture, absorbed, white, classes, doubted, on_paper, inked, paper.fits_pad)
+        return cls(to_picture, absorbed, white, classes, on_paper, inked, paper.fits_pad)
 
     @property
     def size(self) -> float:
         """The root of the area, in pixels: the unit of a kit's lengths."""
         return math.sqrt(self.inked.size)
-
-    @cached_property
-    def covered(self) -> float:
-        """The share of the sheet that is out of view or under something."""
-        return 1 - float(self.on_paper[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX].mean())
 
     @cached_property
     def boldest(self) -> float:

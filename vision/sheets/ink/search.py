@@ -12,16 +12,16 @@ import numpy as np
 from vision.sheets.ink.fit import Fit, doing_without, edge_support, price, worth
 from vision.sheets.ink.geometry import overlap
 from vision.sheets.ink.impression import ANGLE, FittedImpression
-from vision.sheets.ink.inks import INK_OF
+from vision.sheets.ink.inks import INK_OF, degrees_between
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps, propose
 from vision.sheets.ink.shapes import Shape, rotation
-from vision.sheets.ink.slides import Contest, kin_of, with_slides
 from vision.sheets.results import Ink, Stamp
 
 MOST_IMPRESSIONS = 40
 _FIRM_EDGE = 0.85  # see `edge_support`
 _SAME_SPOT = 0.88  # share of a stamp's area, less the slack in its size
+_SAME_INK_DEGREES = 30
 _MOST_REPAIRS = 4
 _MOST_MODELLED_PX = 200_000  # each impression keeps 50 bytes for every pixel of its patch
 
@@ -41,14 +41,11 @@ class Effort:
         return self.trials >= 0
 
 
-def explain(patch: Patch, stamps: Stamps, effort: Effort) -> tuple[Fit, list[Contest]]:
-    """The best fit, and the contests that slides had with its impressions."""
+def explain(patch: Patch, stamps: Stamps, effort: Effort) -> Fit:
     fit = _grow(Fit(patch), stamps, effort)
     if not effort.is_spent and (repaired := _repair(fit, stamps, effort)) is not fit:
         fit = _grow(repaired, stamps, effort)
-    fit = _prune(_prefer_own_inks(fit, stamps, effort))
-    slid, contests = with_slides(fit)
-    return (fit if slid is fit else _prune(slid)), contests
+    return _prune(_prefer_own_inks(fit, stamps, effort))
 
 
 def _grow(fit: Fit, stamps: Stamps, effort: Effort, most: int = MOST_IMPRESSIONS) -> Fit:
@@ -154,7 +151,9 @@ def _prune(fit: Fit) -> Fit:
 
 def _has_twin(fit: Fit, impression: FittedImpression) -> bool:
     """Two on the very same spot are more likely halves of one impression than two."""
-    return not impression.slide and any(
+    return any(
         overlap(impression.outline, other.outline) > _SAME_SPOT - impression.slack
-        for other in kin_of(fit, impression)
+        and degrees_between(impression.colour, other.colour) < _SAME_INK_DEGREES
+        for other in fit.impressions
+        if other is not impression
     )

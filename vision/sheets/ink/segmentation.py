@@ -12,7 +12,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from vision.sheets.colour import log_colour
+from vision.table.colour import log_picture
 from vision.types import Array, Mask, Picture, Plane
 
 NETWORK_FILE = Path(__file__).with_name("segmentation.onnx")
@@ -50,7 +50,7 @@ def paper_colour(flat: Picture, on_paper: Mask | None = None) -> Array:
     colours = some[on_paper[::4, ::4] > 0] if on_paper is not None and is_paper else some
     colours = colours.reshape(-1, 3)
     rank = len(colours) * _PAPER_PERCENTILE // 100
-    return log_colour(np.partition(colours, rank, axis=0)[rank][None, None]).ravel()
+    return log_picture(np.partition(colours, rank, axis=0)[rank][None, None]).ravel()
 
 
 def network_input(picture: Picture, paper: Array) -> Array:
@@ -58,6 +58,6 @@ def network_input(picture: Picture, paper: Array) -> Array:
     `paper_colour`), and fine detail. Each is scaled to about unit range."""
     mixing = np.array([[0.3, 0.7, 0.5], [0, -3, 3], [-2.4, 1.2, 1.2]], np.float32)
     against_paper = np.column_stack([mixing, -mixing @ paper])
-    brightness, redness, yellowness = cv2.split(cv2.transform(log_colour(picture), against_paper))
+    brightness, redness, yellowness = cv2.split(cv2.transform(log_picture(picture), against_paper))
     detail = 4 * (brightness - cv2.blur(brightness, (5, 5)))
     return np.stack([brightness, redness, yellowness, detail])

@@ -87,31 +87,6 @@ class Shape:
         beyond = normals @ points - offsets
         return np.asarray(normals.T @ (beyond == np.maximum.reduce(beyond)).astype(np.float32))
 
-    def travel_to(self, points: Array, headings: Array) -> Array:
-        """How far the face must slide, along each of M x 2 unit headings, to reach each of 2 x N
-        points: M x N lengths, 0 where it lies already, and infinite where it never gets."""
-        inside = self.distance(points) < 0
-        reaches, leaves = self._crossings(points, headings, inset=0)
-        travel = np.where(inside, 0, np.where((reaches > 0) & (reaches < leaves), reaches, np.inf))
-        if self.stroke:  # the hollow middle is inked by the line behind it
-            hollow = self.distance(points) < -self.stroke
-            travel[:, hollow] = self._crossings(points[:, hollow], headings, self.stroke)[1]
-        return np.asarray(np.maximum(travel, 0), np.float32)
-
-    def _crossings(self, points: Array, headings: Array, inset: float) -> tuple[Array, Array]:
-        """After what travel a point enters and leaves the sliding outline: Cyrus-Beck clipping."""
-        if self.stamp is Stamp.CIRCLE:
-            along = headings @ points
-            radius = math.sqrt(self.width * self.height) / 2 - inset
-            half_chord = np.sqrt(np.maximum(radius**2 - (points**2).sum(axis=0) + along**2, 0))
-            return along - half_chord, along + half_chord
-        normals, offsets = self._sides
-        speeds = (normals @ headings.T + np.float32(1e-6))[..., None]
-        travel = (normals @ points - offsets + inset)[:, None] / speeds
-        never = np.float32(1e9)
-        enters, leaves = travel - never * (speeds < 0), travel + never * (speeds > 0)
-        return np.maximum.reduce(enters), np.minimum.reduce(leaves)
-
     @cached_property
     def _sides(self) -> tuple[Array, Array]:
         """Each side's outward normal (sides x 2) and its distance from the centroid (sides x 1)."""

@@ -1,83 +1,84 @@
-"""Turns the reading of one sheet's ink into what Umpi says about the sheet."""
+"""Turns the judgement of one sheet's ink into what Umpi says about the sheet."""
 
+import cv2
+import numpy as np
+
+from vision.masks import blobs, opened
 from vision.sheets.fingerprint import Fingerprint
 from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.geometry import transform
-from vision.sheets.ink.probability import (
-    CALLED,
-    FLAGGED,
-    LEAST_SCALE,
-    LEAST_SCALE_IF_ODD,
-    LONGEST_SLIP,
-    MOST_COVERED,
-    SURE,
-    Question,
-    count_distribution,
-    count_with,
-    probability,
-)
-from vision.sheets.ink.reading import InkReading
-from vision.sheets.ink.scan import Scan
+from vision.sheets.ink.judge import Judgement
+from vision.sheets.ink.probability import FLAGGED, LIKELY, SURE, VERY_LIKELY, count_reached
 from vision.sheets.ink.search import MOST_IMPRESSIONS
-from vision.sheets.ink.sheet_evidence import missed_evidence, pen_evidence, smear_evidence
 from vision.sheets.kit import Kit
 from vision.sheets.paper.found import Paper
 from vision.sheets.results import Impression, Sheet, SheetFoul
 from vision.types import Outline, Points
 
+# See `InkReading.scale`. Paper with less is not called: two sheets side by side give 0.71.
+_LEAST_SCALE = 0.8
+# Shares of the sheet's size, or of its area. A kit gives its own smallest stamp.
+_SMALL_STAMP_AREA, _THINNEST_STAMP, _EDGE = 0.015, 0.035, 0.05
 
-def to_sheet(paper: Paper, ink: InkReading, kit: Kit | None) -> Sheet:
-    counted = ink.impressions[:MOST_IMPRESSIONS]
-    missed = probability(Question.MISSED, missed_evidence(ink, kit))
-    counts = count_distribution([*(each.probability for each in ink.candidates), missed])
+
+def to_sheet(paper: Paper, judged: Judgement, kit: Kit | None) -> Sheet:
+    ink, counts, counted = judged.reading, judged.counts, judged.impressions[:MOST_IMPRESSIONS]
     too_many = len(counted) == MOST_IMPRESSIONS or not ink.finished
-    is_one_sheet = _is_one_sheet(paper, ink)
-    covered = paper.whole and ink.scan.covered > MOST_COVERED
-    all_seen = paper.whole and not covered and is_one_sheet and not too_many
-    exact = float(counts[len(counted)]) if all_seen else 0.0
-    least = min(count_with(CALLED, counts), len(counted)) if is_one_sheet else 0
-    fouls = {
-        SheetFoul.WRONG_INK: max((each.wrong_ink_probability for each in counted), default=0.0),
-        SheetFoul.SMEAR: _smear_probability(ink),
-        SheetFoul.FOREIGN_MARK: probability(Question.PEN, pen_evidence(ink, kit)),
+    # Two sheets that overlap may be found as one, which is ragged or too large for its stamps.
+    is_one_sheet = ink.scale > _LEAST_SCALE and (paper.fits_pad or not paper.doubtful)
+    covered = paper.whole and _could_hide_an_impression(judged, kit)
+    all_read = paper.whole and not covered and is_one_sheet and not too_many
+    exact = float(counts[len(counted)]) if all_read else 0.0
+    least = min(count_reached(counts, VERY_LIKELY), len(counted)) if is_one_sheet else 0
+    chances = {
+        SheetFoul.WRONG_INK: max(map(judged.wrong_ink, counted), default=0.0),
+        SheetFoul.SMEAR: judged.sheet.drag,
+        SheetFoul.FOREIGN_MARK: judged.sheet.pen,
     }
+    fouls = tuple(foul for foul, chance in chances.items() if chance >= FLAGGED[foul])
     return Sheet(
         corners=_outline(paper.corners),
-        impressions=tuple(_impression(ink.scan, each) for each in counted),
+        impressions=tuple(_impression(judged, each) for each in counted),
         least_count=least,
+        likely_count=count_reached(counts, LIKELY),
         sure=least == len(counted) and exact >= SURE,
-        likely_count=count_with(0.5, counts),
-        fouls=tuple(foul for foul, p in fouls.items() if p >= FLAGGED[foul]),
+        fouls=fouls,
         too_many=too_many,
         whole=paper.whole,
         covered=covered,
-        fingerprint=Fingerprint.of(ink.scan.absorbed, ink.scan.inked, ink.scan.on_paper)
-        if counted
-        else None,
         count_probability=exact,
-        foul_probabilities=tuple(fouls.items()),
+        foul_probabilities=tuple(chances.items()),
+        fingerprint=_fingerprint(judged, counted) if counted or fouls else None,
     )
 
 
-def _smear_probability(ink: InkReading) -> float:
-    """A slide that the fit has measured, and that is short, is a slip and no foul."""
-    evidence = smear_evidence(ink)
-    is_slip = evidence.advantage > 0 and evidence.length < LONGEST_SLIP
-    return 0.0 if is_slip else probability(Question.SMEAR, evidence)
+def _could_hide_an_impression(judged: Judgement, kit: Kit | None) -> bool:
+    """The sheet's edge is left out, since a poor outline takes in some table there."""
+    if any(answers.thing > LIKELY for answers in judged.candidates.values()):
+        return True
+    scan = judged.reading.scan
+    edge = round(_EDGE * scan.size)
+    hidden = opened(
+        1 - scan.on_paper[edge:-edge, edge:-edge], round(_THINNEST_STAMP * scan.size / 2)
+    )
+    least = min(shape.area for shape in kit.shapes.values()) if kit else _SMALL_STAMP_AREA
+    return bool(blobs(hidden, least * scan.size**2))
 
 
-def _is_one_sheet(paper: Paper, ink: InkReading) -> bool:
-    """Two that overlap may be found as one, which is ragged or too large for its stamps."""
-    if paper.doubtful and not paper.fits_pad:
-        return False
-    is_odd = paper.doubtful or not paper.fits_pad
-    return ink.scale > (LEAST_SCALE_IF_ODD if is_odd else LEAST_SCALE)
+def _fingerprint(judged: Judgement, counted: list[Candidate]) -> Fingerprint:
+    """Of the blobs that hold an impression or, on a sheet with none, of the pen's lines."""
+    scan = judged.reading.scan
+    masks = [blob.mask for blob in judged.reading.blobs if set(blob.candidates) & set(counted)]
+    pen = cv2.resize(scan.classes.pen, scan.inked.shape[::-1]) > LIKELY
+    drawing = np.bitwise_or.reduce(masks) if masks else pen.view(np.uint8)
+    return Fingerprint.of(scan.absorbed, drawing, scan.on_paper)
 
 
-def _impression(scan: Scan, candidate: Candidate) -> Impression:
-    x, y = transform(scan.to_picture, candidate.centre[None])[0].tolist()
-    outline = _outline(transform(scan.to_picture, candidate.outline))
-    return Impression(candidate.shape.stamp, candidate.ink, x, y, outline)
+def _impression(judged: Judgement, candidate: Candidate) -> Impression:
+    to_picture = judged.reading.scan.to_picture
+    x, y = transform(to_picture, candidate.centre[None])[0].tolist()
+    outline = _outline(transform(to_picture, candidate.outline))
+    return Impression(candidate.shape.stamp, judged.ink_of(candidate), x, y, outline)
 
 
 def _outline(points: Points) -> Outline:

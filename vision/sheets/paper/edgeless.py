@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from vision.sheets.colour import chroma, length, log_colour
+from vision.sheets.colour import chroma, length
 from vision.sheets.paper.found import Paper
+from vision.table.colour import log_picture
 from vision.types import Picture
 
 _GRID = (64, 64)
@@ -15,7 +16,7 @@ _MOST_COLOURED_RIM = 0.1  # a drawing may run out of view, but a spotted cloth d
 
 def edgeless_paper(picture: Picture) -> Paper | None:
     """The whole picture, if it is pale and plain all round and has colour within."""
-    tints = chroma(log_colour(cv2.resize(picture, _GRID)))
+    tints = chroma(log_picture(cv2.resize(picture, _GRID)))
     paper_tint = np.median(tints, axis=(0, 1))
     coloured = length(tints - paper_tint) > _COLOURED
     rim = np.concatenate([coloured[[0, -1]], coloured.T[[0, -1]]])

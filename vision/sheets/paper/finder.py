@@ -1,6 +1,6 @@
 """Finds every sheet in a picture, and whether a hand hides one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -10,10 +10,11 @@ from vision.masks import area_of, blobs, closed, filled, grown, opened, shrunk
 from vision.sheets.paper.edgeless import edgeless_paper
 from vision.sheets.paper.found import Paper
 from vision.sheets.paper.network import PaperMaps, map_paper
-from vision.sheets.paper.rectangles import aspect_error, size_of, true_aspect
+from vision.sheets.paper.plane import TablePlane
+from vision.sheets.paper.rectangles import aspect_error, size_of
 from vision.sheets.paper.regions import Region, find_regions
 from vision.sheets.paper.snapping import snap_to_edges
-from vision.types import Picture, Points
+from vision.types import Picture, Points, Quad
 
 # Lengths are in pixels of the network's input. A size is the square root of an area.
 INPUT_AREA_PX = 384 * 288
@@ -43,24 +44,29 @@ class FoundPapers:
 
 
 def find_papers(
-    picture: Picture, pad_aspect: float | None, pad_size_px: float | None = None
+    picture: Picture,
+    pad_aspect: float | None,
+    earlier: Sequence[Quad] = (),
+    unmoved: Sequence[Quad] = (),
 ) -> FoundPapers:
-    """`pad_size_px` is the size that sheets have had in this camera's pictures, if it is known."""
-    maps = map_paper(picture, INPUT_AREA_PX)
+    """Under a fixed camera, `earlier` are outlines that sheets of the pad have had, and `unmoved`
+    those of sheets that are known to lie there still. These are not found again."""
+    maps = map_paper(picture, INPUT_AREA_PX, unmoved)
     regions = find_regions(maps, pad_aspect)
-    if magnification := _better_magnification(maps, regions):
-        maps = map_paper(picture, INPUT_AREA_PX * magnification**2)
+    if (regions or not unmoved) and (magnification := _better_magnification(maps, regions)):
+        maps = map_paper(picture, INPUT_AREA_PX * magnification**2, unmoved)
         regions = find_regions(maps, pad_aspect)
 
     zoom = max(picture.shape[:2]) / max(maps.core.shape)
-    usual_size = _usual_size(regions) or (pad_size_px or 0) / zoom
+    usual_size = _usual_size(regions, [size_of(each) / zoom for each in earlier])
     regions = _joined_to_size(regions, usual_size)
     regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
     sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
     hand_hides_one = _hand_hides_paper(maps, sheets)
-    if not any(map(_is_plainly_paper, sheets)) and (paper := edgeless_paper(picture)):
+    has_sheet = bool(unmoved) or any(map(_is_plainly_paper, sheets))
+    if not has_sheet and (paper := edgeless_paper(picture)):
         return FoundPapers((paper,), hand_hides_one)
-    papers = (_to_paper(picture, maps, each, sheets, pad_aspect) for each in sheets[:_MOST_SHEETS])
+    papers = _to_papers(picture, maps, sheets[:_MOST_SHEETS], pad_aspect, earlier)
     return FoundPapers(tuple(papers), hand_hides_one)
 
 
@@ -79,10 +85,10 @@ def _is_plainly_paper(region: Region) -> bool:
     return region.confidence > _CONFIDENT and bool(region.seen.mean() > least_seen)
 
 
-def _usual_size(regions: Sequence[Region]) -> float:
-    """Of the stamped sheets in clear view; 0 if there is none."""
+def _usual_size(regions: Sequence[Region], earlier: Sequence[float]) -> float:
+    """Of the stamped sheets in clear view, and of earlier ones; 0 if there is none."""
     clear = [r for r in regions if _is_plainly_paper(r) and not r.is_cut]
-    sizes = [r.size for r in clear if r.ink_share > _LEAST_INK]
+    sizes = [*earlier, *(r.size for r in clear if r.ink_share > _LEAST_INK)]
     return float(np.median(sizes)) if sizes else 0
 
 
@@ -119,34 +125,40 @@ def _may_be_a_sheet(maps: PaperMaps, region: Region, usual_size: float) -> bool:
     return not is_block and (region.confidence > _LIKELY or region.fit > _CLEAR_OUTLINE)
 
 
-def _to_paper(
+def _to_papers(
     picture: Picture,
     maps: PaperMaps,
-    region: Region,
     sheets: Sequence[Region],
     pad_aspect: float | None,
-) -> Paper:
+    earlier: Sequence[Quad],
+) -> Iterator[Paper]:
     height, width = picture.shape[:2]
     zoom = np.divide((width, height), maps.core.shape[::-1])
 
     def in_picture(points: Points) -> Points:
         return np.asarray((points + 0.5) * zoom - 0.5, np.float32)
 
-    corners = snap_to_edges(picture, in_picture(region.corners), _SNAP_REACH_PX * zoom.mean())
-    aspect = true_aspect(corners, (width, height))
-    is_pad_shaped = aspect_error(aspect, pad_aspect) < _ASPECT_TOLERANCE
-    if pad_aspect and is_pad_shaped:
-        aspect = pad_aspect if aspect > 1 else 1 / pad_aspect
-    slack = 0.02 * size_of(corners)
-    whole = bool((corners > -slack).all() and (corners < np.add((width, height), slack)).all())
-    return Paper(
-        corners,
-        aspect,
-        hidden=tuple(map(in_picture, _hidden_parts(maps, region, sheets))),
-        whole=whole and not (region.is_cut and region.seen.min() < 0.25),
-        fits_pad=is_pad_shaped and bool(np.sort(region.seen)[1] > 0.4),
-        doubtful=not _is_plainly_paper(region),
-    )
+    reach_px = _SNAP_REACH_PX * zoom.mean()
+    outlines = {each: snap_to_edges(picture, in_picture(each.corners), reach_px) for each in sheets}
+    clear = [outlines[each] for each in sheets if _is_plainly_paper(each) and not each.is_cut]
+    plane = TablePlane.under([*earlier, *clear], (width, height), pad_aspect)
+    for region, outline in outlines.items():
+        # Paper curls and lenses distort, so the sides may still move a little.
+        corners = snap_to_edges(picture, plane.squared(outline, region.seen), reach_px / 4)
+        aspect = plane.aspect_of(corners)
+        is_pad_shaped = aspect_error(aspect, pad_aspect) < _ASPECT_TOLERANCE
+        if pad_aspect and is_pad_shaped:
+            aspect = pad_aspect if aspect > 1 else 1 / pad_aspect
+        slack = 0.02 * size_of(corners)
+        whole = bool((corners > -slack).all() and (corners < np.add((width, height), slack)).all())
+        yield Paper(
+            corners,
+            aspect,
+            hidden=tuple(map(in_picture, _hidden_parts(maps, region, sheets))),
+            whole=whole and not (region.is_cut and region.seen.min() < 0.25),
+            fits_pad=is_pad_shaped and bool(np.sort(region.seen)[1] > 0.4),
+            doubtful=not _is_plainly_paper(region),
+        )
 
 
 def _hidden_parts(maps: PaperMaps, region: Region, sheets: Sequence[Region]) -> list[Points]:

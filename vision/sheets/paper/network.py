@@ -3,21 +3,22 @@
 `python -m training.paper` rebuilds the model; docs/reading-sheets.md shows what it sees.
 """
 
+import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from vision.types import Array, Colours, Picture, Plane
+from vision.table.colour import log_picture
+from vision.types import Array, Colours, Picture, Plane, Quad
 
 MODEL_FILE = Path(__file__).with_name("model.onnx")
 SIDE_STEP_PX = 32  # the network halves its input five times
 CORE_INSET_PX = 2.5  # of its input
 
-_BLACK_LEVEL = 8  # of 255: keeps noise in the darkest pixels from growing without bound
-_LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL)
 # From log blue, green and red to brightness, red against green, and yellow against blue.
 _OPPONENT_AXES = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -2, 2], [-2, 1, 1]], np.float32)
 _FAINT_EDGE = 0.04  # in log brightness: white paper's edge on a white table is under this
@@ -38,7 +39,7 @@ def network_input(small: Picture) -> Array:
 
     The first three are relative to the picture's highlights, which takes the lamp out of them.
     """
-    colours: Colours = cv2.transform(cv2.LUT(small, _LOG), _OPPONENT_AXES)
+    colours: Colours = cv2.transform(log_picture(small), _OPPONENT_AXES)
     sample = colours[::4, ::4].reshape(-1, 3)
     highlights = sample[np.argsort(sample[:, 0])[-1 - len(sample) // 50 :]].mean(axis=0)
     planes = [plane - level for plane, level in zip(cv2.split(colours), highlights, strict=True)]
@@ -46,12 +47,17 @@ def network_input(small: Picture) -> Array:
     return np.stack([*planes, contrast])
 
 
-def map_paper(picture: Picture, area_px: float) -> PaperMaps:
-    """The maps have about that many pixels."""
+def map_paper(picture: Picture, area_px: float, left_out: Sequence[Quad] = ()) -> PaperMaps:
+    """The maps have about that many pixels, and show nothing within the outlines `left_out`."""
     small = _shrunk(picture, area_px)
     network = cv2.dnn.readNetFromONNX(str(MODEL_FILE))  # if kept, it would hold 12 MB of buffers
     network.setInput(network_input(small)[None])
-    return PaperMaps(*(cv2.resize(half, small.shape[1::-1]) for half in network.forward()[0]))
+    maps = [cv2.resize(half, small.shape[1::-1]) for half in network.forward()[0]]
+    zoom = np.divide(small.shape[1::-1], picture.shape[1::-1])
+    for outline, plane in itertools.product(left_out, maps):
+        corners = np.rint((outline + 0.5) * zoom - 0.5).astype(np.int32)
+        cv2.polylines(cv2.fillConvexPoly(plane, corners, [0]), [corners], True, [0], 2)
+    return PaperMaps(*maps)
 
 
 def _shrunk(picture: Picture, area_px: float) -> Picture:

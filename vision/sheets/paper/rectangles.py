@@ -18,14 +18,14 @@ _FOCAL_LENGTH = 0.85  # in picture widths: between a phone's and a Pi camera's
 
 
 @dataclass(frozen=True)
-class Rectangle:
+class FittedRectangle:
     corners: Quad
     seen: Array  # for each side, from corner i to the next: the share that the outline follows
 
 
 def fit_rectangle(
     outline: Points, is_edge: Array, margin_px: float, pad_aspect: float | None, ink: Points
-) -> Rectangle:
+) -> FittedRectangle:
     """`outline` runs clockwise in steps of a pixel. `is_edge` is False where the frame cuts it.
 
     The rectangle lies `margin_px` outside it. A side that is out of view or covered is put where
@@ -56,7 +56,7 @@ def fit_rectangle(
         depths = (breadth / pad_aspect, breadth * pad_aspect)
         lines[side, 2] += next((d for d in depths if d > depth - 2 * _ON_LINE_PX), depth) - depth
     corners = corners_of(lines)
-    return Rectangle(
+    return FittedRectangle(
         corners, np.minimum(lengths / np.maximum(_side_lengths(corners) - 2 * margin_px, 1), 1)
     )
 
@@ -67,10 +67,15 @@ def corners_of(lines: Array) -> Quad:
     return np.linalg.solve(pairs[..., :2], pairs[..., 2:])[..., 0].astype(np.float32)
 
 
+def camera_rays(points: Array, picture_size: tuple[int, int]) -> Array:
+    """From points of a picture (... x 2) to their directions from the lens (... x 3)."""
+    depth = np.full((*points.shape[:-1], 1), _FOCAL_LENGTH * max(picture_size))
+    return np.concatenate([points - np.divide(picture_size, 2), depth], axis=-1)
+
+
 def true_aspect(corners: Quad, picture_size: tuple[int, int]) -> float:
     """The first side's length over the second's on the table, with perspective undone."""
-    depth = np.full((4, 1), _FOCAL_LENGTH * max(picture_size))
-    rays = np.hstack([corners - np.divide(picture_size, 2), depth])
+    rays = camera_rays(corners, picture_size)
     # A rectangle's diagonals bisect each other, which fixes how far off each corner is.
     distances = np.linalg.lstsq(np.c_[rays[0], -rays[1], rays[2]], rays[3], rcond=None)[0]
     first, second = np.linalg.norm(np.diff(rays[:3] * distances[:, None], axis=0), axis=1)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from random import Random
 
 from companion.simulator.scenes.figures.kits import (
-    Kit,
-    Placement,
+    FormKit,
+    PlacedForm,
     centred,
     piece_kit,
     stamp_kit,
@@ -21,16 +21,26 @@ from companion.simulator.scenes.figures.lettering import Material, letter
 from companion.simulator.scenes.figures.pictures import depict, designs
 from companion.simulator.scenes.figures.skeletons import skeletons
 
-__all__ = ["Figure", "Kit", "Placement", "character", "honest_picture", "piece_kit", "stamp_kit"]
+__all__ = [
+    "Figure",
+    "FormKit",
+    "PlacedForm",
+    "character",
+    "honest_picture",
+    "piece_kit",
+    "stamp_kit",
+]
 
 
 @dataclass(frozen=True)
 class Figure:
     name: str  # what the picture shows, or the character itself
-    placements: tuple[Placement, ...]
+    placements: tuple[PlacedForm, ...]
 
 
-def honest_picture(kit: Kit, rng: Random, most: int = 5, sloppiness: float = 0.5) -> Figure | None:
+def honest_picture(
+    kit: FormKit, rng: Random, most: int = 5, sloppiness: float = 0.5
+) -> Figure | None:
     """A picture of at most `most` shapes, and usually that many. None if the kit can make none."""
     fitting = [design for design in designs() if len(design.parts) <= most]
     wanted = rng.choice([most, most, most - 1])
@@ -42,7 +52,7 @@ def honest_picture(kit: Kit, rng: Random, most: int = 5, sloppiness: float = 0.5
 
 
 def character(
-    kit: Kit, rng: Random, text: str | None = None, most: int = 5, sloppiness: float = 0.5
+    kit: FormKit, rng: Random, text: str | None = None, most: int = 5, sloppiness: float = 0.5
 ) -> Figure | None:
     """The character `text`, or any. None if `most` of the kit's shapes cannot make it."""
     ways = [skeleton for skeleton in skeletons() if text in (None, skeleton.character)]

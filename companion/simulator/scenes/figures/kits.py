@@ -13,13 +13,13 @@ from companion.simulator.scenes.figures.forms import Form, Kind, Points, as_rows
 
 
 @dataclass(frozen=True)
-class Kit:
+class FormKit:
     forms: tuple[Form, ...]
     reusable: bool  # a stamp can be used again; a piece cannot
 
 
 @dataclass(frozen=True)
-class Placement:
+class PlacedForm:
     """Turn the kit's outline `index` clockwise by `angle` degrees, and put its centroid at x, y."""
 
     form: Form
@@ -55,29 +55,29 @@ class Placement:
             as_rows(self.at + self.turn * ring) for ring in (self.form.outline, *self.form.holes)
         ]
 
-    def moved(self, shift: complex = 0, turn: complex = 1) -> "Placement":
+    def moved(self, shift: complex = 0, turn: complex = 1) -> "PlacedForm":
         """Turned about the origin, then shifted."""
-        return Placement(self.form, self.at * turn + shift, self.turn * turn)
+        return PlacedForm(self.form, self.at * turn + shift, self.turn * turn)
 
 
-def stamp_kit(circle: ArrayLike, square: ArrayLike, triangle: ArrayLike, bar: ArrayLike) -> Kit:
+def stamp_kit(circle: ArrayLike, square: ArrayLike, triangle: ArrayLike, bar: ArrayLike) -> FormKit:
     """Four stamps from their outlines (rows of x, y), which get the indices 0 to 3."""
     stamps = {Kind.ROUND: circle, Kind.SQUARE: square, Kind.TRIANGLE: triangle, Kind.BAR: bar}
     forms = (form_of(i, [outline], kind) for i, (kind, outline) in enumerate(stamps.items()))
-    return Kit(tuple(forms), reusable=True)
+    return FormKit(tuple(forms), reusable=True)
 
 
-def piece_kit(pieces: Sequence[Sequence[ArrayLike]]) -> Kit:
+def piece_kit(pieces: Sequence[Sequence[ArrayLike]]) -> FormKit:
     """Pieces of any shape, each given as its outline followed by its holes (rows of x, y)."""
-    return Kit(tuple(form_of(i, contours) for i, contours in enumerate(pieces)), reusable=False)
+    return FormKit(tuple(form_of(i, contours) for i, contours in enumerate(pieces)), reusable=False)
 
 
-def unsteady(figure: Sequence[Placement], sloppiness: float, rng: Random) -> list[Placement]:
+def unsteady(figure: Sequence[PlacedForm], sloppiness: float, rng: Random) -> list[PlacedForm]:
     """As a hand would lay it. At sloppiness 1 a shape is typically 5% of its length and 5° off."""
     length = sum(placed.form.width for placed in figure) / len(figure)
     slip, twist = 0.035 * length * sloppiness, 5 * sloppiness
     return [
-        Placement(
+        PlacedForm(
             placed.form,
             placed.at + complex(rng.gauss(0, slip), rng.gauss(0, slip)),
             placed.turn * turn_of(rng.gauss(0, twist)),
@@ -86,7 +86,7 @@ def unsteady(figure: Sequence[Placement], sloppiness: float, rng: Random) -> lis
     ]
 
 
-def centred(figure: Sequence[Placement]) -> list[Placement]:
+def centred(figure: Sequence[PlacedForm]) -> list[PlacedForm]:
     """With the middle of its bounding box at the origin."""
     points = np.concatenate([placed.contours()[0] for placed in figure])
     middle = complex(*(points.min(axis=0) + points.max(axis=0)) / 2)

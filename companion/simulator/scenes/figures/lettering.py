@@ -7,7 +7,7 @@ from enum import StrEnum
 from random import Random
 
 from companion.simulator.scenes.figures.forms import COMPACT, Form, Kind, turn_of
-from companion.simulator.scenes.figures.kits import Kit, Placement
+from companion.simulator.scenes.figures.kits import FormKit, PlacedForm
 from companion.simulator.scenes.figures.skeletons import HEIGHT, Line, Skeleton, Stroke
 
 MOST_IN_A_STROKE = 3  # bars end to end
@@ -47,8 +47,13 @@ def _require(condition: bool) -> None:
 
 
 def letter(
-    skeleton: Skeleton, material: Material, kit: Kit, rng: Random, most: int = 7, attempts: int = 30
-) -> list[Placement] | None:
+    skeleton: Skeleton,
+    material: Material,
+    kit: FormKit,
+    rng: Random,
+    most: int = 7,
+    attempts: int = 30,
+) -> list[PlacedForm] | None:
     """Upright and neat, from at most `most` shapes; None if the kit cannot make it."""
     if not suits(skeleton, material):
         return None
@@ -88,16 +93,16 @@ def _restyled(skeleton: Skeleton, rng: Random) -> list[Stroke]:
 
 
 class _Attempt:
-    def __init__(self, kit: Kit, rng: Random, most: int, material: Material) -> None:
+    def __init__(self, kit: FormKit, rng: Random, most: int, material: Material) -> None:
         self.kit, self.rng, self.most, self.material = kit, rng, most, material
         self.spare = sorted(kit.forms, key=lambda _: rng.random())
-        self.figure: list[Placement] = []
+        self.figure: list[PlacedForm] = []
         self.covered: list[tuple[complex, float]] = []  # points along what is laid, with its width
         self.height = 0.0
         # With seven pieces to choose from, players often make do with a bar of the wrong length.
         self.leeway = 1.2 if not kit.reusable and rng.random() < 0.35 else 1.0
 
-    def build(self, character: str, strokes: list[Stroke]) -> list[Placement]:
+    def build(self, character: str, strokes: list[Stroke]) -> list[PlacedForm]:
         if self.material in (Material.BEADS, Material.MIXED):
             _require(self.kit.reusable or character in LEGIBLE_IN_ODD_PIECES)
         if self.material is Material.BEADS:
@@ -172,7 +177,7 @@ class _Attempt:
         _require(len(self.figure) < self.most)
         if not self.kit.reusable:
             self.spare.remove(form)
-        self.figure.append(Placement(form, at, turn / abs(turn)))
+        self.figure.append(PlacedForm(form, at, turn / abs(turn)))
 
     def _without_elbows(self, strokes: list[Stroke]) -> list[Stroke]:
         """Lay an elbow on a corner that it fits, and return the strokes still to cover."""

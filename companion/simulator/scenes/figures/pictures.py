@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from companion.simulator.scenes.figures.forms import COMPACT, Form, Kind, Points, turn_of
-from companion.simulator.scenes.figures.kits import Kit, Placement
+from companion.simulator.scenes.figures.kits import FormKit, PlacedForm
 
 # The letter in pictures.txt, with its kind and its nominal width and height.
 ROLES = {
@@ -84,7 +84,7 @@ def designs() -> tuple[Design, ...]:
     return tuple(_design(line) for line in lines if not line.startswith("#"))
 
 
-def depict(design: Design, kit: Kit, rng: Random) -> list[Placement] | None:
+def depict(design: Design, kit: FormKit, rng: Random) -> list[PlacedForm] | None:
     """Upright and neat, facing left or right; None if the kit lacks the shapes."""
     forms = _cast(design, kit, rng)
     if forms is None:
@@ -96,16 +96,16 @@ def depict(design: Design, kit: Kit, rng: Random) -> list[Placement] | None:
         contact = places[old] + parts[old].on(forms[old], here) + (there - here) * scale
         places[new] = contact - parts[new].on(forms[new], there)
     spread = rng.choice([1, rng.uniform(0.8, 1.15)])
-    figure = [Placement(forms[i], places[i] * spread, part.turn) for i, part in enumerate(parts)]
+    figure = [PlacedForm(forms[i], places[i] * spread, part.turn) for i, part in enumerate(parts)]
     return [mirrored(placed) for placed in figure] if rng.random() < 0.5 else figure
 
 
-def mirrored(placed: Placement) -> Placement:
+def mirrored(placed: PlacedForm) -> PlacedForm:
     """The matching place on the other side of x = 0. The shape itself is not flipped."""
-    return Placement(placed.form, -placed.at.conjugate(), placed.turn.conjugate())
+    return PlacedForm(placed.form, -placed.at.conjugate(), placed.turn.conjugate())
 
 
-def _cast(design: Design, kit: Kit, rng: Random) -> list[Form] | None:
+def _cast(design: Design, kit: FormKit, rng: Random) -> list[Form] | None:
     """Among pieces, any compact one stands in for another: players make do with seven."""
     spare, cast = rng.sample(kit.forms, len(kit.forms)), []
     for part in design.parts:

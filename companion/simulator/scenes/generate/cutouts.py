@@ -21,7 +21,7 @@ from companion.simulator.scenes.geometry import (
     regular,
     rounded_box,
 )
-from companion.simulator.scenes.pieces import Cutout, Face, Pattern
+from companion.simulator.scenes.pieces import Cutout, Pattern, PrintedSide
 from companion.simulator.scenes.table import Table
 
 _PATTERNS: tuple[Pattern, ...] = (
@@ -103,7 +103,7 @@ _FAMILIES: dict[str, Callable[[Random], list[Points]]] = {
 }
 
 
-def random_cutout(rng: Random, family: str, front: Face, back: Face) -> Cutout:
+def random_cutout(rng: Random, family: str, front: PrintedSide, back: PrintedSide) -> Cutout:
     outline, *holes = _FAMILIES[family](rng)
     area, centroid = area_and_centroid(outline, holes)
     rings = [np.subtract(ring, centroid) for ring in (outline, *holes)]
@@ -132,7 +132,9 @@ def random_cutouts(rng: Random, table: Table, count: int = 7) -> tuple[list[Cuto
     for index, colour in enumerate(colours):
         other = _standing_out(_printed_colour(rng, rng.uniform(0, 360)), table_colour)
         back = _patterned(rng, colour if "same-colour" in tags else other)
-        cutouts.append(random_cutout(rng, families[index % len(families)], Face(colour), back))
+        cutouts.append(
+            random_cutout(rng, families[index % len(families)], PrintedSide(colour), back)
+        )
     if "twins" in tags and count > 1:
         cutouts[1] = replace(cutouts[0])
     if any(cutout.holes for cutout in cutouts):
@@ -155,8 +157,10 @@ def _standing_out(colour: Colour, table_colour: Array) -> Colour:
     )
 
 
-def _patterned(rng: Random, colour: Colour) -> Face:
+def _patterned(rng: Random, colour: Colour) -> PrintedSide:
     accent = pick(rng, {_WHITE: 65, _BLACK: 20, darker(colour, 0.55): 15})
     if np.abs(np.subtract(accent, colour)).max() < 50:
         accent = _WHITE if max(colour) < 130 else _BLACK
-    return Face(colour, rng.choice(_PATTERNS), accent, rng.uniform(5, 12), rng.uniform(0, 180))
+    return PrintedSide(
+        colour, rng.choice(_PATTERNS), accent, rng.uniform(5, 12), rng.uniform(0, 180)
+    )

@@ -9,23 +9,23 @@ import numpy as np
 from companion.simulator.scenes import figures
 from companion.simulator.scenes.generate.surroundings import new_seed, pick
 from companion.simulator.scenes.geometry import Point, Pose, polar, polygon
-from companion.simulator.scenes.inking import Impression, Mark
+from companion.simulator.scenes.inking import Mark, Pressing
 from companion.simulator.scenes.kit import INKS, STAMPS, StampKit, StampName
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 
 _COUNTS = {0: 2, 1: 10, 2: 14, 3: 20, 4: 20, 5: 21, 6: 7, 7: 4, 8: 1, 10: 1}
 _PENS = ((120, 50, 35), (45, 42, 42), (125, 122, 120))  # blue ballpoint, black, pencil
 FOUL_ODDS = {"wrong-ink": 0.05, "smear": 0.035, "pen": 0.035}
 
 
-def pressed(rng: Random, stamp: StampName, pose: Pose) -> Impression:
+def pressed(rng: Random, stamp: StampName, pose: Pose) -> Pressing:
     """An impression from a freshly inked stamp."""
     fade = rng.uniform(0.3, 0.55) if rng.random() < 0.12 else rng.uniform(0, 0.25)
     strength, rocked = rng.uniform(0.78, 1.15), rng.random() < 0.05
-    return Impression(stamp, pose, strength=strength, fade=fade, seed=new_seed(rng), rocked=rocked)
+    return Pressing(stamp, pose, strength=strength, fade=fade, seed=new_seed(rng), rocked=rocked)
 
 
-def slid(rng: Random, impression: Impression, length_mm: float) -> Impression:
+def slid(rng: Random, impression: Pressing, length_mm: float) -> Pressing:
     """The same impression from a stamp that then slid, never straight off the paper.
 
     Its trail is anything from as bold and even as the impression to a few dry streaks.
@@ -45,13 +45,13 @@ def slid(rng: Random, impression: Impression, length_mm: float) -> Impression:
     )
 
 
-def random_drawing(rng: Random, kit: StampKit, count: int | None = None) -> Sheet:
+def random_drawing(rng: Random, kit: StampKit, count: int | None = None) -> PaperSheet:
     """A fair sheet at the table's origin, with the blemishes of real play."""
     count = pick(rng, _COUNTS) if count is None else count
-    return blemished(rng, Sheet(kit, impressions=_cluster(rng, kit, count)))
+    return blemished(rng, PaperSheet(kit, impressions=_cluster(rng, kit, count)))
 
 
-def random_figure(rng: Random, kit: StampKit, lettered: bool, most: int = 5) -> Sheet | None:
+def random_figure(rng: Random, kit: StampKit, lettered: bool, most: int = 5) -> PaperSheet | None:
     """An honest picture or a character, if one of at most `most` impressions fits the paper."""
     stamps = figures.stamp_kit(*(kit.outline(stamp) for stamp in STAMPS))
     draw = figures.character if lettered else figures.honest_picture
@@ -67,10 +67,12 @@ def random_figure(rng: Random, kit: StampKit, lettered: bool, most: int = 5) -> 
         for placed in figure.placements
     )
     glyph = figure.name if lettered else None
-    return blemished(rng, Sheet(kit, impressions=impressions, subject=figure.name, glyph=glyph))
+    return blemished(
+        rng, PaperSheet(kit, impressions=impressions, subject=figure.name, glyph=glyph)
+    )
 
 
-def copied(rng: Random, sheet: Sheet, error_mm: float) -> Sheet:
+def copied(rng: Random, sheet: PaperSheet, error_mm: float) -> PaperSheet:
     """Stamped again by hand, with that standard deviation for all of it and for each stamp."""
     shift = Pose(rng.gauss(0, error_mm), rng.gauss(0, error_mm), rng.gauss(0, error_mm))
     impressions = tuple(
@@ -81,10 +83,10 @@ def copied(rng: Random, sheet: Sheet, error_mm: float) -> Sheet:
         )
         for each in sheet.impressions
     )
-    return Sheet(sheet.kit, impressions=impressions, subject=sheet.subject, glyph=None)
+    return PaperSheet(sheet.kit, impressions=impressions, subject=sheet.subject, glyph=None)
 
 
-def blemished(rng: Random, sheet: Sheet) -> Sheet:
+def blemished(rng: Random, sheet: PaperSheet) -> PaperSheet:
     """Add what is no foul: faint, wet and slipped impressions, specks, fingerprints, folds."""
     kit, impressions, marks = sheet.kit, list(sheet.impressions), []
     wet = rng.random() < 0.05
@@ -116,7 +118,7 @@ def blemished(rng: Random, sheet: Sheet) -> Sheet:
     )
 
 
-def with_foul(rng: Random, sheet: Sheet, foul: str) -> Sheet:
+def with_foul(rng: Random, sheet: PaperSheet, foul: str) -> PaperSheet:
     """Plant one of `FOUL_ODDS` on a sheet that bears at least one impression."""
     kit, impressions = sheet.kit, list(sheet.impressions)
     index = rng.randrange(len(impressions))
@@ -132,21 +134,21 @@ def with_foul(rng: Random, sheet: Sheet, foul: str) -> Sheet:
     return replace(sheet, impressions=tuple(impressions))
 
 
-def teaching_sheet(rng: Random, kit: StampKit) -> Sheet:
+def teaching_sheet(rng: Random, kit: StampKit) -> PaperSheet:
     """Each stamp once, apart."""
     quarters = np.multiply(kit.paper.outline, 0.45) + np.array([rng.uniform(-2, 2)] * 2)
     impressions = (
         replace(pressed(rng, stamp, Pose(x, y, rng.gauss(0, 12))), fade=rng.uniform(0, 0.2))
         for stamp, (x, y) in zip(rng.sample(STAMPS, 4), polygon(quarters), strict=True)
     )
-    return Sheet(kit, impressions=tuple(impressions), subject="kit", glyph=None)
+    return PaperSheet(kit, impressions=tuple(impressions), subject="kit", glyph=None)
 
 
-def _cluster(rng: Random, kit: StampKit, count: int) -> tuple[Impression, ...]:
+def _cluster(rng: Random, kit: StampKit, count: int) -> tuple[Pressing, ...]:
     """Each impression beside or over an earlier one, often carrying on a row."""
     spacing = pick(rng, {(1.05, 1.6): 38, (0.6, 1.3): 47, (0.35, 1): 15})  # 1 is about touching
     over_the_edge = rng.random() < 0.1
-    impressions: list[Impression] = []
+    impressions: list[Pressing] = []
     stamp, heading = rng.choice(STAMPS), rng.uniform(0, 360)
     for index in range(count):
         stamp = stamp if rng.random() < 0.3 else rng.choice(STAMPS)

@@ -13,7 +13,7 @@ from companion.simulator.scenes import figures
 from companion.simulator.scenes.generate.surroundings import is_clear, spot_in_view
 from companion.simulator.scenes.geometry import Pose, area_and_centroid, polar
 from companion.simulator.scenes.piece_labels import above, covered_share, covers
-from companion.simulator.scenes.pieces import Cutout, Piece
+from companion.simulator.scenes.pieces import Cutout, LaidPiece
 from companion.simulator.scenes.scene import Scene
 
 Landing: TypeAlias = Literal["apart", "beside", "onto", "pile"]
@@ -34,7 +34,7 @@ def opening_circle(rng: Random, scene: Scene, cutouts: list[Cutout], flipped: bo
                 bearing = start + 360 * place / len(cutouts) + rng.gauss(0, 3)
                 spot = polar(min(scene.camera.view_mm) * rng.uniform(0.31, 0.38), bearing)
                 pose = scene.camera.aim.shifted(*spot, rng.uniform(0, 360))
-                piece = Piece(id_, cutouts[id_], pose, flipped)
+                piece = LaidPiece(id_, cutouts[id_], pose, flipped)
                 if _has_room(scene, piece) and is_clear(scene, piece.rings[0], 12):
                     scene.lay(piece)
                     break
@@ -44,7 +44,7 @@ def opening_circle(rng: Random, scene: Scene, cutouts: list[Cutout], flipped: bo
     raise ValueError("The pieces do not fit in a circle under this camera. Raise it.")
 
 
-def free_pieces(scene: Scene) -> list[Piece]:
+def free_pieces(scene: Scene) -> list[LaidPiece]:
     """Those that nothing lies on."""
     return [piece for piece in scene.pieces if not covers(scene, piece)]
 
@@ -55,7 +55,7 @@ def move(rng: Random, scene: Scene, landing: Landing, spare: Collection[int] = (
     return put(rng, scene, rng.choice(movable), landing) if movable else None
 
 
-def put(rng: Random, scene: Scene, piece: Piece, landing: Landing) -> int | None:
+def put(rng: Random, scene: Scene, piece: LaidPiece, landing: Landing) -> int | None:
     """Lay this piece somewhere new, whether or not it is on the table now."""
     others = [other for other in scene.pieces if other.id != piece.id]
     for _ in range(_TRIES):
@@ -90,7 +90,7 @@ def adjust(rng: Random, scene: Scene, turn: bool) -> int | None:
     return None
 
 
-def flip(rng: Random, scene: Scene, piece: Piece) -> int | None:
+def flip(rng: Random, scene: Scene, piece: LaidPiece) -> int | None:
     """Turn a piece over, where it lies or on its way elsewhere."""
     turned = replace(piece, flipped=not piece.flipped, pose=piece.pose.shifted(2, -1))
     if rng.random() < 0.5 and _has_room(scene, turned):
@@ -145,13 +145,15 @@ def form_figure(rng: Random, scene: Scene, lettered: bool) -> tuple[str, list[in
     return None
 
 
-def nudge(rng: Random, scene: Scene, piece: Piece) -> None:
+def nudge(rng: Random, scene: Scene, piece: LaidPiece) -> None:
     """Less than the twentieth of its size, and the 2 degrees, that make a move."""
     slide = polar(_size_mm(piece) * rng.uniform(0.005, 0.035), rng.uniform(0, 360))
     scene.slide(piece, piece.pose.shifted(*slide, rng.uniform(-1.4, 1.4)))
 
 
-def _landing_pose(rng: Random, scene: Scene, piece: Piece, target: Piece, landing: Landing) -> Pose:
+def _landing_pose(
+    rng: Random, scene: Scene, piece: LaidPiece, target: LaidPiece, landing: Landing
+) -> Pose:
     angle = rng.uniform(0, 360)
     if landing == "apart":
         return Pose(*spot_in_view(rng, scene.camera, 0.6), angle)
@@ -162,7 +164,7 @@ def _landing_pose(rng: Random, scene: Scene, piece: Piece, target: Piece, landin
     return target.pose.shifted(*polar(distance, rng.uniform(0, 360)), angle)
 
 
-def pushed_against(piece: Piece, target: Piece, others: list[Piece]) -> Piece:
+def pushed_against(piece: LaidPiece, target: LaidPiece, others: list[LaidPiece]) -> LaidPiece:
     """Slide the piece towards the target until it touches something."""
     towards = math.degrees(math.atan2(target.pose.y - piece.pose.y, target.pose.x - piece.pose.x))
     for step_mm in (8, 2, 0.5):
@@ -174,15 +176,15 @@ def pushed_against(piece: Piece, target: Piece, others: list[Piece]) -> Piece:
     return piece
 
 
-def _has_room(scene: Scene, piece: Piece) -> bool:
+def _has_room(scene: Scene, piece: LaidPiece) -> bool:
     """In full view even after a bump, on the table, and clear of cards and tokens."""
     in_view = scene.camera.sees(piece.rings[0], margin_px=10 * scene.camera.px_per_mm)
     return in_view and is_clear(replace(scene, pieces=[]), piece.rings[0], 8)
 
 
-def _distance_from_middle(piece: Piece) -> float:
+def _distance_from_middle(piece: LaidPiece) -> float:
     return math.hypot(*piece.pose.point)
 
 
-def _size_mm(piece: Piece) -> float:
+def _size_mm(piece: LaidPiece) -> float:
     return math.sqrt(area_and_centroid(piece.cutout.outline, piece.cutout.holes)[0])

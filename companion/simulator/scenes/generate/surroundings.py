@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.canvas import darker
 from companion.simulator.scenes.geometry import (
     Array,
@@ -85,9 +85,9 @@ def random_table(rng: Random) -> tuple[Table, str]:
     return Table(surface, dark, pale, angle, new_seed(rng)), tag
 
 
-def random_camera(rng: Random, view_height_mm: float) -> Camera:
+def random_camera(rng: Random, view_height_mm: float) -> CameraModel:
     size = pick(rng, _FRAME_SIZES)
-    camera = Camera(
+    camera = CameraModel(
         size=size,
         field_of_view=rng.uniform(53, 70),
         tilt=(rng.gauss(0, 3.5), rng.gauss(0, 3)),
@@ -99,13 +99,13 @@ def random_camera(rng: Random, view_height_mm: float) -> Camera:
     return camera.covering(view_height_mm * size[0] / size[1])
 
 
-def bumped(rng: Random, camera: Camera) -> Camera:
+def bumped(rng: Random, camera: CameraModel) -> CameraModel:
     aim = camera.aim.shifted(*polar(rng.uniform(2, 12), rng.uniform(0, 360)), rng.uniform(-2, 2))
     tilt = (camera.tilt[0] + rng.gauss(0, 0.5), camera.tilt[1] + rng.gauss(0, 0.5))
     return replace(camera, aim=aim, tilt=tilt)
 
 
-def random_light(rng: Random, camera: Camera) -> tuple[Light, list[str]]:
+def random_light(rng: Random, camera: CameraModel) -> tuple[Light, list[str]]:
     """A light that a game can be read by, and its tags."""
     odds = {"warm": 0.27, "dim": 0.15, "hard-shadow": 0.18, "soft-shadow": 0.2}
     odds |= {"cold": 0.15, "flicker": 0.06, "sheen": 0.08}
@@ -127,7 +127,7 @@ def random_light(rng: Random, camera: Camera) -> tuple[Light, list[str]]:
     return light, tags
 
 
-def random_shadow(rng: Random, camera: Camera, hard: bool) -> Shadow:
+def random_shadow(rng: Random, camera: CameraModel, hard: bool) -> Shadow:
     """Of an arm, of the camera's stand or, if soft, of a head."""
     pose = Pose(*spot_in_view(rng, camera), rng.uniform(0, 360))
     capsules: tuple[Capsule, ...]
@@ -144,7 +144,7 @@ def random_shadow(rng: Random, camera: Camera, hard: bool) -> Shadow:
     )
 
 
-def spot_in_view(rng: Random, camera: Camera, share: float = 0.9) -> Point:
+def spot_in_view(rng: Random, camera: CameraModel, share: float = 0.9) -> Point:
     """A point of the table that shows in the middle `share` of the frame."""
     x, y = (side * (0.5 + share * rng.uniform(-0.5, 0.5)) for side in camera.size)
     return polygon(camera.to_mm([(x, y)]))[0]

@@ -73,9 +73,9 @@ export function badge(text, at, attributes = {}) {
   );
 }
 
-function seenSheet({ corners, impressions, count, sure, is_called }) {
+function seenSheet({ corners, impressions, count, is_counted, is_called }) {
   const topRight = corners.reduce((best, [x, y]) => (x - y > best[0] - best[1] ? [x, y] : best));
-  const verdict = `${count}${is_called ? " !" : sure ? "" : " ?"}`;
+  const verdict = is_called ? `${count} !` : is_counted || !count ? `${count}` : `(${count})`;
   return svg(
     "g",
     { class: is_called ? "called" : null },

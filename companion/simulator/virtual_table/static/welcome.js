@@ -4,7 +4,7 @@ import { attempt } from "/static/api.js";
 import { button, html, put, whenChanged } from "/static/dom.js";
 import { say } from "/static/texts.js";
 
-const GAMES = ["ink-it", "shape-it"]; // those that the virtual table has a box for
+const GAMES = { "ink-it": "Ink It!", "shape-it": "Shape it" }; // those that the virtual table has a box for
 const PLAYERS = [2, 3, 4, 5, 6, 7];
 
 export function welcome() {
@@ -29,7 +29,7 @@ export function welcome() {
         button(say("watch"), begin(game, true), { "aria-description": title }),
       ),
     );
-  const offers = GAMES.map((game) => offer(game, say(`game.${game}`)));
+  const offers = Object.entries(GAMES).map(([game, title]) => offer(game, title));
   const element = html(
     "div",
     { class: "welcome" },

@@ -1,7 +1,8 @@
 import pytest
 
+from companion.engine.game import ViewContext
 from companion.engine.refereeing import CallDropped, Level, LevelSet
-from companion.engine.view import TableMap, ViewContext
+from companion.engine.view import TableMap
 from companion.engine.words import words_for
 from companion.games.ink_it.events import TurnSet
 from tests.observations import checked_ok, ink_game, no, ok, sheet, sheets_seen, undo

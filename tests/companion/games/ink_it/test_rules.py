@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.games.ink_it.rules import DECOYS, PLAYERS, InkIt, Phase, suggested_decoys
+from companion.games.ink_it.rules import DECOYS, PLAYERS, InkIt, TurnPhase, suggested_decoys
 
 STEPS = [InkIt.end_drawing, InkIt.end_pairing, InkIt.add_error, InkIt.end_reveal, InkIt.uphold_foul]
 games = st.builds(
@@ -41,21 +41,21 @@ def test_the_limit_falls_and_the_captains_move_on():
         turns.append((game.limit, game.captains))
         game = turn(game)
     assert turns == [(5, (0, 1)), (4, (2, 3)), (3, (4, 5)), (2, (6, 7)), (1, (0, 1))]
-    assert game.phase is Phase.WON
+    assert game.phase is TurnPhase.WON
 
 
 def test_the_game_is_lost_when_errors_reach_the_players():
-    assert turn(InkIt(2), errors=2).phase is Phase.LOST
+    assert turn(InkIt(2), errors=2).phase is TurnPhase.LOST
     assert turn(InkIt(2, extra_life=True), errors=2).lives == 1
 
 
 def test_defeat_comes_before_victory():
-    assert turn(InkIt(2, turn=5), errors=2).phase is Phase.LOST
+    assert turn(InkIt(2, turn=5), errors=2).phase is TurnPhase.LOST
 
 
 def test_a_lone_error_is_questioned_once_and_only_without_decoys():
     asked = turn(InkIt(4), errors=1)
-    assert asked.phase is Phase.LONE_ERROR
+    assert asked.phase is TurnPhase.LONE_ERROR
     assert (asked.end_reveal().turn, asked.end_reveal().lives) == (2, 3)
     assert asked.add_error().end_reveal().lives == 2
     assert turn(InkIt(4, decoys=1), errors=1).turn == 2
@@ -81,6 +81,6 @@ def test_no_order_of_steps_breaks_the_rules(game, steps):
         assert game.turn - before.turn in (0, 1)
         assert 1 <= game.limit <= 5
         assert game.turn_errors <= game.sheets_expected <= 7
-        assert (game.lives == 0) == (game.phase is Phase.LOST)
+        assert (game.lives == 0) == (game.phase is TurnPhase.LOST)
         assert len(set(game.captains)) == game.captain_count < game.players
         assert game == before or not before.is_over

@@ -14,7 +14,7 @@ from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from companion.storage.settings import save_settings
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
@@ -57,7 +57,7 @@ def test_the_referee_counts_just_the_numbers_first_seen_in_this_turn(seed):
         assert referee.call is None or referee.in_view[referee.call.subject].number in expected
 
 
-class Table:
+class SheetTable:
     """The real loop and the real vision, with only the camera standing in."""
 
     def __init__(self, rng, start_app):
@@ -65,7 +65,7 @@ class Table:
         self._start_app, self._renderer = start_app, Renderer()
         self.camera.show(self._renderer.render(self.scene))
         self.umpi = start_app(self.camera)
-        self.umpi.loop.app.keep_kit(taught())
+        self.umpi.loop.app.keep_kit("ink-it", taught())
         self.umpi.loop.app.record(Chose({"game": "ink-it", "players": 4}))
         self.press(Button.OK)
 
@@ -100,14 +100,14 @@ def spaced(rng, count):
     stamps = rng.choices(("circle", "square", "triangle"), k=count)
     poses = rng.sample(spots, count)
     pressed = (drawings.pressed(rng, *each) for each in zip(stamps, poses, strict=True))
-    return Sheet(SOLID, impressions=tuple(pressed))
+    return PaperSheet(SOLID, impressions=tuple(pressed))
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_old_sheets_stay_old_whatever_is_done_to_them_and_a_copy_is_new(seed, paths, start_app):
-    save_settings(paths.settings, {"first_start_done": True, "keep_frames": False})
+    save_settings(paths.settings, {"first_start_done": True, "keep_frames": False}, GAMES)
     rng = Random(seed)
-    table, old = Table(rng, start_app), [spaced(rng, 5) for _ in range(3)]
+    table, old = SheetTable(rng, start_app), [spaced(rng, 5) for _ in range(3)]
     table.lay(old)
     assert table.counts == [5, 5, 5]
     table.press(Button.OK, Button.OK, Button.OK)

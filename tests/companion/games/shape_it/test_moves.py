@@ -1,4 +1,4 @@
-"""One move for each player: whose move it was, what a hand hid, and when a letter is asked about."""
+"""Whose move it was, what a hand hid, and when a letter is asked about."""
 
 from random import Random
 

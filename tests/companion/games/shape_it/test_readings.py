@@ -109,7 +109,7 @@ def test_a_move_too_many_that_a_second_look_does_not_find_is_not_called(table, c
         return follow(tracker, example("shape-move-2") if len(looks) == 1 else picture)
 
     monkeypatch.setattr(PieceTracker, "follow", imagine_a_move_once)
-    table.loop.outputs.append(lambda shown: screens.add((shown.view.name, shown.view.numeral)))
+    table.outputs.append(lambda shown: screens.add((shown.view.name, shown.view.numeral)))
     table.wait(2)
     assert (len(looks), screens) == (2, {("moving", "5/5")})
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.games.shape_it.rules import PLAYERS, Mode, Phase, ShapeIt
+from companion.games.shape_it.rules import PLAYERS, Mode, RoundPhase, ShapeIt
 
 STEPS = [ShapeIt.end_moving, ShapeIt.spend_silence, ShapeIt.spend_extra_move]
 STEPS += [partial(ShapeIt.guess, same_word=same) for same in (True, True, True, False)]
@@ -29,14 +29,14 @@ def test_the_decks_go_round_after_a_win_or_a_loss():
 @pytest.mark.parametrize(("mode", "lives"), list(zip(Mode, (3, 2, 1), strict=True)))
 def test_the_last_life_ends_the_game(mode, lives):
     nearly = rounds(ShapeIt(3, mode), *[0] * (lives - 1))
-    assert nearly.phase is Phase.MOVING
-    assert (rounds(nearly, 0).phase, rounds(nearly, 0).is_won) == (Phase.OVER, False)
+    assert nearly.phase is RoundPhase.MOVING
+    assert (rounds(nearly, 0).phase, rounds(nearly, 0).is_won) == (RoundPhase.OVER, False)
 
 
 def test_five_cards_win_but_sudden_death_goes_on():
-    assert rounds(ShapeIt(3), 1, 1, 0, 1, 1, 1).phase is Phase.OVER
+    assert rounds(ShapeIt(3), 1, 1, 0, 1, 1, 1).phase is RoundPhase.OVER
     streak = rounds(ShapeIt(3, Mode.SUDDEN_DEATH), *[1] * 7)
-    assert (streak.phase, streak.cards) == (Phase.MOVING, 7)
+    assert (streak.phase, streak.cards) == (RoundPhase.MOVING, 7)
 
 
 def test_an_extra_move_lasts_a_round_and_its_token_is_gone():
@@ -54,7 +54,7 @@ def test_no_order_of_steps_breaks_the_rules(game, steps):
         before, game = game, step(game)
         assert 0 <= game.silences <= before.silences
         assert 0 <= game.extra_moves <= before.extra_moves
-        assert game.cards + game.lives_lost == game.round - (game.phase is not Phase.OVER)
-        assert game.lives > 0 or game.phase is Phase.OVER
+        assert game.cards + game.lives_lost == game.round - (game.phase is not RoundPhase.OVER)
+        assert game.lives > 0 or game.phase is RoundPhase.OVER
         assert game.cards <= 5 or game.mode is Mode.SUDDEN_DEATH
-        assert game == before or before.phase is not Phase.OVER
+        assert game == before or before.phase is not RoundPhase.OVER

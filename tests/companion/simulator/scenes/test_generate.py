@@ -4,17 +4,17 @@ from random import Random
 
 import pytest
 
-from companion.simulator.scenes.camera import Camera
-from companion.simulator.scenes.generate.albums import sheets_album
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.generate.cutouts import random_cutouts
-from companion.simulator.scenes.generate.games import random_game
 from companion.simulator.scenes.generate.moves import opening_circle
-from companion.simulator.scenes.generate.seeds import HELD_OUT, TUNING
-from companion.simulator.scenes.generate.sheet_photos import sheet_set
 from companion.simulator.scenes.kit import STAMPS
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import label_sheets
+from samples.albums import sheets_album
+from samples.games import random_game
+from samples.seeds import HELD_OUT, TUNING
+from samples.sheet_labels import label_sheets
+from samples.sheet_photos import sheet_set
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +86,7 @@ def test_a_game_opens_with_seven_pieces_apart_on_one_side(games):
 
 
 def test_a_camera_too_low_for_the_circle_is_an_error():
-    scene = Scene(camera=Camera(height_mm=60))
+    scene = Scene(camera=CameraModel(height_mm=60))
     with pytest.raises(ValueError, match="Raise it"):
         opening_circle(Random(0), scene, random_cutouts(Random(0), scene.table, 1)[0])
 

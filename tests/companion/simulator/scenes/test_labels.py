@@ -3,20 +3,20 @@ from dataclasses import replace
 import pytest
 
 from companion.simulator.scenes.geometry import Pose, box
-from companion.simulator.scenes.inking import Impression, Mark
+from companion.simulator.scenes.inking import Mark, Pressing
 from companion.simulator.scenes.kit import StampKit
 from companion.simulator.scenes.piece_labels import label_pieces
-from companion.simulator.scenes.pieces import Cutout, Face, Piece
+from companion.simulator.scenes.pieces import Cutout, LaidPiece, PrintedSide
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import label_sheets
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
+from samples.sheet_labels import label_sheets
 
-SHEET = Sheet(StampKit())  # 95 mm square; the circle is 20 mm across
-TILE = Cutout("square", box(50, 50), (), Face((0, 0, 200)), Face((0, 200, 0)))
+SHEET = PaperSheet(StampKit())  # 95 mm square; the circle is 20 mm across
+TILE = Cutout("square", box(50, 50), (), PrintedSide((0, 0, 200)), PrintedSide((0, 200, 0)))
 
 
 def circle(x, y=0, **more):
-    return Impression("circle", Pose(x, y), **more)
+    return Pressing("circle", Pose(x, y), **more)
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def circle(x, y=0, **more):
         ([], {"blank"}),
         ([circle(0), circle(20)], {"apart"}),
         ([circle(0), circle(10)], {"overlap-same"}),
-        ([circle(0), Impression("square")], {"overlap-mixed"}),
+        ([circle(0), Pressing("square")], {"overlap-mixed"}),
         ([circle(0), circle(0.3)], {"overlap-same", "stacked", "same-spot", "buried"}),
         ([circle(-4), circle(0), circle(4)], {"overlap-same", "stacked", "buried"}),
         ([circle(47)], {"apart", "off-edge"}),
@@ -59,14 +59,16 @@ def test_ink_under_another_sheet_is_undecidable():
     ("x", "under", "visible"), [(60, [], 1), (50, [], 1), (48.5, None, 0.97), (25, [1], 0.5)]
 )
 def test_what_lies_on_a_piece(x, under, visible):
-    scene = Scene(pieces=[Piece(0, TILE), Piece(1, TILE, Pose(x, 0))])
+    scene = Scene(pieces=[LaidPiece(0, TILE), LaidPiece(1, TILE, Pose(x, 0))])
     lower, upper = label_pieces(scene, scene)
     assert (lower.get("under"), upper["under"]) == (under, [])
     assert lower["visible"] == pytest.approx(visible, abs=0.02)
 
 
 def test_angle_and_side_are_relative_to_the_set_up():
-    set_up = Scene(pieces=[Piece(0, TILE, Pose(angle=170), True), Piece(1, TILE, flipped=True)])
-    later = Scene(pieces=[Piece(1, TILE), Piece(0, TILE, Pose(99, 0, -160), True)])
+    set_up = Scene(
+        pieces=[LaidPiece(0, TILE, Pose(angle=170), True), LaidPiece(1, TILE, flipped=True)]
+    )
+    later = Scene(pieces=[LaidPiece(1, TILE), LaidPiece(0, TILE, Pose(99, 0, -160), True)])
     turned, flipped = label_pieces(later, set_up)
     assert (turned["angle"], turned["flipped"], flipped["flipped"]) == (30, False, True)

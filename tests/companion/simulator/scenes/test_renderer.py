@@ -4,26 +4,28 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.simulator.scenes.camera import Camera
+from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Pose, box
 from companion.simulator.scenes.hands import SKINS, Hand
-from companion.simulator.scenes.inking import Impression
+from companion.simulator.scenes.inking import Pressing
 from companion.simulator.scenes.kit import STAMPS, StampKit
 from companion.simulator.scenes.light import Glare, Light, Shadow
 from companion.simulator.scenes.piece_labels import label_pieces
-from companion.simulator.scenes.pieces import Cutout, Face, Piece
+from companion.simulator.scenes.pieces import Cutout, LaidPiece, PrintedSide
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.renderer import PREVIEW_WIDTH_PX, Renderer
 from companion.simulator.scenes.scene import Scene
-from companion.simulator.scenes.sheet_labels import label_sheets
-from companion.simulator.scenes.sheets import Sheet
+from companion.simulator.scenes.sheets import PaperSheet
 from companion.simulator.scenes.table import Table
+from samples.sheet_labels import label_sheets
 
-CAMERA = Camera((800, 600), 220, aim=Pose(5, -8, 10), tilt=(12, -7), noise=0, vignette=0)
+CAMERA = CameraModel((800, 600), 220, aim=Pose(5, -8, 10), tilt=(12, -7), noise=0, vignette=0)
 BLACK_TABLE = Table("laminate", (0, 0, 0), (0, 0, 0))
-SHEET = Sheet(StampKit(), Pose(20, -10, 30))
+SHEET = PaperSheet(StampKit(), Pose(20, -10, 30))
 RED, GREEN = (0, 0, 250), (0, 250, 0)
-WEDGE = Cutout("wedge", ((-20, -10), (40, -10), (-20, 20)), (), Face(RED), Face(GREEN))
+WEDGE = Cutout(
+    "wedge", ((-20, -10), (40, -10), (-20, 20)), (), PrintedSide(RED), PrintedSide(GREEN)
+)
 
 
 def scene_of(**parts):
@@ -51,7 +53,7 @@ def test_millimetres_and_pixels_map_both_ways():
 
 
 def test_height_and_field_of_view_decide_what_is_seen():
-    camera = Camera((1000, 500), height_mm=300, field_of_view=90)
+    camera = CameraModel((1000, 500), height_mm=300, field_of_view=90)
     assert camera.view_mm == pytest.approx((600, 300))
     assert camera.to_pixels([(300, 150)])[0] == pytest.approx([999.5, 499.5])
     assert camera.covering(900).height_mm == pytest.approx(450)
@@ -59,7 +61,7 @@ def test_height_and_field_of_view_decide_what_is_seen():
 
 @pytest.mark.parametrize("stamp", STAMPS)
 def test_ink_lies_where_its_label_says(stamp):
-    scene = scene_of(sheets=[SHEET.stamped(Impression(stamp, Pose(12, -15, 40), fade=0))])
+    scene = scene_of(sheets=[SHEET.stamped(Pressing(stamp, Pose(12, -15, 40), fade=0))])
     change = cv2.absdiff(photograph(scene), photograph(scene_of(sheets=[SHEET]))).max(axis=2)
     (label,) = label_sheets(scene)[0]["impressions"]
     x, y, size = centroid_and_size(change > change.max() / 2)
@@ -77,7 +79,7 @@ def test_paper_lies_within_its_labelled_corners():
 
 @pytest.mark.parametrize(("flipped", "channel"), [(False, 2), (True, 1)])
 def test_a_piece_shows_its_side_where_its_label_says(flipped, channel):
-    scene = scene_of(pieces=[Piece(0, WEDGE, Pose(-30, 20, 75), flipped)])
+    scene = scene_of(pieces=[LaidPiece(0, WEDGE, Pose(-30, 20, 75), flipped)])
     (label,) = label_pieces(scene, scene)
     x, y, size = centroid_and_size(photograph(scene)[..., channel] > 125)
     assert (x, y) == pytest.approx((label["x"], label["y"]), abs=0.7)
@@ -85,8 +87,8 @@ def test_a_piece_shows_its_side_where_its_label_says(flipped, channel):
 
 
 def test_the_piece_laid_last_is_on_top_but_for_its_hole():
-    frame = Cutout("frame", box(50, 50), (box(10, 10),), Face(GREEN), Face(GREEN))
-    scene = scene_of(pieces=[Piece(1, frame), Piece(0, WEDGE)])
+    frame = Cutout("frame", box(50, 50), (box(10, 10),), PrintedSide(GREEN), PrintedSide(GREEN))
+    scene = scene_of(pieces=[LaidPiece(1, frame), LaidPiece(0, WEDGE)])
     scene.lay(scene.pieces[0])
     assert colour_at(scene, (12, 0)).argmax() == 1
     assert colour_at(scene, (0, 0)).argmax() == 2
@@ -95,14 +97,14 @@ def test_the_piece_laid_last_is_on_top_but_for_its_hole():
 
 def test_a_second_coat_darkens_and_a_ghost_is_paler():
     def green_left(*strengths):
-        stamps = (Impression("circle", strength=strength) for strength in strengths)
+        stamps = (Pressing("circle", strength=strength) for strength in strengths)
         return colour_at(scene_of(sheets=[SHEET.stamped(*stamps)]), SHEET.pose.point)[1]
 
     assert green_left(1, 1) < green_left(1) < green_left(0.45) < green_left()
 
 
 def test_a_smear_inks_the_paper_along_its_drag_only():
-    scene = scene_of(sheets=[SHEET.stamped(Impression("square", drag=(20, 0)))])
+    scene = scene_of(sheets=[SHEET.stamped(Pressing("square", drag=(20, 0)))])
     ahead, behind = (colour_at(scene, point)[2] for point in SHEET.pose.apply([(18, 0), (-18, 0)]))
     assert ahead < 190 < 230 < behind
 
@@ -127,7 +129,7 @@ def test_an_arm_reaches_in_from_the_frames_edge(angle):
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda scene: scene.sheets.append(scene.sheets.pop().stamped(Impression("circle"))),
+        lambda scene: scene.sheets.append(scene.sheets.pop().stamped(Pressing("circle"))),
         lambda scene: scene.slide(scene.pieces[0], Pose(-50, 30)),
         lambda scene: scene.props.append(Prop("glass", Pose(70, 50))),
         lambda scene: scene.pieces.clear(),
@@ -137,7 +139,10 @@ def test_an_arm_reaches_in_from_the_frames_edge(angle):
     ],
 )
 def test_caching_never_shows_a_stale_frame(edit):
-    scene, renderer = scene_of(sheets=[SHEET], pieces=[Piece(0, WEDGE, Pose(-60, 0))]), Renderer()
+    scene, renderer = (
+        scene_of(sheets=[SHEET], pieces=[LaidPiece(0, WEDGE, Pose(-60, 0))]),
+        Renderer(),
+    )
     before = renderer.render(scene)
     edit(scene)
     after = renderer.render(scene)
@@ -153,7 +158,7 @@ def test_each_moment_has_its_own_noise_of_the_stated_spread():
 
 
 def test_a_preview_is_the_frame_made_small():
-    scene = Scene(camera=CAMERA, sheets=[SHEET.stamped(Impression("triangle"))], hands=[Hand()])
+    scene = Scene(camera=CAMERA, sheets=[SHEET.stamped(Pressing("triangle"))], hands=[Hand()])
     preview = Renderer(PREVIEW_WIDTH_PX).render(scene)
     shrunk = cv2.resize(photograph(scene), (320, 240), interpolation=cv2.INTER_AREA)
     assert cv2.absdiff(preview, shrunk).mean() < 3

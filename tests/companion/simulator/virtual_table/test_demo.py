@@ -18,7 +18,7 @@ from companion.simulator.virtual_table.messages import MAX_SHEETS_AT_ONCE
 from companion.storage.paths import Paths
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
-from tests.served import LOOPBACK, PATIENCE_S, Phone, Table, running
+from tests.served import LOOPBACK, PATIENCE_S, Phone, ServedTable, running
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -49,7 +49,7 @@ def test_a_bad_edit_is_refused_and_changes_nothing(paths):
         page = Phone(port)
         assert page.post("/table/game", {"game": "chess", "players": 4}).status == 400
         page.post("/table/game", {"game": "ink-it", "players": 4})
-        Table(appliance.loop, port).sees("drawing")
+        ServedTable(appliance.loop, port).sees("drawing")
         stamp = {"do": "stamp", "seat": 0, "stamp": "circle", "pose": [0, 0, 0], "drag": [0, 0]}
         for wrong in (
             {"do": "burn"},
@@ -99,7 +99,7 @@ def test_a_watched_game_is_outside_the_visitors_record(paths):
 def test_with_a_real_camera_the_page_is_the_console_and_has_no_table(paths):
     camera = VirtualCamera(example("shape-empty"))
     with camera_demo(paths, 0, camera) as (appliance, port), running(appliance):
-        table = Table(appliance.loop, port)
+        table = ServedTable(appliance.loop, port)
         table.press(Button.OK)
         table.sees("drawing")
         camera.show(example("ink-turn-1"))

@@ -8,7 +8,7 @@ import pytest
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.piece_labels import covers
 from companion.simulator.virtual_table import box
-from companion.simulator.virtual_table.autoplay import Players
+from companion.simulator.virtual_table.autoplay import DemoPlayers
 from companion.simulator.virtual_table.contents import EditError, Switch
 from companion.simulator.virtual_table.dealer import Dealer
 from companion.simulator.virtual_table.overlay import overlay
@@ -34,7 +34,7 @@ def test_a_watched_game_is_won_after_a_foul_that_the_camera_finds(
 ):
     game.press(*presses)
     screens = set()
-    for pause_s in Players(game.loop, table, camera).play(game.shown.history.id):
+    for pause_s in DemoPlayers(game.loop, table, camera).play(game.shown.history.id):
         game.wait(pause_s)
         screens.add(game.shown.view.name)
         assert game.now < 600
@@ -61,7 +61,7 @@ def test_the_referee_learns_nothing_but_by_the_camera(game, table, camera):
     for step in range(6):
         table.stamp(1, "circle", Pose(25 * (step % 3 - 1), 25 * (step // 3)))
     game.wait(3)
-    assert 6 not in [sheet.seen.count for sheet in game.shown.history.referee.tracker.in_view]
+    assert 6 not in [sheet.count for sheet in game.shown.history.referee.in_view]
 
     for switch in Switch:
         table.switch(switch, switch is not Switch.HAND)
@@ -113,7 +113,7 @@ def test_learning_the_pieces_again_can_be_undone(game, table):
 
 def test_a_watched_games_players_keep_out_of_the_visitors_menu_and_next_game(game, table, camera):
     game.press(OK)
-    script = Players(game.loop, table, camera).play(game.shown.history.id)
+    script = DemoPlayers(game.loop, table, camera).play(game.shown.history.id)
     next(script)
     game.press(MENU)
     before = game.shown.serial
@@ -127,7 +127,7 @@ def test_a_watched_games_players_keep_out_of_the_visitors_menu_and_next_game(gam
 
 def test_a_watched_games_players_wait_for_it_to_reach_the_screen(game, table, camera):
     NextGame(game.loop.app).start()
-    script = Players(game.loop, table, camera).play(game.loop.app.history.id)
+    script = DemoPlayers(game.loop, table, camera).play(game.loop.app.history.id)
     next(script)
     game.loop.step()
     list(islice(script, 2))

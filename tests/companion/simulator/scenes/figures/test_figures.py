@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from companion.simulator.scenes.figures import character, honest_picture, piece_kit
-from companion.simulator.scenes.figures.doodles import aimless_game
 from companion.simulator.scenes.figures.forms import Kind, as_rows, turn_of
-from companion.simulator.scenes.figures.imagined import imagined_pieces, imagined_stamps
 from companion.simulator.scenes.figures.lettering import Material, letter
 from companion.simulator.scenes.figures.pictures import Split, depict, designs
-from companion.simulator.scenes.figures.rows import side_by_side
 from companion.simulator.scenes.figures.skeletons import skeletons
+from samples.figures.doodles import aimless_game
+from samples.figures.imagined import imagined_pieces, imagined_stamps
+from samples.figures.rows import side_by_side
 
 HALF_TURN = np.exp(1j * np.linspace(0, np.pi, 15))
 CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)

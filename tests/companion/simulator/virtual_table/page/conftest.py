@@ -7,7 +7,7 @@ import pytest
 
 from companion.simulator.virtual_table.demo import virtual_demo
 from tests.browser import chromium, visiting
-from tests.served import Table, running
+from tests.served import ServedTable, running
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def browser():
 def table(paths, monkeypatch):
     monkeypatch.setattr("companion.ui.controls.dialogs.COUNTDOWN_S", 1)
     with virtual_demo(paths, 0, Random(1)) as (appliance, port), running(appliance):
-        yield Table(appliance.loop, port)
+        yield ServedTable(appliance.loop, port)
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Labelled scenes, drawn from a seed, that benchmarks, training and tests share. None ships."""

@@ -1,0 +1,92 @@
+"""Two small networks look at a fit: one at each candidate, and one at the whole sheet.
+
+`python -m training.ink.judge` rebuilds them, and calibrates their probabilities.
+"""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import cv2
+import numpy as np
+
+from vision.sheets.ink.blobs import Candidate
+from vision.sheets.ink.inks import INK_OF
+from vision.sheets.ink.looks import Looks
+from vision.sheets.ink.probability import LIKELY, count_distribution, count_reached
+from vision.sheets.ink.reading import InkReading
+from vision.sheets.kit import Kit
+from vision.sheets.results import Ink
+from vision.types import Array
+
+CANDIDATE_NETWORK = Path(__file__).with_name("candidate.onnx")
+SHEET_NETWORK = Path(__file__).with_name("sheet.onnx")
+
+
+class CandidateAnswers(NamedTuple):
+    real: float  # it is an impression, and no other candidate stands for the same one
+    wrong_ink: float  # it is real, and in another stamp's ink
+    trail: float  # it only fills the trail of a stamp that slid
+    thing: float  # it is something that lies on the sheet
+
+
+class SheetAnswers(NamedTuple):
+    missed: float  # ink is left over: there is an impression for which no candidate stands
+    drag: float  # a stamp slid farther than a slip
+    pen: float  # somebody has drawn
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The probability of each answer, for one sheet's reading."""
+
+    reading: InkReading
+    candidates: Mapping[Candidate, CandidateAnswers]
+    sheet: SheetAnswers
+
+    @classmethod
+    def of(cls, reading: InkReading, kit: Kit | None) -> Self:
+        looks, candidates = Looks(reading, kit), reading.candidates
+        rows = _answers(CANDIDATE_NETWORK, [looks.at(each) for each in candidates])
+        (sheet,) = _answers(SHEET_NETWORK, [looks.at_sheet()])
+        answers = {each: CandidateAnswers(*row) for each, row in zip(candidates, rows, strict=True)}
+        return cls(reading, answers, SheetAnswers(*sheet))
+
+    @property
+    def counts(self) -> Array:
+        """How likely it is that the sheet has 0, 1, 2... impressions."""
+        real = [answers.real for answers in self.candidates.values()]
+        return count_distribution([*real, self.sheet.missed])
+
+    @property
+    def impressions(self) -> list[Candidate]:
+        """The likeliest candidates, as many as the sheet more likely than not has."""
+        likeliest = sorted(self.candidates, key=lambda each: -self.candidates[each].real)
+        counts = count_distribution([answers.real for answers in self.candidates.values()])
+        counted = likeliest[: count_reached(counts, LIKELY)]
+        return [each for each in self.candidates if each in counted]
+
+    def wrong_ink(self, candidate: Candidate) -> float:
+        return 0.0 if candidate.has_own_ink else self.candidates[candidate].wrong_ink
+
+    def ink_of(self, candidate: Candidate) -> Ink:
+        is_other = self.wrong_ink(candidate) > LIKELY * self.candidates[candidate].real
+        return candidate.nearest_ink if is_other else INK_OF[candidate.shape.stamp]
+
+
+def _answers(network_file: Path, looks: Sequence[Array]) -> list[list[float]]:
+    """A row for each look."""
+    network, rows = _network(network_file, threading.get_ident()), []
+    for look in looks:
+        network.setInput(look.transpose(2, 0, 1)[None].astype(np.float32, order="C") / 255)
+        rows.append(network.forward().ravel().tolist())
+    return rows
+
+
+@lru_cache(maxsize=8)
+def _network(file: Path, thread: int) -> cv2.dnn.Net:
+    """Each thread has its own, since a network holds its input."""
+    return cv2.dnn.readNetFromONNX(str(file))

@@ -1,0 +1,121 @@
+"""All the sheets lie on one table, and those of the pad are rectangles of one size on it.
+
+A sheet's four corners are eight numbers, each a few pixels out. Once the table's tilt and the pad's
+size are known, only three of them are free: where the sheet lies, and how it is turned.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from vision.sheets.paper.rectangles import camera_rays
+from vision.types import Array, Quad
+
+_USUAL_TILT = 0.2  # radians: a stand looks straight down, and a phone nearly so
+_USUAL_ERROR = 0.01  # of a side's direction in radians, or of its place in sizes of the sheet
+_TILT_STEPS = (0.2, 0.05, 0.0125)  # each search is round the best of the one before
+_REWEIGHTINGS = 4
+_MOST_SIZE_ERROR = 0.1  # as a log ratio. Paper that is farther out is not of the pad
+
+
+@dataclass(frozen=True)
+class TablePlane:
+    picture_size: tuple[int, int]
+    turn: Array  # 3 x 3: from the camera's axes to those of one that looks straight down
+    sides: tuple[float, float] | None  # a sheet's shorter and longer, if several have shown them
+
+    @classmethod
+    def under(
+        cls, outlines: Sequence[Quad], picture_size: tuple[int, int], pad_aspect: float | None
+    ) -> Self:
+        """The tilt at which the outlines are most nearly rectangles of one size."""
+        if not outlines:
+            return cls(picture_size, np.eye(3), None)
+        rays, tilt = camera_rays(np.stack(outlines), picture_size), np.zeros(2)
+        for step in _TILT_STEPS:
+            tilts = tilt + step * np.array(list(itertools.product(range(-4, 5), repeat=2)))
+            turns = _turns(tilts)
+            costs = _misfits(_flattened(rays, turns[:, None]), pad_aspect)
+            best = (costs + 2 * np.log1p((tilts**2).sum(axis=1) / _USUAL_TILT**2)).argmin()
+            tilt, turn = tilts[best], turns[best]
+        short, long = np.median(np.sort(_side_pairs(_flattened(rays, turn))), axis=0).tolist()
+        return cls(picture_size, turn, (short, long) if len(outlines) > 2 else None)
+
+    def aspect_of(self, corners: Quad) -> float:
+        """On the table: the side from corner 0 to 1, over the side from 1 to 2."""
+        first, second = _side_pairs(self._flatten(corners))
+        return float(first / second)
+
+    def squared(self, corners: Quad, trust: Array) -> Quad:
+        """The pad's rectangle that fits best, or else the corners as they are if they are no such
+        sheet. `trust` weighs the side that each corner begins."""
+        if self.sides is None:
+            return corners
+        flat = self._flatten(corners)
+        lengths = _side_pairs(flat)
+        sides = np.array(self.sides)[lengths.argsort()]
+        if abs(np.log(sides / lengths)).max() > _MOST_SIZE_ERROR:
+            return corners
+        turns = np.angle((np.roll(flat, -1) - flat) / 1j ** np.arange(4))
+        fits = [_laid_over(flat, trust + 0.05, sides, turn) for turn in turns]
+        _, rectangle = min(fits, key=lambda fit: fit[0])
+        homography = cv2.getPerspectiveTransform(_points(flat), corners)
+        return np.asarray(cv2.perspectiveTransform(_points(rectangle)[None], homography)[0])
+
+    def _flatten(self, corners: Quad) -> Array:
+        return _flattened(camera_rays(corners, self.picture_size), self.turn)
+
+
+def _laid_over(flat: Array, trust: Array, sides: Array, turn: float) -> tuple[float, Array]:
+    """A rectangle with those sides, and its cost: iteratively reweighted least squares on how far
+    each end of each side is out. With Geman-McClure weights, a wrong corner hardly counts."""
+    ends, trust = np.concatenate([flat, np.roll(flat, -1)]), np.tile(trust, 2)
+    reaches, middle = np.tile(sides[::-1] / 2, 4), flat.mean()
+    for _ in range(_REWEIGHTINGS):
+        normals = np.exp(1j * turn) * 1j ** np.arange(-1, 7)
+        local = (ends - middle) / normals
+        squares = trust * ((local.real - reaches) / (_USUAL_ERROR * sides[0])) ** 2
+        errors = squares[:4] + np.roll(squares[4:], 1)  # two sides meet at each corner
+        slopes = np.c_[normals.real, normals.imag, -local.imag]
+        weighted = slopes.T * trust / (1 + np.r_[errors, np.roll(errors, -1)]) ** 2
+        x, y, angle = np.linalg.solve(weighted @ slopes, weighted @ (local.real - reaches))
+        middle, turn = middle + x + 1j * y, turn + angle
+    box = np.array([-1, 1, 1, -1]) * sides[0] + 1j * np.array([-1, -1, 1, 1]) * sides[1]
+    return float((errors / (1 + errors)).sum()), middle + np.exp(1j * turn) * box / 2
+
+
+def _points(flat: Array) -> Quad:
+    return np.asarray(np.c_[flat.real, flat.imag], np.float32)
+
+
+def _turns(tilts: Array) -> Array:
+    """From N x 2 tilts to N x 3 x 3 rotations, by Cayley's formula."""
+    half = np.cross(np.c_[tilts / 2, np.zeros(len(tilts))][:, None], np.eye(3))
+    return np.asarray(np.linalg.solve(np.eye(3) + half, np.eye(3) - half))
+
+
+def _flattened(rays: Array, turn: Array) -> Array:
+    """Where rays (... x 3) meet the table, as complex numbers in about pixels."""
+    x, y, z = np.moveaxis(rays @ np.swapaxes(turn, -1, -2), -1, 0)
+    return np.asarray((x + 1j * y) * rays[..., 2] / np.maximum(z, 1))
+
+
+def _side_pairs(flat: Array) -> Array:
+    """... x 2: the mean length of each pair of opposite sides."""
+    lengths = abs(np.roll(flat, -1, axis=-1) - flat)
+    return np.asarray((lengths[..., :2] + lengths[..., 2:]) / 2)
+
+
+def _misfits(flat: Array, pad_aspect: float | None) -> Array:
+    """From tilts x sheets x 4 corners to a cost for each tilt. A poor side counts for little."""
+    steps = np.roll(flat, -1, axis=-1) - flat
+    errors = [np.angle(np.roll(steps, -1, axis=-1) / steps / 1j)]
+    sides = np.log(np.sort(_side_pairs(flat)))
+    errors.append(sides - np.median(sides, axis=1, keepdims=True))
+    if pad_aspect:
+        errors.append(np.diff(sides) - np.log(pad_aspect))
+    return np.asarray(np.log1p((np.dstack(errors) / _USUAL_ERROR) ** 2).sum(axis=(1, 2)))
