@@ -12,7 +12,7 @@ from companion.app.appliance import Appliance
 from companion.examples import example
 from companion.games.catalogue import GAMES
 from companion.storage.storage import Storage
-from companion.web.appliance import serving_phones
+from companion.web.appliance import open_phone_page
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
 from tests.fakes.waiting import wait_until
@@ -22,7 +22,7 @@ PATIENCE_S = 60
 
 
 @dataclass
-class Answer:
+class HttpAnswer:
     status: int
     headers: Message
     body: bytes
@@ -46,7 +46,7 @@ class Phone:
         with closing(http.client.HTTPConnection(LOOPBACK, self.port, timeout=PATIENCE_S)) as line:
             line.request(method, path, body, self.headers | headers)
             response = line.getresponse()
-            return Answer(response.status, response.headers, response.read())
+            return HttpAnswer(response.status, response.headers, response.read())
 
     def get(self, path, **headers):
         return self.ask("GET", path, **headers)
@@ -65,7 +65,7 @@ class Phone:
         return self.get("/api/state").json
 
 
-class Table:
+class ServedTable:
     """The console's side: its real buttons and what its OLED says."""
 
     def __init__(self, loop, port, camera=None):
@@ -128,7 +128,9 @@ def running(appliance):
 
 
 @contextmanager
-def real_table(paths, camera=None, port=0):
-    appliance = Appliance(Storage(paths, GAMES), camera, VirtualDisplay())
-    with serving_phones(appliance.loop, paths, port, LOOPBACK) as port, running(appliance):
-        yield Table(appliance.loop, port, camera)
+def real_table(paths, camera=None, port=0, games=GAMES):
+    with open_phone_page(paths, port, LOOPBACK) as page:
+        parts = {"outputs": page.outputs, "page_menus": page.menus}
+        appliance = Appliance(Storage(paths, games), camera, VirtualDisplay(), **parts)
+        with page.serving(appliance.loop), running(appliance):
+            yield ServedTable(appliance.loop, page.port, camera)
