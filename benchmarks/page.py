@@ -1,4 +1,4 @@
-"""Whether phones delay a button: from a journalled press to its frame, without and with sixteen."""
+"""Whether open pages delay a button: the time from a journalled press to its frame."""
 
 import asyncio
 import queue
@@ -24,27 +24,28 @@ from companion.web.site import Site
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
 
-PHONES = 16
+PHONES, TABLE_SCREENS = 16, 12
 _PRESSES = 200
 _LOOPBACK = "127.0.0.1"
 _UPGRADE = (
-    b"GET /api/events HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"GET %b/events HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
 
 
 def run(options: Options) -> bool:
     tails_ms = []
-    for phones in (0, PHONES):
-        delays_ms = _time_presses(phones)
+    for pages, are_screens in ((0, False), (PHONES, False), (TABLE_SCREENS, True)):
+        delays_ms = _time_presses(pages, are_screens)
         tails_ms.append(statistics.quantiles(delays_ms, n=20)[-1])
-        crowd = f"{phones} phones, one of them stalled" if phones else "no phone"
+        kind = "table screens" if are_screens else "phones"
+        crowd = f"{pages} {kind}, one of them stalled" if pages else "no page"
         median_ms = statistics.median(delays_ms)
         print(f"Press to frame, {crowd}: median {median_ms:.1f} ms, p95 {tails_ms[-1]:.1f} ms")
     return max(tails_ms) <= PRESS_MS
 
 
-def _time_presses(phones: int) -> list[float]:
+def _time_presses(pages: int, are_screens: bool) -> list[float]:
     frames: queue.SimpleQueue[float] = queue.SimpleQueue()
     with ExitStack() as stack:
         elsewhere = stack.enter_context(fresh_processes(1))
@@ -62,9 +63,10 @@ def _time_presses(phones: int) -> list[float]:
         stack.callback(thread.join)
         stack.callback(appliance.stop)
         frames.get()
-        if phones:
-            elsewhere.submit(_listen, port, phones)
-        while page.broadcaster.count < phones:
+        if pages:
+            base = f"/{appliance.loop.ask(site.screen_code).result()}" if are_screens else "/api"
+            elsewhere.submit(_listen, port, base, pages)
+        while page.broadcaster.count < pages:
             time.sleep(0.05)
         delays_ms = []
         for button in (Button.OK, Button.UNDO) * (_PRESSES // 2):
@@ -77,20 +79,20 @@ def _time_presses(phones: int) -> list[float]:
         return delays_ms
 
 
-def _listen(port: int, phones: int) -> None:
-    """Until the server stops. One phone never reads."""
+def _listen(port: int, base: str, pages: int) -> None:
+    """Until the server stops. One page never reads."""
 
     async def follow() -> None:
-        address = f"ws://{_LOOPBACK}:{port}/api/events"
+        address = f"ws://{_LOOPBACK}:{port}{base}/events"
         async with aiohttp.ClientSession() as session, session.ws_connect(address) as line:
             async for _ in line:
                 pass
 
     async def crowd() -> None:
-        await asyncio.gather(*(follow() for _ in range(phones - 1)))
+        await asyncio.gather(*(follow() for _ in range(pages - 1)))
 
     with socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
         stalled.connect((_LOOPBACK, port))
-        stalled.sendall(_UPGRADE)
+        stalled.sendall(_UPGRADE % base.encode())
         asyncio.run(crowd())

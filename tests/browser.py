@@ -1,6 +1,7 @@
 """The system's Chromium, and a visitor who uses the page as a person would."""
 
 import os
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -58,6 +59,11 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def play(self, label):
+        """On the virtual table, without the lessons."""
+        self.button(label).click()
+        self.button(re.compile("We know the rules|Nous connaissons les règles")).click()
+
     def sees(self, view, *texts):
         expect(self.play_tab).to_have_attribute("data-view", view)
         for text in texts:
@@ -96,7 +102,5 @@ class Visitor:
         return self.page.evaluate(_SMALL_TARGETS)
 
     def fits_its_window(self):
-        return (
-            self.page.evaluate("document.documentElement.scrollWidth")
-            <= (self.page.viewport_size["width"])
-        )
+        widths = "[...document.querySelectorAll('html, main')].map((part) => part.scrollWidth)"
+        return max(self.page.evaluate(widths)) <= self.page.viewport_size["width"]

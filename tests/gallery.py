@@ -57,7 +57,7 @@ def every_view(language):
 def _shared(say):
     preview = preview_of(example("ink-turn-2"))
     yield common.resume_view("Shape it", 7, say)
-    yield common.countdown_view(3)
+    yield replace(common.countdown_view(3), spoken=common.lives_left(1, say))
     yield common.goodbye_view(say, is_saved=False)
     for view in (common.checking_view, common.goodbye_view, common.broken_view):
         yield view(say)
@@ -86,8 +86,10 @@ def _shared(say):
         yield failure_view(explain(trouble, say), {})
     address, code = "192.168.100.200:65535", "123456"
     yield from (pairing.qr_view(pairing.qr_code(address, code), code, n, say) for n in (0, 1, 9))
-    yield pairing.pictures_view(pairing.qr_code(address, "RABCDEFGHIJKLMNOP"), 15, say)
+    yield pairing.pictures_view(pairing.qr_code(address, "RABCDEFGHIJKLM"), 15, say)
     yield pairing.address_view(address, code, say)
+    yield pairing.screen_qr_view(pairing.qr_code(address, "12345678"), say)
+    yield pairing.screen_address_view(address, "12345678", say)
     yield from (pairing.forget_view(phones, say) for phones in (1, 64))
     yield from (pairing.no_network_view(say), pairing.no_page_view(say))
 
@@ -271,6 +273,8 @@ def _greeting(table):
     for _ in range(2):
         yield from _whole_list(table)
         table.press(OK)
+    table.press(OK)
+    yield from _whole_list(table)
     table.press(OK)
     yield table.shown.view  # the start screen, with both house rules
 

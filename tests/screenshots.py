@@ -50,7 +50,7 @@ def virtual_table(browser, paths):
         visiting(browser, f"http://{LOOPBACK}:{port}", **window) as visitor,
     ):
         visitor.page.get_by_label("Lay the table for").select_option("7")
-        visitor.button("Play Ink It!").click()
+        visitor.play("Play Ink It!")
         visitor.sees("drawing")
         for stamp, *pose in TRAIN:
             edit = {"do": "stamp", "seat": 0, "stamp": stamp, "pose": pose, "drag": [0, 0]}

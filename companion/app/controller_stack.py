@@ -74,7 +74,7 @@ class ControllerStack:
     def press(self, press: Press, viewer: Viewer) -> None:
         app = self._app
         app.lock.presser = viewer
-        if not press.held and not may(viewer, Right.USE_SCREEN, app.house):
+        if not press.held and not may(viewer, Right.PRESS, app.house):
             del app.screens.controllers[app.lock.depth :]  # the box ends a phone's options
         elif not press.held:
             self.top.press(press.button)

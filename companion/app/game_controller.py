@@ -197,10 +197,11 @@ class GameController(Controller):
 
     def _menu_items(self) -> list[Item]:
         app, referee, say = self._app, self._referee, self._app.say
+        shared = [*app.page_menus.table_screen(app), options_item(app)]
         if referee.result:
             pictures = app.page_menus.pictures(app)
             new_game = Item(say("New game"), partial(greet_next_group, app))
-            return [*([pictures] if pictures else []), new_game, options_item(app)]
+            return [*([pictures] if pictures else []), new_game, *shared]
         actions = [
             self._item(
                 self._game.action_label(referee, action, say),
@@ -211,11 +212,11 @@ class GameController(Controller):
         ]
         if correction := self._game.correction(referee, say):
             actions.append(Item(correction.title, partial(self._correct, correction)))
-        abandon = Item(say("Abandon the game"), partial(app.record, Closed()))
+        leave = Item(say("Back to start screen"), partial(app.record, Closed()))
         teach = Item(say("Explain the game"), self._teacher.start_again)
         warning = say("This game will end, and you will start afresh.")
         new_game = self._item(say("New game"), partial(greet, app), warning)
-        return [*actions, new_game, teach, options_item(app), abandon]
+        return [*actions, new_game, teach, *shared, leave]
 
     def _item(self, label: str, do: Callable[[], None], warning: str | None) -> Item:
         if warning is None:

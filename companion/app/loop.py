@@ -208,7 +208,7 @@ class Loop:
         return is_taken
 
     def _takes(self, button: Button, serial: int | None, by_hand: bool, viewer: Viewer) -> bool:
-        if viewer != BOX and not may(viewer, Right.USE_SCREEN, self.app.house):
+        if viewer != BOX and not may(viewer, Right.PRESS, self.app.house):
             return False
         if serial not in (None, self._serial):
             # A quick second press can leave a phone before the answer to its first has come.

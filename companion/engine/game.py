@@ -88,6 +88,8 @@ class Progress:
     rounds_done: int  # those whose drawing or moving is over
     phones_see_table: bool
     oled_shows_table: bool
+    rounds_revealed: int = 0  # those whose words are no secret any more
+    rounds_shown: int = 0  # those whose pictures may be shown while the game goes on
     takes_photo: bool = False  # a phone's photo can stand in for the camera
     awaits_picture: bool = False  # any new reading is a better picture of the round just done
 
@@ -134,6 +136,8 @@ class Game(Generic[SetupT, RefereeT, TaskT, SeenT]):
     task_types: tuple[type[TaskT], ...]
 
     teaching: Teaching[Any] | None = None
+    difficulty: str | None = None  # the key of the option that the greeting asks about
+    illustrations: Path | None = None  # an SVG file, with a `<view>` named after a lesson or a view
     # By the key of each option that is a house rule: its comment in a new settings file.
     house_rules: Mapping[str, str] = field(default_factory=dict)
     action_label: Callable[[RefereeT, Event, Words], str] = lambda referee, action, say: action.KIND

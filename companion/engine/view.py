@@ -84,6 +84,9 @@ class View:
     figure: TableMap | SheetEvidence | PieceEvidence | Shapes | Bitmap | None = None
     hints: Mapping[Button, str] = field(default_factory=dict)  # the most needed first
     repeats: tuple[Button, ...] = ()  # one player may press these again at once
+    spoken: str = ""  # by the table screen, in whole sentences
+    is_spoken_once: bool = False  # not again, if the view comes back in the same round
+    lesson: str = ""  # the name of the one that it teaches
     is_call: bool = False
     has_border: bool = False
     has_ruled_title: bool = False

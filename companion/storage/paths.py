@@ -51,6 +51,10 @@ class Paths:
         return self.folder / "phones.json"
 
     @property
+    def screen(self) -> Path:
+        return self.folder / "screen.json"
+
+    @property
     def log(self) -> Path:
         return self.folder / "umpi.log"
 
@@ -61,7 +65,7 @@ class Paths:
     def refuse_to_overwrite(self, out: Path, but: Path | None = None) -> None:
         """Raises UmpiError if a command's output would replace something that Umpi keeps."""
         target = os.path.realpath(out)
-        files = (self.settings, self.kit, self.journal, self.phones, self.log)
+        files = (self.settings, self.kit, self.journal, self.phones, self.screen, self.log)
         for kept in {*files, self.pieces, self.frames, self.recaps} - {but}:
             # What follows may be a file in that folder, or the ending of one that belongs to it.
             if re.match(

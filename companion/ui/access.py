@@ -7,6 +7,7 @@ from enum import Enum, StrEnum, auto
 class Role(Enum):
     STRANGER = auto()  # a phone that is not paired
     RECAP_LINK = auto()
+    TABLE_SCREEN = auto()
     PHONE = auto()
     BOX = auto()
 
@@ -14,7 +15,7 @@ class Role(Enum):
 @dataclass(frozen=True)
 class Viewer:
     role: Role
-    name: str = ""  # tells one phone from another. For a recap's link, it is the game's id
+    name: str = ""  # a phone's token, a recap link's game, or a table screen's group
 
 
 BOX = Viewer(Role.BOX)
@@ -23,8 +24,11 @@ BOX = Viewer(Role.BOX)
 class Right(StrEnum):
     ENTER = "enter"  # load the page's files, and pair
     SEE_RECAP = "see_recap"
-    PLAY = "play"  # follow the game, send photos, and set the language and the names
-    USE_SCREEN = "use_screen"  # see what the OLED shows, and press the buttons
+    CAPTION = "caption"
+    FOLLOW = "follow"  # be told how the game stands
+    WATCH = "watch"  # see what the OLED shows, and a call's picture
+    PLAY = "play"  # list games, send photos, and set the language and the names
+    PRESS = "press"
     MANAGE = "manage"  # the options, the camera's picture, the report, and other groups' games
 
 
@@ -44,15 +48,23 @@ class PastGame:
 
 
 def may(viewer: Viewer, right: Right, house: House, game: PastGame | None = None) -> bool:
-    """With no `game`, `SEE_RECAP` asks whether they may see any at all."""
+    """With no `game`, a right to an album asks whether they have it for any game at all."""
     if right is Right.ENTER or viewer.role is Role.STRANGER:
         return right is Right.ENTER
     if viewer.role is Role.RECAP_LINK:
         return right is Right.SEE_RECAP and (game is None or game.id == viewer.name)
-    is_owner = not house.is_locked or viewer == house.unlocked_by
+    is_phone_or_box = viewer.role is not Role.TABLE_SCREEN
+    if not is_phone_or_box and viewer.name != house.group:
+        return False
+    is_owner = is_phone_or_box and (not house.is_locked or viewer == house.unlocked_by)
+    has_album = is_owner or game is None or game.group == house.group
+    sees_screen = house.unlocked_by in (None, viewer)
     return {
-        Right.SEE_RECAP: is_owner or game is None or game.group == house.group,
-        Right.PLAY: True,
-        Right.USE_SCREEN: house.unlocked_by in (None, viewer),
+        Right.SEE_RECAP: has_album,
+        Right.CAPTION: has_album,
+        Right.FOLLOW: True,
+        Right.WATCH: sees_screen,
+        Right.PLAY: is_phone_or_box,
+        Right.PRESS: is_phone_or_box and sees_screen,
         Right.MANAGE: is_owner,
     }[right]

@@ -24,9 +24,7 @@ class Broadcaster:
         self._describe = describe
         self._door = door
         self._pages: set[asyncio.Event] = set()
-        self._texts: dict[
-            frozenset[Right], str
-        ] = {}  # the state, for those with each set of rights
+        self._texts: dict[frozenset[Right], str] = {}  # the state, by its readers' rights
         self._events: asyncio.AbstractEventLoop | None = None
 
     @property
@@ -71,7 +69,7 @@ class Broadcaster:
         self, request: web.Request, socket: web.WebSocketResponse, news: asyncio.Event
     ) -> None:
         try:
-            while Right.PLAY in (rights := self._door.rights(request)):
+            while Right.FOLLOW in (rights := self._door.rights(request)):
                 news.clear()
                 if rights not in self._texts:
                     self._texts[rights] = json.dumps(self._describe(rights))

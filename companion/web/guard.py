@@ -10,10 +10,12 @@ from aiohttp.typedefs import Handler, Middleware
 from yarl import URL
 
 from companion.ui.access import BOX, PastGame, Right, Role, Viewer, may
+from companion.web import screen_link
 from companion.web.refusal import RefusalError
 from companion.web.site import Site
 
 COOKIE = "umpi-phone"
+FOLLOWERS_BASES = ("/api", screen_link.PATH)  # for a paired phone, and for a table screen
 MAX_MESSAGE_BYTES = 8_000
 REQUEST_TIMEOUT_S = 45.0  # a photo sent over poor Wi-Fi, then read by the slowest Pi
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -60,6 +62,8 @@ class Door:
         site, token = self._site, request.cookies.get(COOKIE, "")
         if link := request.match_info.get("token"):
             return Viewer(Role.RECAP_LINK, site.links.game_of(link))
+        if code := request.match_info.get("screen"):
+            return Viewer(Role.TABLE_SCREEN, site.screen.group_of(code, request.remote or ""))
         if site.phones is None:
             return BOX  # the page stands in for the console
         return Viewer(Role.PHONE, token) if site.phones.knows(token) else Viewer(Role.STRANGER)
@@ -74,7 +78,10 @@ class Door:
         viewer = self.viewer(request)
         if viewer.role is Role.STRANGER:
             raise RefusalError(401, "unpaired", "Pair this phone first, from Umpi's options.")
-        if not may(viewer, right, self._site.snapshots.now.shown.house, game):
+        house = self._site.snapshots.now.shown.house
+        if viewer.role is Role.TABLE_SCREEN and not may(viewer, Right.FOLLOW, house):
+            raise screen_link.link_ended()
+        if not may(viewer, right, house, game):
             raise RefusalError(403, "locked", "The owner has locked the options.")
 
 

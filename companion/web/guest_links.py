@@ -9,8 +9,8 @@ from companion.web.refusal import RefusalError
 
 LINK_LIFE_MINUTES = 15
 MAX_LINKS = 32  # one more, and the oldest runs out
-PATH = "/R{token:[A-Z2-7]{16}}"  # in capitals, so that its QR code fits the OLED
-_TOKEN_BYTES = 10
+_TOKEN_LETTERS = 13  # in capitals, and no more, so that the link's QR code fits the OLED
+PATH = f"/R{{token:[A-Z2-7]{{{_TOKEN_LETTERS}}}}}"
 
 
 class GuestLinks:
@@ -22,7 +22,7 @@ class GuestLinks:
 
     def make(self, game_id: str) -> str:
         """The link's path, without its first slash."""
-        token = base64.b32encode(secrets.token_bytes(_TOKEN_BYTES)).decode()
+        token = base64.b32encode(secrets.token_bytes(_TOKEN_LETTERS)).decode()[:_TOKEN_LETTERS]
         link = token, (game_id, self._clock() + 60 * LINK_LIFE_MINUTES)
         self._links = dict([*self._links.items(), link][-MAX_LINKS:])
         return f"R{token}"

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from companion.ui.controls.controller import App, Item, PageMenus
+from companion.ui.controls.controller import App, Controller, Item, PageMenus
 from companion.ui.controls.dialogs import Question
 from companion.ui.screens import pairing
+from companion.web.code_screens import link_screen, pairing_screen
 from companion.web.guest_links import LINK_LIFE_MINUTES
-from companion.web.pairing_controller import PairingController
 from companion.web.phones import Phones
 from companion.web.site import Site
 
@@ -30,12 +30,7 @@ class PhoneMenus(PageMenus):
 
     def options(self, app: App) -> list[Item]:
         phones = self.phones
-
-        def pair() -> None:
-            if address := self.own_address():
-                app.screens.open(PairingController(app, phones, f"{address}:{self.port}"))
-            else:
-                app.screens.open(Question(app, pairing.no_network_view))
+        pair = partial(self._show_code, app, partial(pairing_screen, app, phones))
 
         def forget() -> None:
             phones.forget_all()
@@ -44,6 +39,18 @@ class PhoneMenus(PageMenus):
         question = Question(app, partial(pairing.forget_view, phones.count), forget)
         forgetting = [Item(app.say("Forget the phones"), partial(app.screens.open, question))]
         return [Item(app.say("Pair a phone"), pair), *(forgetting if phones.count else [])]
+
+    def table_screen(self, app: App) -> list[Item]:
+        def screen(address: str) -> Controller:
+            return link_screen(app, self.site.screen_code(app), address)
+
+        return [Item(app.say("Show on a screen"), partial(self._show_code, app, screen))]
+
+    def _show_code(self, app: App, screen: Callable[[str], Controller]) -> None:
+        if address := self.own_address():
+            app.screens.open(screen(f"{address}:{self.port}"))
+        else:
+            app.screens.open(Question(app, pairing.no_network_view))
 
     def pictures(self, app: App) -> Item | None:
         """None where there is no network, or nothing has been pictured."""

@@ -6,12 +6,12 @@ import logging
 import secrets
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
 from companion.storage.errors import NewerDataError
 from companion.storage.files import set_aside, write_whole
+from companion.web.guesses import GuessLimit
 from companion.web.refusal import RefusalError
 
 log = logging.getLogger(__name__)
@@ -19,9 +19,6 @@ log = logging.getLogger(__name__)
 VERSION = 1
 MAX_PHONES = 64  # one more, and the oldest is forgotten
 CODE_DIGITS = 6
-GUESSES_WINDOW_S = 60.0
-MAX_GUESSES_EACH = 5  # wrong ones, from one address, within the window
-MAX_GUESSES_IN_ALL = 20
 _MAX_FILE_BYTES = 64_000
 
 
@@ -35,11 +32,10 @@ class Phones:
         self.on_forgetting: Callable[[], None] = lambda: None
         self.paired_by_code = 0
         self._path = path
-        self._clock = clock
         self._digests = _load(path)
         self._is_pending = False
         self._code: str | None = None
-        self._wrong_guesses: deque[tuple[float, str]] = deque()
+        self._guesses = GuessLimit(clock)
         self._changing, self._saving = threading.Lock(), threading.Lock()
 
     @property
@@ -60,10 +56,10 @@ class Phones:
     def pair(self, guess: str, address: str) -> str:
         """The phone's token. Raises RefusalError."""
         with self._changing:
-            self._refuse_many_guesses(address)
+            self._guesses.check(address)
             code, typed = self._code, "".join(filter(str.isalnum, guess))
             if code is None or not secrets.compare_digest(_digest(typed), _digest(code)):
-                self._wrong_guesses.append((self._clock(), address))
+                self._guesses.note_wrong(address)
                 raise RefusalError(403, "wrong-code", "That is not the code on Umpi's screen.")
             token = secrets.token_urlsafe(32)
             self._digests = (*self._digests, _digest(token))[-MAX_PHONES:]
@@ -93,14 +89,6 @@ class Phones:
         """Tries once more to write what a full disk has refused."""
         if self._is_pending:
             self.save()
-
-    def _refuse_many_guesses(self, address: str) -> None:
-        guesses = self._wrong_guesses
-        while guesses and self._clock() - guesses[0][0] >= GUESSES_WINDOW_S:
-            guesses.popleft()
-        own = sum(guesser == address for _, guesser in guesses)
-        if own >= MAX_GUESSES_EACH or len(guesses) >= MAX_GUESSES_IN_ALL:
-            raise RefusalError(429, "many-guesses", "Too many wrong codes. Wait a minute.")
 
 
 def _digest(secret: str) -> str:

@@ -29,12 +29,21 @@ class Recaps:
     def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
         self._folder = folder / f"v{VERSION}"
         self._max_bytes = max_bytes
+        self.changes = 0  # a page fetches an album afresh when this changes
+        self.on_change: Callable[[], None] = lambda: None
 
     def path(self, game_id: str, round_: int) -> Path:
         return self._folder / game_id / f"{round_:03}.jpg"
 
+    def captions_path(self, game_id: str) -> Path:
+        return self._folder / game_id / "captions.json"
+
     def has_pictures(self, game_id: str) -> bool:
-        return (self._folder / game_id).exists()
+        return any((self._folder / game_id).glob("*.jpg"))
+
+    def note_change(self) -> None:
+        self.changes += 1
+        self.on_change()
 
     def keep(self, game_id: str, round_: int, picture: Picture) -> None:
         path = self.path(game_id, round_)
@@ -43,6 +52,7 @@ class Recaps:
             if shutil.disk_usage(path.parent).free > _SPARE_DISK_BYTES:
                 write_whole(path, cutouts.jpeg(picture))
                 self._trim()
+                self.note_change()
         except OSError as error:
             log.warning("A recap picture was not kept: %s", error)
 
@@ -57,7 +67,7 @@ class Recaps:
                 break
             excess -= files[oldest].st_size
             oldest.unlink()
-            with suppress(OSError):  # it still holds other rounds
+            with suppress(OSError):  # it still holds other rounds, or captions
                 oldest.parent.rmdir()
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from companion.app.loop import Shown
 from companion.ui.sounds import Tune
+from companion.web.announcer import Announcer, Speech
 from companion.web.refusal import RefusalError
 
 
@@ -16,6 +17,8 @@ class Snapshot:
     readings: int  # changes with the evidence
     tunes: int  # how many were played: a phone may be sent only the last of several screens
     last_tune: Tune
+    speech: Speech | None
+    run: str  # differs after a restart
 
 
 class Snapshots:
@@ -23,6 +26,7 @@ class Snapshots:
         self.listeners: list[Callable[[], None]] = []  # called on the loop's thread
         self._run = secrets.token_hex(4)
         self._now: Snapshot | None = None
+        self._announcer = Announcer()
 
     @property
     def now(self) -> Snapshot:
@@ -37,13 +41,15 @@ class Snapshots:
         return int(serial) if is_own else None
 
     def take(self, shown: Shown) -> None:
-        last = self._now or Snapshot(shown, "", 0, 0, ())
+        last = self._now or Snapshot(shown, "", 0, 0, (), None, self._run)
         self._now = Snapshot(
             shown,
             f"{self._run}-{shown.serial}",
             last.readings + (shown.evidence is not last.shown.evidence),
             last.tunes + bool(shown.tune),
             shown.tune or last.last_tune,
+            self._announcer.speech_for(shown),
+            self._run,
         )
         for listener in self.listeners:
             listener()

@@ -13,6 +13,7 @@ from companion.ui.access import Right
 from companion.ui.screens import lock
 from companion.ui.screens.pairing import SECRET_VIEWS
 from companion.web.evidence import has_picture
+from companion.web.illustrations import illustration_of
 from companion.web.snapshots import Snapshot
 from firmware.buttons import Button
 
@@ -32,19 +33,35 @@ GUEST_SETTINGS = ("language", "player_names")  # all that the owner's lock leave
 Json = dict[str, Any]
 
 
-def describe(now: Snapshot, rights: frozenset[Right]) -> Json:
-    shown, call = now.shown, now.shown.call
-    say, settings, games = words_for(shown.settings.language), shown.settings, shown.history.games
-    view = shown.view if Right.USE_SCREEN in rights else lock.in_use_view(say)
+def describe(now: Snapshot, rights: frozenset[Right], album_changes: int) -> Json:
+    """A table screen is told only of the game in hand."""
+    shown, call, speech = now.shown, now.shown.call, now.speech
+    say, is_watching = words_for(shown.settings.language), Right.WATCH in rights
     picture = f"{now.screen}-{now.readings}" if has_picture(shown) else None
-    return {
+    progress = shown.history.progress
+    state = {
         "version": VERSION,
         "screen": now.screen,
-        "view": _view(view),
+        "language": say.language,
+        "view": _view(shown.view if is_watching else lock.in_use_view(say)),
+        "illustration": illustration_of(shown) if is_watching else None,
+        "speech": speech and {"id": f"{now.run}-{speech.number}", "text": speech.text},
         "game": _game(shown.history),
+        "album": {
+            "changes": album_changes,
+            "rounds_shown": progress.rounds_shown if progress else 0,
+            "rounds_revealed": progress.rounds_revealed if progress else 0,
+        },
         "call": {"kind": call.kind, "picture": picture} if call else None,
+        "titles": {name: game.title for name, game in shown.history.games.items()},
+    }
+    return state | _for_a_phone(shown, rights) if Right.PLAY in rights else state
+
+
+def _for_a_phone(shown: Shown, rights: frozenset[Right]) -> Json:
+    say, settings, games = words_for(shown.settings.language), shown.settings, shown.history.games
+    return {
         "camera_trouble": shown.camera_trouble,
-        "titles": {name: game.title for name, game in games.items()},
         "kits": [
             {"game": name, "is_taught": name in shown.taught_games} | _words(each.instruction(say))
             for name, each in teachings(games).items()
@@ -84,7 +101,7 @@ def takes_photo(shown: Shown) -> bool:
 
 def _view(view: View) -> Json:
     if view.name in SECRET_VIEWS:  # the code proves that its reader is at the table
-        view = View("pairing-code", hints={Button.OK: view.hints[Button.OK]})
+        view = View(SECRET_VIEWS[view.name], hints={Button.OK: view.hints[Button.OK]})
     figure = view.figure
     return {
         "name": view.name,

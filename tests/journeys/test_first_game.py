@@ -64,6 +64,7 @@ class Newcomers:
         self.press("pick")
         self.answer("How many are you?", "pick")
         self.answer("Played it before?", "teach us")
+        self.answer("How hard?", "pick")
 
 
 @pytest.fixture(params=[("en", True), ("fr", False)], ids=["english", "french with no camera"])
@@ -82,10 +83,11 @@ def taught_stamps(paths):
 
 def test_a_first_game_of_ink_it(taught_stamps, newcomers):
     newcomers.sit_down("Ink It!")
-    newcomers.learn("You are one team", "Each stamp has an ink", "Set out the cards")
+    newcomers.learn("You are one team", "Each stamp has an ink", "Ink pads at the side")
+    newcomers.learn("Cards at the side too")
     newcomers.learn("A captain does not stamp, but guesses the drawings.")
     newcomers.learn("To each other player: one secret word card and one sheet.")
-    newcomers.learn("Draw your word", "Not allowed", "Start stamping!")
+    newcomers.learn("Draw your word", "Not allowed", "Finished sheets")
     for turn, photo in enumerate(("turn-1-redone", "turn-2", "turn-4", "turn-5", "turn-5"), 1):
         if turn == 2:
             newcomers.learn("It gets harder", "Change captain")
@@ -93,10 +95,10 @@ def test_a_first_game_of_ink_it(taught_stamps, newcomers):
         newcomers.lay(f"ink-{photo}")
         newcomers.press("all drawn")
         if turn == 1:
-            newcomers.learn("Hand in the words", "The captain guesses", "Next, the drumroll")
+            newcomers.learn("Hand in the words", "The captain guesses")
+            newcomers.learn("Count the errors", "Next, the drumroll")
         newcomers.answer("Match the words", "drumroll")
         if turn == 1:
-            newcomers.learn("Count the errors")
             for errors in "01":
                 newcomers.answer(errors, "+1 error")
         newcomers.answer(("{n} life left", "{n} lives left", 2), "next")
@@ -114,15 +116,15 @@ def test_a_first_game_of_shape_it(newcomers):
         newcomers.lay("shape-circle")
         newcomers.answer("Lay the circle", "done")
         newcomers.answer("7 pieces", "go on")
-    newcomers.learn("From the green deck, face up, beside the pieces.", "One move each")
-    newcomers.learn("Not allowed", "See a word?", "When all are ready")
+    newcomers.learn("Deal 5 word cards", "One move, or none", "Any way you like", "Not allowed")
+    newcomers.learn(
+        "See a word?", "Stuck? Use a token", "When all are ready", "If your words agree"
+    )
     newcomers.lay("shape-move-1")
     newcomers.read("1/4" if newcomers.has_camera else "4")
-    for round_, deck in enumerate(["Green deck", "Pink deck", "Orange deck"] * 2, 1):
+    for round_, deck in enumerate(["Deck 1, green", "Deck 2, pink", "Deck 3, orange"] * 2, 1):
         if round_ == 2:
             newcomers.learn("Each new round", "Extra move token", "Silence token")
         newcomers.answer(deck, "ready")
-        if round_ == 1:
-            newcomers.learn("All the same word?")
         newcomers.answer("Same word?", "no" if round_ == 3 else "yes")
     newcomers.read("You won!", ("{n} card won", "{n} cards won", 5))

@@ -19,7 +19,7 @@ def set_up(box):
     box.press(OK)
     box.sees("pieces-learnt", "7 pieces")
     box.press(OK)
-    box.sees("moving", "Round 1", "Green deck", "0/2")
+    box.sees("moving", "Round 1", "Deck 1, green", "0/2")
 
 
 def guess(box, *answers):
@@ -65,7 +65,7 @@ def test_a_lost_game_can_be_undone(box):
     guess(box, NO)
     wait_until(lambda: box.loop.shown.history.referee.seen_in_round == 2)
     box.lay("shape-move-1")
-    box.sees("moving", "Round 2", "Pink deck", "1/2", lives=1)
+    box.sees("moving", "Round 2", "Deck 2, pink", "1/2", lives=1)
     guess(box, NO)
     box.sees("end", "Game over", "0 cards won")
     box.press(UNDO)

@@ -9,7 +9,7 @@ import numpy as np
 from companion.engine.frame import Frame
 from companion.engine.observer import Reading
 from companion.engine.referee import Call
-from companion.games.ink_it.observations import SheetsSeen
+from companion.games.ink_it.observations import SheetsSeen, Showing
 from companion.games.ink_it.referee import InkItReferee
 from companion.ui import cutouts
 from vision.overlays import PLAIN, Overlay
@@ -40,7 +40,8 @@ def recap_picture(referee: InkItReferee, reading: Reading[SheetsSeen]) -> Pictur
     result, picture, seen = reading.result, reading.picture, reading.observation
     if not isinstance(result, SheetsReading) or picture is None or seen is None:
         return None
-    in_play = [sheet.number for sheet in referee.in_play]
+    # What lies on a sheet may be its word card.
+    in_play = [sheet.number for sheet in referee.in_play if sheet.showing is not Showing.COVERED]
     sheets = sorted(
         in_pixels.corners
         for in_pixels, sheet in zip(result.sheets, seen.sheets, strict=True)

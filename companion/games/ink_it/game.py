@@ -1,5 +1,7 @@
 """Joins Ink It's rules, referee, observer and screens."""
 
+from pathlib import Path
+
 from companion.engine.game import (
     Game,
     Option,
@@ -32,11 +34,12 @@ def _setup(context: SetupContext) -> InkItSetup:
 
 
 def _options(say: Words) -> list[Option]:
+    levels = (say("Easy: no decoy"), say("Medium: 1 decoy"), say("Hard: 2 decoys"))
     lives = {False: say("1 life each"), True: say("One spare life")}
     fouls = {False: say("Foul: stamp again"), True: say("Foul: lose a life")}
     return [
         players_option(PLAYERS, say),
-        Option("decoys", say("Decoys"), {n: screens.decoys(n, say) for n in DECOYS}),
+        Option("decoys", say("Decoys"), dict(zip(DECOYS, levels, strict=True))),
         Option("extra_life", say("Lives"), lives),
         Option("foul_costs_life", say("House rule"), fouls),
     ]
@@ -63,6 +66,9 @@ def _progress(referee: InkItReferee) -> Progress:
         rounds_done=referee.round - is_drawing,
         phones_see_table=referee.game.is_over,
         oled_shows_table=True,
+        rounds_revealed=referee.round
+        - (referee.game.phase in (TurnPhase.DRAWING, TurnPhase.PAIRING)),
+        rounds_shown=referee.round - is_drawing,
         takes_photo=is_drawing,
     )
 
@@ -88,6 +94,8 @@ INK_IT = Game[InkItSetup, InkItReferee, ReadSheets, SheetsSeen](
     event_types=EVENT_TYPES,
     task_types=(ReadSheets,),
     teaching=STAMPS,
+    difficulty="decoys",
+    illustrations=Path(__file__).with_name("illustrations.svg"),
     house_rules={
         "extra_life": "lose only when the errors exceed the number of players.",
         "foul_costs_life": "an upheld foul costs a life, and the sheet is not stamped again.",

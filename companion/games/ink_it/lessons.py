@@ -31,8 +31,13 @@ def _setting_up(game: InkIt, say: Words) -> Iterator[Lesson]:
         say("Circle red, square blue, triangle green, rectangle yellow."),
     )
     yield Lesson(
+        "pads",
+        say("Ink pads at the side"),
+        say("Out of the camera’s view. Put each stamp back by its pad."),
+    )
+    yield Lesson(
         "cards",
-        say("Set out the cards"),
+        say("Cards at the side too"),
         say("Stack the turn cards, 5 on top. Shuffle the words, face down."),
     )
     captains = game.captain_count
@@ -65,8 +70,8 @@ def _drawing(game: InkIt, say: Words) -> Iterator[Lesson]:
         yield Lesson("house-rule", say("House rule"), say("Here, a foul costs the team one life."))
     yield Lesson(
         "lay",
-        say("Start stamping!"),
-        say("Then lay the sheets under the camera, facing the captain."),
+        say("Finished sheets"),
+        say("Go under the camera, facing the captain, however far away."),
     )
 
 

@@ -82,11 +82,19 @@ def _drawing(referee: InkItReferee, context: ViewContext) -> View:
     else:
         lines = (trouble or _captaincy(game, context), card)
     at_most = say.counted("stamp at most", "stamps at most", game.limit)
+    turn = say.counted(
+        "Turn {turn}: one stamp at most",
+        "Turn {turn}: {n} stamps at most",
+        game.limit,
+        turn=game.turn,
+    )
     return View(
         "drawing",
         numeral=str(game.limit),
         lines=(at_most, *lines)[-_LINES:],
         hints={Button.OK: say("all drawn"), Button.MENU: ""},
+        spoken=common.sentences(turn, _captaincy(game, context, is_spoken=True)),
+        is_spoken_once=True,
     )
 
 
@@ -102,20 +110,24 @@ def _counts(sheets: Sequence[SeenSheet], game: InkIt, seen: str, say: Words) -> 
 
 def _redo(game: InkIt, say: Words) -> View:
     """Everybody has seen the fouled drawing, the captain too, so its word is spent."""
+    advice = say("Captain, give that player a new sheet and a new word.")
     return View(
         "drawing",
         say("Redo: {limit} at most", limit=game.limit),
-        lines=(say("Captain, give that player a new sheet and a new word."),),
+        lines=(advice,),
         hints={Button.OK: say("all drawn"), Button.MENU: ""},
+        spoken=advice,
     )
 
 
 def _new_or_old(referee: InkItReferee, say: Words) -> View:
     sheets = referee.to_ask_about
+    question = say.counted("A new sheet?", "New sheets?", len(sheets))
     return View(
         "new-or-old",
         say("Have a look"),
-        headline=say.counted("A new sheet?", "New sheets?", len(sheets)),
+        headline=question,
+        spoken=question,
         figure=_drawing_of(referee, sheets[0]) if len(sheets) == 1 else _map(referee, sheets),
         hints={Button.OK: say("yes"), Button.NO: say("no")},
     )
@@ -130,6 +142,7 @@ def _review(referee: InkItReferee, say: Words) -> View:
         "review",
         say("Checked {checked} of {total}", checked=len(checked), total=total),
         lines=(advice,),
+        spoken=common.sentences(advice),
         figure=_map(referee, marked),
         hints={Button.OK: say("go on"), Button.NO: say("back")},
     )
@@ -162,13 +175,13 @@ def _advice(referee: InkItReferee, say: Words) -> tuple[str, list[SeenSheet]]:
     return say("Lay the rest in view. Blank is fine too"), []
 
 
-def _captaincy(game: InkIt, context: ViewContext) -> str:
+def _captaincy(game: InkIt, context: ViewContext, is_spoken: bool = False) -> str:
     say, (first, *others) = context.say, game.captains
     name = context.names[first] if first < len(context.names) else ""
     if name and can_set(name):
         team = f"{name[:10]} +{len(others)}" if others else name
         named = say("Captain {name}", name=team)
-        return named if len(named) <= _LINE_CHARACTERS else f"► {team}"
+        return named if is_spoken or len(named) <= _LINE_CHARACTERS else f"► {team}"
     if game.turn == 1:
         return say.counted("Pick a captain", "Pick {n} captains", game.captain_count)
     return say.counted("Next captain", "Next {n} captains", game.captain_count)
@@ -182,6 +195,8 @@ def _discovery(game: InkIt, say: Words) -> View:
             headline=say("Match the words"),
             lines=(adding if game.decoys else say("to the drawings"),),
             hints={Button.OK: say("drumroll"), Button.UNDO: ""},
+            spoken=say("Captain, match the words to the drawings."),
+            is_spoken_once=True,
         )
     if game.phase is TurnPhase.LONE_ERROR:
         return View(
@@ -199,6 +214,8 @@ def _discovery(game: InkIt, say: Words) -> View:
         ),
         hints={Button.NO: say("+1 error"), Button.OK: say("next")},
         repeats=(Button.NO,),
+        spoken=say("Hands up if your word is well placed!"),
+        is_spoken_once=True,
     )
 
 
@@ -218,10 +235,15 @@ def _call(referee: InkItReferee, call: Call, say: Words) -> View:
         ok, no = say("-1 life") if game.foul_costs_life else say("redo"), say("ignore")
     else:
         ok, no = say("yes, -1 life") if game.foul_costs_life else say("yes"), say("no")
+    title = titles.get(call.kind, say("Have a look"))
+    too_many = say("I count {n}, and the limit is {limit}", n=sheet.least_count, limit=game.limit)
     return View(
         f"call-{call.kind}",
-        titles.get(call.kind, say("Have a look")) if is_new else say("A new sheet, with"),
+        title if is_new else say("A new sheet, with"),
         headline=headlines[call.kind],
+        spoken=common.sentences(
+            title, too_many if call.kind == OVER_LIMIT else headlines[call.kind]
+        ),
         figure=_drawing_of(referee, sheet, call.kind),
         hints={Button.OK: ok, Button.NO: no},
         is_call=True,

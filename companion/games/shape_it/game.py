@@ -1,6 +1,7 @@
 """Joins Shape it's rules, referee, observer and screens."""
 
 import secrets
+from pathlib import Path
 
 from companion.engine.game import (
     Game,
@@ -72,6 +73,7 @@ def _progress(referee: ShapeItReferee) -> Progress:
         rounds_done=referee.round - (phase is RoundPhase.MOVING),
         phones_see_table=is_outside_rounds,
         oled_shows_table=is_outside_rounds,
+        rounds_revealed=referee.round - (phase is not RoundPhase.OVER),
         # If OK's check failed, the last move may be read during the count.
         awaits_picture=phase is RoundPhase.GUESS,
     )
@@ -97,6 +99,8 @@ SHAPE_IT = Game[ShapeItSetup, ShapeItReferee, ShapeItTask, ShapeItSeen](
     setup_type=ShapeItSetup,
     event_types=EVENT_TYPES,
     task_types=(SeeEmptyTable, LearnPieces, FollowPieces),
+    difficulty="mode",
+    illustrations=Path(__file__).with_name("illustrations.svg"),
     action_label=screens.action_label,
     action_warning=screens.action_warning,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from companion.engine.game import Lesson
 from companion.engine.words import Words
 from companion.games.shape_it.referee import ShapeItReferee, Stage
-from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, Mode, RoundPhase, ShapeIt
+from companion.games.shape_it.rules import CARDS_TO_WIN, PIECES, TOKENS, Mode, RoundPhase, ShapeIt
 
 
 def lessons(referee: ShapeItReferee, say: Words) -> Iterator[Lesson]:
@@ -21,7 +21,7 @@ def lessons(referee: ShapeItReferee, say: Words) -> Iterator[Lesson]:
             yield Lesson(
                 "circle",
                 say("Pick any {n} pieces", n=PIECES),
-                say("Lay them in a circle, a hand apart, all plain side up."),
+                say("In a circle, a hand apart. All plain side up, or all patterned."),
             )
         if not referee.is_setting_up:
             yield from _first_round(say)
@@ -32,12 +32,19 @@ def lessons(referee: ShapeItReferee, say: Words) -> Iterator[Lesson]:
 
 def _first_round(say: Words) -> Iterator[Lesson]:
     yield Lesson(
-        "deal", say("Deal 5 word cards"), say("From the green deck, face up, beside the pieces.")
+        "deal",
+        say("Deal 5 word cards"),
+        say("From deck 1, the green one, face up, beside the pieces."),
     )
     yield Lesson(
         "move",
-        say("One move each"),
-        say("In any order, move one piece to suggest one of the 5 words."),
+        say("One move, or none"),
+        say("In any order, each may move one piece to suggest a word."),
+    )
+    yield Lesson(
+        "stacking",
+        say("Any way you like"),
+        say("Pieces may lie on others. The table has no top or bottom."),
     )
     yield Lesson(
         "fouls",
@@ -48,6 +55,11 @@ def _first_round(say: Words) -> Iterator[Lesson]:
         "thumbs",
         say("See a word?"),
         say("Do not say it: put your thumb up, and wait for the others."),
+    )
+    yield Lesson(
+        "tokens",
+        say("Stuck? Use a token"),
+        say("The team has {n} for the whole game. Press MENU to use one.", n=TOKENS),
     )
     yield Lesson(
         "together",

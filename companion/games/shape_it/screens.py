@@ -90,9 +90,9 @@ def call_name(kind: str, say: Words) -> str:
 
 def _deck(game: ShapeIt, say: Words) -> str:
     return {
-        Deck.GREEN: say("Green deck"),
-        Deck.PINK: say("Pink deck"),
-        Deck.ORANGE: say("Orange deck"),
+        Deck.GREEN: say("Deck 1, green"),
+        Deck.PINK: say("Deck 2, pink"),
+        Deck.ORANGE: say("Deck 3, orange"),
     }[game.deck]
 
 
@@ -110,10 +110,12 @@ def _set_up(referee: ShapeItReferee, context: ViewContext) -> View:
             hints={Button.OK: say("go on"), Button.NO: say("again")},
         )
     is_clearing = referee.stage is Stage.CLEAR_TABLE
+    step = say("Clear the table") if is_clearing else say("Lay the circle")
     return View(
         str(referee.stage),
         explain(context.trouble, say)[0] if context.trouble else say("Set-up"),
-        headline=say("Clear the table") if is_clearing else say("Lay the circle"),
+        headline=step,
+        spoken=common.sentences(step),
         hints={Button.OK: say("done"), Button.NO: say("no camera")},
     )
 
@@ -136,6 +138,8 @@ def _moving(referee: ShapeItReferee, context: ViewContext) -> View:
             explain(context.trouble, say)[0] if context.trouble else cards,
         ),
         hints={Button.OK: say("ready"), Button.MENU: say("tokens")},
+        spoken=common.sentences(say("Round {round}", round=game.round), _deck(game, say)),
+        is_spoken_once=True,
     )
 
 
@@ -148,14 +152,24 @@ def _call(referee: ShapeItReferee, call: Call, say: Words) -> View:
         MISSING: (say("Out of view"), say("Slide it back in"), say("go on")),
         LETTER: (say("Have a look"), say("A letter or a number?"), say("yes")),
         MOVE_TOO_MANY: (say("Too many moves"), over, put_back),
-        EXTRA_MOVE: (say("Extra move?"), over, say("token")),
+        EXTRA_MOVE: (say("Use a token?"), over, say("yes")),
         PUT_BACK: (say("Foul"), say("Put it back"), say("go on as it lies")),
     }[call.kind]
     overruled = say("no") if call.kind == LETTER else say("ignore")
     hints = {Button.OK: upheld} | ({} if call.kind == PUT_BACK else {Button.NO: overruled})
     figure = _evidence(referee, call)
+    count = say("That makes {n} moves", n=referee.pieces.count)
+    spoken = (
+        common.sentences(count, title) if headline == over else common.sentences(title, headline)
+    )
     return View(
-        f"call-{call.kind}", title, headline=headline, figure=figure, hints=hints, is_call=True
+        f"call-{call.kind}",
+        title,
+        headline=headline,
+        figure=figure,
+        hints=hints,
+        spoken=spoken,
+        is_call=True,
     )
 
 
@@ -190,4 +204,5 @@ def _end(game: ShapeIt, context: ViewContext) -> View:
         return common.end_view(game.is_won, cards, common.wins(record, say), say)
     best = say("Your best: {cards}", cards=max(game.cards, record.best_merit or 0))
     screen = common.end_view(game.is_won, say("Sudden death"), best, say)
-    return replace(screen, headline=say("{cards} in a row", cards=game.cards))
+    streak = say("{cards} in a row", cards=game.cards)
+    return replace(screen, headline=streak, spoken=common.sentences(streak, best))

@@ -115,3 +115,4 @@ class NewGame(Struct, frozen=True):
     game: str | None = None  # with none, the game in hand is left for the start screen
     players: _Players = USUAL_PLAYERS
     watch: bool = False
+    teach: bool = False

@@ -9,7 +9,7 @@ from typing import Any, cast
 from aiohttp import web
 
 from companion.app.state import AppState
-from companion.engine.events import Chose, Closed
+from companion.engine.events import Chose, Closed, Taught
 from companion.games.catalogue import GAMES
 from companion.games.ink_it.referee import InkItReferee
 from companion.simulator.scenes.geometry import Pose
@@ -168,6 +168,7 @@ def _begin(message: NewGame, app: AppState) -> None:
     if message.game:
         app.record(Chose({"game": message.game, "players": message.players}))
         NextGame(app).start(is_on_record=not message.watch)
+        app.record(*[Taught(True, {})] * message.teach)
 
 
 def _at(contents: tuple[Any, ...], place: str) -> Any:

@@ -70,6 +70,10 @@ class PageMenus:
     def options(self, app: "App") -> list[Item]:
         return []
 
+    def table_screen(self, app: "App") -> list[Item]:
+        """For the menus of the start screen, the game and the end screen."""
+        return []
+
     def pictures(self, app: "App") -> Item | None:
         """For the end screen's menu."""
         return None

@@ -1,10 +1,10 @@
-"""Asks a new group which game, how many they are, and whether they have played it before."""
+"""Asks a new group which game, how many they are, whether they know it, and how hard."""
 
 from collections.abc import Callable
 from functools import partial
 
 from companion.engine import group
-from companion.engine.events import Closed
+from companion.engine.events import Chose, Closed
 from companion.engine.game import USUAL_PLAYERS, AnyGame, players_label
 from companion.engine.view import View
 from companion.ui.controls.controller import App, Controller, Item
@@ -15,7 +15,7 @@ from firmware.buttons import Button
 
 
 def greet(app: App) -> None:
-    """Nothing changes before the last answer, so NO returns to the table as it was."""
+    """Nothing changes before the third answer, so NO returns to the table as it was."""
     games = app.history.games.values()
     items = [Item(game.title, partial(_ask_players, app, game)) for game in games]
     app.screens.open(_Choice(app, "which-game", app.say("Hello! Which game?"), items))
@@ -84,10 +84,35 @@ class _PlayedBefore(Controller):
             _ask_players(app, self._game, self._players)
             return
         app.record(Closed(), group.new_group(self._game.name, self._players, button is Button.OK))
-        if app.settings.player_names:
-            app.screens.open(_SameNames(app))
-        else:
-            _begin(app)
+        _ask_difficulty(app)
+
+
+def _ask_difficulty(app: App) -> None:
+    """The game suggests a level for this group. Left as it is, it may rise in their next game."""
+    offered = NextGame(app)
+    options = (
+        each for each in offered.game.options(app.say) if each.key == offered.game.difficulty
+    )
+    if (option := next(options, None)) is None:
+        _ask_names(app)
+        return
+    suggested = getattr(offered.setup, option.key)
+
+    def choose(value: str | int) -> None:
+        if value != suggested:
+            app.record(Chose({option.key: value}))
+        _ask_names(app)
+
+    items = [Item(label, partial(choose, value)) for value, label in option.labels.items()]
+    selected = list(option.labels).index(suggested)
+    app.screens.open(_Choice(app, "how-hard", app.say("How hard?"), items, selected))
+
+
+def _ask_names(app: App) -> None:
+    if app.settings.player_names:
+        app.screens.open(_SameNames(app))
+    else:
+        _begin(app)
 
 
 class _SameNames(Controller):

@@ -47,7 +47,7 @@ class StartController(Controller):
             Item(option.title, partial(self._list_values, option, current[option.key]))
             for option in (Option("game", app.say("Game"), titles), *offered.game.options(app.say))
         ]
-        return [*items, options_item(app)]
+        return [*items, *app.page_menus.table_screen(app), options_item(app)]
 
     def _list_values(self, option: Option, current: object) -> None:
         items = [

@@ -11,6 +11,16 @@ from companion.ui.screens.troubles import NOT_SAVED, explain
 from firmware.buttons import Button
 
 
+def sentences(*phrases: str) -> str:
+    """For the voice, which pauses only at a full stop."""
+    return " ".join(each if each[-1] in ".!?" else f"{each}." for each in phrases if each)
+
+
+def lives_left(lives: int, say: Words) -> str:
+    """For the voice, when one has been lost."""
+    return say.counted("You have {n} life left.", "You have {n} lives left.", lives)
+
+
 def start_view(game: str, choices: tuple[str, ...], trouble: str, say: Words) -> View:
     hints = {Button.OK: say("play"), Button.NO: say("new group"), Button.MENU: say("change")}
     if len(choices) > 2:  # the game's name gives up its place to the house rules
@@ -45,14 +55,17 @@ def warning_view(action: str, cost: str, say: Words) -> View:
 
 
 def countdown_view(seconds_left: int) -> View:
-    return View("countdown", numeral=str(seconds_left))
+    return View("countdown", numeral=str(seconds_left), spoken=str(seconds_left))
 
 
 def end_view(won: bool, score: str, record: str, say: Words) -> View:
     headline = say("You won!") if won else say("Game over")
     hints = {Button.OK: say("replay"), Button.NO: say("new group")}
     lines = (record,) if record else ()
-    return View("end", score, headline=headline, lines=lines, hints=hints, is_festive=won)
+    spoken = sentences(headline, score)
+    return View(
+        "end", score, headline=headline, lines=lines, hints=hints, spoken=spoken, is_festive=won
+    )
 
 
 def with_pictures_offered(end: View, say: Words) -> View:

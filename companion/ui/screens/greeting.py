@@ -6,6 +6,7 @@ from companion.engine.game import Lesson
 from companion.engine.view import View
 from companion.engine.words import Words
 from companion.ui.oled.typesetting import can_set
+from companion.ui.screens import common
 from firmware.buttons import Button
 
 _MOST_NAMES = 3  # a line each
@@ -29,4 +30,12 @@ def names_view(names: tuple[str, ...], say: Words) -> View:
 
 def lesson_view(lesson: Lesson, say: Words) -> View:
     hints = {Button.OK: say("next"), Button.NO: say("skip all")}
-    return View("lesson", lesson.title, lines=(lesson.text,), hints=hints, has_ruled_title=True)
+    return View(
+        "lesson",
+        lesson.title,
+        lines=(lesson.text,),
+        hints=hints,
+        spoken=common.sentences(lesson.title, lesson.text),
+        lesson=lesson.name,
+        has_ruled_title=True,
+    )

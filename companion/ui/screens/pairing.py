@@ -1,4 +1,4 @@
-"""The screens that pair a phone, or give one the game's pictures."""
+"""The screens that pair a phone, link a table screen, or give a phone the game's pictures."""
 
 import segno
 from PIL import Image, ImageOps
@@ -9,13 +9,22 @@ from companion.ui.screens.common import notice_view
 from firmware.buttons import Button
 from firmware.display.base import HEIGHT
 
-SECRET_VIEWS = ("pairing-qr", "pairing-address")  # no page may repeat them
+# No page may repeat these views. Each is told of under the other name, without its words.
+SECRET_VIEWS = {
+    "pairing-qr": "pairing-code",
+    "pairing-address": "pairing-code",
+    "screen-qr": "screen-link",
+    "screen-address": "screen-link",
+}
 _MODULE_PX = 2
 
 
 def qr_code(address: str, path: str) -> Bitmap:
-    """In capitals any IPv4 address fits 25 modules, which leaves room for a lit margin."""
-    symbol = segno.make_qr(f"HTTP://{address}/{path}", version=2)
+    """Any IPv4 address and 14 capitals or digits fit 25 modules, which leaves a lit margin.
+
+    Some phones open only a lower-case "http", so that is a segment of its own.
+    """
+    symbol = segno.make_qr(["http", f"://{address}/{path}"], version=2)  # type: ignore[arg-type]
     side = len(symbol.matrix)
     dark = Image.frombytes("L", (side, side), b"".join(symbol.matrix))
     lit = dark.point([255] + [0] * 255).resize((side * _MODULE_PX,) * 2, Image.Resampling.NEAREST)
@@ -26,7 +35,7 @@ def qr_code(address: str, path: str) -> Bitmap:
 def qr_view(qr: Bitmap, code: str, paired: int, say: Words) -> View:
     status = say.counted("{n} paired", "{n} paired", paired) if paired else say("Scan me")
     return View(
-        SECRET_VIEWS[0],
+        "pairing-qr",
         headline=_spaced(code),
         lines=(status, say("MENU: URL")),
         figure=qr,
@@ -41,7 +50,19 @@ def pictures_view(qr: Bitmap, minutes: int, say: Words) -> View:
 
 def address_view(address: str, code: str, say: Words) -> View:
     hints = {Button.OK: say("done"), Button.MENU: "QR"}
-    return View(SECRET_VIEWS[1], address, headline=_spaced(code), hints=hints)
+    return View("pairing-address", address, headline=_spaced(code), hints=hints)
+
+
+def screen_qr_view(qr: Bitmap, say: Words) -> View:
+    lines = (say("Scan me on a tablet"), say("MENU: URL"))
+    return View("screen-qr", lines=lines, figure=qr, hints={Button.OK: say("done")})
+
+
+def screen_address_view(address: str, code: str, say: Words) -> View:
+    hints = {Button.OK: say("done"), Button.MENU: "QR"}
+    return View(
+        "screen-address", say("Type this address"), lines=(address, f"/{code}"), hints=hints
+    )
 
 
 def no_network_view(say: Words) -> View:

@@ -1,4 +1,4 @@
-"""Earlier games, their recaps, and the archive for a bug report."""
+"""The list of earlier games, their deletion, and the archive for a bug report."""
 
 import asyncio
 import io
@@ -10,30 +10,31 @@ from typing import IO, Any, cast
 
 from aiohttp import web
 
-from companion.engine.history import GameHistory
 from companion.storage.report import write_report
 from companion.storage.storage import Stored
-from companion.ui.access import PastGame, Right
-from companion.web import guest_links
+from companion.ui.access import Right
 from companion.web.bridge import LoopBridge
 from companion.web.broadcaster import SEND_TIMEOUT_S
 from companion.web.guard import Door, needing
-from companion.web.recaps import lives_lost_by_round
 from companion.web.refusal import RefusalError, malformed
+from companion.web.routes.albums import GAME, Albums
 from companion.web.site import Site
 
 GAMES_A_PAGE = 20
-_GAME = "/api/games/{id:[0-9a-f]{32}}"
-_GUESTS_GAME = f"{guest_links.PATH}/recap"
-_PICTURE = "/{round:[0-9]{1,4}}.jpg"
 
 
 class PastGames:
     def __init__(
-        self, bridge: LoopBridge, site: Site, door: Door, on_deletion: Callable[[], None]
+        self,
+        bridge: LoopBridge,
+        site: Site,
+        door: Door,
+        albums: Albums,
+        on_deletion: Callable[[], None],
     ) -> None:
         self.deletions = 0  # every open page lists the games afresh when this changes
         self._door = door
+        self._albums = albums
         self._on_deletion = on_deletion
         self._bridge = bridge
         self._paths = site.paths
@@ -41,16 +42,10 @@ class PastGames:
         self._reporting = asyncio.Lock()
 
     def routes(self) -> list[web.RouteDef]:
-        recaps = (
-            web.get(game + rest, handler)
-            for game in (_GAME, _GUESTS_GAME)
-            for rest, handler in (("", self._recap), (_PICTURE, self._picture))
-        )
         report = web.get("/api/report.zip", self._report, allow_head=False)
         return [
             *needing(Right.PLAY, web.get("/api/games", self._list)),
-            *needing(Right.SEE_RECAP, *recaps),
-            *needing(Right.MANAGE, web.delete(_GAME, self._delete)),
+            *needing(Right.MANAGE, web.delete(GAME, self._delete)),
             # It holds whole pictures of other people's table.
             *needing(Right.MANAGE, report, is_lasting=True),
         ]
@@ -69,39 +64,8 @@ class PastGames:
         listed = [asdict(game) for game in games[:GAMES_A_PAGE]]
         return web.json_response({"games": listed, "has_more": len(games) > GAMES_A_PAGE})
 
-    async def _recap(self, request: web.Request) -> web.Response:
-        game_id = await self._past_game(request)
-        events = await self._bridge.read(lambda storage: storage.journal.events(game_id))
-        blank = GameHistory(self._bridge.now.shown.history.games, game_id)
-        try:
-            history = await self._bridge.in_picture_thread(partial(blank.after_stored, events))
-        except ValueError:
-            raise RefusalError(422, "damaged-game", "This game's record is damaged.") from None
-        if history.state.referee is None:
-            raise RefusalError(404, "no-game", "There is no such game.")
-        rounds = [
-            {"lives_lost": lost, "has_picture": self._recaps.path(game_id, number).exists()}
-            for number, lost in enumerate(lives_lost_by_round(history), 1)
-        ]
-        result = (
-            {"won": history.result.won, "score": history.result.score} if history.result else None
-        )
-        game = history.game
-        story = {
-            "game": game.name,
-            "title": game.title,
-            "layout": game.recap.layout,
-            "result": result,
-            "rounds": rounds,
-        }
-        return web.json_response(story)
-
-    async def _picture(self, request: web.Request) -> web.FileResponse:
-        number = int(request.match_info["round"])
-        return web.FileResponse(self._recaps.path(await self._past_game(request), number))
-
     async def _delete(self, request: web.Request) -> web.Response:
-        game_id = await self._past_game(request)
+        game_id = await self._albums.past_game(request)
         # The pictures first: that may make the room that the journal needs.
         await self._bridge.in_picture_thread(partial(self._delete_pictures, game_id))
         try:
@@ -114,19 +78,6 @@ class PastGames:
     def _delete_pictures(self, game_id: str) -> None:
         self._recaps.forget(game_id)
         shutil.rmtree(self._paths.frames / game_id, ignore_errors=True)
-
-    async def _past_game(self, request: web.Request) -> str:
-        """Refuses the game in play: a picture of Shape it's figure would show which way is up."""
-        game_id = request.match_info.get("id") or self._door.viewer(request).name
-        if Right.MANAGE not in self._door.rights(request):
-            group = await self._bridge.read(lambda storage: storage.journal.group_of(game_id))
-            if group is None:
-                raise RefusalError(404, "no-game", "There is no such game.")
-            self._door.require(request, Right.SEE_RECAP, PastGame(game_id, group))
-        history = self._bridge.now.shown.history
-        if game_id == history.id and history.referee and not history.result:
-            raise RefusalError(409, "in-play", "This game is still being played.")
-        return game_id
 
     async def _report(self, request: web.Request) -> web.StreamResponse:
         if self._reporting.locked():

@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.ui.access import Right
 from companion.web.bridge import LoopBridge
 from companion.web.evidence import draw_evidence, has_picture
-from companion.web.guard import Door, needing
+from companion.web.guard import FOLLOWERS_BASES, Door, needing
 from companion.web.messages import read_message
 from companion.web.refusal import RefusalError
 from firmware.buttons import Button
@@ -33,12 +33,9 @@ class Playing:
         self._drawn: tuple[object, Future[bytes]] | None = None  # once, for every phone
 
     def routes(self) -> list[web.RouteDef]:
-        return needing(
-            Right.USE_SCREEN,
-            web.post("/api/press", self._press),
-            web.post("/api/pick", self._pick),
-            web.get("/api/evidence.jpg", self._evidence),
-        )
+        presses = web.post("/api/press", self._press), web.post("/api/pick", self._pick)
+        pictures = (web.get(f"{base}/evidence.jpg", self._evidence) for base in FOLLOWERS_BASES)
+        return [*needing(Right.PRESS, *presses), *needing(Right.WATCH, *pictures)]
 
     async def _press(self, request: web.Request) -> web.Response:
         message = await read_message(request, _PressMessage)

@@ -47,11 +47,11 @@ export function attempt(method, path, body) {
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 /** For ever: by WebSocket while there is one, and by asking again and again while there is not. */
-export async function followState(onState, onLost) {
+export async function followState(base, onState, onLost) {
   for (;;) {
-    const hasHeard = await listen(onState).catch(() => false);
+    const hasHeard = await listen(base, onState).catch(() => false);
     for (let polls = hasHeard ? 1 : POLLS_A_RETRY; polls > 0; polls--) {
-      if (!(await poll(onState))) {
+      if (!(await poll(base, onState))) {
         onLost();
         polls = 0;
       }
@@ -60,19 +60,20 @@ export async function followState(onState, onLost) {
   }
 }
 
-/** Whether Umpi answered. It reloads the page once this phone is no longer paired. */
-async function poll(onState) {
-  const state = await request("GET", "/api/state", undefined, POLL_TIMEOUT_MS).catch((refusal) => {
-    if (refusal.reason === "unpaired") location.reload();
+/** Whether Umpi answered. It reloads the page once its pairing or its link has ended. */
+async function poll(base, onState) {
+  const asked = request("GET", `${base}/state`, undefined, POLL_TIMEOUT_MS);
+  const state = await asked.catch((refusal) => {
+    if (["unpaired", "screen-link"].includes(refusal.reason)) location.reload();
   });
   if (state) onState(state);
   return Boolean(state);
 }
 
 /** Settles when the line closes or falls silent, as when a phone has slept: did it ever speak? */
-function listen(onState) {
+function listen(base, onState) {
   return new Promise((lost) => {
-    const socket = new WebSocket(`ws://${location.host}/api/events`);
+    const socket = new WebSocket(`ws://${location.host}${base}/events`);
     let [hasHeard, dueAt] = [false, Date.now() + FIRST_WORD_MS];
     const watch = setInterval(() => Date.now() > dueAt && hangUp(), POLL_MS);
     function hangUp() {

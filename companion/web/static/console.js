@@ -7,6 +7,7 @@ import { say } from "./texts.js";
 const KEYS = { ok: "o", no: "n", undo: "u", menu: "m" };
 const [WIDTH, HEIGHT] = [128, 64];
 const LIT = [214, 240, 255, 255];
+const TYPED_IN = "select, textarea, input:not([type])";
 const LOUDNESS = 0.03;
 
 /** `intercept(name)` is true of a press that it has dealt with, and that Umpi is not to get. */
@@ -34,7 +35,7 @@ export function controls(first, intercept) {
   addEventListener("keydown", (event) => {
     const name = Object.keys(KEYS).find((name) => KEYS[name] === event.key.toLowerCase());
     const isOther = event.repeat || event.ctrlKey || event.metaKey || event.altKey;
-    const isAway = element.closest("[hidden], [inert]") || event.target.matches("select, textarea");
+    const isAway = element.closest("[hidden], [inert]") || event.target.matches(TYPED_IN);
     if (name && !isOther && !isAway) press(name);
   });
 

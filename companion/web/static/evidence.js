@@ -24,7 +24,7 @@ export function evidence() {
   return { element, show: (state) => draw(state.call, state.view.map) };
 }
 
-function tableMap({ height, spot, sheets, marked }) {
+export function tableMap({ height, spot, sheets, marked }) {
   const [cx, cy] = spot ?? [];
   return svg(
     "svg",

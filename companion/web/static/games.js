@@ -1,19 +1,20 @@
 // The tab of earlier games.
 
+import { albumPlace } from "./album.js";
 import { attempt } from "./api.js";
 import { button, html, put, whenChanged } from "./dom.js";
-import { outcome, recapPlace } from "./recap.js";
+import { outcome } from "./recap.js";
 import { language, say } from "./texts.js";
 
 export function gamesTab() {
-  const [list, opened] = [html("ul", { class: "games" }), recapPlace()];
+  const [list, opened] = [html("ul", { class: "games" }), albumPlace({ class: "album" })];
   const nothing = html("p", { hidden: true }, say("games.none"));
   const more = button(say("games.more"), () => load(games.length + 1), { hidden: true });
   const title = html("h2", {}, say("games.title"));
   const listing = html("section", { class: "card" }, title, nothing, list, more);
   const element = html("div", { class: "history" }, opened.element, listing);
   let [games, openedId, loads] = [[], null, 0];
-  let inPlay, isLocked, titles;
+  let inPlay, isLocked, state;
 
   /** From the newest game on, since another phone may have deleted any of them. */
   async function load(count) {
@@ -31,10 +32,12 @@ export function gamesTab() {
     if (!games.some((game) => game.id === openedId)) open(null);
   }
 
+  const showOpened = () => opened.show(openedId && `/api/games/${openedId}`, state);
+
   function open(id) {
     openedId = id;
-    opened.show(id && `/api/games/${id}`);
-    if (id) scrollTo(0, 0);
+    showOpened();
+    if (id) element.scrollIntoView();
   }
 
   function remove(game) {
@@ -54,7 +57,7 @@ export function gamesTab() {
       html(
         "p",
         {},
-        html("b", {}, `${titles[game.game]} · ${result}`),
+        html("b", {}, `${state.titles[game.game]} · ${result}`),
         html("small", {}, when),
       ),
       isPast && button(say("games.recap"), () => open(game.id)),
@@ -63,11 +66,11 @@ export function gamesTab() {
   }
 
   const refresh = whenChanged((isHidden) => (isHidden ? open(null) : load(games.length)));
-  function show(state) {
-    const { game, deletions, is_locked } = state;
-    titles = state.titles;
+  function show(next) {
+    const { game, deletions, is_locked } = (state = next);
     [inPlay, isLocked] = [game && !game.result && game.id, is_locked];
     refresh(element.hidden, inPlay, deletions, isLocked, game?.id);
+    showOpened();
   }
 
   return { element, show };

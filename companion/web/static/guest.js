@@ -1,8 +1,8 @@
 // All that the end screen's link opens: one game's recap, for a phone that is not paired.
 
+import { albumPlace } from "./album.js";
 import { request } from "./api.js";
 import { html, put } from "./dom.js";
-import { recapPlace } from "./recap.js";
 import { browserLanguage, loadTexts } from "./texts.js";
 
 async function start() {
@@ -14,9 +14,9 @@ async function start() {
   } catch (refusal) {
     return put(main, html("p", { class: "card history" }, refusal.message));
   }
-  const recap = recapPlace({ class: "history" });
-  put(main, recap.element);
-  await recap.show(story);
+  const album = albumPlace({ class: "history" });
+  put(main, album.element);
+  album.show(story);
 }
 
 start();

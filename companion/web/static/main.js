@@ -71,6 +71,7 @@ async function start(state) {
   addEventListener("hashchange", show);
   show();
   followState(
+    "/api",
     (next) => {
       state = next;
       if (state.settings.language !== language()) return location.reload();

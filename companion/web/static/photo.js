@@ -8,7 +8,9 @@ const LONGEST_SIDE_PX = 2000;
 const JPEG_QUALITY = 0.9;
 
 export function photoButton(label, path, onRead) {
-  const chooser = html("input", { type: "file", accept: "image/*", hidden: true, onchange: send });
+  // Without `capture`, Chrome on Android offers only the gallery.
+  const kind = { type: "file", accept: "image/*", capture: "environment" };
+  const chooser = html("input", { ...kind, hidden: true, onchange: send });
   const opener = button(label, () => chooser.click());
 
   async function send() {

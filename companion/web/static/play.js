@@ -1,17 +1,17 @@
 // The tab of the game in hand.
 
+import { albumPlace } from "./album.js";
 import { controls } from "./console.js";
-import { html, toast, whenChanged } from "./dom.js";
+import { html, toast } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { photoButton } from "./photo.js";
-import { recapPlace } from "./recap.js";
 import { screen } from "./screen.js";
 import { say } from "./texts.js";
 
 /** With a virtual `table`, the words are left to the OLED and to screen readers. */
 export function playTab(first, table) {
   const [words, buttons, call] = [screen(!table), controls(first, table?.intercept), evidence()];
-  const ending = recapPlace({ class: "ending" });
+  const album = albumPlace({ class: "album" });
   const standIn = html(
     "section",
     { class: "card stand-in" },
@@ -30,14 +30,15 @@ export function playTab(first, table) {
     table?.element,
     call.element,
     standIn,
-    ending.element,
+    album.element,
   );
-  const showEnding = whenChanged(ending.show);
 
   function show(state) {
     for (const part of [words, buttons, call, table]) part?.show(state);
     standIn.hidden = !(state.takes_photo && state.camera_trouble);
-    showEnding(state.game?.result && `/api/games/${state.game.id}`);
+    const hasAlbum = state.game?.result || state.album.rounds_revealed > 0;
+    album.show(hasAlbum && !element.hidden && "/api/album", state);
+    album.element.classList.toggle("ending", Boolean(state.game?.result));
     element.dataset.view = state.view.name;
     element.dataset.screen = state.screen;
   }

@@ -13,8 +13,6 @@ export function screen(hasButtons) {
   const draw = whenChanged((view, game) => {
     element.classList.toggle("is-call", view.is_call);
     element.classList.toggle("is-festive", view.is_festive);
-    const isOnOledOnly = hasText(`oled-only.${view.name}`); // a code, to be read at the table
-    const headline = isOnOledOnly ? say(`oled-only.${view.name}`) : view.headline;
     put(
       element,
       html(
@@ -23,20 +21,7 @@ export function screen(hasButtons) {
         html("h2", {}, view.title || game || "Umpi"),
         view.lives && hearts(view.lives),
       ),
-      html(
-        "div",
-        { class: "body" },
-        view.numeral && html("p", { class: "numeral" }, view.numeral),
-        headline && html("p", { class: "headline" }, headline),
-        view.shapes &&
-          html(
-            "div",
-            { class: "shapes" },
-            view.shapes.map((rings) => shape(rings)),
-          ),
-        view.items.length > 0 && menu(view, hasButtons && pick),
-        !isOnOledOnly && view.lines.map((line) => html("p", {}, line)),
-      ),
+      html("div", { class: "body" }, words(view, hasButtons && pick), shapes(view.shapes)),
     );
   });
 
@@ -48,7 +33,26 @@ export function screen(hasButtons) {
   return { element, show };
 }
 
-function hearts({ left, total }) {
+/** With `pick`, a menu's lines are buttons. */
+export function words(view, pick) {
+  // Such a view holds a code, which is to be read at the table.
+  if (hasText(`oled-only.${view.name}`)) {
+    return html("p", { class: "headline" }, say(`oled-only.${view.name}`));
+  }
+  return [
+    view.numeral && html("p", { class: "numeral" }, view.numeral),
+    view.headline && html("p", { class: "headline" }, view.headline),
+    view.items.length > 0 && menu(view, pick),
+    view.lines.map((line) => html("p", {}, line)),
+  ];
+}
+
+export function shapes(outlines) {
+  const drawn = outlines?.map((rings) => shape(rings));
+  return drawn && html("div", { class: "shapes" }, drawn);
+}
+
+export function hearts({ left, total }) {
   const text = total > MOST_HEARTS ? `♥ ${left}` : "♥".repeat(left) + "♡".repeat(total - left);
   return html(
     "span",

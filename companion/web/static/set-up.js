@@ -19,7 +19,7 @@ export function setUpTab(first) {
   const [aiming, settings, names] = [aimingCard(), settingsCard(first.house_rules), namesCard()];
   const teaching = first.table ? [] : first.kits.map(teachingCard); // the virtual kit is known
   const [locked, report] = [lockedCard(), reportCard()];
-  const parts = [locked, aiming, ...teaching, settings, names, report];
+  const parts = [locked, aiming, ...teaching, settings, names, screenCard(), report];
 
   function show(state) {
     for (const part of parts) part.show?.(state);
@@ -100,7 +100,8 @@ function namesCard() {
   list.addEventListener("input", () => (sessionStorage.unsavedNames = list.value));
 
   async function saveNames() {
-    const names = list.value
+    const typed = list.value;
+    const names = typed
       .normalize()
       .split("\n")
       .map((name) => name.trim())
@@ -108,15 +109,27 @@ function namesCard() {
     const tooLong = names.find((name) => [...name].length > LONGEST_NAME);
     if (tooLong) toast(say("names.too-long", { name: tooLong, most: LONGEST_NAME }));
     else if (names.length > MOST_NAMES) toast(say("names.too-many", { most: MOST_NAMES }));
-    else if (await save({ player_names: names })) delete sessionStorage.unsavedNames;
+    else if ((await save({ player_names: names })) && list.value === typed) {
+      delete sessionStorage.unsavedNames;
+    }
   }
 
-  const draw = whenChanged((names) => (list.value = sessionStorage.unsavedNames ?? names.join("\n")));
+  let drawn = "";
+  const draw = whenChanged((names) => {
+    const [saved, isUntouched] = [names.join("\n"), list.value === drawn];
+    if (isUntouched) list.value = sessionStorage.unsavedNames ?? saved;
+    drawn = saved;
+  });
   const label = html("label", {}, say("names.how"), list);
   return {
     element: card(say("names.title"), label, button(say("names.save"), saveNames)),
     show: (state) => draw(state.settings.player_names),
   };
+}
+
+function screenCard() {
+  const link = html("a", { class: "button", href: "/screen", target: "_blank" }, say("table.open"));
+  return { element: card(say("table.title"), html("p", {}, say("table.what")), link) };
 }
 
 function reportCard() {

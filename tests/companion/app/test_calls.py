@@ -88,7 +88,7 @@ def test_two_overrules_of_one_kind_offer_to_drop_it_for_this_game(table, observe
         assert screen(table) == then
     table.press(OK)
     assert show_foul(3) == "drawing"
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     table.press(OK)
     assert show_foul(4) == "call-wrong-ink"
 

@@ -25,7 +25,7 @@ def test_no_whole_picture_outlives_its_game(start_app, paths, keeps_frames):
         table.wait(2)
     theirs = pictures()
     assert {path.suffix for path in theirs} >= {".jpg", ".pieces"}
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     assert pictures() == (theirs if keeps_frames else [])  # they are kept for a report
     table.press(OK, NO, OK)
     table.wait(3.2)

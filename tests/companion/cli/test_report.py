@@ -119,7 +119,7 @@ def test_frames_are_capped_and_can_be_turned_off(table, camera, paths, monkeypat
 
 def test_a_games_pictures_stay_until_the_next_has_really_begun(umpi, table, paths):
     played = table.shown.history.id
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     table.press(OK, OK)
     table.wait(2)
     assert len(list(paths.frames.iterdir())) == 2

@@ -23,6 +23,8 @@ def sit_down(table, players=4, has_played=True):
     table.press(*[MENU if players > 4 else UNDO] * abs(players - 4), OK)
     assert table.shown.view.name == "played-before"
     table.press(OK if has_played else NO)
+    assert table.shown.view.name == "how-hard"
+    table.press(OK)
 
 
 def win(table, errors=0):
@@ -59,6 +61,14 @@ def test_a_group_that_has_played_before_gets_decoys_and_no_lesson(table):
     rest(table)
     sit_down(table)
     assert (table.shown.view.name, game(table).decoys) == ("drawing", 2)
+
+
+def test_the_greeting_offers_each_games_difficulty(table):
+    table.press(NO, OK, OK, OK, UNDO, OK)
+    assert game(table).decoys == 1
+    table.pick("New game")
+    table.press(OK, MENU, OK, OK, NO, MENU, OK)
+    assert game(table).lives == 2
 
 
 def test_a_house_rule_is_in_sight_and_leaves_with_its_group(table, paths):

@@ -25,7 +25,7 @@ from tests.served import LOOPBACK, Phone, running
 
 OK, NO, UNDO, MENU = Button
 CODE = (MENU, OK, NO, NO, UNDO)
-PHONE = Viewer(Role.PHONE, "a phone")
+PHONE, SCREEN = Viewer(Role.PHONE, "a phone"), Viewer(Role.TABLE_SCREEN, "ours")
 
 
 def lock(table):
@@ -45,7 +45,10 @@ def test_every_route_says_which_right_it_needs_and_few_are_open(paths):
     rights = {route: right_of(route) for route in page.app.router.routes()}
     assert None not in rights.values()
     opened = {route.resource.canonical for route in rights if rights[route] is Right.ENTER}
-    assert opened == {"/", "/{code}", "/R{token}", "/static/{path}", "/api/pair"}
+    assert opened == {
+        *("/", "/{code}", "/R{token}", "/{screen}", "/api/pair"),
+        *("/static/{path}", "/illustrations/{game}.svg"),
+    }
 
 
 def test_a_route_that_does_not_say_serves_nobody(paths):
@@ -66,11 +69,14 @@ def test_a_route_that_does_not_say_serves_nobody(paths):
         (Viewer(Role.STRANGER), House("ours", False), "enter"),
         (Viewer(Role.RECAP_LINK, "theirs"), House("ours", False), "enter see_recap"),
         (Viewer(Role.RECAP_LINK, "another"), House("ours", False), "enter"),
-        (PHONE, House("ours", False), "enter see_recap play use_screen manage"),
-        (PHONE, House("ours", True), "enter play use_screen"),
-        (PHONE, House("their group", True), "enter see_recap play use_screen"),
-        (PHONE, House("ours", True, BOX), "enter play"),
-        (PHONE, House("ours", True, PHONE), "enter see_recap play use_screen manage"),
+        (SCREEN, House("ours", False), "enter follow watch"),
+        (SCREEN, House("ours", True, BOX), "enter follow"),
+        (SCREEN, House("their group", False), "enter"),
+        (PHONE, House("ours", False), "enter see_recap caption follow watch play press manage"),
+        (PHONE, House("ours", True), "enter follow watch play press"),
+        (PHONE, House("their group", True), "enter see_recap caption follow watch play press"),
+        (PHONE, House("ours", True, BOX), "enter follow play"),
+        (PHONE, House("ours", True, PHONE), " ".join(Right)),
     ],
 )
 def test_who_may_do_what(viewer, house, rights):
@@ -82,7 +88,7 @@ def test_under_the_lock_a_phone_sees_only_its_own_groups_games(table, phone):
     def play_and_leave():
         table.press(OK)
         game_id = phone.state["game"]["id"]
-        table.pick("Abandon the game")
+        table.pick("Back to start screen")
         return game_id
 
     theirs = play_and_leave()
@@ -136,7 +142,7 @@ def test_a_mistyped_code_is_in_no_message_and_no_report(paths, phone, line):
 
 def test_the_report_is_of_the_last_game_that_was_played(table, phone):
     table.press(OK, OK)
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     table.press(OK)
     with zipfile.ZipFile(io.BytesIO(phone.get("/api/report.zip").body)) as report:
         kinds = [event["kind"] for event in json.loads(report.read("report.json"))["events"]]

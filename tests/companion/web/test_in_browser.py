@@ -85,7 +85,7 @@ def test_a_phone_pairs_by_code_stands_in_for_the_camera_and_is_forgotten(browser
         visitor.sees_picture(".evidence img")
         assert visitor.fits_its_window()
         visitor.press("no")
-        visitor.sees("drawing", "3 6 4")
+        visitor.sees("drawing", "Stamps 3 6 4")
 
         table.pick("Options", "Forget the phones")
         table.press(Button.OK)
@@ -136,14 +136,14 @@ _NOTE_ADDRESSES = """() => {
 
 def test_the_browser_holds_only_the_recap_that_is_shown(browser, table):
     table.press(Button.OK)
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     code = "".join(table.show_code().split())
     with visiting(browser, f"{table.address}/{code}", **PHONE) as visitor:
         page = visitor.page
         page.get_by_role("link", name="Games").tap()
         page.evaluate(_NOTE_ADDRESSES)
         for _ in range(3):
-            visitor.button("Recap").tap()
+            visitor.button("Album").tap()
             visitor.sees_picture(".history img")
         assert (page.evaluate("addresses.length"), page.evaluate(_HELD_PICTURES)) == (3, 1)
         page.get_by_role("link", name="Play").tap()
@@ -160,7 +160,8 @@ def test_names_outlive_a_change_of_language_and_are_refused_with_the_reason(visi
     visitor.button("Enregistrer les noms").tap()
     expect(toast).to_contain_text("李明")
     tabs = page.locator("nav").bounding_box()
-    assert toast.bounding_box()["y"] > max(0, tabs["y"]) + tabs["height"]
+    message, buttons = toast.bounding_box(), page.locator("main").bounding_box()
+    assert tabs["y"] + tabs["height"] <= message["y"] <= buttons["y"] - message["height"]
 
     page.locator("textarea").fill("Zoé")
     paths.settings.write_text(paths.settings.read_text().replace("sound = true", "sound = yes"))
@@ -171,7 +172,7 @@ def test_names_outlive_a_change_of_language_and_are_refused_with_the_reason(visi
 
 def test_menu_rows_are_tapped_and_all_is_large_enough_and_fits_with_large_text(visit, table):
     table.press(Button.OK)
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     visitor = visit(viewport={"width": 320, "height": 640})
     page = visitor.page
     visitor.sees("start")
@@ -182,7 +183,7 @@ def test_menu_rows_are_tapped_and_all_is_large_enough_and_fits_with_large_text(v
     visitor.press("menu", "menu")
     for text_size in ("100%", "200%"):
         page.evaluate("size => document.documentElement.style.fontSize = size", text_size)
-        for tab, button in (("Set-up", "Save the names"), ("Games", "Recap"), ("Play", "Game")):
+        for tab, button in (("Set-up", "Save the names"), ("Games", "Album"), ("Play", "Game")):
             page.get_by_role("link", name=tab).tap()
             expect(visitor.button(button)).to_be_visible()
             assert (visitor.small_targets(), visitor.fits_its_window()) == ([], True)
@@ -192,18 +193,18 @@ def test_a_deleted_game_leaves_every_phone_and_their_lists_stay_unfolded(visit, 
     monkeypatch.setattr(history, "GAMES_A_PAGE", 2)
     for _ in range(4):
         table.press(Button.OK)
-        table.pick("Abandon the game")
+        table.pick("Back to start screen")
     phones = [visit(), visit()]
     for phone in phones:
         phone.page.get_by_role("link", name="Games").tap()
         phone.button("Older games").tap()
-        expect(phone.button("Recap")).to_have_count(4)
-    phones[1].button("Recap").first.tap()
+        expect(phone.button("Album")).to_have_count(4)
+    phones[1].button("Album").first.tap()
     phones[1].sees_picture(".history img")
     with phones[0].asked("Delete this game"):
         phones[0].button("Delete").first.tap()
     for phone in phones:
-        expect(phone.button("Recap")).to_have_count(3)
+        expect(phone.button("Album")).to_have_count(3)
         expect(phone.page.locator(".history img")).to_have_count(0)
 
 

@@ -6,10 +6,11 @@ from companion.engine.words import words_for
 from companion.storage.errors import NewerDataError
 from companion.ui.oled.drawing import draw
 from companion.ui.screens import pairing
+from companion.web import guesses
 from companion.web import phones as limits
 from companion.web.appliance import own_address
+from companion.web.code_screens import CODE_LIFE_S
 from companion.web.menus import PhoneMenus
-from companion.web.pairing_controller import CODE_LIFE_S
 from companion.web.phones import Phones
 from companion.web.refusal import RefusalError
 from companion.web.site import Site
@@ -40,17 +41,17 @@ def test_a_guesser_is_shut_out_for_a_minute_and_others_are_not(paths):
     clock = FakeClock()
     phones = Phones(paths.phones, clock)
     code = phones.offer_code()
-    assert {refusal(phones, "wrong") for _ in range(limits.MAX_GUESSES_EACH)} == {"wrong-code"}
+    assert {refusal(phones, "wrong") for _ in range(guesses.MAX_GUESSES_EACH)} == {"wrong-code"}
     assert refusal(phones, code) == "many-guesses"
     assert phones.pair(code, "neighbour")
-    clock.advance(limits.GUESSES_WINDOW_S)
+    clock.advance(guesses.GUESSES_WINDOW_S)
     assert phones.pair(code, "phone")
 
 
 def test_changing_address_buys_few_guesses(paths):
     phones = Phones(paths.phones, FakeClock())
     reasons = [refusal(phones, "wrong", address) for address in map(str, range(100))]
-    assert reasons.count("wrong-code") == limits.MAX_GUESSES_IN_ALL
+    assert reasons.count("wrong-code") == guesses.MAX_GUESSES_IN_ALL
 
 
 def test_the_oldest_phone_makes_room(paths):
@@ -141,4 +142,4 @@ def test_the_oled_holds_a_qr_code_that_can_be_read(address):
     view = pairing.qr_view(pairing.qr_code(address, "012345"), "012345", 0, words_for("en"))
     oled = np.kron(np.asarray(draw(view).convert("L")), np.ones((6, 6), np.uint8))
     text, *_ = cv2.QRCodeDetector().detectAndDecode(np.pad(oled, 30))
-    assert text == f"HTTP://{address}/012345"
+    assert text == f"http://{address}/012345"

@@ -141,7 +141,7 @@ def test_a_game_is_listed_recapped_reported_and_deleted_with_its_pictures(paths,
     phone.post("/api/photo", photo("ink-turn-2"))
     assert phone.ask("DELETE", game).refusal == (409, "in-play")
     table.press(OK)
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
 
     [listed] = phone.get("/api/games").json["games"]
     assert (listed["id"], listed["game"], listed["won"]) == (game_id, "ink-it", None)
@@ -163,7 +163,7 @@ def test_a_game_is_listed_recapped_reported_and_deleted_with_its_pictures(paths,
 def test_a_damaged_game_has_no_recap_and_can_be_deleted(paths, table, phone):
     table.press(OK)
     game = f"/api/games/{phone.state['game']['id']}"
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     with closing(sqlite3.connect(paths.journal)) as journal, journal:
         journal.execute("UPDATE events SET data = '{}'")
     assert phone.get(game).refusal == (422, "damaged-game")
@@ -196,7 +196,7 @@ def test_a_menus_line_is_picked_only_on_the_screen_that_showed_it(table, phone):
 def test_the_owners_lock_leaves_a_phone_the_language_and_the_names(table, phone):
     table.press(OK)
     game = f"/api/games/{phone.state['game']['id']}"
-    table.pick("Abandon the game")
+    table.pick("Back to start screen")
     table.pick("Options", "Lock the options")
     table.press(*[OK] * 11)
     for request in (
@@ -237,7 +237,7 @@ def test_games_come_a_page_at_a_time(monkeypatch, table, phone):
     monkeypatch.setattr(history, "GAMES_A_PAGE", 2)
     for _ in range(3):
         table.press(OK)
-        table.pick("Abandon the game")
+        table.pick("Back to start screen")
     pages = [phone.get(f"/api/games?offset={offset}").json for offset in (0, 2)]
     assert [(len(page["games"]), page["has_more"]) for page in pages] == [(2, True), (1, False)]
     assert phone.get("/api/games?offset=-1").refusal == (400, "malformed")

@@ -3,7 +3,7 @@
 import { html, put, whenChanged } from "/static/dom.js";
 import { hasText, say } from "/static/texts.js";
 
-const GREETING = ["which-game", "how-many", "played-before", "same-names"];
+const GREETING = ["which-game", "how-many", "played-before", "how-hard", "same-names"];
 
 export function coach(edit) {
   const element = html("section", { class: "card coach" });

@@ -9,7 +9,7 @@ import { labelledSwitch, pressButtonsFromLists } from "./controls.js";
 import { inkItTools } from "./ink-it.js";
 import { pieceTools } from "./pieces.js";
 import { remembered } from "./remembered.js";
-import { welcome } from "./welcome.js";
+import { screenLink, welcome } from "./welcome.js";
 
 const SWITCHES = ["leave-sheets", "hand", "dim", "bump"];
 
@@ -73,6 +73,7 @@ export async function virtualTable() {
       { class: "row switches" },
       inkIt.modeSwitch,
       [...switches, overlay].map((one) => one.element),
+      screenLink(),
       leave,
     ),
   );

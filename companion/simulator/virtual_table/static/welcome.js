@@ -7,11 +7,32 @@ import { say } from "/static/texts.js";
 const GAMES = { "ink-it": "Ink It!", "shape-it": "Shape it" }; // those that the virtual table has a box for
 const PLAYERS = [2, 3, 4, 5, 6, 7];
 
+export const screenLink = () =>
+  html("a", { class: "button quiet", href: "/screen", target: "_blank" }, say("table.open"));
+
 export function welcome() {
   let players;
   const onchange = () => attempt("POST", "/table/players", { players: (players = +chooser.value) });
   const chooser = html("select", { onchange });
-  const begin = (game, watch) => () => attempt("POST", "/table/game", { game, players, watch });
+  const begin = (game, how) => attempt("POST", "/table/game", { game, players, ...how });
+  const main = { class: "primary", "data-takes-focus": true };
+
+  function choices(game, title) {
+    const row = html("div", { class: "row" });
+    const choose = (how) => () => begin(game, how).then(offerPlay);
+    function offerPlay() {
+      const watch = button(say("watch"), choose({ watch: true }), { "aria-description": title });
+      put(row, button(say("play", { title }), offerLessons, main), watch);
+    }
+    function offerLessons() {
+      const start = button(say("lessons.no"), choose({}), main);
+      put(row, start, button(say("lessons.yes"), choose({ teach: true })));
+      start.focus();
+    }
+    offerPlay();
+    return row;
+  }
+
   const offer = (game, title) =>
     html(
       "section",
@@ -19,15 +40,7 @@ export function welcome() {
       html("img", { src: `/table/static/${game}.svg`, alt: "" }),
       html("h3", {}, title),
       html("p", {}, say(`pitch.${game}`)),
-      html(
-        "div",
-        { class: "row" },
-        button(say("play", { title }), begin(game, false), {
-          class: "primary",
-          "data-takes-focus": true,
-        }),
-        button(say("watch"), begin(game, true), { "aria-description": title }),
-      ),
+      choices(game, title),
     );
   const offers = Object.entries(GAMES).map(([game, title]) => offer(game, title));
   const element = html(
@@ -37,6 +50,7 @@ export function welcome() {
     html("p", {}, say("welcome.how")),
     html("div", { class: "offers" }, offers),
     html("label", { class: "row" }, say("welcome.players"), chooser),
+    html("div", { class: "row" }, screenLink()),
   );
 
   /** The console's menu can choose too, and offers Ink It's larger tables. */

@@ -23,7 +23,7 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
     oled = np.reshape(page.locator(".console canvas").evaluate(OLED_ALPHAS), (64, 128))
     assert np.array_equal(oled > 0, np.asarray(table.loop.shown.image))
 
-    visitor.button("Play Ink It!").click()
+    visitor.play("Play Ink It!")
     visitor.sees("drawing", "Turn 1/5")
     paper = page.locator(".takes-stamps .rim")
     for step, stamp in enumerate(["Circle", "Square", "Triangle"] * 2):
@@ -89,7 +89,7 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
 def test_a_game_of_shape_it_on_a_french_phone(visit):
     visitor = visit(locale="fr-FR", **PHONE)
     page = visitor.page
-    visitor.button("Jouer à Shape it").tap()
+    visitor.play("Jouer à Shape it")
     visitor.sees("clear-table")
     visitor.press("ok", "lay-circle")
     visitor.button("cœur").tap()
@@ -126,7 +126,7 @@ def test_a_game_of_shape_it_on_a_french_phone(visit):
 def test_a_piece_that_is_turned_and_turned_back_is_let_go(visit, table):
     visitor = visit(**DESKTOP)
     page = visitor.page
-    visitor.button("Play Shape it").click()
+    visitor.play("Play Shape it")
     visitor.sees("clear-table")
     visitor.press("no", "moving")
     page.locator(".piece").first.focus()
@@ -175,7 +175,7 @@ def test_watching_a_game_and_taking_over(visit):
     expect(page.get_by_role("heading", name="Sit back")).to_be_hidden()
     with visitor.asked("will be lost"):
         visitor.button("Leave the game").tap()
-    visitor.button("Play Ink It!").tap()
+    visitor.play("Play Ink It!")
     visitor.sees("drawing")
     page.get_by_label("Ink", exact=True).select_option("green")
     page.touchscreen.tap(*spot(page.locator(".sheet .rim").first))

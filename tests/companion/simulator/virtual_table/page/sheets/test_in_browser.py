@@ -68,7 +68,7 @@ def test_no_slip_of_the_hand_costs_a_sheet_or_the_game(visit, table):
 def test_undo_waits_for_an_edit_that_is_on_its_way(visit, table):
     visitor = visit(**DESKTOP)
     page, held = visitor.page, []
-    visitor.button("Play Ink It!").click()
+    visitor.play("Play Ink It!")
     visitor.sees("drawing")
     page.route("**/table/edit", lambda route: held.append(route), times=1)
     page.locator(".takes-stamps").press("Space")
@@ -110,7 +110,7 @@ def test_keys_in_a_list_spare_the_other_choices_and_press_the_buttons(visit, tab
 def test_a_reload_and_the_next_turn_keep_the_seat_and_the_tools(visit):
     visitor = visit(**DESKTOP)
     page = visitor.page
-    visitor.button("Play Ink It!").click()
+    visitor.play("Play Ink It!")
     visitor.button("Square stamp").click()
     page.get_by_label("Ink", exact=True).select_option("green")
     page.locator(".takes-stamps").press("Space")
@@ -132,14 +132,14 @@ def test_a_reload_and_the_next_turn_keep_the_seat_and_the_tools(visit):
     expect(visitor.button("Sheet 3")).to_have_attribute("aria-pressed", "true")
     with visitor.asked("will be lost"):
         visitor.button("Leave the game").click()
-    visitor.button("Play Ink It!").click()
+    visitor.play("Play Ink It!")
     expect(visitor.button("Sheet 1")).to_have_attribute("aria-pressed", "true")
 
 
 def test_old_sheets_are_left_moved_lifted_and_copied(visit, table):
     visitor = visit(**DESKTOP)
     page, old = visitor.page, visitor.page.locator(".sheet.is-old")
-    visitor.button("Play Ink It!").click()
+    visitor.play("Play Ink It!")
     page.get_by_role("switch", name="Leave old sheets").check()
     page.locator(".takes-stamps").press("Space")
     visitor.button("Let the others stamp").click()
@@ -177,7 +177,7 @@ def test_old_sheets_are_left_moved_lifted_and_copied(visit, table):
 def test_a_finger_moves_a_sheet_and_drags_it_off_the_table_on_a_french_phone(visit, table):
     visitor = visit(locale="fr-FR", **PHONE)
     page = visitor.page
-    visitor.button("Jouer à Ink It!").tap()
+    visitor.play("Jouer à Ink It!")
     page.get_by_role("switch", name="Déplacer les feuilles").tap()
     mine, board = page.get_by_role("application", name="Feuille 1."), page.locator(".board")
     board.scroll_into_view_if_needed()  # now, so that it does not scroll between two spots
