@@ -10,7 +10,7 @@ from companion.ui.screens.common import lives_left
 
 @dataclass(frozen=True)
 class Speech:
-    number: int  # a screen says each number once, however often it is told of it
+    number: int  # a screen says it only if it has said none with this number, or a higher one
     text: str
 
 
@@ -21,25 +21,26 @@ class Announcer:
         self._last: Shown | None = None
         self._speech: Speech | None = None
         self._count = 0
-        self._last_said = ""
-        self._said_this_round: set[str] = set()
+        # By a view's words: the latest that were spoken, and all that are spoken once in a round.
+        self._latest: dict[str, Speech] = {}
+        self._this_round: dict[str, Speech] = {}
 
     def speech_for(self, shown: Shown) -> Speech | None:
-        """It stays the same while the screen does, and is None once it is out of date."""
+        """A view that comes back has its old speech, for a screen that has only now been opened."""
         last, self._last, view = self._last or shown, shown, shown.view
         if _round(shown) != _round(last):
-            self._last_said, self._said_this_round = "", set()
+            self._latest, self._this_round = {}, {}
         if (call := _call(shown)) and not call.continues(_call(last)):
-            self._last_said = ""  # another sheet may be called in the same words
-        is_new = view.spoken not in ("", self._last_said, *self._said_this_round)
-        self._last_said = view.spoken or self._last_said
-        if view.is_spoken_once:
-            self._said_this_round.add(view.spoken)
-        if text := f"{_life_lost(shown, last)} {view.spoken if is_new else ''}".strip():
+            self._latest = {}  # another sheet may be called in the same words
+        earlier = (self._this_round | self._latest).get(view.spoken)
+        if text := f"{_life_lost(shown, last)} {'' if earlier else view.spoken}".strip():
             self._count += 1
             self._speech = Speech(self._count, text)
         elif (view.name, view.spoken) != (last.view.name, last.view.spoken):
-            self._speech = None
+            self._speech = earlier
+        if view.spoken and self._speech:
+            self._latest = {view.spoken: self._speech}
+            self._this_round |= self._latest if view.is_spoken_once else {}
         return self._speech
 
 

@@ -45,7 +45,7 @@ def describe(now: Snapshot, rights: frozenset[Right], album_changes: int) -> Jso
         "language": say.language,
         "view": _view(shown.view if is_watching else lock.in_use_view(say)),
         "illustration": illustration_of(shown) if is_watching else None,
-        "speech": speech and {"id": f"{now.run}-{speech.number}", "text": speech.text},
+        "speech": speech and {"run": now.run, **asdict(speech)},
         "game": _game(shown.history),
         "album": {
             "changes": album_changes,

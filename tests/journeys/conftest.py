@@ -14,6 +14,7 @@ from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
 from companion.ui.controls.dialogs import GRACE_S
 from companion.ui.oled import drawing as oled
+from companion.web.appliance import PhonePage
 from tests.fakes.gpio import mock_board
 from tests.fakes.i2c import fake_panel
 from tests.fakes.waiting import wait_until
@@ -35,7 +36,7 @@ class Box:
         self._monkeypatch.setattr(
             "companion.cli.run.make_pin_factory", lambda _: self.board.factory
         )
-        self.appliance = build_appliance(Storage(self.paths, GAMES), self._running)
+        self.appliance = build_appliance(Storage(self.paths, GAMES), PhonePage(), self._running)
         self.loop = self.appliance.loop
         thread = threading.Thread(target=self.appliance.run)
         thread.start()

@@ -15,8 +15,8 @@ from vision.pieces.results import SetUpWarning
 from vision.pieces.splitting import split_by_colour
 from vision.pieces.working_size import WORKING_PIXELS
 from vision.table.empty import NOT_TABLE, EmptyTable, TableView
-from vision.table.guessed import table_around, table_by_colour
-from vision.table.hands import hands_in
+from vision.table.guessed import faint_things, table_around, table_by_colour
+from vision.table.hands import hands_in, reaching_in
 from vision.types import Mask, Picture
 
 SMALLEST_PIECE = 0.0011 * WORKING_PIXELS  # a square of 2 cm on a table of 60 by 45
@@ -67,6 +67,9 @@ def _against(table: EmptyTable, setup: Picture, guessed: bool) -> LearntPieces:
     for thing in chosen:
         covered[thing.box] |= thing.mask
     hand = hands_in(view, grown(covered, 2), covered) is not None
+    if guessed and not hand:
+        skin = faint_things(setup) & ~grown(covered, 4)[2::4, 2::4]
+        hand = reaching_in(skin, np.ones_like(skin), np.zeros_like(skin)) is not None
     if not chosen or len(chosen) > MOST_PIECES:
         return LearntPieces(table, (), hand)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.masks import area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.arrangement import MISFIT, Arrangement, Layer
-from vision.pieces.explaining import POOR, Explainer
+from vision.pieces.explaining import DOUBTFUL, POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
@@ -62,11 +62,7 @@ def read(sighting: Sighting) -> PiecesReading:
     }
     lost |= newly_lost
     stayed = memory.last_seen.keys() - moved - absent
-    drawn_out = memory.drawn_out | {
-        old.piece
-        for old in memory.scene.layers
-        if old.piece not in stayed and stayed & {*memory.scene.lying_on(old, SURE_OVERLAP)}
-    }
+    drawn_out = memory.drawn_out | set(_drawn_out(memory.scene, scene, stayed))
     fouls = [PieceFoul(FoulKind.MISSING, placement.piece) for placement in gone if not newly_lost]
     fouls += _fouls(memory, scene, moved, drawn_out)
     after = replace(
@@ -83,6 +79,14 @@ def read(sighting: Sighting) -> PiecesReading:
 
 def _gone(memory: Memory, scene: Arrangement) -> list[Placement]:
     return [placement for placement in memory.placements if not scene.layer(placement.piece)]
+
+
+def _drawn_out(before: Arrangement, now: Arrangement, stayed: Set[int]) -> Iterator[int]:
+    """The pieces that have left from under another. A poor fit does not show which was on top."""
+    firm = {x.piece for x in now.layers if x.piece in stayed and now.misfit(x) < DOUBTFUL}
+    for old in (layer for layer in before.layers if layer.piece not in stayed):
+        if firm & {*before.lying_on(old, SURE_OVERLAP)} and before.misfit(old) < DOUBTFUL:
+            yield old.piece
 
 
 def _is_under(hand: Mask, layer: Layer) -> bool:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.images import enlarged, halved, inpaint_push_pull, wide_median
-from vision.masks import area_of, blobs, grown
+from vision.masks import area_of, blobs, grown, opened
 from vision.table.colour import ColourList, distance2, local_range, to_colours, to_picture
 from vision.table.empty import EmptyTable
 from vision.types import Array, Colours, Image, Mask, Picture, Plane
@@ -14,6 +14,7 @@ TILES = 7  # each way
 WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
 # At a quarter of the working size.
 STEP = (0.13, 0.09)  # brightness and hue across three pixels: more than any soft shadow
+FAINT_HUE = 0.05  # skin on wood differs by about twice this
 BLEND_PX = 9  # a cloth's print and a wood's grain are narrower than half of this
 LEAST_OPEN = 0.2  # of the picture. With less, the cloth's own checks have cut it up
 # At the working size.
@@ -23,7 +24,7 @@ PATCH_SEARCH_PX = 110
 def table_by_colour(picture: Picture) -> EmptyTable:
     """The picture with each colour replaced by the nearest one that is found all over it."""
     colours = to_colours(picture)
-    things = _large_things(colours)
+    things = _large_things(colours, STEP)
     light = _broad(colours, things)
     open_table = enlarged(things.view(np.uint8), colours) == 0
     unlit = colours - enlarged(light, colours)
@@ -31,14 +32,27 @@ def table_by_colour(picture: Picture) -> EmptyTable:
     return EmptyTable(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
 
 
-def _large_things(colours: Colours) -> Mask:
+def faint_things(picture: Picture) -> Mask:
+    """At a quarter of the size: what differs in hue and is no darker, as pale skin on wood does.
+
+    Such things get into the guessed table, where they pass for light.
+    """
+    colours = to_colours(picture)
+    things = _large_things(colours, (np.inf, FAINT_HUE))
+    excess = halved(halved(colours)) - _broad(colours, things)
+    return opened(
+        things & (distance2(excess, np.inf, FAINT_HUE) > 1) & (excess[..., 0] > -STEP[0]), 1
+    )
+
+
+def _large_things(colours: Colours, step: tuple[float, float]) -> Mask:
     """What a sharp step cuts off from the open table, at a quarter of the size.
 
     The open table is the smooth region that spreads furthest. What lies along the picture's edge
     and does not reach in, as a floor or a broad shadow does, is no thing.
     """
     blended = wide_median(halved(halved(colours)), BLEND_PX)
-    smooth = distance2(local_range(blended), *STEP) <= 1
+    smooth = distance2(local_range(blended), *step) <= 1
     _, regions, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
     extents = stats[1:, cv2.CC_STAT_WIDTH] * stats[1:, cv2.CC_STAT_HEIGHT]
     open_table = regions == 1 + extents.argmax() if len(extents) else smooth

@@ -6,7 +6,7 @@ seen from its middle.
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ MOST_REACHES = 200  # that are worth keeping: 40 seconds of one arm
 SAME_ARM_DEGREES = 25  # how far the bearings of one reach spread
 _SEAT_WIDTHS = 1.0  # from the middle of a view of 60 cm to a player's shoulder
 _HAND_WIDTHS = 0.2  # from the fingertips to whatever they hold
-_NEARLY_WIDTHS = 0.03
+_NEARLY_WIDTHS = 0.02
 _FOREARM_WIDTHS = 0.6
 _LEAST_MOVING = 0.05  # of an arm, since the last preview
 _MOST_CHANGED = 0.45  # of the picture. With more, the light or the camera has changed
@@ -59,6 +59,24 @@ def _arms(changed: Mask, moving: Mask) -> Iterator[Reach]:
         hand, wrist = arm_points[is_hand].mean(), arm_points[~is_hand].mean()
         bearing = _seat(wrist - (0.5 + 0.5j * height / width), wrist - hand)
         yield Reach((float(tip.real), float(tip.imag)), bearing)
+
+
+def bearings_of_moves(
+    reaches: Sequence[Reach], moves: Mapping[int, tuple[Point, Point]]
+) -> dict[int, float]:
+    """For moves that were seen together, each from its start to its end: those that are clear.
+
+    An arm that clearly made one of them is no rival for the others.
+    """
+    clear = {key: bearing_of_move(reaches, *move) for key, move in moves.items()}
+    taken = [bearing for bearing in clear.values() if bearing is not None]
+    rest = [
+        r for r in reaches if all(degrees_apart(r.bearing, b) >= SAME_ARM_DEGREES for b in taken)
+    ]
+    found = {
+        key: bearing_of_move(rest, *moves[key]) if b is None else b for key, b in clear.items()
+    }
+    return {key: bearing for key, bearing in found.items() if bearing is not None}
 
 
 def bearing_of_move(reaches: Sequence[Reach], start: Point, end: Point) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from companion.games.shape_it.observations import PiecesSeen
 from companion.games.shape_it.poses import PiecePose
@@ -13,6 +14,7 @@ COVERED = "covered"
 
 # Between two arms' bearings. A player's two shoulders are about 35 degrees apart.
 SURELY_SAME_SIDE, MAYBE_SAME_SIDE = 20, 40
+NEAR_SIDE = 70  # a small change from so near is likelier its player's other hand than a neighbour's
 
 Bearing = float | None  # the side of the table that an arm came from, if that was clear
 
@@ -106,7 +108,7 @@ class Pieces:
         )
         for foul in self.fouls:
             pieces = pieces._review(foul, step)
-        for piece in sorted(stirred - under_a_foul - self._brushed(stirred, reported, poses)):
+        for piece in sorted(stirred - under_a_foul - self._brushed(stirred, seen, poses)):
             before, pose, bearing = self.settled.get(piece), poses.get(piece), bearings.get(piece)
             if before is None:
                 continue
@@ -132,11 +134,12 @@ class Pieces:
 
     def _just_moved(self, change: Move) -> Move | None:
         """A move of that piece that may be this side's latest."""
-        piece, bearing = change.piece, change.bearing
+        piece, bearing, pose = change.piece, change.bearing, self.poses.get(change.piece)
+        widest = NEAR_SIDE if pose and not pose.is_far_from(change.before) else MAYBE_SAME_SIDE
         surely_own = (m for m in self.moves if _apart(m.bearing, bearing) <= SURELY_SAME_SIDE)
         latest = max((move.step for move in surely_own if move.step < change.step), default=0)
         for move in reversed(self.moves):
-            may_be_own = _apart(move.bearing, bearing) <= MAYBE_SAME_SIDE
+            may_be_own = _apart(move.bearing, bearing) <= widest
             if move.piece == piece and may_be_own and move.step >= latest:
                 return move
         return None
@@ -150,15 +153,21 @@ class Pieces:
         return 1 + max((move.step for move in self.moves), default=0)
 
     def _brushed(
-        self, stirred: set[int], reported: Mapping[int, str], poses: Mapping[int, PiecePose]
+        self, stirred: set[int], seen: PiecesSeen, poses: Mapping[int, PiecePose]
     ) -> set[int]:
-        """A slight shift is an accident if another piece really moved, or lay on this one."""
+        """A slight shift is an accident if that side moved another piece, or one lay on it."""
         slight = {
             piece
             for piece in stirred & poses.keys() & self.settled.keys()
             if poses[piece].is_brushed_from(self.settled[piece])
         }
-        return {piece for piece in slight if stirred - slight or reported.get(piece) == COVERED}
+        sides = dict(seen.bearings)
+        jogged = {
+            piece
+            for piece, other in product(slight, stirred - slight)
+            if _apart(sides.get(piece), sides.get(other)) <= NEAR_SIDE
+        }
+        return jogged | (slight & {foul.piece for foul in seen.fouls if foul.kind == COVERED})
 
     def _review(self, foul: Foul, step: int) -> "Pieces":
         """Keeps a foul open, drops it, or turns it into the fair move that it has become."""

@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -32,7 +32,7 @@ from vision.pieces.tracker import PieceTracker, TrackerError
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
-from vision.table.reaches import MOST_REACHES, Reach, bearing_of_move, near
+from vision.table.reaches import MOST_REACHES, Reach, bearings_of_moves, near
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -135,7 +135,7 @@ class ShapeItObserver:
             letters=letters,
             faint_letters=faint_letters,
             hidden=tuple(map(int, layout.hidden)),
-            bearings=tuple(_bearings(self.tracker.layout, layout, self.reaches, picture)),
+            bearings=tuple(_bearings(self.tracker.layout, layout, self.reaches, picture).items()),
         )
         suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
         if task.is_at_limit or len(seen.moved) > 1:  # otherwise there cannot be a move too many
@@ -179,15 +179,15 @@ def _pieces_name(set_up: str) -> str:
 
 def _bearings(
     before: Layout, now: Layout, reaches: Sequence[Reach], picture: Picture
-) -> Iterator[tuple[int, float]]:
+) -> dict[int, float]:
     """For each piece that has stirred or gone, the side that it was reached from, if clear."""
     starts, ends = ({piece.id: piece for piece in each.pieces} for each in (before, now))
+    moves = {}
     for id_ in sorted(starts.keys() | ends.keys()):
         start, end = starts.get(id_) or ends[id_], ends.get(id_) or starts[id_]
         if (start.outline, id_ in starts) != (end.outline, id_ in ends):
-            spots = (spot_of((each.x, each.y), picture) for each in (start, end))
-            if (bearing := bearing_of_move(reaches, *spots)) is not None:
-                yield int(id_), bearing
+            moves[int(id_)] = spot_of((start.x, start.y), picture), spot_of((end.x, end.y), picture)
+    return bearings_of_moves(reaches, moves)
 
 
 def _letters(layout: Layout, strictness: Strictness) -> tuple[_Figures, _Figures]:

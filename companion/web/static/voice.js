@@ -27,8 +27,9 @@ export function voice() {
 
   /** What was last said outlives a reload, which is how the page changes its language. */
   function takeSpeech() {
-    if (!speech || speech.id === sessionStorage.lastSpeech) return null;
-    sessionStorage.lastSpeech = speech.id;
+    const key = `said ${speech?.run}`;
+    if (!speech || speech.number <= Number(sessionStorage[key] ?? 0)) return null;
+    sessionStorage[key] = speech.number;
     return speech.text;
   }
 

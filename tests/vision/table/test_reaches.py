@@ -7,7 +7,13 @@ from companion.simulator.scenes.hands import Hand
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.table import Table
-from vision.table.reaches import Reach, bearing_of_move, degrees_apart, find_reaches
+from vision.table.reaches import (
+    Reach,
+    bearing_of_move,
+    bearings_of_moves,
+    degrees_apart,
+    find_reaches,
+)
 from vision.table.stillness import Glimpse
 
 EMPTY = Scene(Table(), camera=CameraModel(size=(320, 240), height_mm=500))
@@ -37,3 +43,9 @@ def test_an_arm_points_to_its_owners_seat_wherever_it_reaches(seat, spot):
 )
 def test_a_move_has_the_bearing_of_the_one_arm_that_made_it(reaches, bearing):
     assert bearing_of_move([Reach(*each) for each in reaches], (0.2, 0.2), (0.6, 0.5)) == bearing
+
+
+def test_an_arm_that_clearly_made_one_move_is_no_rival_for_another():
+    reaches = [Reach((0.6, 0.5), 90), Reach((0.6, 0.51), 200), Reach((0.1, 0.6), 200)]
+    moves = {1: ((0.3, 0.1), (0.6, 0.5)), 2: ((0.1, 0.6), (0.1, 0.62))}
+    assert bearings_of_moves(reaches, moves) == {1: 90, 2: 200}

@@ -133,3 +133,18 @@ def test_hiding_pieces_changes_when_moves_count_and_never_how_many(seed):
     for piece, side in unseen.items():
         table.move(piece, side=side)
     assert (table.moves, table.call) == (6, None)
+
+
+@pytest.mark.parametrize(("side", "moves"), [(SOUTH, 2), (30, 1), (None, 1)])
+def test_a_slight_shift_is_a_jog_unless_another_side_made_it(table, side, moves):
+    x, y = table.home(1)
+    table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [x + 0.005, y]
+    table.see(moved=[0, 1], bearings=[[0, NORTH], *([[1, side]] if side else [])])
+    assert table.moves == moves
+
+
+@pytest.mark.parametrize(("step", "moves"), [(0.03, 1), (0.2, 2)])
+def test_a_small_change_from_the_next_seat_may_be_its_players_other_hand(table, step, moves):
+    table.move(0, side=NORTH, spot=[0.3, 0.3])
+    table.move(0, side=60, spot=[0.3 + step, 0.3])
+    assert table.moves == moves

@@ -78,7 +78,7 @@ def first_game(browser, paths, game, language, device, camera=None):
         link = link_of(table, say("Show on a screen"))
         screen = stack.enter_context(table_screen(browser, table.address + link, **device))
         screen.sees("lesson")
-        screen.button("Activer le son" if language == "fr" else "Turn the sound on").click()
+        screen.button("Activer le son" if language == "fr" else "Sound on").click()
         yield Evening(table, phone, screen, language)
 
 
@@ -205,9 +205,9 @@ def test_with_no_voice_the_screen_says_so_once_and_outlasts_a_restart(browser, p
             screen = stack.enter_context(
                 table_screen(browser, address, voice="delete window.speechSynthesis")
             )
-            screen.button("Turn the sound on").click()
+            screen.button("Sound on").click()
             expect(screen.page.locator("#toast")).to_contain_text("no voice")
-            expect(screen.button("Turn the sound on")).to_be_hidden()
+            expect(screen.button("Sound on")).to_be_hidden()
             table.press(OK)
             screen.sees("drawing")
         expect(screen.page.locator("#offline")).to_contain_text("cannot be reached")
