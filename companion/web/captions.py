@@ -27,8 +27,11 @@ class Caption(msgspec.Struct, frozen=True):
     by: Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)] | None = None
 
 
-class _CaptionsFile(msgspec.Struct):
+class _CaptionsVersion(msgspec.Struct):
     version: int
+
+
+class _CaptionsFile(_CaptionsVersion):
     captions: list[Caption]
 
 
@@ -37,7 +40,7 @@ def load_captions(path: Path) -> list[Caption]:
     try:
         with path.open("rb") as file:
             content = file.read(_MAX_FILE_BYTES)
-        if msgspec.json.decode(content, type=_Versioned).version > VERSION:
+        if msgspec.json.decode(content, type=_CaptionsVersion).version > VERSION:
             raise NewerDataError(path)
         return msgspec.json.decode(content, type=_CaptionsFile).captions
     except FileNotFoundError:
@@ -45,10 +48,6 @@ def load_captions(path: Path) -> list[Caption]:
     except (ValueError, RecursionError, msgspec.DecodeError):
         log.warning("Some captions are damaged, and kept as %s", set_aside(path))
         return []
-
-
-class _Versioned(msgspec.Struct):
-    version: int
 
 
 def save_caption(path: Path, change: Caption) -> None:

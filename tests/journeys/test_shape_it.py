@@ -54,7 +54,7 @@ def test_a_won_game_with_a_foul_put_right_a_token_and_a_restart(box):
     box.sees("moving", "3/3")
     assert box.loop.shown.history.referee.game.extra_moves == 4
     guess(box, OK, NO)
-    box.sees("moving", "Round 3", "Orange deck", "0/2", "1/5 cards won", lives=2)
+    box.sees("moving", "Round 3", "Deck 3, orange", "0/2", "1/5 cards won", lives=2)
     guess(box, OK, OK, OK, OK)
     box.sees("end", "You won!", "5 cards won")
 
