@@ -12,6 +12,7 @@ from companion.games.catalogue import GAMES
 # Each is a function of `Options` that prints its figures and says whether its targets are met.
 SUITES = {
     "sheets": "benchmarks.sheets:run",
+    "family": "benchmarks.family:run",
     "ink": "benchmarks.ink:run",
     "identity": "benchmarks.identity:run",
     "layouts": "benchmarks.layouts:run",

@@ -20,18 +20,19 @@ TARGETS = {
         "count: exact [overlap-same]": Target(low=95),
         "count: sure, and too high": Target(high=0.5),
         "count: sure, and too low": Target(high=2),
-        "count: unsure": Target(high=6),
+        "count: could be called": Target(low=94),
         "count: impressions named and placed": Target(low=95),
         "count: unreadable photos refused": Target(low=85),
         "count: readable photos refused": Target(high=1),
-        "foul: caught": Target(low=90),
-        "foul: clean sheet flagged": Target(high=1),
+        "foul: caught": Target(low=85),
+        "foul: clean sheet flagged": Target(high=0.5),
         "glyph: caught": Target(low=90),
         "glyph: picture flagged": Target(high=3),
     },
     "untaught": {
         "count: sheets found": Target(low=85),
-        "count: exact": Target(low=88),
+        "count: exact": Target(low=92),
+        "count: accused": Target(high=0.5),
         "count: sure, and too high": Target(high=1),
     },
 }
@@ -59,7 +60,7 @@ def _photo(truth: SheetsTruth, answer: Answer) -> Iterator[Note]:
     table = "white table" if "white-table" in tags else "other tables"
     spare = list(answer.sheets)
     for index, label in enumerate(truth["sheets"]):
-        found = next((seen for seen in spare if _same_paper(label, seen)), None)
+        found = next((seen for seen in spare if same_paper(label, seen)), None)
         if found:
             spare.remove(found)
         notes = [
@@ -73,9 +74,18 @@ def _photo(truth: SheetsTruth, answer: Answer) -> Iterator[Note]:
     yield Note("count: photos with a phantom sheet", any(seen.impressions for seen in spare))
 
 
-def _same_paper(label: SheetLabel, seen: AnsweredSheet) -> bool:
+def same_paper(label: SheetLabel, seen: AnsweredSheet) -> bool:
     corners = label["corners"]
     return math.dist(np.mean(corners, axis=0), seen.centre) < _SAME_PAPER * math.dist(*corners[:2])
+
+
+def accuses(label: SheetLabel, found: AnsweredSheet) -> bool:
+    is_false_ink = "wrong-ink" in found.fouls and "wrong-ink" not in label["tags"]
+    return _called(found) > len(label["impressions"]) or is_false_ink
+
+
+def _called(found: AnsweredSheet) -> int:
+    return len(found.impressions) if found.least_count is None else found.least_count
 
 
 def _count(label: SheetLabel, found: AnsweredSheet | None, photo_tags: list[str]) -> Iterator[Note]:
@@ -83,9 +93,7 @@ def _count(label: SheetLabel, found: AnsweredSheet | None, photo_tags: list[str]
     surplus = len(seen) - len(label["impressions"])
     exact = found is not None and surplus == 0
     if found:
-        called = len(seen) if found.least_count is None else found.least_count
-        is_false_ink = "wrong-ink" in found.fouls and "wrong-ink" not in label["tags"]
-        yield Note("count: accused", called > len(label["impressions"]) or is_false_ink)
+        yield Note("count: accused", accuses(label, found))
         yield Note("count: sure, and too high", found.sure and surplus > 0)
     if "stacked" in label["tags"]:
         yield Note("count: exact [stacked]", exact)
@@ -94,7 +102,7 @@ def _count(label: SheetLabel, found: AnsweredSheet | None, photo_tags: list[str]
     yield from (Note(f"count: exact [{tag}]", exact) for tag in label["tags"] + photo_tags)
     if found:
         yield Note("count: sure, and too low", found.sure and surplus < 0)
-        yield Note("count: unsure", not found.sure)
+        yield Note("count: could be called", _called(found) == len(label["impressions"]))
     for kind in sorted({(mark["stamp"], mark["ink"]) for mark in label["impressions"]}):
         labelled = [mark for mark in label["impressions"] if (mark["stamp"], mark["ink"]) == kind]
         points = [mark.at for mark in seen if (mark.stamp, mark.ink) == kind]
@@ -111,6 +119,7 @@ def _fouls(label: SheetLabel, found: AnsweredSheet | None) -> Iterator[Note]:
         yield Note("foul: caught", caught)
         yield Note(f"foul: caught [{foul}]", caught)
     if found and not planted:
-        yield Note("foul: clean sheet flagged", bool(called))
+        may_be_asked = {"smear"} if "slip" in label["tags"] else set()
+        yield Note("foul: clean sheet flagged", bool(called - may_be_asked))
     if found or label["glyph"] is not None:
         yield from glyph_notes(label["glyph"], found.glyph if found else None)

@@ -7,8 +7,9 @@ from typing import Generic, TypeVar
 
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
+from samples.family_photos import family_set
 from samples.games import PHOTOS_PER_GAME, LayoutTruth, random_game
-from samples.sheet_photos import PHOTOS_PER_KIT, SheetsTruth, sheet_set
+from samples.sheet_photos import PHOTOS_PER_KIT, SheetSet, SheetsTruth, sheet_set
 
 Truth = TypeVar("Truth", SheetsTruth, LayoutTruth)
 
@@ -33,7 +34,14 @@ class Album(Generic[Truth]):
 
 
 def sheets_album(seed: int, photos: int = PHOTOS_PER_KIT) -> Album[SheetsTruth]:
-    drawn = sheet_set(seed, photos)
+    return _album_of(sheet_set(seed, photos), seed)
+
+
+def family_album(seed: int) -> Album[SheetsTruth]:
+    return _album_of(family_set(seed), seed)
+
+
+def _album_of(drawn: SheetSet, seed: int) -> Album[SheetsTruth]:
     teaching, *files = _shoot([drawn.teaching, *(photo.scene for photo in drawn.photos)])
     return Album(f"kit{seed:04}", "kit.jpg", teaching, files, [p.truth for p in drawn.photos])
 

@@ -241,7 +241,7 @@ def test_a_first_start_on_a_full_disk_plays_too(paths, start_app):
         table = start_app()
         notices = {dismiss(table)[0], dismiss(table)[0]}
         table.press(OK, OK, OK, OK)  # the language, the screen, and twice for the buttons
-        table.press(OK, OK, OK)  # the greeting
+        table.press(OK, OK, OK, OK)  # the greeting
     assert (notices, table.shown.view.name) == ({"Game journal", "Settings"}, "drawing")
     assert contents(paths) == {}
 

@@ -26,7 +26,7 @@ def to_sheet(paper: Paper, judged: Judgement, kit: Kit | None) -> Sheet:
     too_many = len(counted) == MOST_IMPRESSIONS or not ink.finished
     # Two sheets that overlap may be found as one, which is ragged or too large for its stamps.
     is_one_sheet = ink.scale > _LEAST_SCALE and (paper.fits_pad or not paper.doubtful)
-    covered = paper.whole and _could_hide_an_impression(judged, kit)
+    covered = paper.whole and (paper.is_overlaid or _could_hide_an_impression(judged, kit))
     all_read = paper.whole and not covered and is_one_sheet and not too_many
     exact = float(counts[len(counted)]) if all_read else 0.0
     least = min(count_reached(counts, VERY_LIKELY), len(counted)) if is_one_sheet else 0

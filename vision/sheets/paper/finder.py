@@ -31,8 +31,9 @@ _LEAST_EMBLEM = 0.12  # of a block's face
 _LIKELY, _CONFIDENT = 0.6, 0.85  # a region's mean probability
 _IS_A_HAND = 0.7  # probability
 _CLEAR_OUTLINE = 0.7  # the share of a rectangle's perimeter that its region follows
+_WHOLE_OUTLINE = 0.85
 _FOLDED_OUTLINE = 0.5  # the same, where folds notch it
-_CLEAR_CORNER = 0.3  # the same, for a sheet that the picture's edge cuts
+_CLEAR_CORNER = 0.3  # the same, for a sheet that the picture's edge cuts, or a thing covers
 _LEAST_SIZE, _MOST_SIZE = 0.5, 1.25  # of the usual sheet's
 _ASPECT_TOLERANCE = 0.15  # log ratio
 
@@ -54,8 +55,9 @@ def find_papers(
     maps = map_paper(picture, INPUT_AREA_PX, unmoved)
     regions = find_regions(maps, pad_aspect)
     if (regions or not unmoved) and (magnification := _better_magnification(maps, regions)):
-        maps = map_paper(picture, INPUT_AREA_PX * magnification**2, unmoved)
-        regions = find_regions(maps, pad_aspect)
+        again = map_paper(picture, INPUT_AREA_PX * magnification**2, unmoved)
+        looks = (again, find_regions(again, pad_aspect)), (maps, regions)
+        maps, regions = max(looks, key=lambda look: _merit(*look))
 
     zoom = max(picture.shape[:2]) / max(maps.core.shape)
     usual_size = _usual_size(regions, [size_of(each) / zoom for each in earlier])
@@ -63,7 +65,7 @@ def find_papers(
     regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
     sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
     hand_hides_one = _hand_hides_paper(maps, sheets)
-    has_sheet = bool(unmoved) or any(map(_is_plainly_paper, sheets))
+    has_sheet = unmoved or any(_is_plainly_paper(r) or r.fit > _CLEAR_OUTLINE for r in sheets)
     if not has_sheet and (paper := edgeless_paper(picture)):
         return FoundPapers((paper,), hand_hides_one)
     papers = _to_papers(picture, maps, sheets[:_MOST_SHEETS], pad_aspect, earlier)
@@ -80,14 +82,23 @@ def _better_magnification(maps: PaperMaps, regions: Sequence[Region]) -> float |
     return 2 if largest < _SMALLEST_SHEET_PX and blobs(maps.paper > _CONFIDENT, _SPECK_PX) else None
 
 
+def _merit(maps: PaperMaps, regions: Sequence[Region]) -> float:
+    """The share of the picture that is in good rectangles."""
+    return sum(region.merit for region in regions) / maps.core.size
+
+
 def _is_plainly_paper(region: Region) -> bool:
-    least_seen = _CLEAR_CORNER if region.is_cut else _CLEAR_OUTLINE
-    return region.confidence > _CONFIDENT and bool(region.seen.mean() > least_seen)
+    """The network is less sure of a sheet with something on it, so then the outline must speak."""
+    seen = float(region.seen.mean())
+    is_well_outlined = region.ink_share > _LEAST_INK and seen > _WHOLE_OUTLINE
+    least_confidence = _LIKELY if is_well_outlined or region.is_covered else _CONFIDENT
+    least_seen = _CLEAR_CORNER if region.is_cut or region.is_covered else _CLEAR_OUTLINE
+    return region.confidence > least_confidence and seen > least_seen
 
 
 def _usual_size(regions: Sequence[Region], earlier: Sequence[float]) -> float:
     """Of the stamped sheets in clear view, and of earlier ones; 0 if there is none."""
-    clear = [r for r in regions if _is_plainly_paper(r) and not r.is_cut]
+    clear = [r for r in regions if _is_plainly_paper(r) and r.is_all_seen]
     sizes = [*earlier, *(r.size for r in clear if r.ink_share > _LEAST_INK)]
     return float(np.median(sizes)) if sizes else 0
 
@@ -98,7 +109,7 @@ def _joined_to_size(regions: Sequence[Region], usual_size: float) -> list[Region
         whole: None
         for region in regions
         for whole in region.part_of
-        if _MOST_SIZE * region.size < whole.size
+        if all(_MOST_SIZE * each.size < whole.size for each in regions if whole in each.part_of)
         and usual_size / _MOST_SIZE < whole.size < usual_size * _MOST_SIZE
         and whole.fit > _FOLDED_OUTLINE
     }
@@ -140,7 +151,7 @@ def _to_papers(
 
     reach_px = _SNAP_REACH_PX * zoom.mean()
     outlines = {each: snap_to_edges(picture, in_picture(each.corners), reach_px) for each in sheets}
-    clear = [outlines[each] for each in sheets if _is_plainly_paper(each) and not each.is_cut]
+    clear = [outlines[each] for each in sheets if _is_plainly_paper(each) and each.is_all_seen]
     plane = TablePlane.under([*earlier, *clear], (width, height), pad_aspect)
     for region, outline in outlines.items():
         # Paper curls and lenses distort, so the sides may still move a little.
@@ -156,7 +167,8 @@ def _to_papers(
             aspect,
             hidden=tuple(map(in_picture, _hidden_parts(maps, region, sheets))),
             whole=whole and not (region.is_cut and region.seen.min() < 0.25),
-            fits_pad=is_pad_shaped and bool(np.sort(region.seen)[1] > 0.4),
+            fits_pad=is_pad_shaped and bool(np.sort(region.seen)[1 + region.is_covered] > 0.4),
+            is_overlaid=region.is_covered and not is_pad_shaped,
             doubtful=not _is_plainly_paper(region),
         )
 

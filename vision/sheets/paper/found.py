@@ -14,4 +14,5 @@ class Paper:
     hidden: tuple[Points, ...] = ()  # polygons where something else lies on it
     whole: bool = True  # False where the frame cuts it
     fits_pad: bool = True  # a clear outline of the pad's shape, so its size is the stamps' scale
+    is_overlaid: bool = False  # something lies across it, and its outline stops short there
     doubtful: bool = False  # it may be no paper at all: it is a sheet only if it bears clear stamps

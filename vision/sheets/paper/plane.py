@@ -19,6 +19,7 @@ _USUAL_TILT = 0.2  # radians: a stand looks straight down, and a phone nearly so
 _USUAL_ERROR = 0.01  # of a side's direction in radians, or of its place in sizes of the sheet
 _TILT_STEPS = (0.2, 0.05, 0.0125)  # each search is round the best of the one before
 _REWEIGHTINGS = 4
+_CURL = 0.03  # of a side. Paper curls and lenses distort, so a corner as near as this is right
 _MOST_SIZE_ERROR = 0.1  # as a log ratio. Paper that is farther out is not of the pad
 
 
@@ -63,6 +64,8 @@ class TablePlane:
         turns = np.angle((np.roll(flat, -1) - flat) / 1j ** np.arange(4))
         fits = [_laid_over(flat, trust + 0.05, sides, turn) for turn in turns]
         _, rectangle = min(fits, key=lambda fit: fit[0])
+        if abs(rectangle - flat).max() < _CURL * sides[0]:
+            return corners
         homography = cv2.getPerspectiveTransform(_points(flat), corners)
         return np.asarray(cv2.perspectiveTransform(_points(rectangle)[None], homography)[0])
 

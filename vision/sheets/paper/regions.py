@@ -13,13 +13,14 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.masks import area_of, blobs, closed, opened
+from vision.masks import area_of, blobs, closed, grown, opened
 from vision.sheets.paper.network import CORE_INSET_PX, PaperMaps
 from vision.sheets.paper.rectangles import aspect_error, fit_rectangle, size_of, true_aspect
-from vision.types import Array, Mask, Plane, Quad
+from vision.types import Array, Mask, Quad
 
 _LOOSE, _EVEN, _STRICT = 0.2, 0.5, 0.8  # the three levels: probabilities
 _EDGE_WIDTH_PX = 2.2  # across which the core's probability goes from 0 to 1
+_COVERED, _EDGE_REACH_PX = 0.1, 3
 _LEAST_AREA_PX = 40
 _NECK_PX = 2  # half the width
 _LOST_INK_PX = 40  # area: most of a small impression
@@ -39,12 +40,17 @@ class Region:
     ink_share: float  # of the region's area
     confidence: float  # the network's mean probability over the region
     is_cut: bool  # by the picture's edge
+    is_covered: bool  # something lies across its outline
     parts: tuple["Region", ...] = ()  # what a higher level would have made of it
     part_of: tuple["Region", ...] = ()  # and what lower levels would have
 
     @property
     def size(self) -> float:
         return size_of(self.corners)
+
+    @property
+    def is_all_seen(self) -> bool:
+        return not (self.is_cut or self.is_covered)
 
     @property
     def merit(self) -> float:
@@ -56,11 +62,13 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
     ink = (maps.ink > 0.5) & (maps.paper > 0.5)
     # An impression lies on one sheet, so it joins what a fold or a shadow divides.
     loose = (maps.core > _LOOSE) | ink
+    # The core goes on under what lies on a sheet, where the paper does not.
+    covered = grown(opened(maps.core - maps.paper > _COVERED, 1), _EDGE_REACH_PX)
     even = maps.core > _EVEN
     strict = opened(maps.core > _STRICT, _NECK_PX)  # a seam may be faint in places
 
     def fitted(mask: Mask, level: float) -> Region:
-        return _fitted(mask, level, ink, maps.core, pad_aspect)
+        return _fitted(mask, level, ink, covered, maps, pad_aspect)
 
     def better(whole: Region, parts: list[Region]) -> list[Region]:
         bonus = _PREFER_PARTS if len(parts) > 1 else 1
@@ -100,11 +108,15 @@ def _lose_ink(parts: list[Region], ink: Mask) -> bool:
     return area_of(left) > _LOST_INK_PX
 
 
-def _fitted(mask: Mask, level: float, ink: Mask, core: Plane, pad_aspect: float | None) -> Region:
+def _fitted(
+    mask: Mask, level: float, ink: Mask, covered: Mask, maps: PaperMaps, pad_aspect: float | None
+) -> Region:
     contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     outline = np.asarray(max(contours, key=len), np.int32).reshape(-1, 2)[::-1]
     height, width = mask.shape
-    is_edge = np.asarray(((outline > 0) & (outline < (width - 1, height - 1))).all(axis=1))
+    in_frame = ((outline > 0) & (outline < (width - 1, height - 1))).all(axis=1)
+    is_under = covered[outline[:, 1], outline[:, 0]]
+    is_edge = np.asarray(in_frame & ~is_under)
     margin_px = CORE_INSET_PX + 0.5 + (level - _EVEN) * _EDGE_WIDTH_PX
     own_ink = np.argwhere(ink & mask)[:, ::-1]
     rectangle = fit_rectangle(outline.astype(np.float32), is_edge, margin_px, pad_aspect, own_ink)
@@ -118,6 +130,7 @@ def _fitted(mask: Mask, level: float, ink: Mask, core: Plane, pad_aspect: float 
         rectangle.seen,
         fit=float(rectangle.seen.mean() * pad_shaped * clear_of_ink),
         ink_share=len(own_ink) / area_of(mask),
-        confidence=float(core[mask].mean()),
-        is_cut=not is_edge.all(),
+        confidence=cv2.mean(maps.core, (mask & ~covered).view(np.uint8))[0],
+        is_cut=not in_frame.all(),
+        is_covered=bool(is_under.mean() > 0.1),
     )
