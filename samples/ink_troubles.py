@@ -51,6 +51,26 @@ def with_even_ink(rng: Random, sheet: PaperSheet) -> PaperSheet:
     )
 
 
+def with_a_thin_bar(rng: Random, kit: StampKit) -> StampKit:
+    length = kit.rectangle_mm[0]
+    return kit if kit.line_mm else replace(kit, rectangle_mm=(length, length / rng.uniform(3.5, 6)))
+
+
+def with_faint_fouls(rng: Random, sheet: PaperSheet) -> PaperSheet:
+    """Its slides dry out to nothing, and its pen strokes are short and fine."""
+    impressions = tuple(
+        replace(each, trail=rng.uniform(0.45, 0.95), drying=rng.uniform(0.7, 0.97))
+        for each in sheet.impressions
+    )
+    marks = tuple(
+        replace(each, points=each.points[: rng.randint(15, 40)], width_mm=rng.uniform(0.25, 0.45))
+        if each.kind == "pen"
+        else each
+        for each in sheet.marks
+    )
+    return replace(sheet, impressions=impressions, marks=marks)
+
+
 def with_odd_processing(rng: Random, camera: CameraModel) -> tuple[CameraModel, list[str]]:
     """Sometimes a phone's sharpening or weak colours, but never so weak as to be refused."""
     match trouble := around.pick(rng, _CAMERA_TROUBLES):

@@ -26,9 +26,10 @@ def random_room(rng: Random) -> Scene:
     light, _ = around.random_light(rng, camera)
     if rng.random() < _FLICKER_ODDS:
         light = replace(light, flicker=rng.uniform(*_FLICKER))
+    table, _ = around.random_table(rng)
     if rng.random() < _SUN_ODDS:
         light = in_sun(rng, light, camera)
-    return Scene(around.random_table(rng)[0], light, camera)
+    return Scene(table, light, camera)
 
 
 def life_goes_on(players: Players) -> None:

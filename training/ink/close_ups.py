@@ -15,8 +15,8 @@ from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.generate import drawings
 from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.geometry import Pose, polar, polygon
-from companion.simulator.scenes.inking import Mark
-from companion.simulator.scenes.kit import StampKit
+from companion.simulator.scenes.inking import Mark, Pressing
+from companion.simulator.scenes.kit import INKS, STAMPS, StampKit
 from companion.simulator.scenes.light import Light
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
@@ -31,7 +31,7 @@ from vision.sheets.paper.found import Paper
 from vision.types import Points, Quad
 
 SHEETS_PER_KIT = 12
-_SIDES_PX = (240, 520)  # from one of eight sheets in a phone's photo to one under the Pi's camera
+_SIDES_PX = (200, 500)  # from one of eight sheets in a phone's photo to one under the Pi's camera
 _KITS_ON_A_TABLE = 5  # its texture takes longer to draw than a sheet
 _IN_THE_ROOM = {"thing-on-sheet": 45, "stain": 35, "sun": 12, "tremble": 8}
 _VIEW = 1.3  # the width of a close-up, in long sides of the sheet
@@ -59,6 +59,7 @@ def close_ups(seed: int, is_hard: bool = True) -> Iterator[CloseUp]:
         rng, {kit.mottle: 70, rng.uniform(0, 0.04): 12, rng.uniform(0.25, 0.4): 18}
     )
     kit = replace(kit, mottle=mottle)
+    kit = ink_troubles.with_a_thin_bar(rng, kit) if rng.random() < 0.35 else kit
     side_px = round(math.exp(rng.uniform(*np.log(_SIDES_PX))))
     camera = CameraModel((side_px, side_px), field_of_view=20, vignette=0.05)
     camera = camera.covering(_VIEW * max(kit.paper.size_mm))
@@ -67,7 +68,7 @@ def close_ups(seed: int, is_hard: bool = True) -> Iterator[CloseUp]:
     light = Light(rng.uniform(0.8, 0.98), rng.uniform(-0.05, 0.12))
     top = around.random_table(Random(seed // _KITS_ON_A_TABLE))[0]
     empty = Scene(top, light, camera)
-    has_wet_pads, teaching = rng.random() < 0.1, drawings.teaching_sheet(rng, kit)
+    has_wet_pads, teaching = rng.random() < 0.18, drawings.teaching_sheet(rng, kit)
     teaching = ink_troubles.with_even_ink(rng, teaching) if has_wet_pads else teaching
     yield _shoot(rng, renderer, replace(empty.copy(), sheets=[teaching]), [])
     for _ in range(SHEETS_PER_KIT):
@@ -76,7 +77,9 @@ def close_ups(seed: int, is_hard: bool = True) -> Iterator[CloseUp]:
         scene.camera, camera_tags = ink_troubles.with_odd_processing(rng, camera)
         tired, pad_tags = ink_troubles.with_tired_pads(rng, kit)
         sheet = _hard_sheet(rng, tired) if is_hard else random_sheet(rng, tired)
-        sheet = ink_troubles.with_even_ink(rng, sheet) if has_wet_pads else sheet
+        if has_wet_pads:
+            sheet = ink_troubles.with_even_ink(rng, _with_strays(rng, sheet))
+        sheet = ink_troubles.with_faint_fouls(rng, sheet) if rng.random() < 0.4 else sheet
         scene.sheets.append(replace(sheet, pose=Pose(angle=rng.uniform(-8, 8))))
         room_tags = _add_the_room(rng, scene) if rng.random() < (0.3 if is_hard else 0.1) else []
         yield _shoot(rng, renderer, scene, light_tags + camera_tags + pad_tags + room_tags)
@@ -119,11 +122,40 @@ def _hard_sheet(rng: Random, kit: StampKit) -> PaperSheet:
         pose = Pose(x, y, first.pose.angle + rng.gauss(0, rng.choice((2, 20))))
         twin = drawings.pressed(rng, first.stamp, pose)
         sheet = sheet.stamped(replace(twin, strength=rng.uniform(0.4, 1.1)))
+    if rng.random() < 0.15:
+        sheet = sheet.stamped(_over_the_edge(rng, kit))
     if rng.random() < 0.04:
         sheet = replace(sheet, marks=sheet.marks + _showing_through(rng, kit))
     if rng.random() < 0.2:
         sheet = drawings.with_foul(rng, sheet, rng.choice(list(drawings.FOUL_ODDS)))
     return sheet
+
+
+def _with_strays(rng: Random, sheet: PaperSheet) -> PaperSheet:
+    """Lone impressions, mostly discs, anywhere and in any ink: as counters would lie."""
+    room = np.divide(sheet.kit.paper.size_mm, 2) - sheet.kit.reach_mm("circle")
+    for _ in range(rng.randint(0, 3)):
+        x, y = np.clip(
+            room * [rng.uniform(-1.3, 1.3), rng.uniform(-1.3, 1.3)], -room, room
+        ).tolist()
+        stamp = rng.choice(("circle", "circle", *STAMPS))
+        stray = drawings.pressed(rng, stamp, Pose(x, y, rng.uniform(0, 360)))
+        ink = rng.choice(INKS)
+        if all(
+            math.dist((x, y), other.pose.point) > sheet.kit.circle_mm for other in sheet.impressions
+        ):
+            sheet = sheet.stamped(
+                stray if ink == stray.ink or rng.random() < 0.6 else replace(stray, wrong_ink=ink)
+            )
+    return sheet
+
+
+def _over_the_edge(rng: Random, kit: StampKit) -> Pressing:
+    """Up to half of it is off the paper, so it looks much like table inside a poor outline."""
+    stamp, half = rng.choice(STAMPS), np.divide(kit.paper.size_mm, 2)
+    spot, axis = half * [rng.uniform(-0.8, 0.8), rng.uniform(-0.8, 0.8)], rng.randrange(2)
+    spot[axis] = rng.choice((-1, 1)) * (half[axis] - kit.reach_mm(stamp) * rng.uniform(0, 0.7))
+    return drawings.pressed(rng, stamp, Pose(*spot.tolist(), rng.uniform(0, 360)))
 
 
 def _showing_through(rng: Random, kit: StampKit) -> tuple[Mark, ...]:

@@ -39,9 +39,10 @@ class DrawnSheet:
     masks: Array  # height x width x 3, uint8 up to 255: see `ink_masks`
 
 
-def draw_sheet(rng: Random) -> DrawnSheet:
+def draw_sheet(rng: Random, is_subtle: bool = False) -> DrawnSheet:
     """A sheet at about a scan's size, with far more slides and pen strokes than a game has."""
     kit = _any_kit(rng)
+    kit = ink_troubles.with_a_thin_bar(rng, kit) if is_subtle and rng.random() < 0.5 else kit
     sheet = drawings.random_figure(rng, kit, rng.random() < 0.3, 7) if rng.random() < 0.3 else None
     sheet = sheet or drawings.random_drawing(rng, kit, rng.randint(2, 8))
     scattered = [drawings.random_drawing(rng, kit, 1) for _ in range(rng.randint(0, 2))]
@@ -50,6 +51,7 @@ def draw_sheet(rng: Random) -> DrawnSheet:
         moved = replace(other.impressions[0], pose=Pose(x, y, rng.uniform(0, 360)))
         sheet = replace(sheet.stamped(moved), marks=sheet.marks + other.marks)
     sheet = _with_slides_and_pen(rng, _leant_on(rng, sheet))
+    sheet = ink_troubles.with_faint_fouls(rng, sheet) if is_subtle else sheet
     sheet = ink_troubles.with_even_ink(rng, sheet) if rng.random() < 0.2 else sheet
     sprite, masks = sheet.sprite(), ink_masks(kit, sheet.impressions, sheet.marks)
     scale = rng.choice((*[rng.uniform(215, 310)] * 9, 170)) / math.sqrt(sprite.alpha.size)
@@ -88,7 +90,9 @@ def draw_thing(rng: Random, photographs: Photographs) -> Array:
     return cv2.resize(both, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
-def photograph(rng: Random, sheet: DrawnSheet, things: list[Array]) -> tuple[Picture, Array]:
+def photograph(
+    rng: Random, sheet: DrawnSheet, things: list[Array], has_flat_ink: bool = False
+) -> tuple[Picture, Array]:
     """A square of the sheet, and its labels at half size: pressed, trail, pen and thing."""
     # A third of the squares reach each edge of the sheet.
     top, left = (
@@ -96,13 +100,15 @@ def photograph(rng: Random, sheet: DrawnSheet, things: list[Array]) -> tuple[Pic
         for side in sheet.ink.shape[:2]
     )
     window = np.s_[top : top + SIDE_PX, left : left + SIDE_PX]
-    colours = _reinked(rng, sheet.ink[window])
+    colours, masks = _reinked(rng, sheet.ink[window]), sheet.masks[window].copy()
+    for _ in range(rng.randint(1, 3) if has_flat_ink else 0):
+        masks[..., 0] |= _print_flat_shape(rng, colours)
     covered = np.zeros(_SHAPE, np.float32)
     if rng.random() < 0.3:
         covered = _lay_table_sliver(rng, colours)
     if rng.random() < 0.35:
         covered = np.maximum(covered, _lay_thing(rng, colours, rng.choice(things)))
-    masks = cv2.multiply(sheet.masks[window], cv2.merge([1 - covered] * 3), dtype=cv2.CV_8U)
+    masks = cv2.multiply(masks, cv2.merge([1 - covered] * 3), dtype=cv2.CV_8U)
     labels = np.dstack([masks, cv2.convertScaleAbs(covered, alpha=255)])
     if rng.random() < 0.06:
         sway = rng.uniform(1, 7), rng.uniform(110, 380), rng.random()
@@ -204,6 +210,19 @@ def _reinked(rng: Random, picture: Picture) -> Colours:
     greying = rng.uniform(0, 0.7) if rng.random() < 0.2 else 0
     mixing = strength * ((1 - greying) * np.eye(3) + greying / 3)
     return 242 * np.exp(-cv2.transform(density, mixing))
+
+
+def _print_flat_shape(rng: Random, colours: Colours) -> Array:
+    """Ink as even as a counter, of any colour, which lacks only a counter's shadow. Its mask."""
+    outline = regular(rng.uniform(10, 42), rng.choice((48, 48, 48, 4, 3)))
+    pose = Pose(rng.uniform(0, SIDE_PX), rng.uniform(0, SIDE_PX), rng.uniform(0, 360))
+    corners = np.rint(8 * pose.apply(outline)).astype(np.int32)
+    mask = cv2.fillConvexPoly(np.zeros(_SHAPE, np.uint8), corners, [255], cv2.LINE_AA, 3)
+    colour = around.hsv(rng.uniform(0, 360), rng.uniform(0.45, 0.95), rng.uniform(0.35, 0.95))
+    colours *= 1 - mask[..., None] / np.float32(255) * (
+        1 - np.divide(colour, 255, dtype=np.float32)
+    )
+    return mask
 
 
 def _lay_table_sliver(rng: Random, colours: Colours) -> Plane:

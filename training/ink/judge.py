@@ -28,7 +28,7 @@ from vision.sheets.ink.judge import (
 )
 from vision.types import Array
 
-_ROUNDS, _STEPS_A_ROUND = 24, 250
+_ROUNDS = 24
 _SHARDS, _KITS_A_SHARD = 56, 25
 _CALIBRATING_EVERY = 8  # of the shards, one in so many is drawn as in play, and never trained on
 _RARE_SHARE = 0.4  # of a batch: cases with any other answer than the usual one
@@ -40,11 +40,12 @@ class Judge:
     usual: CandidateAnswers | SheetAnswers
     widths: tuple[int, ...]
     batch: int
+    steps_a_round: int
 
 
 JUDGES = (
-    Judge(CANDIDATE_NETWORK, CandidateAnswers(1, 0, 0, 0), (24, 40, 56), 64),
-    Judge(SHEET_NETWORK, SheetAnswers(0, 0, 0), (16, 24, 40, 40), 32),
+    Judge(CANDIDATE_NETWORK, CandidateAnswers(1, 0, 0, 0), (24, 40, 56), 64, 640),
+    Judge(SHEET_NETWORK, SheetAnswers(0, 0, 0), (16, 24, 40, 40), 32, 400),
 )
 
 
@@ -121,7 +122,7 @@ def _train(options: argparse.Namespace, judge: Judge) -> None:
     planes = cases.looks[0].shape[2]
     network = JudgeNetwork(planes, judge.widths, len(judge.usual))
     batches = partial(_batches, judge, cases)
-    train(network, batches, _losses, _STEPS_A_ROUND, options, judge.file.stem)
+    train(network, batches, _losses, judge.steps_a_round, options, judge.file.stem)
     _calibrate(network.eval(), _load(options, judge, is_for_calibrating=True))
     export(network, planes, options.out / judge.file.name)
 

@@ -19,7 +19,7 @@ from vision.types import Array
 _PLANES = 4
 _WIDTHS = (16, 24, 32, 48)  # at a half, a quarter, an eighth and a sixteenth of the scan's size
 _ROUNDS, _STEPS_A_ROUND, _BATCH, _SHOWINGS = 44, 300, 12, 3
-_SHEETS = 2400
+_SHEETS, _FLAT_INK_ODDS = 2400, 0.3
 _WEIGHT_OF_POSITIVES = (1.5, 2.0, 3.0, 1.0)  # pressed, trail, pen, thing
 
 
@@ -64,12 +64,13 @@ class InkNetwork(nn.Module):
 
 
 def _batches(
-    sheets: list[examples.DrawnSheet], things: list[Array], rng: Random
+    sheets: list[examples.DrawnSheet], things: list[Array], flat_ink_odds: float, rng: Random
 ) -> Iterator[Batch]:
     """For one round."""
+    count = _STEPS_A_ROUND * _BATCH // _SHOWINGS
     made = [
-        examples.photograph(rng, rng.choice(sheets), things)
-        for _ in range(_STEPS_A_ROUND * _BATCH // _SHOWINGS)
+        examples.photograph(rng, rng.choice(sheets), things, has_flat_ink)
+        for has_flat_ink in (number < flat_ink_odds * count for number in range(count))
     ]
     made *= _SHOWINGS
     rng.shuffle(made)
@@ -105,8 +106,13 @@ def main() -> None:
     rng, photographs, network = Random(options.seed), Photographs.load(), InkNetwork()
     sheets = [examples.draw_sheet(rng) for _ in range(options.sheets)]
     things = [examples.draw_thing(rng, photographs) for _ in range(options.sheets // 2)]
-    batches = partial(_batches, sheets, things)
+    batches = partial(_batches, sheets, things, 0)
     train(network, batches, _losses, _STEPS_A_ROUND, options, "segmentation")
+    # A third as long again, with the subtle cases too: faint fouls, thin bars and very even ink.
+    sheets += [examples.draw_sheet(rng, is_subtle=True) for _ in range(options.sheets // 2)]
+    options.rounds = max(1, options.rounds // 3)
+    batches = partial(_batches, sheets, things, _FLAT_INK_ODDS)
+    train(network, batches, _losses, _STEPS_A_ROUND, options, "subtle segmentation")
     export(network, _PLANES, options.out)
 
 

@@ -21,7 +21,8 @@ def chroma(colour: Array) -> Array:
 
 def is_colourless(picture: Picture) -> bool:
     """Whether it is all shades of one colour, as from a grey camera, or a NoIR one in sunlight."""
-    some = cv2.blur(np.ascontiguousarray(picture[::_SAMPLING_PX, ::_SAMPLING_PX]), (2, 2))
+    size = tuple(max(1, side // _SAMPLING_PX) for side in picture.shape[1::-1])
+    some = cv2.blur(cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST), (2, 2))
     tints = chroma(log_picture(some))
     cast = np.median(tints[::8, ::8], axis=(0, 1))
     return bool(np.count_nonzero(length(tints - cast) > _FAINTEST_COLOUR) < _LEAST_COLOURED)

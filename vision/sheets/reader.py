@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from vision.sheets.paper.found import Paper
 from vision.sheets.paper.rectangles import size_of
 from vision.sheets.results import Sheet, SheetsReading
 from vision.sheets.survey import Survey, UnfitPictureError
+from vision.side_by_side import side_by_side
 from vision.table.problems import Problem
 from vision.types import Picture
 
@@ -47,10 +49,10 @@ def read_papers(
 
     Raises UnfitPictureError for ink in a picture that has no colour.
     """
-    scans = [Scan.of(picture, paper) for paper in papers]
+    scans = side_by_side(partial(Scan.of, picture), papers)
     if any(scan.inked.any() for scan in scans) and is_colourless(picture):
         raise UnfitPictureError(Problem.NO_COLOUR)
-    inks = [Judgement.of(reading, kit) for reading in read_ink(scans, kit, seen_before)]
+    inks = side_by_side(partial(Judgement.of, kit=kit), read_ink(scans, kit, seen_before))
     pairs = zip(papers, inks, strict=True)
     return {paper: ink for paper, ink in pairs if not paper.doubtful or _bears_stamps(ink)}
 

@@ -89,7 +89,7 @@ def test_damaged_oversized_and_newer_archives_are_refused(umpi, table):
         ({"report.json": "[" * 100_000}, "is damaged"),
         ({"frames/00001.jpg": "words"}, "is damaged"),
         ({"frames/00001.json": json.dumps({"version": 1, "task": 3})}, "is damaged"),
-        ({"report.json": json.dumps({"version": 3})}, "newer Umpi"),
+        ({"report.json": json.dumps({"version": 4})}, "newer Umpi"),
         ({"report.json": json.dumps({"version": 1, "events": [0] * (MAX_EVENTS + 1)})}, "events"),
         ({"report.json": json.dumps({"version": 1, "events": many_choices})}, "choices"),
         ({"report.json": " " * (MAX_JSON_BYTES + 1)}, "too large"),

@@ -72,7 +72,7 @@ def _add_one(fit: Fit, stamps: Stamps, effort: Effort) -> Fit | None:
     cost = price(fit, rivals[0])
     if promise < 0.4 * cost:
         return None
-    enough = max(0.15 * cost, 0.003 * promise)
+    enough = max(0.25 * cost, 0.006 * promise)
     trials = [fit.plus(rival) for rival in rivals]
     if len(trials) > 1:
         trials = [trial.refined([len(fit.impressions)], 2, enough) for trial in trials]

@@ -2,7 +2,7 @@
 
 What is none of these is bare paper, whatever shadow, fold, print or fingerprint it bears. Colour
 alone cannot tell a blue shadow from blue ink, so a small U-Net judges by shape and texture too.
-`python -m training.ink.network` rebuilds it.
+`python -m training.ink.segmentation` rebuilds it.
 """
 
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ _SMALL_STAMP_AREA, _THINNEST_STAMP, _EDGE = 0.015, 0.035, 0.05
 
 def to_sheet(paper: Paper, judged: Judgement, kit: Kit | None) -> Sheet:
     ink, counts, counted = judged.reading, judged.counts, judged.impressions[:MOST_IMPRESSIONS]
-    too_many = len(counted) == MOST_IMPRESSIONS or not ink.finished
+    too_many = len(ink.candidates) >= MOST_IMPRESSIONS or not ink.finished
     # Two sheets that overlap may be found as one, which is ragged or too large for its stamps.
     is_one_sheet = ink.scale > _LEAST_SCALE and (paper.fits_pad or not paper.doubtful)
     covered = paper.whole and (paper.is_overlaid or _could_hide_an_impression(judged, kit))

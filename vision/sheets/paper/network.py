@@ -5,7 +5,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from vision.types import Array, Colours, Picture, Plane, Quad
 MODEL_FILE = Path(__file__).with_name("model.onnx")
 SIDE_STEP_PX = 32  # the network halves its input five times
 CORE_INSET_PX = 2.5  # of its input
+_MOST_AT_ONCE_PX = 160_000  # an area: more than a whole picture, unless it is magnified
 
 # From log blue, green and red to brightness, red against green, and yellow against blue.
 _OPPONENT_AXES = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -2, 2], [-2, 1, 1]], np.float32)
@@ -51,13 +52,23 @@ def map_paper(picture: Picture, area_px: float, left_out: Sequence[Quad] = ()) -
     """The maps have about that many pixels, and show nothing within the outlines `left_out`."""
     small = _shrunk(picture, area_px)
     network = cv2.dnn.readNetFromONNX(str(MODEL_FILE))  # if kept, it would hold 12 MB of buffers
-    network.setInput(network_input(small)[None])
-    maps = [cv2.resize(half, small.shape[1::-1]) for half in network.forward()[0]]
+    halves = np.hstack(list(_in_bands(network, network_input(small))))
+    maps = [cv2.resize(half, small.shape[1::-1]) for half in halves]
     zoom = np.divide(small.shape[1::-1], picture.shape[1::-1])
     for outline, plane in itertools.product(left_out, maps):
         corners = np.rint((outline + 0.5) * zoom - 0.5).astype(np.int32)
         cv2.polylines(cv2.fillConvexPoly(plane, corners, [0]), [corners], True, [0], 2)
     return PaperMaps(*maps)
+
+
+def _in_bands(network: cv2.dnn.Net, planes: Array) -> Iterator[Array]:
+    """The network's output, from the top down. Its memory grows with what it sees at once."""
+    height, width = planes.shape[1:]
+    rows = max(1, _MOST_AT_ONCE_PX // width // SIDE_STEP_PX) * SIDE_STEP_PX
+    for top in range(0, height, rows):
+        above = min(top, SIDE_STEP_PX)
+        network.setInput(planes[None, :, top - above : top + rows + SIDE_STEP_PX].copy())
+        yield network.forward()[0, :, above // 2 : (above + rows) // 2]
 
 
 def _shrunk(picture: Picture, area_px: float) -> Picture:

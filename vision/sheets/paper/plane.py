@@ -12,14 +12,14 @@ from typing import Self
 import cv2
 import numpy as np
 
-from vision.sheets.paper.rectangles import camera_rays
+from vision.sheets.paper.rectangles import camera_rays, true_aspect
 from vision.types import Array, Quad
 
 _USUAL_TILT = 0.2  # radians: a stand looks straight down, and a phone nearly so
 _USUAL_ERROR = 0.01  # of a side's direction in radians, or of its place in sizes of the sheet
 _TILT_STEPS = (0.2, 0.05, 0.0125)  # each search is round the best of the one before
-_REWEIGHTINGS = 4
-_CURL = 0.03  # of a side. Paper curls and lenses distort, so a corner as near as this is right
+_LEAST_SHEETS, _REWEIGHTINGS = 3, 4
+_CURL = 0.02  # of a side. Paper curls and lenses distort, so a smaller error is left alone
 _MOST_SIZE_ERROR = 0.1  # as a log ratio. Paper that is farther out is not of the pad
 
 
@@ -34,7 +34,7 @@ class TablePlane:
         cls, outlines: Sequence[Quad], picture_size: tuple[int, int], pad_aspect: float | None
     ) -> Self:
         """The tilt at which the outlines are most nearly rectangles of one size."""
-        if not outlines:
+        if len(outlines) < _LEAST_SHEETS:
             return cls(picture_size, np.eye(3), None)
         rays, tilt = camera_rays(np.stack(outlines), picture_size), np.zeros(2)
         for step in _TILT_STEPS:
@@ -44,10 +44,12 @@ class TablePlane:
             best = (costs + 2 * np.log1p((tilts**2).sum(axis=1) / _USUAL_TILT**2)).argmin()
             tilt, turn = tilts[best], turns[best]
         short, long = np.median(np.sort(_side_pairs(_flattened(rays, turn))), axis=0).tolist()
-        return cls(picture_size, turn, (short, long) if len(outlines) > 2 else None)
+        return cls(picture_size, turn, (short, long))
 
     def aspect_of(self, corners: Quad) -> float:
         """On the table: the side from corner 0 to 1, over the side from 1 to 2."""
+        if self.sides is None:  # too few sheets have shown the tilt
+            return true_aspect(corners, self.picture_size)
         first, second = _side_pairs(self._flatten(corners))
         return float(first / second)
 
@@ -61,11 +63,13 @@ class TablePlane:
         sides = np.array(self.sides)[lengths.argsort()]
         if abs(np.log(sides / lengths)).max() > _MOST_SIZE_ERROR:
             return corners
-        turns = np.angle((np.roll(flat, -1) - flat) / 1j ** np.arange(4))
+        steps = np.roll(flat, -1) - flat
+        errors = [*abs(abs(steps) - np.tile(sides, 2)), np.ptp(abs(flat[:2] - flat[2:]))]
+        if max(errors) < _CURL * sides[0]:  # in the lengths of the sides and of the diagonals
+            return corners
+        turns = np.angle(steps / 1j ** np.arange(4))
         fits = [_laid_over(flat, trust + 0.05, sides, turn) for turn in turns]
         _, rectangle = min(fits, key=lambda fit: fit[0])
-        if abs(rectangle - flat).max() < _CURL * sides[0]:
-            return corners
         homography = cv2.getPerspectiveTransform(_points(flat), corners)
         return np.asarray(cv2.perspectiveTransform(_points(rectangle)[None], homography)[0])
 

@@ -21,10 +21,10 @@ from vision.types import Array, Mask, Quad
 _LOOSE, _EVEN, _STRICT = 0.2, 0.5, 0.8  # the three levels: probabilities
 _EDGE_WIDTH_PX = 2.2  # across which the core's probability goes from 0 to 1
 _COVERED, _EDGE_REACH_PX = 0.1, 3
-_LEAST_AREA_PX = 40
+_LEAST_AREA_PX, _LEAST_BLANK_PX = 40, 300
 _NECK_PX = 2  # half the width
 _LOST_INK_PX = 40  # area: most of a small impression
-_MOST_PARTS = 40  # of one cut: bounds the time spent on noise
+_MOST_PARTS = 24  # of one cut: bounds the time spent on noise
 _ASPECT_SPREAD = 0.25  # log ratio
 _GOOD_FIT = 0.88
 _RAGGED = 0.6  # the share of a rectangle's perimeter that a mere fragment follows
@@ -78,14 +78,14 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
         return [replace(whole, parts=tuple(parts))]
 
     def divided(mask: Mask) -> list[Region]:
-        whole, parts = fitted(mask, _EVEN), _parts_of(mask & strict)
+        whole, parts = fitted(mask, _EVEN), _parts_of(mask & strict, ink)
         if whole.fit > _GOOD_FIT and len(parts) < 2:
             return [whole]
         return better(whole, [fitted(part, _STRICT) for part in parts])
 
     regions = []
-    for mask in _parts_of(loose):
-        parts = [region for part in _parts_of(mask & even) for region in divided(part)]
+    for mask in _parts_of(loose, ink):
+        parts = [region for part in _parts_of(mask & even, ink) for region in divided(part)]
         if len(parts) == 1 and parts[0].fit > _GOOD_FIT and parts[0].size ** 2 > area_of(mask):
             regions += parts  # the usual case, which needs no more fitting
         elif parts or (ink & mask).any():
@@ -93,11 +93,12 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
     return regions
 
 
-def _parts_of(mask: Mask) -> list[Mask]:
+def _parts_of(mask: Mask, ink: Mask) -> list[Mask]:
     parts = []
     for blob in blobs(mask, _LEAST_AREA_PX)[:_MOST_PARTS]:
-        parts.append(np.zeros_like(mask))
-        parts[-1][blob.box] = blob.mask
+        if blob.area > _LEAST_BLANK_PX or (ink[blob.box] & blob.mask).any():
+            parts.append(np.zeros_like(mask))
+            parts[-1][blob.box] = blob.mask
     return parts
 
 
@@ -118,7 +119,8 @@ def _fitted(
     is_under = covered[outline[:, 1], outline[:, 0]]
     is_edge = np.asarray(in_frame & ~is_under)
     margin_px = CORE_INSET_PX + 0.5 + (level - _EVEN) * _EDGE_WIDTH_PX
-    own_ink = np.argwhere(ink & mask)[:, ::-1]
+    inked = cv2.findNonZero((ink & mask).view(np.uint8))
+    own_ink = np.zeros((0, 2)) if inked is None else inked.reshape(-1, 2)
     rectangle = fit_rectangle(outline.astype(np.float32), is_edge, margin_px, pad_aspect, own_ink)
 
     error = aspect_error(true_aspect(rectangle.corners, (width, height)), pad_aspect)

@@ -1,0 +1,29 @@
+"""Spreads one picture's sheets over the processor's cores."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MOST_THREADS = (
+    3  # each takes about 12 MB, and a Pi's fourth core serves the camera and the buttons
+)
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Give it work that is mostly OpenCV's: Python itself runs on one core at a time."""
+    threads = min(_MOST_THREADS, _cores())
+    return list((_pool(threads).map if min(threads, len(items)) > 1 else map)(work, items))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "sheets")
