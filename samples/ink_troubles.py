@@ -56,6 +56,11 @@ def with_a_thin_bar(rng: Random, kit: StampKit) -> StampKit:
     return kit if kit.line_mm else replace(kit, rectangle_mm=(length, length / rng.uniform(3.5, 6)))
 
 
+def with_a_small_triangle(rng: Random, kit: StampKit) -> StampKit:
+    base = kit.triangle_mm[0] * rng.uniform(0.8, 1)
+    return kit if kit.line_mm else replace(kit, triangle_mm=(base, base * rng.uniform(0.5, 0.87)))
+
+
 def with_faint_fouls(rng: Random, sheet: PaperSheet) -> PaperSheet:
     """Its slides dry out to nothing, and its pen strokes are short and fine."""
     impressions = tuple(

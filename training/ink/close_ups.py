@@ -23,7 +23,7 @@ from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.sensor import TONE_CURVES
 from companion.simulator.scenes.sheets import PaperSheet
 from samples import family_table, hardships, ink_troubles
-from samples.kits import ANY_STAMP_SIZES, random_kit
+from samples.kits import random_kit
 from samples.sheet_labels import SheetLabel, label_sheets
 from samples.sheet_photos import random_sheet, table_light
 from vision.sheets.ink.scan import Scan
@@ -32,6 +32,7 @@ from vision.types import Points, Quad
 
 SHEETS_PER_KIT = 12
 _SIDES_PX = (200, 500)  # from one of eight sheets in a phone's photo to one under the Pi's camera
+_STAMP_SIZES = (0.1, 0.25)  # shares of the paper's size
 _KITS_ON_A_TABLE = 5  # its texture takes longer to draw than a sheet
 _IN_THE_ROOM = {"thing-on-sheet": 45, "stain": 35, "sun": 12, "tremble": 8}
 _VIEW = 1.3  # the width of a close-up, in long sides of the sheet
@@ -54,12 +55,13 @@ class CloseUp:
 def close_ups(seed: int, is_hard: bool = True) -> Iterator[CloseUp]:
     """One kit's teaching sheet, and then its drawings. Unless `is_hard`, they are as in play."""
     rng, renderer = Random(f"close-ups {seed}"), Renderer()
-    kit = hardships.with_odd_paper(rng, random_kit(rng, ANY_STAMP_SIZES))[0]
+    kit = hardships.with_odd_paper(rng, random_kit(rng, _STAMP_SIZES))[0]
     mottle = around.pick(
         rng, {kit.mottle: 70, rng.uniform(0, 0.04): 12, rng.uniform(0.25, 0.4): 18}
     )
     kit = replace(kit, mottle=mottle)
     kit = ink_troubles.with_a_thin_bar(rng, kit) if rng.random() < 0.35 else kit
+    kit = ink_troubles.with_a_small_triangle(rng, kit) if rng.random() < 0.3 else kit
     side_px = round(math.exp(rng.uniform(*np.log(_SIDES_PX))))
     camera = CameraModel((side_px, side_px), field_of_view=20, vignette=0.05)
     camera = camera.covering(_VIEW * max(kit.paper.size_mm))
@@ -170,7 +172,7 @@ def _showing_through(rng: Random, kit: StampKit) -> tuple[Mark, ...]:
 
 def _shoot(rng: Random, renderer: Renderer, scene: Scene, tags: list[str]) -> CloseUp:
     (label,), (width, height) = label_sheets(scene), scene.sheets[0].kit.paper.size_mm
-    error_px = scene.camera.size[0] * rng.choices((0.002, 0.012), (8, 2))[0]
+    error_px = scene.camera.size[0] * rng.choices((0.002, 0.012, 0.025), (75, 18, 7))[0]
     errors = [polar(rng.gauss(0, error_px), rng.uniform(0, 360)) for _ in range(4)]
     corners = np.add(label["corners"], errors).astype(np.float32)
     picture = renderer.render(scene, rng.randrange(1000))

@@ -128,7 +128,9 @@ def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:
 def _may_be_a_sheet(maps: PaperMaps, region: Region, usual_size: float) -> bool:
     is_large = region.size > _LEAST_SIZE * usual_size
     if region.ink_share < _LEAST_INK:
-        return _is_plainly_paper(region) and is_large and region.size > _SMALLEST_SHEET_PX
+        is_too_large = region.size > 1.5 * usual_size > 0
+        is_sized = is_large and not is_too_large and region.size > _SMALLEST_SHEET_PX
+        return _is_plainly_paper(region) and is_sized
     # A stamp's own block looks like a small sheet that bears one impression.
     is_tiny = region.size**2 < _LARGEST_BLOCK * region.mask.size
     may_be_block = not is_large or (is_tiny and region.ink_share > _LEAST_EMBLEM)

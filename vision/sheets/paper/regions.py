@@ -94,12 +94,17 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
 
 
 def _parts_of(mask: Mask, ink: Mask) -> list[Mask]:
-    parts = []
-    for blob in blobs(mask, _LEAST_AREA_PX)[:_MOST_PARTS]:
-        if blob.area > _LEAST_BLANK_PX or (ink[blob.box] & blob.mask).any():
-            parts.append(np.zeros_like(mask))
-            parts[-1][blob.box] = blob.mask
-    return parts
+    """An island in another part's hole is a part of its own, and of no other."""
+    found = [
+        blob
+        for blob in blobs(mask, _LEAST_AREA_PX)[:_MOST_PARTS]
+        if blob.area > _LEAST_BLANK_PX or (ink[blob.box] & blob.mask).any()
+    ]
+    owners = np.zeros(mask.shape, np.uint8)
+    for number, blob in enumerate(found, 1):
+        owners[blob.box][blob.mask] = number
+    parts = (owners == number for number in range(1, len(found) + 1))
+    return [part for part in parts if part.any()]
 
 
 def _lose_ink(parts: list[Region], ink: Mask) -> bool:
