@@ -15,7 +15,7 @@ def test_a_corner_that_is_out_is_put_back_by_the_other_sheets(tilt, error):
     *others, true = (np.float32(camera.to_pixels(pose.apply(box(110, 85)))) for pose in POSES)
     found = true + np.float32([error, (0, 0), (0, 0), (0, 0)])
     plane = TablePlane.under([*others, found], camera.size, None)
-    squared = plane.squared(found, np.ones(4))
+    squared = min(plane.rectangles_for(found), key=lambda each: np.abs(each - true).max())
     assert np.abs(squared - true).max() < 2
     assert plane.aspect_of(squared) == pytest.approx(110 / 85, rel=0.01)
 
@@ -24,5 +24,5 @@ def test_paper_of_another_size_keeps_it():
     camera = CameraModel(height_mm=550)
     pad = [np.float32(camera.to_pixels(pose.apply(box(90, 90)))) for pose in POSES]
     larger = np.float32(camera.to_pixels(box(150, 105)))
-    squared = TablePlane.under([*pad, larger], camera.size, 1).squared(larger, np.ones(4))
-    assert np.abs(squared - larger).max() < 1
+    plane = TablePlane.under([*pad, larger], camera.size, 1)
+    assert plane.rectangles_for(larger) == plane.rectangles_for(pad[0]) == []

@@ -13,8 +13,8 @@ from vision.sheets.paper.network import PaperMaps, map_paper
 from vision.sheets.paper.plane import TablePlane
 from vision.sheets.paper.rectangles import aspect_error, size_of
 from vision.sheets.paper.regions import Region, find_regions
-from vision.sheets.paper.snapping import snap_to_edges
-from vision.types import Picture, Points, Quad
+from vision.sheets.paper.snapping import edge_strength, snap_to_edges
+from vision.types import Array, Picture, Points, Quad
 
 # Lengths are in pixels of the network's input. A size is the square root of an area.
 INPUT_AREA_PX = 384 * 288
@@ -22,14 +22,15 @@ _SMALLEST_SHEET_PX, _LARGEST_SHEET_PX = 24, 170  # the network has seen few outs
 _SNAP_REACH_PX = 2
 _RIM_PX = 3  # the maps are not trusted this near a sheet's edge
 _FINGER_WIDTH_PX = 14
-_SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 600  # areas
+_SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 400  # areas
 
+_RECTANGLE_BONUS = 0.15  # how much less support the pad's rectangle needs than any other outline
 _MOST_SHEETS = 24
 _LEAST_INK = 0.004  # of a region: a quarter of the smallest likely impression
 _LARGEST_BLOCK = 0.01  # of the picture's area
 _LEAST_EMBLEM = 0.12  # of a block's face
 _LIKELY, _CONFIDENT = 0.6, 0.85  # a region's mean probability
-_IS_A_HAND = 0.7  # probability
+_IS_A_HAND, _MAY_BE_A_HAND = 0.7, 0.55  # probabilities: over paper, and beside it
 _CLEAR_OUTLINE = 0.7  # the share of a rectangle's perimeter that its region follows
 _WHOLE_OUTLINE = 0.85
 _FOLDED_OUTLINE = 0.5  # the same, where folds notch it
@@ -155,9 +156,13 @@ def _to_papers(
     outlines = {each: snap_to_edges(picture, in_picture(each.corners), reach_px) for each in sheets}
     clear = [outlines[each] for each in sheets if _is_plainly_paper(each) and each.is_all_seen]
     plane = TablePlane.under([*earlier, *clear], (width, height), pad_aspect)
-    for region, outline in outlines.items():
+    for region, corners in outlines.items():
+        if rectangles := plane.rectangles_for(corners):
+            supports = [_support(picture, maps, each, zoom) for each in rectangles]
+            if max(supports) > _support(picture, maps, corners, zoom) - _RECTANGLE_BONUS:
+                corners = rectangles[int(np.argmax(supports))]
         # Paper curls and lenses distort, so the sides may still move a little.
-        corners = snap_to_edges(picture, plane.squared(outline, region.seen), reach_px / 4)
+        corners = snap_to_edges(picture, corners, reach_px / 4)
         aspect = plane.aspect_of(corners)
         is_pad_shaped = aspect_error(aspect, pad_aspect) < _ASPECT_TOLERANCE
         if pad_aspect and is_pad_shaped:
@@ -173,6 +178,19 @@ def _to_papers(
             is_overlaid=region.is_covered and not is_pad_shaped,
             doubtful=not _is_plainly_paper(region),
         )
+
+
+def _support(picture: Picture, maps: PaperMaps, corners: Quad, zoom: Array) -> float:
+    """How well an outline's sides lie on the paper's edge, in the map and in the picture."""
+    outwards = (corners - corners.mean(axis=0)) * (2 * _SNAP_REACH_PX * zoom / size_of(corners))
+
+    def paper_along(quad: Array) -> float:
+        along = np.linspace(quad, np.roll(quad, -1, axis=0), 12)[1:-1] / zoom
+        x, y = np.clip(along, 0, np.subtract(maps.paper.shape[::-1], 1)).astype(int).T
+        return float(maps.paper[y, x].mean())
+
+    in_map = paper_along(corners - outwards) - paper_along(corners + outwards)
+    return in_map + edge_strength(picture, corners, zoom.mean() / 2) / 2
 
 
 def _hidden_parts(maps: PaperMaps, region: Region, sheets: Sequence[Region]) -> list[Points]:
@@ -195,8 +213,9 @@ def _hand_hides_paper(maps: PaperMaps, sheets: Sequence[Region]) -> bool:
     paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX)  # it shows between the fingers
     for sheet in filter(_is_plainly_paper, sheets):
         paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)
-    for hand in blobs(opened(maps.hand > _IS_A_HAND, 2), _SMALLEST_HAND_PX):
-        over_paper = area_of(hand.mask & paper[hand.box])
-        if over_paper > _FINGERTIP_PX and hand.area - over_paper > _SMALLEST_HAND_PX:
+    fingers = opened(maps.hand > _IS_A_HAND, 2) & paper
+    for hand in blobs(opened(maps.hand > _MAY_BE_A_HAND, 2), _SMALLEST_HAND_PX):
+        beside = area_of(hand.mask & ~paper[hand.box])
+        if area_of(hand.mask & fingers[hand.box]) > _FINGERTIP_PX and beside > _SMALLEST_HAND_PX:
             return True
     return False

@@ -12,15 +12,16 @@ from typing import Self
 import cv2
 import numpy as np
 
-from vision.sheets.paper.rectangles import camera_rays, true_aspect
+from vision.sheets.paper.rectangles import camera_rays
 from vision.types import Array, Quad
 
 _USUAL_TILT = 0.2  # radians: a stand looks straight down, and a phone nearly so
 _USUAL_ERROR = 0.01  # of a side's direction in radians, or of its place in sizes of the sheet
 _TILT_STEPS = (0.2, 0.05, 0.0125)  # each search is round the best of the one before
-_LEAST_SHEETS, _REWEIGHTINGS = 3, 4
+_LEAST_SHEETS = 3
 _CURL = 0.02  # of a side. Paper curls and lenses distort, so a smaller error is left alone
-_MOST_SIZE_ERROR = 0.1  # as a log ratio. Paper that is farther out is not of the pad
+# Log ratios. Paper that is farther out is not of the pad.
+_LENS_ERROR, _MOST_SIZE_ERROR = 0.08, 0.16
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class TablePlane:
         cls, outlines: Sequence[Quad], picture_size: tuple[int, int], pad_aspect: float | None
     ) -> Self:
         """The tilt at which the outlines are most nearly rectangles of one size."""
-        if len(outlines) < _LEAST_SHEETS:
+        if not outlines:
             return cls(picture_size, np.eye(3), None)
         rays, tilt = camera_rays(np.stack(outlines), picture_size), np.zeros(2)
         for step in _TILT_STEPS:
@@ -44,55 +45,38 @@ class TablePlane:
             best = (costs + 2 * np.log1p((tilts**2).sum(axis=1) / _USUAL_TILT**2)).argmin()
             tilt, turn = tilts[best], turns[best]
         short, long = np.median(np.sort(_side_pairs(_flattened(rays, turn))), axis=0).tolist()
-        return cls(picture_size, turn, (short, long))
+        return cls(picture_size, turn, (short, long) if len(outlines) >= _LEAST_SHEETS else None)
 
     def aspect_of(self, corners: Quad) -> float:
         """On the table: the side from corner 0 to 1, over the side from 1 to 2."""
-        if self.sides is None:  # too few sheets have shown the tilt
-            return true_aspect(corners, self.picture_size)
         first, second = _side_pairs(self._flatten(corners))
         return float(first / second)
 
-    def squared(self, corners: Quad, trust: Array) -> Quad:
-        """The pad's rectangle that fits best, or else the corners as they are if they are no such
-        sheet. `trust` weighs the side that each corner begins."""
+    def rectangles_for(self, corners: Quad) -> list[Quad]:
+        """The pad's rectangle, laid on each pair of neighbouring sides in each one's direction.
+
+        There are none for an outline that fits the pad already, or is no such sheet.
+        """
         if self.sides is None:
-            return corners
+            return []
         flat = self._flatten(corners)
-        lengths = _side_pairs(flat)
-        sides = np.array(self.sides)[lengths.argsort()]
-        if abs(np.log(sides / lengths)).max() > _MOST_SIZE_ERROR:
-            return corners
-        steps = np.roll(flat, -1) - flat
+        lengths, steps = _side_pairs(flat), np.roll(flat, -1) - flat
+        sides = np.array(self.sides)[lengths.argsort().argsort()]
+        excess = np.log(lengths / sides)
+        # A lens shrinks a whole sheet near the picture's edge. A wrong side spoils one length.
+        if _CURL < abs(common := excess[abs(excess).argmin()]) < _LENS_ERROR:
+            sides *= np.exp(common)
         errors = [*abs(abs(steps) - np.tile(sides, 2)), np.ptp(abs(flat[:2] - flat[2:]))]
-        if max(errors) < _CURL * sides[0]:  # in the lengths of the sides and of the diagonals
-            return corners
-        turns = np.angle(steps / 1j ** np.arange(4))
-        fits = [_laid_over(flat, trust + 0.05, sides, turn) for turn in turns]
-        _, rectangle = min(fits, key=lambda fit: fit[0])
+        if max(errors) < _CURL * sides[0] or abs(excess).max() > _MOST_SIZE_ERROR:
+            return []
+        box = np.array([0, 1, 1, 0]) * sides[0] + 1j * np.array([0, 0, 1, 1]) * sides[1]
+        turns = steps / abs(steps) / 1j ** np.arange(4)
+        laid = [flat[n] + (box - box[n]) * turns[side] for n in range(4) for side in (n - 1, n)]
         homography = cv2.getPerspectiveTransform(_points(flat), corners)
-        return np.asarray(cv2.perspectiveTransform(_points(rectangle)[None], homography)[0])
+        return [cv2.perspectiveTransform(_points(each)[None], homography)[0] for each in laid]
 
     def _flatten(self, corners: Quad) -> Array:
         return _flattened(camera_rays(corners, self.picture_size), self.turn)
-
-
-def _laid_over(flat: Array, trust: Array, sides: Array, turn: float) -> tuple[float, Array]:
-    """A rectangle with those sides, and its cost: iteratively reweighted least squares on how far
-    each end of each side is out. With Geman-McClure weights, a wrong corner hardly counts."""
-    ends, trust = np.concatenate([flat, np.roll(flat, -1)]), np.tile(trust, 2)
-    reaches, middle = np.tile(sides[::-1] / 2, 4), flat.mean()
-    for _ in range(_REWEIGHTINGS):
-        normals = np.exp(1j * turn) * 1j ** np.arange(-1, 7)
-        local = (ends - middle) / normals
-        squares = trust * ((local.real - reaches) / (_USUAL_ERROR * sides[0])) ** 2
-        errors = squares[:4] + np.roll(squares[4:], 1)  # two sides meet at each corner
-        slopes = np.c_[normals.real, normals.imag, -local.imag]
-        weighted = slopes.T * trust / (1 + np.r_[errors, np.roll(errors, -1)]) ** 2
-        x, y, angle = np.linalg.solve(weighted @ slopes, weighted @ (local.real - reaches))
-        middle, turn = middle + x + 1j * y, turn + angle
-    box = np.array([-1, 1, 1, -1]) * sides[0] + 1j * np.array([-1, -1, 1, 1]) * sides[1]
-    return float((errors / (1 + errors)).sum()), middle + np.exp(1j * turn) * box / 2
 
 
 def _points(flat: Array) -> Quad:

@@ -35,6 +35,13 @@ def snap_to_edges(picture: Picture, corners: Quad, reach_px: float) -> Quad:
     return corners_of(np.array(lines))
 
 
+def edge_strength(picture: Picture, corners: Quad, reach_px: float) -> float:
+    """The mean, over the four sides, of the strongest edge that runs within that reach of each."""
+    sides = zip(corners, np.roll(corners, -1, axis=0), strict=True)
+    strips = (_edge_strengths(picture, a, b, _outwards(a, b) * reach_px / _STEPS) for a, b in sides)
+    return float(np.mean([strip.mean(axis=1).max() for strip in strips]))
+
+
 def _edge_strengths(picture: Picture, start: Vector, end: Vector, step: Vector) -> Array:
     """Steps across the side x samples along it: how sharply the picture changes, going out."""
     across = np.arange(-_STEPS - 1, _STEPS + 2)[:, None, None] * step
