@@ -39,6 +39,7 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tests.screenshots docs/pictures
 	$(BIN)/python -m tests.paper_steps docs/pictures
 	$(BIN)/python -m tests.ink_steps docs/pictures
+	$(BIN)/python -m tests.piece_steps docs/pictures
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

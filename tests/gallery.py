@@ -325,9 +325,26 @@ def _headline_views():
     yield shape_it.view(table.referee, ViewContext(say))
 
 
+def _views_of_a_round():
+    context, sheets = ViewContext(words_for("en")), (sheet(4, 0.1), sheet(5, 0.4), sheet(3, 0.7))
+    drawing, moving, guessing = sheets_seen(ink_game(), *sheets), ShapeTable(4), ShapeTable(4)
+    moving.move(1, 2)
+    guessing.ok()
+    turn, round_ = (
+        (drawing, ok(drawing), no(ok(drawing, 2), 2)),
+        (ShapeTable(confirm=False), moving, guessing),
+    )
+    return {
+        "ink-it": [ink_it.view(each.referee, context) for each in turn],
+        "shape-it": [shape_it.view(each.referee, context) for each in round_],
+    }
+
+
 def pictures():
     """The manual's pictures of the OLED, with their files' names."""
     yield "screens.png", contact_sheet(list(_headline_views()), 3)
+    for name, views in _views_of_a_round().items():
+        yield f"{name}.png", contact_sheet(views, 3)
     for language in ("en", "fr"):
         one_of_each = {view.name: view for view in reversed(list(every_view(language)))}
         yield f"screens-{language}.png", contact_sheet(list(one_of_each.values())[::-1], 5)

@@ -22,6 +22,7 @@ from firmware.camera.virtual import VirtualCamera
 from tests.browser import PHONE, chromium, visiting
 from tests.fakes.waiting import wait_until
 from tests.served import LOOPBACK, PATIENCE_S, Phone, real_table, running
+from tests.table_screen import link_of, table_screen
 
 TRAIN = [  # one stamp too many
     ("square", -16, 0, 0),
@@ -102,7 +103,25 @@ def phones(browser, paths):
     return row, " / ".join(words)
 
 
-SCENES = {"page-table.png": virtual_table, "page-phones.png": phones}
+def television(browser, paths):
+    save_settings(paths.settings, {"first_start_done": True}, GAMES)
+    window = {"viewport": {"width": 1280, "height": 720}}
+    with (
+        real_table(paths, VirtualCamera(example("shape-empty"))) as table,
+        table_screen(browser, table.address + link_of(table), **window) as screen,
+    ):
+        table.press(Button.OK)
+        table.lay("ink-turn-2")
+        table.press(Button.OK)
+        screen.sees("pairing", pictures=3)
+        return shoot(screen)
+
+
+SCENES = {
+    "page-table.png": virtual_table,
+    "page-phones.png": phones,
+    "table-screen.png": television,
+}
 
 if __name__ == "__main__":
     with chromium() as browser:
