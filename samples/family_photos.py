@@ -1,4 +1,4 @@
-"""Labelled photos of a family's table: on each, something lies on a sheet or the room interferes."""
+"""Labelled photos of a family's table: something lies on a sheet, or the room interferes."""
 
 from dataclasses import replace
 from random import Random

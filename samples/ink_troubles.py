@@ -88,7 +88,7 @@ def with_odd_processing(rng: Random, camera: CameraModel) -> tuple[CameraModel, 
     return camera, []
 
 
-def thing_to_leave(rng: Random, kit: StampKit) -> Prop:
+def _thing_to_leave(rng: Random, kit: StampKit) -> Prop:
     """A pen, a stamp or a toy, at the origin."""
     kind = around.pick(rng, _LEFT_LYING)
     if kind != "stamp":
@@ -99,7 +99,7 @@ def thing_to_leave(rng: Random, kit: StampKit) -> Prop:
 
 def leave_a_thing_on(rng: Random, scene: Scene, sheet: PaperSheet) -> bool:
     """Lay something on the sheet where it hides no impression's centre, if there is room."""
-    thing = thing_to_leave(rng, sheet.kit)
+    thing = _thing_to_leave(rng, sheet.kit)
     centres = [
         other.pose.apply([each.pose.point])[0]
         for other in scene.sheets

@@ -157,7 +157,8 @@ def _over_the_edge(rng: Random, kit: StampKit) -> Pressing:
     stamp, half = rng.choice(STAMPS), np.divide(kit.paper.size_mm, 2)
     spot, axis = half * [rng.uniform(-0.8, 0.8), rng.uniform(-0.8, 0.8)], rng.randrange(2)
     spot[axis] = rng.choice((-1, 1)) * (half[axis] - kit.reach_mm(stamp) * rng.uniform(0, 0.7))
-    return drawings.pressed(rng, stamp, Pose(*spot.tolist(), rng.uniform(0, 360)))
+    x, y = spot.tolist()
+    return drawings.pressed(rng, stamp, Pose(x, y, rng.uniform(0, 360)))
 
 
 def _showing_through(rng: Random, kit: StampKit) -> tuple[Mark, ...]:

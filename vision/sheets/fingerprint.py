@@ -30,6 +30,8 @@ _LEAST_COMPARED_PX = 40
 # Correlations. In `python -m benchmarks identity`, a copy's grain gives about 0.1, and the same
 # sheet's about 0.8.
 _SAME_GRAIN, _LIKE_GRAIN, _SAME_OUTLINE = 0.55, 0.35, 0.99
+_SAME_ROUGH_OUTLINE = 0.9
+_BLURRED = 0.6  # the energy of one scan's edges, as a share of the other's
 _SAME_SPOT_PX = 4
 _MOST_LOST, _MOST_GAINED = 0.15, 0.25  # shares of the earlier ink
 
@@ -122,7 +124,8 @@ def _likeness(now: Fingerprint, earlier: Fingerprint, turned: Array, guess: _Gue
         cv2.warpAffine(each, warp, before.shape[::-1]) for each in (turned, turned_view)
     )
     in_both = shrunk(in_view & earlier.in_view[earlier.box], 2, square=True) > 0
-    outline, grain = _correlations(before.astype(np.float32), after.astype(np.float32), in_both)
+    inks = before.astype(np.float32), after.astype(np.float32)
+    outline, grain = _correlations(*inks, in_both)
 
     # An affine warp can lay any lone stamp on any other, so its place on the paper counts too.
     middle = np.divide(before.shape[::-1], 2)
@@ -132,7 +135,22 @@ def _likeness(now: Fingerprint, earlier: Fingerprint, turned: Array, guess: _Gue
     has_same_outline = outline > _SAME_OUTLINE and is_at_same_spot and has_no_more_ink
     if grain > (_LIKE_GRAIN if has_same_outline else _SAME_GRAIN):
         return Likeness.SAME
-    return Likeness.CANNOT_TELL if has_same_outline or grain > _LIKE_GRAIN else Likeness.DIFFERENT
+    may_be_same = has_same_outline or grain > _LIKE_GRAIN or _differ_by_blur(*inks, in_both)
+    return Likeness.CANNOT_TELL if may_be_same else Likeness.DIFFERENT
+
+
+def _differ_by_blur(before: Plane, after: Plane, in_view: Mask) -> bool:
+    """A shaken camera smears the grain away, so that its absence proves nothing."""
+    rough = [cv2.GaussianBlur(ink, (0, 0), _GRAIN_SIGMA_PX)[in_view] for ink in (before, after)]
+    if not in_view.any() or _correlation(*rough) < _SAME_ROUGH_OUTLINE:
+        return False
+    slopes = [
+        np.array(np.gradient(ink))[:, in_view] / ink[in_view].sum() for ink in (before, after)
+    ]
+    # How much steeper one's edges are than the other's, in the two directions that differ most.
+    energy, other = (each @ each.T for each in slopes)
+    ratios = np.linalg.eigvals(np.linalg.pinv(energy) @ other).real
+    return bool(ratios.min() < _BLURRED or ratios.max() > 1 / _BLURRED)
 
 
 def _aligned(before: Array, turned: Array, corner: tuple[int, int]) -> Array | None:
