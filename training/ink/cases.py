@@ -12,11 +12,11 @@ import numpy as np
 
 from samples.sheet_labels import ImpressionLabel, SheetLabel
 from training.ink.close_ups import CloseUp, close_ups
+from vision.geometry import transform
 from vision.images import halved
 from vision.masks import opened
 from vision.sheets.colour import chroma, length
 from vision.sheets.ink.blobs import Candidate, KnownStamps, read_with
-from vision.sheets.ink.geometry import transform
 from vision.sheets.ink.inks import INK_OF, Palette
 from vision.sheets.ink.judge import CandidateAnswers, SheetAnswers
 from vision.sheets.ink.looks import Looks

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from vision.geometry import transform
 from vision.pieces.memory import Memory
 from vision.types import Homography, Points
 
@@ -41,4 +42,4 @@ def camera_from_pieces(before: Memory, after: Memory, moved: tuple[int, ...]) ->
 
 
 def _misfit_px(bump: Homography, start: Points, end: Points) -> float:
-    return float(np.linalg.norm(cv2.perspectiveTransform(start[None], bump)[0] - end, axis=1).max())
+    return float(np.linalg.norm(transform(bump, start) - end, axis=1).max())

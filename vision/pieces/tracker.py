@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision.geometry import transform
 from vision.pieces.arrangement import Layer
 from vision.pieces.camera_moves import camera_from_pieces
 from vision.pieces.learning import learn, warning_about
@@ -153,7 +154,7 @@ def _piece(placement: Placement, memory: Memory, size: tuple[int, int]) -> Piece
     scale = np.array(size) / memory.table.seen.shape[::-1]
 
     def in_picture(points: Points) -> Outline:
-        seen = cv2.perspectiveTransform(placed(points, placement.pose)[None], memory.camera)[0]
+        seen = transform(memory.camera, placed(points, placement.pose))
         return tuple(map(tuple, ((seen + 0.5) * scale - 0.5).tolist()))
 
     face = placement.face

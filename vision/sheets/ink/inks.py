@@ -38,17 +38,10 @@ def tint(absorbance: Array) -> Array:
 
 
 def hue(absorbance: Array) -> Array:
-    """A unit vector for one colour, which stays the same however faint an impression is."""
+    """A unit vector for each colour (3, or 3 x N), the same however faint an impression is."""
     direction = _MOSTLY_TINT @ absorbance
-    unit: Array = direction / max(math.hypot(*direction), 1e-6)
+    unit: Array = direction / (np.sqrt((direction * direction).sum(axis=0)) + 1e-6)
     return unit
-
-
-def hues(absorbances: Array) -> Array:
-    """The same for 3 x N colours."""
-    directions = _MOSTLY_TINT @ absorbances
-    units: Array = directions / (np.linalg.norm(directions, axis=0) + 1e-6)
-    return units
 
 
 def degrees_between(one: Array, other: Array) -> float:

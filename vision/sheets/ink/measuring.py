@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.sheets.colour import length
 from vision.sheets.ink.blobs import BlobReading, Candidate, read_blob
-from vision.sheets.ink.inks import STAMP_OF, Palette, hue, hues
+from vision.sheets.ink.inks import STAMP_OF, Palette, hue
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps
 from vision.sheets.ink.scan import Scan
@@ -64,7 +64,7 @@ def read_freely(scan: Scan, mask: Mask, palette: Palette, effort: Effort) -> Blo
     colours = cv2.blur(scan.absorbed, (3, 3))[mask > 0].T
     usual = colours.mean(axis=1)
     # Ink of one colour is kept in one piece, even where that colour lies between two inks.
-    spread = np.percentile(hue(usual) @ hues(colours[:, ::5]), 15)
+    spread = np.percentile(hue(usual) @ hue(colours[:, ::5]), 15)
     names[mask > 0] = palette.nearest(usual if spread > _ONE_COLOUR else colours)
     guesses = {
         ink: _likely_faces(scan, (names == index).view(np.uint8), ink)

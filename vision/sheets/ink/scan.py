@@ -8,9 +8,9 @@ from typing import Self
 import cv2
 import numpy as np
 
+from vision.geometry import transform
 from vision.images import enlarged, halved, inpaint_push_pull
 from vision.masks import grown, opened
-from vision.sheets.ink.geometry import transform
 from vision.sheets.ink.segmentation import Segmentation
 from vision.sheets.paper.found import Paper
 from vision.types import Colours, Homography, Mask, Picture

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision.geometry import overlap
 from vision.sheets.ink.fit import Fit, doing_without, edge_support, price, worth
-from vision.sheets.ink.geometry import overlap
 from vision.sheets.ink.impression import ANGLE, FittedImpression
 from vision.sheets.ink.inks import INK_OF, degrees_between
 from vision.sheets.ink.patch import Patch

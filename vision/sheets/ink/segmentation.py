@@ -46,9 +46,9 @@ class Segmentation:
 def paper_colour(flat: Picture, on_paper: Mask | None = None) -> Array:
     """The log blue, green and red of well-lit paper."""
     some = flat[::4, ::4]
-    is_paper = on_paper is not None and on_paper[::4, ::4].any()
-    colours = some[on_paper[::4, ::4] > 0] if on_paper is not None and is_paper else some
-    colours = colours.reshape(-1, 3)
+    if on_paper is not None and on_paper[::4, ::4].any():
+        some = some[on_paper[::4, ::4] > 0]
+    colours = some.reshape(-1, 3)
     rank = len(colours) * _PAPER_PERCENTILE // 100
     return log_picture(np.partition(colours, rank, axis=0)[rank][None, None]).ravel()
 

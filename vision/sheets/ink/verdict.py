@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
+from vision.geometry import transform
 from vision.masks import blobs, opened
 from vision.sheets.fingerprint import Fingerprint
 from vision.sheets.ink.blobs import Candidate
-from vision.sheets.ink.geometry import transform
 from vision.sheets.ink.judge import Judgement
 from vision.sheets.ink.probability import FLAGGED, LIKELY, SURE, VERY_LIKELY, count_reached
 from vision.sheets.ink.search import MOST_IMPRESSIONS

@@ -12,6 +12,7 @@ from typing import Self
 import cv2
 import numpy as np
 
+from vision.geometry import transform
 from vision.sheets.paper.rectangles import camera_rays
 from vision.types import Array, Quad
 
@@ -73,7 +74,7 @@ class TablePlane:
         turns = steps / abs(steps) / 1j ** np.arange(4)
         laid = [flat[n] + (box - box[n]) * turns[side] for n in range(4) for side in (n - 1, n)]
         homography = cv2.getPerspectiveTransform(_points(flat), corners)
-        return [cv2.perspectiveTransform(_points(each)[None], homography)[0] for each in laid]
+        return [transform(homography, _points(each)) for each in laid]
 
     def _flatten(self, corners: Quad) -> Array:
         return _flattened(camera_rays(corners, self.picture_size), self.turn)
