@@ -47,7 +47,8 @@ class Players(ABC):
         self.umpi = SteppedApp(paths, self.camera)
         self._pictures = pictures
         self.player: int | None = None  # whose hand reaches next; None for anybody's
-        self._seats: list[tuple[float, Hand]] = []  # each player's bearing and hand
+        # Each player's bearing and hand. Until the game starts, somebody of the last group's.
+        self._seats: list[tuple[float, Hand]] = [(0.0, random_hand(Random(0), Pose()))]
         self._seat = 0.0  # of the hand that is reaching
         self._reaching: Hand | None = None
         self._call: Call | None = None

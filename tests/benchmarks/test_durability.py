@@ -25,7 +25,8 @@ SOUND = RELEASED.read_bytes()
         (Damage(19, 1), DamageOutcome.ALL_KEPT),  # it would rewrite the header
         (Damage(60, 2), DamageOutcome.ALL_KEPT),  # the version is in the millions
         (Damage(63, 0), DamageOutcome.ALL_KEPT),
-        (Damage(63, 1), DamageOutcome.NEWER),
+        (Damage(63, 1), DamageOutcome.ALL_KEPT),  # it claims today's version
+        (Damage(63, 2), DamageOutcome.NEWER),
         (Damage(SOUND.index(b"CREATE TABLE events") + 3, 7), DamageOutcome.ALL_KEPT),
         (Damage(SOUND.index(b"%Y-%m"), 7), DamageOutcome.ALL_KEPT),  # it parses, but is no UTF-8
         (Damage(SOUND.index(b"merit INTEGER"), 0), DamageOutcome.ALL_KEPT),

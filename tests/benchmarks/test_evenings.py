@@ -54,18 +54,21 @@ def test_a_life_lost_without_a_press_and_a_dead_button_are_noticed(tmp_path, mon
     assert played.kinds(Outcome.STUCK) == ["drawing"]
 
 
-def test_every_false_call_counts_but_only_in_fair_games_that_were_watched():
+def test_false_calls_count_only_in_fair_games_that_were_watched():
     covered, letter = (Outcome.FALSE_CALL, "covered"), (Outcome.FALSE_CALL, "letter")
     tally = suite.tally(
         [
             record(covered, covered, letter),
+            record(letter),
+            record(),
             record(),
             record(is_set_up=False),
             record(covered, (Outcome.CALLED, "flipped"), (Outcome.MISSED, "letter"), is_fair=False),
         ]
     )
-    measures = (suite.ACCUSATIONS, suite.NEEDLESS, suite.OTHERS_CALLED)
-    assert [tally.percent(measure) for measure in measures] == [100, 50, 50]
+    measures = (suite.ACCUSED_GAMES, suite.INTERRUPTED_GAMES, "false calls [covered]")
+    assert [tally.percent(measure) for measure in measures] == [25, 50, 50]
+    assert (tally.percent(suite.OTHERS_CALLED), tally.percent(suite.LETTERS_CAUGHT)) == (100, 0)
 
 
 @pytest.mark.parametrize(("incidents", "is_met"), [([], True), ([(Outcome.STUCK, "guess")], False)])

@@ -34,8 +34,8 @@ def sheet_misses(answer, tags=(), photo_tags=(), readable=True):
     [
         ([SEEN], [], set()),
         ([], [], {*NOT_FOUND, "exact", "impressions named and placed"}),
-        ([DOUBLED], [], {"exact", "accused", "sure, and too high"}),
-        ([replace(DOUBLED, sure=False, least_count=1)], [], {"exact", "unsure"}),
+        ([DOUBLED], [], {"exact", "could be called", "accused", "sure, and too high"}),
+        ([replace(DOUBLED, sure=False, least_count=1)], [], {"exact"}),
         ([SEEN, AnsweredSheet((300, 50))], [], set()),
         ([SEEN, replace(SEEN, centre=(300, 50))], [], {"photos with a phantom sheet"}),
         ([AnsweredSheet((50, 50))], ["stacked"], set()),

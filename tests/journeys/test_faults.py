@@ -118,9 +118,9 @@ def test_a_camera_that_hangs_on_closing_starves_the_watchdog_but_not_the_buttons
 
 @pytest.mark.parametrize("jump_s", [-1e8, 1e8])
 def test_a_jump_of_the_wall_clock_upsets_no_timer(paths, monkeypatch, jump_s):
-    with running(Appliance(Storage(paths, GAMES), None, VirtualDisplay())) as loop:
-        screens = []
-        loop.outputs.append(lambda shown: screens.append((shown.view.numeral, shown.brightness)))
+    screens = []
+    outputs = [lambda shown: screens.append((shown.view.numeral, shown.brightness))]
+    with running(Appliance(Storage(paths, GAMES), None, VirtualDisplay(), outputs=outputs)) as loop:
         for _ in range(3):
             loop.press(Press(Button.OK))
         wait_until(lambda: loop.shown.view.name == "countdown")

@@ -88,11 +88,13 @@ def test_a_first_game_of_ink_it(taught_stamps, newcomers):
     newcomers.learn("A captain does not stamp, but guesses the drawings.")
     newcomers.learn("To each other player: one secret word card and one sheet.")
     newcomers.learn("Draw your word", "Not allowed", "Finished sheets")
-    for turn, photo in enumerate(("turn-1-redone", "turn-2", "turn-4", "turn-5", "turn-5"), 1):
+    for turn, photo in enumerate(("turn-1-redone", "turn-2", "turn-3", "turn-4", "turn-5"), 1):
         if turn == 2:
             newcomers.learn("It gets harder", "Change captain")
         newcomers.read(str(6 - turn), ("stamp at most", "stamps at most", 6 - turn))
         newcomers.lay(f"ink-{photo}")
+        if turn == 3 and newcomers.has_camera:
+            newcomers.answer("Too many stamps", "ignore")
         newcomers.press("all drawn")
         if turn == 1:
             newcomers.learn("Hand in the words", "The captain guesses")

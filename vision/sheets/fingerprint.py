@@ -30,7 +30,7 @@ _LEAST_COMPARED_PX = 40
 # Correlations. In `python -m benchmarks identity`, a copy's grain gives about 0.1, and the same
 # sheet's about 0.8.
 _SAME_GRAIN, _LIKE_GRAIN, _SAME_OUTLINE = 0.55, 0.35, 0.99
-_SAME_ROUGH_OUTLINE = 0.9
+_SAME_ROUGH_OUTLINE = 0.98
 _BLURRED = 0.6  # the energy of one scan's edges, as a share of the other's
 _SAME_SPOT_PX = 4
 _MOST_LOST, _MOST_GAINED = 0.15, 0.25  # shares of the earlier ink

@@ -135,15 +135,16 @@ _NOTE_ADDRESSES = """() => {
 
 
 def test_the_browser_holds_only_the_recap_that_is_shown(browser, table):
-    table.press(Button.OK)
-    table.pick("Back to start screen")
+    for _ in range(2):
+        table.press(Button.OK)
+        table.pick("Back to start screen")
     code = "".join(table.show_code().split())
     with visiting(browser, f"{table.address}/{code}", **PHONE) as visitor:
         page = visitor.page
         page.get_by_role("link", name="Games").tap()
         page.evaluate(_NOTE_ADDRESSES)
-        for _ in range(3):
-            visitor.button("Album").tap()
+        for game in (0, 1, 0):
+            visitor.button("Album").nth(game).tap()
             visitor.sees_picture(".history img")
         assert (page.evaluate("addresses.length"), page.evaluate(_HELD_PICTURES)) == (3, 1)
         page.get_by_role("link", name="Play").tap()

@@ -54,7 +54,7 @@ def scan(table):
     dots = np.frombuffer(qr.pixels, np.uint8).reshape(qr.height, qr.width)
     seen = cv2.resize(np.pad(dots, 8, constant_values=255), None, None, 4, 4, cv2.INTER_NEAREST)
     link = cv2.QRCodeDetector().detectAndDecode(seen)[0]
-    assert link.startswith(table.address.upper())
+    assert link.startswith(table.address)
     table.press(OK)
     return link[len(table.address) :]
 
@@ -63,11 +63,11 @@ def test_a_whole_game_from_photos_framed_anyhow_with_a_restart_and_a_guests_link
     save_kit(paths.kit, learn_kit(example("ink-stamps")))
 
     def send(name, degrees, scale, counts):
-        assert phone.post("/api/photo", photo(name, degrees, scale)).json == {"sheets": 3}
+        assert phone.post("/api/photo", photo(name, degrees, scale)).json == {"things": 3}
         if name == "ink-turn-3":
             table.sees("call-over-limit")
             table.press(NO)
-        wait_until(lambda: sorted(table.view.lines[-1].split()) == [*counts], PATIENCE_S)
+        wait_until(lambda: sorted(table.view.lines[-1].split()[1:]) == [*counts], PATIENCE_S)
         assert table.view.lines[-2] == "Sheets 3/3"
 
     with real_table(paths) as table:
@@ -91,7 +91,7 @@ def test_a_whole_game_from_photos_framed_anyhow_with_a_restart_and_a_guests_link
         assert guest.get(f"{link}/recap/1.jpg").status == 200
         for path in ("/api/state", "/api/games", f"/api/games/{phone.state['game']['id']}"):
             assert guest.get(path).refusal == (401, "unpaired")
-        assert guest.get(f"/R{'A' * 16}/recap").refusal == (404, "link")
+        assert guest.get(f"/R{'A' * 13}/recap").refusal == (404, "link")
         table.press(UNDO)
         assert guest.get(f"{link}/recap/1.jpg").refusal == (409, "in-play")
 
@@ -105,7 +105,7 @@ def test_a_guests_phone_shows_the_recap_and_nothing_else(table, phone):
     with chromium() as browser, visiting(browser, table.address + scan(table), **PHONE) as guest:
         expect(guest.page.locator(".recap img")).to_have_attribute("alt", "Ink It! Won, 0 errors")
         expect(guest.page.get_by_role("link")).to_have_text(["Save the picture"])
-        guest.page.goto(f"{table.address}/R{'A' * 16}")
+        guest.page.goto(f"{table.address}/R{'A' * 13}")
         expect(guest.page.get_by_text("This link has run out")).to_be_visible()
 
 

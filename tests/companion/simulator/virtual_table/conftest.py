@@ -28,7 +28,7 @@ def camera(table):
 @pytest.fixture
 def game(start_app, table, camera, kit):
     game = start_app(camera)
-    game.loop.outputs.append(Dealer(table).see)
-    game.loop.app.keep_kit(kit)
+    game.outputs.append(Dealer(table).see)
+    game.loop.app.keep_kit("ink-it", kit)
     game.loop.app.change_settings({"keep_frames": False})
     return game

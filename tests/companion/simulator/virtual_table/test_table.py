@@ -106,6 +106,8 @@ def test_learning_the_pieces_again_can_be_undone(game, table):
     figure = table.contents.pieces
     game.press(MENU)
     game.press(*[MENU] * game.shown.view.items.index("Learn pieces again"), OK)
+    assert table.contents.pieces == figure  # it asks first
+    game.press(OK)
     assert table.contents.pieces == ()
     game.press(UNDO)
     assert table.contents.pieces == figure
@@ -151,7 +153,7 @@ def test_a_covered_piece_that_is_put_back_goes_under_and_its_cover_may_then_move
 
 def test_an_undo_after_a_guess_brings_back_the_same_cards(start_app, table):
     game = start_app()
-    game.loop.outputs.append(Dealer(table).see)
+    game.outputs.append(Dealer(table).see)
     game.press(*SHAPE_IT)
     first = table.contents.cards
     go_on(game, 2)

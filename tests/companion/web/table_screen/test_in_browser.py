@@ -1,6 +1,7 @@
 """First games with a television and a phone open, and what the television says."""
 
 import re
+import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -10,6 +11,7 @@ from companion.engine.words import words_for
 from companion.examples import example
 from companion.games.catalogue import GAMES
 from companion.storage.settings import save_settings
+from companion.ui.controls.dialogs import GRACE_S
 from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 from tests.browser import chromium, visiting
@@ -133,9 +135,12 @@ def test_a_first_game_of_ink_it(browser, paths, language, device):
         word = phone.page.locator(".captions [name=word]").first
         word.fill("<b>train")
         table.press(OK)  # the state changes under a half-typed word
-        screen.sees("lesson")
+        screen.sees("keep-stamps")
         expect(word).to_have_value("<b>train")
         word.blur()
+        time.sleep(GRACE_S)
+        table.press(NO)
+        table.sees("lesson")
         table.press(NO)
         table.pick(say("Go to another turn"))
         table.press(*[MENU] * 3, OK)

@@ -79,7 +79,7 @@ def test_a_game_of_ink_it_by_mouse_and_keyboard(visit, table):
         assert recap.height > recap.width == 1200  # five rows of sheets
 
     page.get_by_role("link", name="Games").click()
-    visitor.button("Recap").click()
+    visitor.button("Album").click()
     visitor.sees_picture(".history img")
     page.once("dialog", lambda question: question.accept())
     visitor.button("Delete").click()
@@ -100,7 +100,8 @@ def test_a_game_of_shape_it_on_a_french_phone(visit):
     visitor.press("ok")
     visitor.sees("moving", "0/4")
 
-    slide_finger(page, spot(heart), spot(page.locator(".board")))
+    middle = spot(page.locator(".board"))  # first, since this may scroll
+    slide_finger(page, spot(heart), middle)
     visitor.sees("moving", "1/4")
     visitor.button("Retourner").click()
     visitor.sees("call-flipped")
