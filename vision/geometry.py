@@ -1,9 +1,17 @@
 """Small operations on points and convex outlines."""
 
+import math
+
 import cv2
 import numpy as np
 
-from vision.types import Homography, Points
+from vision.types import Array, Homography, Points
+
+
+def rotation(angle: float) -> Array:
+    """Turns column vectors clockwise on the screen."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]], np.float32)
 
 
 def transform(homography: Homography, points: Points) -> Points:

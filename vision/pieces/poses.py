@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from vision.geometry import rotation
 from vision.types import Array, Points, Vector
 
 # Maps a face's points, measured from its centroid, to working pixels of the table.
@@ -13,8 +14,7 @@ Poses: TypeAlias = Array  # n x 2 x 3, float32
 
 def rigid_pose(degrees: float, centre: Vector) -> Pose:
     """Turns clockwise, then shifts."""
-    cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return np.array([[cosine, -sine, centre[0]], [sine, cosine, centre[1]]], np.float32)
+    return np.column_stack([rotation(np.radians(degrees)), centre]).astype(np.float32)
 
 
 def angle_of(pose: Pose) -> float:

@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
+from vision.geometry import rotation
 from vision.sheets.ink.patch import Patch
-from vision.sheets.ink.shapes import Shape, rotation
+from vision.sheets.ink.shapes import Shape
 from vision.sheets.results import Stamp
 from vision.types import Array, Points
 

@@ -49,7 +49,9 @@ class Judgement:
 
     @classmethod
     def of(cls, reading: InkReading, kit: Kit | None) -> Self:
-        looks, candidates = Looks(reading, kit), reading.candidates
+        # What is centred beyond the edge is the table's pattern, seen through a poor outline.
+        looks, size = Looks(reading, kit), reading.scan.inked.shape[::-1]
+        candidates = [c for c in reading.candidates if ((c.centre > 0) & (c.centre < size)).all()]
         rows = _answers(CANDIDATE_NETWORK, [looks.at(each) for each in candidates])
         (sheet,) = _answers(SHEET_NETWORK, [looks.at_sheet()])
         answers = {each: CandidateAnswers(*row) for each, row in zip(candidates, rows, strict=True)}

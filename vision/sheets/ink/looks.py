@@ -12,10 +12,10 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from vision.geometry import rotation
 from vision.images import halved
 from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.reading import InkReading
-from vision.sheets.ink.shapes import rotation
 from vision.sheets.kit import COLOURED_PRINT, PLAIN_PRINT, Kit
 from vision.sheets.pad import printed_area
 from vision.types import Array, Points
@@ -35,16 +35,12 @@ class Looks:
         shade = 0.85 + 1.2 * cv2.log(white / float(np.percentile(white[::4, ::4], 80)))
         printed = printed_area(scan, kit, PLAIN_PRINT + COLOURED_PRINT) if kit else 0 * scan.inked
         pixels = cv2.merge([classes.pressed, classes.trail, classes.pen, classes.thing])
+        faces = _faces((each.outline for each in ink.candidates), self._shape)
         # OpenCV warps four planes at most, and those at half size are left so.
         self._images = [
             _levels(scan.absorbed, 220, 35),
             _levels(_residual(ink), 320, 128),
-            cv2.merge(
-                [
-                    _faces((each.outline for each in ink.candidates), self._shape),
-                    255 * scan.on_paper,
-                ]
-            ),
+            cv2.merge([faces, 255 * scan.on_paper]),
             _levels(pixels, 255, 0),
             cv2.merge([_levels(shade, 255, 0), 255 * printed[::2, ::2]]),
         ]

@@ -14,7 +14,7 @@ LIKELY = 0.5  # an impression is counted, and a count over the limit is asked ab
 VERY_LIKELY = 0.9  # a count over the limit is called
 SURE = 0.75  # that a count which could be called is exact
 # Wrong ink is an accusation. A drag and a pen are questions, but are put only where they are plain.
-FLAGGED = {SheetFoul.WRONG_INK: 0.9, SheetFoul.SMEAR: 0.75, SheetFoul.FOREIGN_MARK: 0.75}
+FLAGGED = {SheetFoul.WRONG_INK: 0.75, SheetFoul.SMEAR: 0.75, SheetFoul.FOREIGN_MARK: 0.6}
 
 # The errors on one sheet have one cause, as when a blot that fits no stamp is filled with several.
 # So all its odds may be too high or too low together: by each of these factors, with that chance.

@@ -10,10 +10,11 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from vision.geometry import rotation
 from vision.sheets.ink.fit import Fit
 from vision.sheets.ink.impression import within_edges
 from vision.sheets.ink.inks import INK_OF, INKS, Palette
-from vision.sheets.ink.shapes import Shape, rotation
+from vision.sheets.ink.shapes import Shape
 from vision.sheets.results import Ink, Stamp
 from vision.types import Array, Plane
 

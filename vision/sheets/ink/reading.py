@@ -64,10 +64,8 @@ def read_ink(
 def _read_with_kit(scan: Scan, kit: Kit) -> InkReading:
     """The paper's size gives the stamps theirs. If they then fit badly, the ink is asked instead:
     this may be other paper than the pad's, or a wrong outline."""
-    known, masks = (
-        KnownStamps(kit.shapes, Palette(kit.inks), TAUGHT_SLACK),
-        _stamped_blobs(scan, kit),
-    )
+    known = KnownStamps(kit.shapes, Palette(kit.inks), TAUGHT_SLACK)
+    masks = _stamped_blobs(scan, kit)
     as_taught = _read(scan, masks, known)
     # One crisp impression proves the scale, unless it is a bar: two of those make a longer one.
     is_proven = any(

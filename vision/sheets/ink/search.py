@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import overlap
+from vision.geometry import overlap, rotation
 from vision.sheets.ink.fit import Fit, doing_without, edge_support, price, worth
 from vision.sheets.ink.impression import ANGLE, FittedImpression
 from vision.sheets.ink.inks import INK_OF, degrees_between
 from vision.sheets.ink.patch import Patch
 from vision.sheets.ink.proposals import Stamps, propose
-from vision.sheets.ink.shapes import Shape, rotation
+from vision.sheets.ink.shapes import Shape
 from vision.sheets.results import Ink, Stamp
 
 MOST_IMPRESSIONS = 40

@@ -100,12 +100,6 @@ class Shape:
         return np.ascontiguousarray(table[:, :2]), table[:, 2:]
 
 
-def rotation(angle: float) -> Array:
-    """Turns column vectors clockwise on the screen."""
-    cos, sin = math.cos(angle), math.sin(angle)
-    return np.array([[cos, -sin], [sin, cos]], np.float32)
-
-
 _ROUND = np.linspace(0, math.tau, 32, endpoint=False)
 _BOX = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
 _UNIT_CORNERS: dict[Stamp, Array] = {

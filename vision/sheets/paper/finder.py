@@ -28,6 +28,7 @@ _RECTANGLE_BONUS = 0.15  # how much less support the pad's rectangle needs than 
 _MOST_SHEETS = 24
 _LEAST_INK = 0.004  # of a region: a quarter of the smallest likely impression
 _LARGEST_BLOCK = 0.01  # of the picture's area
+_LARGEST_STAMP = 0.06  # of a sheet's area
 _LEAST_EMBLEM = 0.12  # of a block's face
 _LIKELY, _CONFIDENT = 0.6, 0.85  # a region's mean probability
 _IS_A_HAND, _MAY_BE_A_HAND = 0.7, 0.55  # probabilities: over paper, and beside it
@@ -194,12 +195,17 @@ def _support(picture: Picture, maps: PaperMaps, corners: Quad, zoom: Array) -> f
 
 
 def _hidden_parts(maps: PaperMaps, region: Region, sheets: Sequence[Region]) -> list[Points]:
-    """Where the rectangle shows something else: another sheet, a card, a pen, or the table."""
-    other = maps.paper < 0.2
+    """Where the rectangle shows something else: another sheet, a card, or the table.
+
+    What is as small as a stamp may be one, and is left to the reader of ink, which looks closer.
+    """
+    inside = shrunk(filled(region.corners, maps.paper.shape), 1)
+    other = np.zeros(inside.shape, bool)
+    for blob in blobs((maps.paper < 0.2) & inside, _LARGEST_STAMP * region.size**2):
+        other[blob.box] |= blob.mask > 0
     for sheet in sheets:
         if sheet is not region and cv2.intersectConvexConvex(sheet.corners, region.corners)[0]:
             other |= grown(sheet.mask, _RIM_PX)
-    inside = shrunk(filled(region.corners, other.shape), 1)
     hidden = grown(opened(other & inside, 1), 1)
     contours, _ = cv2.findContours(hidden, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return [contour.reshape(-1, 2) for contour in contours]
