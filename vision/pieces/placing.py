@@ -23,6 +23,7 @@ WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong k
 CLEAN_MISFIT = 0.06
 MOST_SPILL = 0.33  # share of its surroundings that may be unexplained; shadow fills some
 CLEAN_RIM = 0.16  # share of the rim that may fail to show
+UNKNOWN_FACE_RIM = 0.1  # the same, where only its outline tells a piece from a corner of a card
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,12 @@ class Placer:
             return
         # One side is plain and the other patterned, so the print must have come or gone.
         for option in self._found(replace(turned, face=last.face.mirrored.blank), on_top):
-            if (seen := _proven_face(option)) and unlike_prints(seen.contrast, last.face.contrast):
+            seen = _proven_face(option, UNKNOWN_FACE_RIM)
+            if seen and unlike_prints(seen.contrast, last.face.contrast):
                 yield option
         # A face that glare or blur keeps from matching is learnt again.
         for option in self._found(replace(last, face=last.face.blank), on_top):
-            if (seen := _proven_face(option)) and _is_like(seen, last.face):
+            if (seen := _proven_face(option, 2 * CLEAN_RIM)) and _is_like(seen, last.face):
                 yield option
 
     def staying(self) -> Laying:
@@ -161,10 +163,10 @@ class Placer:
         return share * placement.face.area
 
 
-def _proven_face(option: Laying) -> Face | None:
+def _proven_face(option: Laying, most_unshown_rim: float) -> Face | None:
     """What a blank face shows, if its outline alone proves that the piece lies there."""
     scene, layer = option.scene, option.layer
-    is_outlined = scene.spill(layer) < MOST_SPILL and scene.unshown_rim(layer) < 2 * CLEAN_RIM
+    is_outlined = scene.spill(layer) < MOST_SPILL and scene.unshown_rim(layer) < most_unshown_rim
     return seen_face(scene, layer) if is_outlined and scene.shown(layer) > 0.6 else None
 
 
