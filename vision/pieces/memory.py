@@ -38,6 +38,8 @@ class Memory:
     hidden: frozenset[int] = frozenset()  # absent or not
     drawn_out: frozenset[int] = frozenset()  # absent, and from under a piece that stayed
     had_hand: bool = False  # the last picture was read around one
+    # What has appeared since a piece was hidden, and so may be that piece. It is not saved.
+    unexplained: Mask | None = None
     other_sides: Mapping[int, Face] = field(default_factory=dict)
 
     @classmethod
@@ -54,6 +56,12 @@ class Memory:
     @cached_property
     def last_seen(self) -> dict[int, Placement]:
         return {placement.piece: placement for placement in (*self.placements, *self.absent)}
+
+    @property
+    def may_be_a_piece(self) -> Mask:
+        """Where a hidden piece may show already. After a restart, that is anywhere."""
+        anywhere = np.full(self.covered.shape, bool(self.hidden))
+        return anywhere if self.unexplained is None else self.unexplained
 
     def visibility(self, piece: int) -> Visibility:
         if piece in self.hidden:

@@ -70,11 +70,18 @@ def read(sighting: Sighting) -> PiecesReading:
         hidden=frozenset(lost | under_hand),
         drawn_out=drawn_out & lost,
         had_hand=hand is not None,
+        unexplained=_unexplained(sighting, scene) if lost | under_hand else None,
     )
     all_moved = tuple(sorted((*moved, *at_the_edge)))
     return PiecesReading(
         after, all_moved, tuple(fouls), new_hand, bool(newly_lost) and hand is None
     )
+
+
+def _unexplained(sighting: Sighting, scene: Arrangement) -> Mask:
+    """With what was so before, and is now under a hand."""
+    out_of_sight = sighting.memory.may_be_a_piece & ~sighting.view.in_frame
+    return np.asarray(grown(opened(closed(scene.costs > MISFIT, 2), 1), 2) | out_of_sight)
 
 
 def _gone(memory: Memory, scene: Arrangement) -> list[Placement]:

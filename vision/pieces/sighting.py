@@ -79,9 +79,9 @@ class Sighting:
         for old in last.layers:
             change = np.where(last.on_top(old), self.change[old.box], np.float32("nan"))
             layers.append(Layer(old.placement, view, change))
-        bare_cost = view.table_cost.copy()
-        if not memory.hidden:  # cards and tokens that have not stirred need no explaining
-            np.minimum(bare_cost, self.change, out=bare_cost, where=~memory.covered)
+        # Cards and tokens that have not stirred need no explaining, or pieces are sought on them.
+        bare_cost, settled = view.table_cost.copy(), ~(memory.covered | memory.may_be_a_piece)
+        np.minimum(bare_cost, self.change, out=bare_cost, where=settled)
         return Arrangement(view, bare_cost, tuple(layers))
 
     def is_dazzled(self, placement: Placement) -> bool:
