@@ -8,6 +8,7 @@ import pytest
 
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
+from companion.simulator.scenes.props import Prop
 from samples.family_table import in_sun
 from tests.vision.pieces.table import BAR, DISC, HEXAGON, PLANK, SQUARE, WatchedTable, fair
 from vision.table.problems import Problem
@@ -59,6 +60,18 @@ def test_a_piece_drawn_from_under_another_and_kept_under_the_hand_is_called_when
     assert _settled(table) == fair()
     table.scene.hands.clear()
     assert table.follow() == ({PLANK}, {("covered", PLANK)})
+
+
+def test_a_hidden_piece_is_not_sought_on_cards_that_have_not_stirred():
+    table = WatchedTable(patterned=True, props=[Prop("card", Pose(-235, 0), word="Otter")])
+    table.put(BAR, 60, 40, 90)
+    table.scene.hands.append(Hand(Pose(65, -70), sleeve=(40, 40, 40), spread=0))
+    assert _settled(table) == fair()
+    sought = table.tracker._memory.may_be_a_piece
+    assert table.tracker.layout.hidden
+    assert not sought[:, : sought.shape[1] // 5].any()
+    table.scene.hands.clear()
+    assert table.follow() == fair(BAR)
 
 
 def test_a_piece_that_leaves_with_the_hand_is_missing():
