@@ -10,7 +10,7 @@ import numpy as np
 from vision.sheets.colour import is_colourless
 from vision.sheets.ink.judge import Judgement
 from vision.sheets.ink.measuring import Measurement
-from vision.sheets.ink.probability import VERY_LIKELY
+from vision.sheets.ink.probability import LIKELY, VERY_LIKELY
 from vision.sheets.ink.reading import read_ink
 from vision.sheets.ink.scan import Scan
 from vision.sheets.ink.verdict import to_sheet
@@ -60,7 +60,8 @@ def read_papers(
 def _bears_stamps(ink: Judgement) -> bool:
     """A poor outline takes in some table, so two clear impressions need explain no more."""
     clear = sum(answers.real > VERY_LIKELY for answers in ink.candidates.values())
-    return clear > 1 or (bool(ink.impressions) and ink.reading.explained > _WELL_EXPLAINED)
+    is_explained = ink.reading.explained > _WELL_EXPLAINED and ink.sheet.missed < LIKELY
+    return clear > 1 or (bool(ink.impressions) and is_explained)
 
 
 def is_too_far(sheets: Sequence[Sheet], kit: Kit | None) -> bool:
