@@ -187,7 +187,7 @@ class CameraWatcher:
             return False
         if self._needs_metering:
             return False
-        if request.is_urgent:
+        if request.options.is_urgent:
             has_waited = now - self._requested_at > _URGENT_PATIENCE_S
             return not self._is_answered and (has_waited or self._settling.is_still(now))
         may_retry = self._retries < _RETRIES and now - self._read_at > _RETRY_S

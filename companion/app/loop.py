@@ -276,9 +276,14 @@ class Loop:
         app = self.app
         kit = app.kits.get(game_of(task, app.history.games))
         options = ReadOptions(
-            kit, app.settings.letters, is_upload, self._round_start, app.history.id
+            kit,
+            app.settings.letters,
+            is_upload,
+            self._round_start,
+            app.history.id,
+            is_urgent=is_urgent,
         )
-        return ReadRequest(task, options, is_urgent)
+        return ReadRequest(task, options)
 
     def _show(self, view: View) -> None:
         app, last, call = self.app, self.shown, self._stack.shown_call

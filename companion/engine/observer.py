@@ -43,6 +43,7 @@ class ReadOptions:
     round_start: Picture | None = None  # the camera's preview at the moment this round began
     game_id: str = ""
     reaches: tuple[Reach, ...] = ()  # the arms seen since the last reading that was accepted
+    is_urgent: bool = False  # a press is waiting for this reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,6 @@ class ReadRequest:
 
     task: Task
     options: ReadOptions
-    is_urgent: bool  # a press is waiting for it
 
 
 class Failure(StrEnum):

@@ -78,7 +78,7 @@ class FrameLog:
             ),
             options.letters,
             json.loads(teaching.to_json(options.kit)) if teaching and options.kit else None,
-            request.is_urgent,
+            request.options.is_urgent,
             reading.trouble,
             msgspec.to_builtins(reading.observation),
         )

@@ -67,6 +67,8 @@ class InkItObserver:
         identities, register = self.register.identify(
             result.sheets, task, None if options.is_upload else _lay_there_before(picture, options)
         )
+        if options.is_urgent:
+            register = register.after_the_check_of(task.turn)
         after = replace(after, register=register, has_news=register != self.register)
         sheets, suspects = [], {}
         for sheet, identity in zip(result.sheets, identities, strict=True):

@@ -35,7 +35,7 @@ class Identity(NamedTuple):
 @dataclass(frozen=True)
 class SheetRegister:
     fingerprints: Mapping[Identity, Fingerprint] = field(default_factory=dict)  # the oldest first
-    # The last turn in which every arrival was seen from its start, or will be.
+    # The camera saw how the drawing before this turn ended, so it knows every older sheet.
     watched_turn: int = 1
     # A sheet that has not left its place keeps its fingerprint object, and needs no comparison.
     in_view: Mapping[Fingerprint, Identity] = field(default_factory=dict, compare=False)
@@ -93,6 +93,9 @@ class SheetRegister:
             },
         )
         return [in_view[each.fingerprint] if each.fingerprint else None for each in sheets], after
+
+    def after_the_check_of(self, turn: int) -> Self:
+        return replace(self, watched_turn=max(turn + 1, self.watched_turn))
 
     def _lies_where_one_lay(self, sheet: Sheet) -> bool:
         x, y = np.mean(sheet.corners, axis=0).tolist()

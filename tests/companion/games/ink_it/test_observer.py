@@ -82,6 +82,12 @@ def test_sheets_from_a_turn_that_the_camera_missed_may_be_old(looks):
     assert doubts(looks("ink-turn-5", turn=3)) == [False] * 3
 
 
+@pytest.mark.parametrize("is_check", [True, False])
+def test_the_check_that_ends_a_turn_is_enough_to_know_the_next_turns_sheets(looks, is_check):
+    looks("ink-turn-1", is_urgent=is_check)
+    assert doubts(looks("ink-turn-2", turn=2)) == [not is_check] * 3
+
+
 def test_sheets_are_known_after_a_restart_and_in_a_phones_photo(looks):
     first = numbers(looks("ink-turn-1"))
     assert len(first & numbers(looks("ink-turn-1-redone"))) == 2
