@@ -49,9 +49,17 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def set_aside(path: Path) -> Path:
-    """Renames a damaged file, so that Umpi can start afresh and nothing is lost."""
-    return path.rename(aside_name(path))
+def set_aside(path: Path, replacement: bytes | None = None) -> Path:
+    """Moves a damaged file, so that Umpi can start afresh and nothing is lost.
+
+    With a replacement the name is never free, since a missing file means the defaults.
+    """
+    aside = aside_name(path)
+    if replacement is None:
+        return path.rename(aside)
+    write_whole(aside, path.read_bytes())
+    write_whole(path, replacement)
+    return aside
 
 
 def aside_name(path: Path) -> Path:

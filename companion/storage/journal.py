@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -36,6 +36,7 @@ from companion.storage.journal_file import (
 
 GameId = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it names folders too
 _Flag = Literal[0, 1]
+_LABEL_POSITION = -1  # of a row in `events` that repeats a game's id and date
 _NOT_PLAY = tuple(each.KIND for each in (Start, Observation, Taught, LevelSet, Chose, Closed, Undo))
 _GROUP = (
     "(SELECT ifnull(json_extract(data, '$.group'), '') FROM events"
@@ -83,14 +84,16 @@ class Journal:
 
     def save(self, history: GameHistory) -> None:
         """Appends whichever of the game's events are not stored yet, in one transaction."""
-        with self._transaction("IMMEDIATE") as database:
+        with self._transaction(is_write=True) as database:
             # Not before now, so that an upgrade that fails to start can still be rolled back.
-            migrate(database)
+            if migrate(database):
+                _protect_older_games(database, history.games)
             if row := _game_row(database, history.id):
                 number, stored = row.number, len(checked_events(database, row))
             else:
                 insert = "INSERT INTO games (id) VALUES (?) RETURNING number"
                 [(number,)], stored = database.execute(insert, (history.id,)), 0
+                write_label(database, number)
             database.executemany(
                 "INSERT INTO events VALUES (?, ?, ?, ?)",
                 [
@@ -114,7 +117,8 @@ class Journal:
         """A game that has only been started, or left, has not been played."""
         query = (
             "SELECT id FROM games WHERE NOT undone AND EXISTS (SELECT 1 FROM events"
-            f" WHERE events.game = number AND kind NOT IN {_NOT_PLAY}) ORDER BY number DESC LIMIT 1"
+            f" WHERE events.game = number AND position >= 0 AND kind NOT IN {_NOT_PLAY})"
+            " ORDER BY number DESC LIMIT 1"
         )
         with self._transaction() as database:
             rows = msgspec.convert(database.execute(query).fetchall(), list[tuple[GameId]])
@@ -166,23 +170,27 @@ class Journal:
         ]
 
     def delete(self, game_id: str) -> None:
-        with self._transaction("IMMEDIATE") as database:
+        with self._transaction(is_write=True) as database:
             database.execute("DELETE FROM games WHERE id = ?", (game_id,))
 
     def check(self, games: Catalogue) -> None:
-        """Reads the whole file, and changes nothing."""
+        """Reads the whole file, and changes nothing. A press waits for one game at most."""
         with self._transaction() as database:
+            numbers = database.execute("SELECT number FROM games").fetchall()
+        for number in numbers:
+            with self._transaction() as database:
+                for fields in database.execute("SELECT * FROM games WHERE number = ?", number):
+                    row = msgspec.convert(fields, GameRow)
+                    if row.checksum is None:
+                        read_history(database, row, games)
+                    else:
+                        checked_events(database, row)
+        with self._transaction() as database:  # quick, now that the file has been read once
             [(verdict,)] = database.execute("PRAGMA integrity_check(1)")
             if verdict != "ok":
                 raise ValueError(verdict)
             if database.execute("PRAGMA foreign_key_check").fetchone():
                 raise ValueError("some events belong to no game")
-            for fields in database.execute("SELECT * FROM games"):
-                row = msgspec.convert(fields, GameRow)
-                if row.checksum is None:
-                    read_history(database, row, games)
-                else:
-                    checked_events(database, row)
 
     def close(self) -> None:
         if self._connection:
@@ -190,11 +198,14 @@ class Journal:
             self._connection = None
 
     @contextmanager
-    def _transaction(self, kind: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
+    def _transaction(self, is_write: bool = False) -> Iterator[sqlite3.Connection]:
         try:
             self._connection = self._connection or open_journal(self.path, self._read_only)
+            if is_write:
+                # SQLite takes damage in a write-ahead log for its end, and drops saved games.
+                self._connection.execute("PRAGMA journal_mode = DELETE")
             with self._connection:
-                self._connection.execute(f"BEGIN {kind}")
+                self._connection.execute("BEGIN IMMEDIATE" if is_write else "BEGIN")
                 yield self._connection
         except (*SQLITE_ERRORS, *BAD_ROW_ERRORS, DamagedJournalError) as error:
             self.close()
@@ -228,8 +239,39 @@ def write_summary(database: sqlite3.Connection, number: int, history: GameHistor
         " WHERE number = ? RETURNING *",
         (history.state.game, history.is_undone, *summary, number),
     )
-    checksum = _checksum(msgspec.convert(fields, GameRow), _event_rows(database, number))
-    database.execute("UPDATE games SET checksum = ? WHERE number = ?", (checksum, number))
+    _write_checksum(database, msgspec.convert(fields, GameRow))
+
+
+def write_label(database: sqlite3.Connection, number: int) -> None:
+    """The id and the date are all that the events cannot give back if the game's row is lost."""
+    database.execute(
+        "INSERT OR REPLACE INTO events SELECT number, ?, 'label', json_array(id, started)"
+        " FROM games WHERE number = ?",
+        (_LABEL_POSITION, number),
+    )
+
+
+def read_label(database: sqlite3.Connection, number: int) -> tuple[str, str] | None:
+    query = "SELECT data FROM events WHERE game = ? AND position = ?"
+    for (data,) in database.execute(query, (number, _LABEL_POSITION)):
+        with suppress(*BAD_ROW_ERRORS):
+            return msgspec.json.decode(data, type=tuple[GameId, str])
+    return None
+
+
+def _protect_older_games(database: sqlite3.Connection, games: Catalogue) -> None:
+    """Gives them the label and the checksum that earlier versions did not write."""
+    for fields in database.execute("SELECT * FROM games").fetchall():
+        row = msgspec.convert(fields, GameRow)
+        write_label(database, row.number)
+        if row.checksum is None:
+            read_history(database, row, games)  # a checksum must not vouch for a damaged game
+            _write_checksum(database, row)
+
+
+def _write_checksum(database: sqlite3.Connection, row: GameRow) -> None:
+    checksum = _checksum(row, _event_rows(database, row.number))
+    database.execute("UPDATE games SET checksum = ? WHERE number = ?", (checksum, row.number))
 
 
 def stored_events(database: sqlite3.Connection, number: int) -> list[StoredEvent]:
@@ -242,7 +284,7 @@ def _game_row(database: sqlite3.Connection, game_id: str) -> GameRow | None:
 
 
 def _event_rows(database: sqlite3.Connection, number: int) -> list[EventRow]:
-    query = "SELECT position, kind, data FROM events WHERE game = ? ORDER BY position"
+    query = "SELECT position, kind, data FROM events WHERE game = ? AND position >= 0 ORDER BY 1"
     rows = msgspec.convert(database.execute(query, (number,)).fetchall(), list[EventRow])
     if [position for position, _, _ in rows] != list(range(len(rows))):
         raise ValueError(f"game {number} lacks some events")

@@ -27,15 +27,14 @@ _STEPS = (
         )""",
     ),
     ("ALTER TABLE games ADD COLUMN checksum INTEGER",),
-    (),  # only the events differ
+    (),  # only the rows of `events` differ
 )
 VERSION = len(_STEPS)
 PAGE_BYTES = 4096
 SIDE_FILES = ("-wal", "-shm", "-journal")  # SQLite's own, named after the journal
-_LIKELY_VERSIONS = range(16)  # any of these may be a newer Umpi's, whatever the tables are
 _CACHE_KB = 256  # SQLite's default of 2 MB would fill up, game after game
 _FIXED_HEADER = slice(0, 18), slice(20, 24)  # SQLite's name, the page's size and its shares
-_FILE_FORMATS = slice(18, 20)  # 1 with a rollback journal, 2 with a write-ahead log
+_FILE_FORMATS = slice(18, 20)  # 1, or 2 with the write-ahead log of versions 1 and 2
 # These come from the disk or from another program. Any other error comes from the file's contents.
 _PASSING_CODES = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
@@ -66,20 +65,31 @@ def open_journal(path: Path, read_only: bool) -> sqlite3.Connection:
         for suffix in SIDE_FILES:
             Path(f"{path}{suffix}").unlink(missing_ok=True)  # of a journal that was removed
         write_whole(path, blank_journal())
+    # Even a reader opens it for writing, to take back a write that a power cut left half done.
+    address = f"{path.absolute().as_uri()}?mode=rw"
+    database = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
     try:
-        return _connect(path, read_only, "NORMAL")
-    except sqlite3.OperationalError as error:
-        if read_only or isinstance(explained(path, error), DamagedJournalError):
-            raise
-        # Only this mode needs no shared-memory file, so a full disk can still resume.
-        return _connect(path, read_only, "EXCLUSIVE")
+        _check_version(database, path)
+        database.executescript(
+            f"PRAGMA cache_size = -{_CACHE_KB}; PRAGMA query_only = {read_only};"
+            " PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON;"
+        )
+    except BaseException:
+        database.close()
+        raise
+    return database
 
 
-def migrate(database: sqlite3.Connection, to: int = VERSION) -> None:
+def migrate(database: sqlite3.Connection, to: int = VERSION) -> bool:
+    """Returns whether it was older."""
     [(version,)] = database.execute("PRAGMA user_version")
-    for number, statements in enumerate(_STEPS[version:to], version + 1):
-        for statement in (*statements, f"PRAGMA user_version = {number}"):
+    for statements in _STEPS[version:to]:
+        for statement in statements:
             database.execute(statement)
+    if version < to:
+        database.execute(f"PRAGMA user_version = {to}")
+        database.execute(f"PRAGMA application_id = {to}")  # a second copy, to tell a flipped bit
+    return bool(version < to)
 
 
 @cache
@@ -103,23 +113,6 @@ def check_header(path: Path) -> None:
         raise DamagedJournalError(path, "its header is wrong" if header else "it is empty")
 
 
-def _connect(path: Path, read_only: bool, locking_mode: str) -> sqlite3.Connection:
-    address = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rw'}"
-    database = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
-    try:
-        database.execute(f"PRAGMA locking_mode = {locking_mode}")
-        _check_version(database, path)
-        database.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-        if not read_only:
-            database.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-            )
-    except BaseException:
-        database.close()
-        raise
-    return database
-
-
 def _check_version(database: sqlite3.Connection, path: Path) -> None:
     [(version,)] = database.execute("PRAGMA user_version")
     if version > VERSION and not _is_flipped_version(database, version):
@@ -129,9 +122,10 @@ def _check_version(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _is_flipped_version(database: sqlite3.Connection, version: int) -> bool:
-    """Whether an unlikely number is one bit away from the version that the tables have."""
+    """Whether its copy differs, and it is one bit away from a version that has these tables."""
     with suppress(*SQLITE_ERRORS):
-        return version not in _LIKELY_VERSIONS and any(
+        [(copy,)] = database.execute("PRAGMA application_id")
+        return copy != version and any(
             (version ^ known).bit_count() == 1 and _tables(database) == _tables_of(known)
             for known in range(1, VERSION + 1)
         )

@@ -12,6 +12,8 @@ from platformdirs import user_data_path
 
 from companion.storage.errors import UmpiError
 
+_SAME_FILE_ENDINGS = r"($|/|-wal$|-shm$|-journal$|\.1$|\.last-good$|\.damaged-)"
+
 
 @dataclass(frozen=True)
 class Paths:
@@ -25,6 +27,10 @@ class Paths:
     @property
     def settings(self) -> Path:
         return self.folder / "settings.toml"
+
+    @property
+    def last_good_settings(self) -> Path:
+        return self.folder / "settings.toml.last-good"
 
     @property
     def kit(self) -> Path:
@@ -68,9 +74,7 @@ class Paths:
         files = (self.settings, self.kit, self.journal, self.phones, self.screen, self.log)
         for kept in {*files, self.pieces, self.frames, self.recaps} - {but}:
             # What follows may be a file in that folder, or the ending of one that belongs to it.
-            if re.match(
-                re.escape(os.path.realpath(kept)) + r"($|/|-wal$|-shm$|\.1$|\.damaged-)", target
-            ):
+            if re.match(re.escape(os.path.realpath(kept)) + _SAME_FILE_ENDINGS, target):
                 raise UmpiError(f"{out} is where Umpi keeps its own data. Choose another name.")
 
     @contextmanager

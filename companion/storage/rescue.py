@@ -19,7 +19,9 @@ from companion.storage.journal import (
     GameRow,
     checked_events,
     read_history,
+    read_label,
     stored_events,
+    write_label,
     write_summary,
 )
 from companion.storage.journal_file import (
@@ -95,8 +97,9 @@ def _copies(path: Path, workshop: Path) -> Iterator[Path]:
     for name, start in (("mended", first_page), ("as-it-is", bytearray())):
         copy = workshop / name
         shutil.copyfile(path, copy)
-        with suppress(FileNotFoundError):
-            shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+        for suffix in ("-wal", "-journal"):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
         with copy.open("r+b") as file:
             file.write(start)
         yield copy
@@ -155,16 +158,18 @@ def _keep_sound_games(new: sqlite3.Connection, games: Catalogue) -> tuple[int, i
         fields = new.execute("SELECT * FROM games WHERE number = ?", (number,)).fetchone()
         row = msgspec.convert(fields, GameRow) if fields else None
         try:
+            if row and row.checksum is not None and not _is_whole(new, row):
+                row = _mended(new, row, games)
             if row and row.checksum is not None and has_last_game:
-                checked_events(new, row)  # playing each one through would take a small Pi minutes
-                kept += bool(row.game)
-                continue
-            history = read_history(new, row, games) if row else _relist(new, number, games)
-            write_summary(new, number, history)
-            kept += bool(history.state.game)
-            has_relisted |= row is None
-            has_last_game |= not history.is_undone
-        except BAD_ROW_ERRORS:
+                kept += bool(row.game)  # playing each one through would take a small Pi minutes
+            else:
+                history = read_history(new, row, games) if row else _relist(new, number, games)
+                write_summary(new, number, history)
+                kept += bool(history.state.game)
+                has_relisted |= row is None
+                has_last_game |= not history.is_undone
+            write_label(new, number)
+        except (*BAD_ROW_ERRORS, sqlite3.IntegrityError):
             new.execute("DELETE FROM events WHERE game = ?", (number,))
             new.execute("DELETE FROM games WHERE number = ?", (number,))
             lost += row is not None
@@ -172,9 +177,29 @@ def _keep_sound_games(new: sqlite3.Connection, games: Catalogue) -> tuple[int, i
     return kept, None if lost and has_relisted else lost
 
 
+def _is_whole(new: sqlite3.Connection, row: GameRow) -> bool:
+    with suppress(*BAD_ROW_ERRORS):
+        checked_events(new, row)
+        return True
+    return False
+
+
+def _mended(new: sqlite3.Connection, row: GameRow, games: Catalogue) -> GameRow:
+    """Writes the row afresh from the events. Its old checksum then says if they were whole."""
+    new.execute("DELETE FROM games WHERE number = ?", (row.number,))
+    write_summary(new, row.number, _relist(new, row.number, games))
+    [fields] = new.execute("SELECT * FROM games WHERE number = ?", (row.number,))
+    mended = msgspec.convert(fields, GameRow)
+    if row.checksum != mended.checksum:
+        raise ValueError("its events or its checksum are damaged")
+    return mended
+
+
 def _relist(new: sqlite3.Connection, number: int, games: Catalogue) -> GameHistory:
-    """Events that have lost their game's row get a new one, dated today."""
-    history = GameHistory(games).after_stored(stored_events(new, number))
+    """Gives events a new row, with the id and date on their label, or else dated today."""
+    game_id, started = read_label(new, number) or (GameHistory(games).id, None)
+    history = GameHistory(games, game_id).after_stored(stored_events(new, number))
     check_playable(history)
-    new.execute("INSERT INTO games (number, id) VALUES (?, ?)", (number, history.id))
+    new.execute("INSERT INTO games (number, id) VALUES (?, ?)", (number, game_id))
+    new.execute("UPDATE games SET started = ifnull(?, started) WHERE number = ?", (started, number))
     return history

@@ -23,6 +23,8 @@ if TYPE_CHECKING:  # the doctor reads the settings even where vision cannot be i
 VERSION = 2  # it only added keys, so a file of version 1 needs no change to be read
 MAX_SETTINGS_BYTES = 64_000
 _MOST_SEARCHED_BYTES = 4_000_000
+_MOST_DOTS = 200  # a dotted key nests tables, and the parser's work grows with its square
+_ZEROED = "\0" * 8  # as a card leaves a block that it lost. No editor or encoding writes this
 MAX_NAMES = 16
 MAX_NAME_LENGTH = 12
 NO_LOCK = 0
@@ -41,7 +43,7 @@ class SettingError(UmpiError):
 
 
 class DamagedSettingsError(UmpiError):
-    """The file holds no settings at all."""
+    """The file holds no settings at all, or the card has zeroed some of it."""
 
 
 @dataclass(frozen=True)
@@ -194,6 +196,8 @@ def salvage_settings(path: Path) -> Settings:
     values: dict[str, Any] = {}
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
         for line in file.read(MAX_SETTINGS_BYTES).split("\n"):
+            if _dots_in(line) > _MOST_DOTS:
+                continue
             with suppress(SettingError, ValueError, RecursionError):
                 values |= {key: _checked(key, value) for key, value in tomllib.loads(line).items()}
     return Settings(**values)
@@ -208,7 +212,17 @@ def _text(path: Path) -> str:
         raise _unreadable(path, "it is not UTF-8 text. Save it as UTF-8") from None
     if not text.strip():
         raise DamagedSettingsError(f"{path} is empty.")
+    if _ZEROED in text:
+        raise DamagedSettingsError(f"{path} is damaged: some of it has turned to zeros.")
+    if _dots_in(text) > _MOST_DOTS:
+        raise _unreadable(path, "it is nested too deeply")
     return text
+
+
+def _dots_in(text: str) -> int:
+    """Comment lines and rows of dots do not count."""
+    lines = (line for line in text.split("\n") if not line.lstrip().startswith("#"))
+    return sum(len(re.findall(r"\.[^.]", line)) for line in lines)
 
 
 def _parse(path: Path, defaults: Settings) -> dict[str, object]:

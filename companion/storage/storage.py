@@ -43,6 +43,7 @@ class StorageFault:
     what: Stored
     was_damaged: bool  # then it has been set aside; otherwise it could not be read or saved
     rescued: Rescued | None = None  # from a damaged journal
+    is_restored: bool = False  # the last good copy has taken its place
 
 
 class Storage:
@@ -69,6 +70,10 @@ class Storage:
         damaged: dict[Path, Stored] = {}
         load = partial(load_settings, games=games)
         settings = self._read(Stored.SETTINGS, paths.settings, load, damaged)
+        last_good = None
+        if paths.settings in damaged and paths.last_good_settings.exists():
+            with suppress(UmpiError):
+                settings = last_good = load(paths.last_good_settings)
         # If there was a settings file, even a damaged one, the first start has been done.
         fresh = {"first_start_done": paths.settings in damaged}
         self.settings = settings or Settings.of(games).changed(fresh)
@@ -80,10 +85,14 @@ class Storage:
         self._check_journal()
         for path, what in damaged.items():
             with self._noting_failure(what):
-                log.warning("It is kept as %s", set_aside(path))
-                self._faults.append(StorageFault(what, was_damaged=True))
+                is_restored = what is Stored.SETTINGS and last_good is not None
+                put_in_its_place = paths.last_good_settings.read_bytes() if is_restored else None
+                log.warning("It is kept as %s", set_aside(path, put_in_its_place))
+                self._faults.append(StorageFault(what, was_damaged=True, is_restored=is_restored))
         if not paths.settings.exists():
             self._pending_settings = dict(fresh)
+        elif paths.settings not in damaged:
+            self._copy_good_settings()
         self.history = self.last_history()
         self.catch_up()
 
@@ -133,6 +142,7 @@ class Storage:
             if self._pending_settings is not None:
                 save_settings(self.paths.settings, self._pending_settings, self.games)
                 self._pending_settings = None
+                self._copy_good_settings()
         with self._noting_failure(Stored.KIT):
             for game, kit in list(self._pending_kits.items()):
                 teaching = teachings(self.games)[game]
@@ -157,6 +167,14 @@ class Storage:
             self.journal.save(history)
             del self._pending_games[history.id]
         self.records = self.journal.records()
+
+    def _copy_good_settings(self) -> None:
+        """On a full disk, the copy stays as it was until the next start or change."""
+        copy = self.paths.last_good_settings
+        with suppress(OSError):
+            content = self.paths.settings.read_bytes()
+            if not copy.exists() or copy.read_bytes() != content:
+                write_whole(copy, content, mode=0o600)
 
     def _read(
         self, what: Stored, path: Path, load: Callable[[Path], T], damaged: dict[Path, Stored]

@@ -56,6 +56,16 @@ def test_a_report_replays(capsys):
     assert "0 of 1 verdicts differ" in capsys.readouterr().out
 
 
+def test_once_converted_a_game_cannot_turn_into_another_unnoticed(paths):
+    with closing(Storage(paths, GAMES)) as storage:
+        storage.save_history(storage.history)
+    with closing(sqlite3.connect(paths.journal)) as database, database:
+        database.execute("UPDATE events SET data = replace(data, '0.3', '0.7') WHERE game = 1")
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+    with closing(Storage(paths, GAMES)) as storage:
+        assert [fault.rescued.lost for fault in storage.take_faults()] == [1]
+
+
 def test_the_first_write_makes_the_latest_version_and_loses_nothing(paths):
     def contents(storage):
         games = storage.journal.games(9)

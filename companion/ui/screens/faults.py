@@ -17,6 +17,8 @@ def storage_fault_view(fault: StorageFault, say: Words) -> View:
     }[fault.what]
     if fault.rescued:
         return notice_view(say("Damaged journal"), _losses(fault.rescued, say))
+    if fault.is_restored:
+        return notice_view(say("Damaged settings"), say("Last good ones used"))
     detail = say("Damaged, and set aside") if fault.was_damaged else say("Cannot be saved")
     return notice_view(name, detail)
 

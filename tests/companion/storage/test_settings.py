@@ -126,6 +126,14 @@ def test_the_right_lines_of_a_wrong_file_are_salvaged(path):
     assert salvage_settings(path) == Settings(pin_ok=27, pin_no=17)
 
 
+@pytest.mark.parametrize("form", ["{} = 1", "[{}]", "sound = {{ {} = 1 }}"])
+def test_a_key_of_thousands_of_dots_is_refused_by_name(path, form):
+    path.write_text("web = false\n" + form.format(".".join("a" * 30_000)))
+    with pytest.raises(SettingError, match="nested too deeply"):
+        load_settings(path, GAMES)
+    assert salvage_settings(path) == Settings(web=False)
+
+
 def test_a_newer_file_is_refused(path):
     path.write_text("version = 3\nsomething_new = 1")
     with pytest.raises(NewerDataError):

@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import signal
 import sqlite3
 from contextlib import closing, contextmanager
@@ -17,6 +18,7 @@ from companion.storage import storage as storage_module
 from companion.storage.errors import NewerDataError
 from companion.storage.journal import Journal
 from companion.storage.rescue import Rescued, rescue
+from companion.storage.settings import save_settings
 from companion.storage.storage import Storage
 from firmware.buttons import Button, Press
 from tests.fakes.waiting import wait_until
@@ -89,7 +91,7 @@ def stored_ids(storage):
         "UPDATE events SET data = '{{' WHERE position = 1 AND game = {}",
         "UPDATE events SET kind = 'nonsense' WHERE position = 1 AND game = {}",
         "DELETE FROM events WHERE position > 9 AND game = {}",
-        "UPDATE games SET won = 0 WHERE number = {}",
+        "UPDATE games SET checksum = checksum + 1 WHERE number = {}",
     ],
 )
 def test_one_bad_row_costs_only_its_game(paths, start_app, change, game):
@@ -100,6 +102,79 @@ def test_one_bad_row_costs_only_its_game(paths, start_app, change, game):
     del ids[-game]
     assert stored_ids(table.storage) == ids
     assert table.loop.app.records["ink-it"].won == 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE games SET won = 0 WHERE number = 2",
+        "UPDATE games SET started = '1999' WHERE number = 3",
+        f"UPDATE games SET id = '{'f' * 32}' WHERE number = 1",
+        "DELETE FROM games",
+        "PRAGMA user_version = 7",
+        "PRAGMA user_version = 11",
+    ],
+)
+def test_games_keep_their_ids_and_dates_through_damage_beside_their_events(paths, change):
+    store_won_games(paths, 3)
+    with closing(Journal(paths.journal)) as journal:
+        before = journal.games(9)
+    spoil(paths, change)
+    with closing(Storage(paths, GAMES)) as storage:
+        assert storage.journal.games(9) == before
+        assert [fault.rescued.kept for fault in storage.take_faults()] == [3]
+
+
+def test_a_newer_journal_is_refused_though_its_number_is_one_bit_from_ours(paths):
+    store_won_games(paths, 1)
+    spoil(paths, "PRAGMA user_version = 7")
+    spoil(paths, "PRAGMA application_id = 7")
+    with pytest.raises(NewerDataError):
+        Storage(paths, GAMES)
+
+
+def test_what_is_saved_lies_in_the_one_file_that_is_checked(paths, start_app, tmp_path):
+    table = start_app()
+    table.press(OK)
+    with closing(Journal(Path(shutil.copy(paths.journal, tmp_path / "alone")))) as alone:
+        assert alone.last_history(GAMES) == table.shown.history
+
+
+@pytest.mark.parametrize("is_reader", [False, True])
+def test_a_write_that_a_power_cut_left_half_done_is_taken_back(paths, tmp_path, is_reader):
+    ids = store_won_games(paths, 30)
+    with closing(sqlite3.connect(paths.journal)) as database:
+        database.execute("PRAGMA cache_size = 1")  # so that the file itself changes at once
+        database.execute("UPDATE events SET data = data || data")
+        cut = shutil.copytree(paths.folder, tmp_path / "cut") / paths.journal.name
+    assert cut.read_bytes() != paths.journal.read_bytes()
+    with closing(Journal(cut, read_only=is_reader)) as journal:
+        journal.check(GAMES)
+        assert [game.id for game in journal.games(99)] == ids
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [lambda _: b"", lambda sound: bytes(len(sound)), lambda sound: sound[:512] + bytes(512)],
+)
+@pytest.mark.parametrize("is_edited_by_hand", [False, True])
+def test_settings_that_the_card_loses_come_back_as_they_last_were(
+    paths, start_app, spoilt, is_edited_by_hand
+):
+    paths.settings.unlink()
+    chosen = {"first_start_done": True, "lock_code": 41324, "web": False}
+    with closing(Storage(paths, GAMES)) as storage:
+        storage.save_settings({} if is_edited_by_hand else chosen)
+    if is_edited_by_hand:
+        save_settings(paths.settings, chosen, GAMES)
+        Storage(paths, GAMES).close()
+    sound = paths.settings.read_bytes()
+    paths.settings.write_bytes(spoilt(sound))
+    table = start_app()
+    assert dismiss(table) == ("Damaged settings", "Last good ones used")
+    assert (table.shown.settings.lock_code, table.shown.settings.web) == (41324, False)
+    assert paths.settings.read_bytes() == sound
+    assert Path(f"{paths.settings}.damaged-1").read_bytes() == spoilt(sound)
 
 
 def test_the_games_on_both_sides_of_a_broken_page_are_kept(paths):
