@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import math
 import os
 from collections import deque
 from collections.abc import Iterator
@@ -26,20 +27,23 @@ log = logging.getLogger(__name__)
 
 FRAME_US = 100_000  # ten frames a second; the default lets a frame last for minutes
 QUICK_FRAME_US = 33_333  # while metering, which goes by frames
-BUFFERS = 3  # 39 MB with the largest module, which a Zero 2 W can spare
+BUFFERS = 3  # about 46 MB with the largest module, with the two raw ones that libcamera adds
 
 # Exposure and colour have settled once they move this little over this many frames. The run is
-# longer than the buffer queue, so that frames from before the unlocking cannot pass for it.
+# longer than a control takes to show, so that frames from before the unlocking cannot pass for it.
 SETTLED_SPREAD = 0.02
-SETTLED_FRAMES = 8
+SETTLED_FRAMES = BUFFERS + 7
 SETTLE_LIMIT_FRAMES = 40  # a light that never settles is locked as it is
-LOCK_FRAMES = BUFFERS + 3  # controls travel through the queue, and then through the sensor
+# A new exposure shows after the queue's frames and three or four more: only the metadata is sure.
+LOCK_LIMIT_FRAMES = 20  # a sensor that cannot give what is asked never reports it
+LOCK_SLACK = 0.05  # a sensor has whole rows of time, and steps of gain
 
 # Focus by contrast takes six frames a step: about 58 frames at best, and 100 on a plain table.
 FOCUS_LIMIT_FRAMES = 150
 LENS_HEIGHT_M, WIDE_LENS_HEIGHT_M = 0.66, 0.37  # as hardware/camera.md has them
 AF_MODE_MANUAL, AF_MODE_AUTO = 0, 1  # libcamera's AfModeEnum
 AF_TRIGGER_START = 0  # AfTriggerEnum
+AF_METERING_WINDOWS = 1  # AfMeteringEnum
 AF_SCANNING, AF_FOCUSED = 1, 2  # AfStateEnum
 FLICKER_MODE_MANUAL = 1  # libcamera's AeFlickerModeEnum.Manual
 FLICKER_SLACK = 0.02  # of a period: a sensor rounds its exposure down to whole rows
@@ -139,8 +143,10 @@ class PiCamera:
             exposure_us = flickers * self._flicker_us
         exposure = {"ExposureTime": round(exposure_us), "AnalogueGain": light / exposure_us}
         self._set(AeEnable=False, AwbEnable=False, **settled | exposure)
-        for _ in range(LOCK_FRAMES):
-            self._next_metadata()
+        for _ in range(LOCK_LIMIT_FRAMES):
+            metadata = self._next_metadata()
+            if all(math.isclose(metadata[n], exposure[n], rel_tol=LOCK_SLACK) for n in exposure):
+                break
         return self.capture(full=False).preview
 
     def _focus(self) -> None:
@@ -148,6 +154,10 @@ class PiCamera:
 
         A bare table has nothing to focus on: keep the last distance, or the module's usual one.
         """
+        # Left alone, it looks only at the middle, where the table may be plain.
+        width, height = self._camera.sensor_resolution
+        most_of_the_view = (width // 10, height // 10, width * 8 // 10, height * 8 // 10)
+        self._set(AfMetering=AF_METERING_WINDOWS, AfWindows=[most_of_the_view])
         self._set(AfMode=AF_MODE_AUTO, AfTrigger=AF_TRIGGER_START)
         has_begun = False  # until then, frames carry the result of the search before
         for _ in range(FOCUS_LIMIT_FRAMES):

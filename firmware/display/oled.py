@@ -14,6 +14,11 @@ from firmware.display.base import HEIGHT, WIDTH, Brightness, DisplayError, check
 
 CONTRAST = {Brightness.FULL: 0xCF, Brightness.DIM: 0x01}  # 0 turns some panels off altogether
 NO_OPERATION = 0xE3  # on all three controllers
+# An SSD's frames are sent a page of eight rows at a time, which is the only way that an SH1106
+# knows. So the default driver can be read on every panel, though two pixels to the left there.
+_PAGE_MODE = (0x20, 0x02)
+_FIRST_PAGE, _FIRST_COLUMN = 0xB0, (0x00, 0x10)
+_PAGES, _SH1106_COLUMNS = HEIGHT // 8, 132
 
 
 class OledDriver(StrEnum):
@@ -29,6 +34,14 @@ class _Transfer(NamedTuple):
     payload: Sequence[int]
 
 
+def _in_pages(columns: Sequence[int]) -> list[_Transfer]:
+    width, transfers = len(columns) // _PAGES, []
+    for page in range(_PAGES):
+        transfers.append(_Transfer(False, (_FIRST_PAGE + page, *_FIRST_COLUMN)))
+        transfers.append(_Transfer(True, columns[page * width : (page + 1) * width]))
+    return transfers
+
+
 class _Encoder:
     """Has luma turn frames into transfers, by standing as its serial interface.
 
@@ -40,11 +53,16 @@ class _Encoder:
         self._transfers: list[_Transfer] = []
         self._device = getattr(luma.oled.device, driver)(self, width=WIDTH, height=HEIGHT)
         self._device.persist = True
+        self._sends_pages = driver is OledDriver.SH1106
         self.set_up = self._take()
+        if not self._sends_pages:
+            blank = _in_pages([0] * _PAGES * _SH1106_COLUMNS)
+            self.set_up += [_Transfer(False, _PAGE_MODE), *blank]
 
     def frame(self, image: Image.Image) -> list[_Transfer]:
         self._device.display(image)
-        return self._take()
+        transfers = self._take()
+        return transfers if self._sends_pages else _in_pages(transfers[-1].payload)
 
     def light(self, brightness: Brightness) -> list[_Transfer]:
         if brightness is Brightness.OFF:

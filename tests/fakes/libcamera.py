@@ -40,7 +40,8 @@ COMMON_CONTROLS = [
     *("AeEnable", "AwbEnable", "ExposureTime", "AnalogueGain", "ColourGains"),
     *("AeFlickerMode", "AeFlickerPeriod", "FrameDurationLimits", "NoiseReductionMode"),
 ]
-FOCUS_CONTROLS = ["AfMode", "AfTrigger", "LensPosition"]
+FOCUS_CONTROLS = ["AfMode", "AfTrigger", "LensPosition", "AfMetering", "AfWindows"]
+CONTROL_TYPES = {"AfWindows": libcamera.ControlType.Rectangle}
 # What picamera2 imports for previews, encoders and files, none of which Umpi uses.
 UNUSED_MODULES = [
     *("pykms", "kms", "pidng", "pidng.core", "pidng.camdefs", "av", "simplejpeg", "piexif"),
@@ -151,11 +152,16 @@ class FakeModule:
         self.flickers = False
         self.subject_dioptres = 1.7  # None: nothing to focus on
         self.focus_ends = True
+        self.is_middle_plain = False  # half the width by a third of the height
+        self.delay_frames = 4  # from a request's controls to the first frame that shows them
 
         self.id = f"/base/soc/i2c0mux/i2c@1/{sensor}@10"
         self.properties = {ControlId("Model"): sensor, ControlId("ColorFilterArrangement"): 0}
         names = COMMON_CONTROLS + (FOCUS_CONTROLS if "imx708" in sensor else [])
-        self.controls = {ControlId(n): SimpleNamespace(min=0, max=1, default=0) for n in names}
+        self.controls = {
+            ControlId(name, CONTROL_TYPES.get(name)): SimpleNamespace(min=0, max=1, default=0)
+            for name in names
+        }
         self.controls[ControlId("AnalogueGain")].min = LEAST_GAIN
         self.applied = {}  # the latest value of each control
         self.acquired = False
@@ -206,7 +212,7 @@ class FakeModule:
 
     def start(self, controls):
         self.applied = {control.name: value for control, value in controls.items()}
-        self._queue = deque()
+        self._queue, self._on_the_way = deque(), deque()
         self.queue_request = self._queue.append
         self._stopped.clear()
         self._thread = threading.Thread(target=self._stream, daemon=True)
@@ -225,11 +231,15 @@ class FakeModule:
                 request = self._queue.popleft()
                 controls = {control.name: value for control, value in request.controls.items()}
                 self.applied |= controls
-                metadata = self._meter() | self._focus("AfTrigger" in controls)
+                self._on_the_way.append(self._meter())
+                while len(self._on_the_way) > self.delay_frames + 1:
+                    self._on_the_way.popleft()
+                metadata = self._on_the_way[0] | self._focus("AfTrigger" in controls)
+                light = metadata["ExposureTime"] * metadata["AnalogueGain"]
                 metadata["SensorTimestamp"] = began_ns + 1000 * metadata["ExposureTime"]
                 request.metadata = {ControlId(name): value for name, value in metadata.items()}
                 for stream, buffer in request.buffers.items():
-                    buffer.fill = partial(encoded, stream, self.exposure_factor)
+                    buffer.fill = partial(encoded, stream, light / self.proper_exposure_us)
                 MANAGER.complete(request)
 
     def _meter(self):
@@ -255,13 +265,16 @@ class FakeModule:
         }
 
     def _focus(self, triggered):
+        windows = self.applied.get("AfWindows", []) if self.applied.get("AfMetering") == 1 else []
+        is_wide = any(window.width > self._modes[-1][0] / 2 for window in windows)
+        has_detail = self.subject_dioptres and (is_wide or not self.is_middle_plain)
         if triggered:
-            self._focus_frames = FOCUS_FRAMES if self.subject_dioptres else PLAIN_FOCUS_FRAMES
+            self._focus_frames = FOCUS_FRAMES if has_detail else PLAIN_FOCUS_FRAMES
             self.focus_state = AfState.Scanning
         elif self._focus_frames and self.focus_ends:
             self._focus_frames -= 1
             if not self._focus_frames:
-                self.focus_state = AfState.Focused if self.subject_dioptres else AfState.Failed
+                self.focus_state = AfState.Focused if has_detail else AfState.Failed
         return {"AfState": self.focus_state, "LensPosition": self.subject_dioptres or 9.0}
 
 

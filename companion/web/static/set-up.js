@@ -138,5 +138,6 @@ function reportCard() {
     { class: "button", href: "/api/report.zip", download: true },
     say("report.get"),
   );
-  return { element: card(say("report.title"), html("p", {}, say("report.holds")), link) };
+  const words = ["report.holds", "report.warning"].map((key) => html("p", {}, say(key)));
+  return { element: card(say("report.title"), ...words, link) };
 }

@@ -150,6 +150,21 @@ def test_focus_is_held_and_a_bare_table_keeps_the_last_distance(module, camera):
     assert (module.applied["AfMode"], module.applied["LensPosition"]) == (0, 1.7)
 
 
+def test_focus_is_found_where_the_middle_of_the_table_is_plain(module, camera):
+    module.is_middle_plain = True
+    camera.open()
+    assert module.applied["LensPosition"] == 1.7
+
+
+@pytest.mark.parametrize("delay_frames", [0, 4, 9])
+def test_metering_waits_until_the_sensor_shows_each_exposure(module, camera, delay_frames):
+    module.show(table(40, has_paper=True))
+    camera.open()
+    module.delay_frames = delay_frames
+    camera.remeter()
+    assert level_at_centre(camera) == pytest.approx(PAPER_LEVEL, rel=0.07)
+
+
 def test_the_longest_focus_search_finishes_within_seconds(module, camera):
     module.subject_dioptres = None
     camera.open()

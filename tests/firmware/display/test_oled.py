@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from companion.storage.settings import Settings
 from firmware.display.base import HEIGHT, WIDTH, Brightness, DisplayError
 from firmware.display.oled import Oled, OledDriver
 from firmware.display.virtual import VirtualDisplay
@@ -102,6 +103,14 @@ def test_the_wrong_driver_garbles_the_screen_until_the_right_one_is_used(wrong, 
         oled.use(OledDriver(right))
         oled.show(speckles(), FULL)
         assert panel.shows(speckles())
+
+
+@pytest.mark.parametrize(("controller", "shift"), [("ssd1309", 0), ("ssd1306", 0), ("sh1106", 2)])
+def test_the_default_driver_can_be_read_on_every_panel(controller, shift):
+    picture = Image.effect_noise((WIDTH, HEIGHT), 80).convert("1")
+    with fake_panel(controller) as panel:
+        Oled(OledDriver(Settings().display)).show(picture, Brightness.FULL)
+    assert panel.shows(picture.crop((shift, 0, WIDTH + shift, HEIGHT)))
 
 
 @pytest.mark.parametrize("plugged", [True, False])
