@@ -29,7 +29,8 @@ _LEAST_COMPARED_PX = 40
 
 # Correlations. In `python -m benchmarks identity`, a copy's grain gives about 0.1, and the same
 # sheet's about 0.8.
-_SAME_GRAIN, _LIKE_GRAIN, _SAME_OUTLINE = 0.55, 0.35, 0.99
+_SAME_GRAIN, _LIKE_GRAIN = 0.55, 0.35
+_SAME_OUTLINE, _LIKE_OUTLINE = 0.99, 0.95  # the same sheet passes the second 97 times in 100
 _SAME_ROUGH_OUTLINE = 0.98
 _BLURRED = 0.6  # the energy of one scan's edges, as a share of the other's
 _SAME_SPOT_PX = 4
@@ -135,7 +136,8 @@ def _likeness(now: Fingerprint, earlier: Fingerprint, turned: Array, guess: _Gue
     has_same_outline = outline > _SAME_OUTLINE and is_at_same_spot and has_no_more_ink
     if grain > (_LIKE_GRAIN if has_same_outline else _SAME_GRAIN):
         return Likeness.SAME
-    may_be_same = has_same_outline or grain > _LIKE_GRAIN or _differ_by_blur(*inks, in_both)
+    is_alike = grain > _LIKE_GRAIN and outline > _LIKE_OUTLINE
+    may_be_same = has_same_outline or is_alike or _differ_by_blur(*inks, in_both)
     return Likeness.CANNOT_TELL if may_be_same else Likeness.DIFFERENT
 
 

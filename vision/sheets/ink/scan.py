@@ -13,6 +13,7 @@ from vision.images import enlarged, halved, inpaint_push_pull
 from vision.masks import grown, opened
 from vision.sheets.ink.segmentation import Segmentation
 from vision.sheets.paper.found import Paper
+from vision.sheets.paper.margin import table_among
 from vision.types import Colours, Homography, Mask, Picture
 
 _SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
@@ -49,16 +50,16 @@ class Scan:
         is_no_ink = cv2.blur(classes.thing - 3 * classes.pressed, (5, 5)) > 0
         is_thing = (classes.thing > _IS_A_THING) & is_no_ink
         things = grown(opened(is_thing, 1, square=True), 1).view(np.uint8)
-        on_paper = in_view & (1 - enlarged(things, flat))
+        on_paper, ink = in_view & (1 - enlarged(things, flat)), classes.pressed + classes.trail
+        inked = (enlarged(ink, flat) > _MAY_BE_INK) & on_paper
+        on_paper &= ~grown(table_among(inked, flat, picture, to_picture), 2)
 
-        ink = classes.pressed + classes.trail
         marked = grown(np.maximum(ink, classes.pen) > _MAY_BE_BARE, 1, square=True)
         bare = on_paper[::2, ::2] & on_paper[1::2, 1::2] & ~marked
         white = inpaint_push_pull(halved(flat).astype(np.float32), bare, blur_px=0.8)
         white = np.maximum(white, _DARKEST_WHITE)
         absorbed = 1 - cv2.divide(flat, enlarged(white, flat), dtype=cv2.CV_32F)
-        inked = (enlarged(ink, flat) > _MAY_BE_INK) & on_paper
-        return cls(to_picture, absorbed, white, classes, on_paper, inked, paper.fits_pad)
+        return cls(to_picture, absorbed, white, classes, on_paper, inked & on_paper, paper.fits_pad)
 
     @property
     def size(self) -> float:

@@ -11,6 +11,7 @@ from vision.types import Array, Picture, Quad, Vector
 _ALONG = np.linspace(0.1, 0.9, 32)  # where a side is sampled: corners may be round or curled
 _STEPS = 6  # to either side of the estimate
 _CLEAR_EDGE = 0.06  # log brightness in a step: above this, a stronger edge is no more convincing
+_PAST_PAPER = 0.15  # log brightness: more than the blur of the paper's own edge takes away
 _NO_MAP: Any = None  # for `cv2.remap`, whose first map then holds both x and y
 
 
@@ -50,7 +51,11 @@ def _edge_strengths(picture: Picture, start: Vector, end: Vector, step: Vector) 
     levels = np.log(cv2.blur(strip.astype(np.float32), (3, 1)) + 16)
     # Paper is seldom darker than what lies beyond it, and its own shadow never is.
     darkening = (levels[:-2] - levels[2:]).max(axis=2)
-    return np.asarray(np.log1p(np.maximum(darkening, -darkening / 2) / _CLEAR_EDGE))
+    strengths = np.log1p(np.maximum(darkening, -darkening / 2) / _CLEAR_EDGE)
+    # An edge that has something darker than the paper just inside it is the cloth's own.
+    lost = (np.maximum.accumulate(levels) - levels).max(axis=2)[:-3]
+    strengths[1:] *= lost < _PAST_PAPER
+    return np.asarray(strengths)
 
 
 def _outwards(start: Vector, end: Vector) -> Vector:
