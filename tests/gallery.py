@@ -73,6 +73,7 @@ def _shared(say):
     for flag in (False, True):
         yield faults.refusal_view(flag, "journal.sqlite3" if flag else "display_address", say)
         yield from (faults.storage_fault_view(StorageFault(what, flag), say) for what in Stored)
+    yield faults.storage_fault_view(StorageFault(Stored.SETTINGS, True, is_restored=True), say)
     for rescued in (Rescued(1000, None), Rescued(9, 0), Rescued(9, 1), Rescued(9, 120)):
         yield faults.storage_fault_view(StorageFault(Stored.JOURNAL, True, rescued), say)
     yield from (preparation.screen_view("ssd1309", t, say) for t in (None, *CameraTrouble))

@@ -15,25 +15,21 @@ from companion.doctor.findings import Verdict
 from companion.engine.events import Chose
 from companion.games.catalogue import GAMES
 from companion.simulator.stepped import SteppedApp
-from companion.storage.errors import NewerDataError
 from companion.storage.journal import Journal
 from companion.storage.paths import Paths
 from companion.storage.storage import Storage
 from companion.ui.controls.next_game import NextGame
 from firmware.buttons import Button
 
-RELEASED = Path(__file__).parents[2] / "tests/released/v1/journal.sqlite3"
+_RELEASED = Path(__file__).parents[2] / "tests/released/v1/journal.sqlite3"
 _CUT_SHARE = 0.1
 _FIRST_PAGE_SHARE = 0.2  # of the flips: the header and the tables' definitions lie there
-_VERSION_BYTE = 63
 
 
 class DamageOutcome(StrEnum):
     HARMLESS = "Harmless"
     ALL_KEPT = "Noticed, and every game kept"
     LOSS_TOLD = "Noticed, and the loss told"
-    UNCHECKED = "A game of version 1, which has no checksum, changed unnoticed"
-    NEWER = "The version's number became a likely one: refused as newer, untouched"
 
 
 @dataclass(frozen=True)
@@ -55,14 +51,27 @@ class BrokenPromiseError(Exception):
 
 
 def random_damage(rng: Random, sound: bytes) -> Damage:
-    """Much of a journal is unused zeros, so flips are aimed at the bytes in use."""
     if rng.random() < _CUT_SHARE:
         return Damage(rng.randrange(len(sound)), None)
+    return random_flip(rng, sound)
+
+
+def random_flip(rng: Random, sound: bytes) -> Damage:
+    """Much of a journal is unused zeros, so flips are aimed at the bytes in use."""
     end = rng.choice((100, 4096)) if rng.random() < _FIRST_PAGE_SHARE else len(sound)
     while True:
-        byte = rng.randrange(end)
+        byte = rng.randrange(min(end, len(sound)))
         if byte < 100 or any(sound[byte - 2 : byte + 3]):
             return Damage(byte, rng.randrange(8))
+
+
+def converted_journal() -> bytes:
+    """The released one of version 1, after today's Umpi has first written to it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = _home(Path(scratch), _RELEASED.read_bytes())
+        with closing(Storage(paths, GAMES)) as storage:
+            storage.save_history(storage.history)
+        return paths.journal.read_bytes()
 
 
 def todays_journal(games: int = 8) -> bytes:
@@ -78,7 +87,7 @@ def todays_journal(games: int = 8) -> bytes:
                     if table.shown.history.result is None:
                         table.press(*rng.choices((Button.OK, Button.NO), (5, 1)))
                         table.wait(4)
-        old = _home(Path(scratch) / "old", RELEASED.read_bytes())
+        old = _home(Path(scratch) / "old", _RELEASED.read_bytes())
         with closing(Journal(old.journal)) as source, closing(Journal(paths.journal)) as journal:
             ids = [game.id for game in source.games(games)]
             for place in reversed(range(len(ids))):
@@ -91,7 +100,6 @@ def todays_journal(games: int = 8) -> bytes:
 class DamageTrial:
     def __init__(self, sound: bytes) -> None:
         self._sound = sound
-        self._has_checksums = sound[_VERSION_BYTE] > 1
         with (
             tempfile.TemporaryDirectory() as scratch,
             closing(Journal(_home(Path(scratch), sound).journal)) as journal,
@@ -104,13 +112,7 @@ class DamageTrial:
         with tempfile.TemporaryDirectory() as scratch:
             paths = _home(Path(scratch), content)
             has_doctor_noticed = _doctor_faults(paths)
-            try:
-                storage = Storage(paths, GAMES)
-            except NewerDataError:
-                _expect(damage.byte == _VERSION_BYTE, "it was refused as newer")
-                _expect(paths.journal.read_bytes() == content, "a newer journal was changed")
-                return DamageOutcome.NEWER
-            with closing(storage):
+            with closing(Storage(paths, GAMES)) as storage:
                 outcome = self._judge(storage, content)
             has_noticed = outcome in (DamageOutcome.ALL_KEPT, DamageOutcome.LOSS_TOLD)
             _expect(has_doctor_noticed == has_noticed, "the doctor and Umpi disagree")
@@ -119,11 +121,10 @@ class DamageTrial:
 
     def _judge(self, storage: Storage, content: bytes) -> DamageOutcome:
         games, faults = _games_in(storage.journal), storage.take_faults()
-        is_whole = sorted(games.values()) == sorted(self._games.values())
+        _expect(games.items() <= self._games.items(), "a game, its id or its date has changed")
         if not faults:
-            _expect(is_whole or not self._has_checksums, "a game changed unnoticed")
             _expect(len(games) == len(self._games), "a game vanished unnoticed")
-            return DamageOutcome.HARMLESS if is_whole else DamageOutcome.UNCHECKED
+            return DamageOutcome.HARMLESS
         told = faults[0].rescued
         _expect(len(faults) == 1 and told is not None, f"it says {faults}")
         assert told is not None
@@ -159,7 +160,7 @@ def _plays_and_saves(paths: Paths) -> None:
 
 def _games_in(journal: Journal) -> dict[str, bytes]:
     return {
-        game.id: msgspec.json.encode([game.game, game.won, game.score, journal.events(game.id)])
+        game.id: msgspec.json.encode([game, journal.events(game.id)])
         for game in journal.games(1000)
     }
 

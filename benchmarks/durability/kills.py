@@ -9,8 +9,9 @@ import tempfile
 import time
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from enum import StrEnum
 from multiprocessing.connection import Connection
 from pathlib import Path
 from random import Random
@@ -18,11 +19,14 @@ from unittest import mock
 
 import msgspec
 
+from benchmarks.durability.damage import random_flip
 from companion.app.appliance import Appliance
 from companion.app.loop import Shown
 from companion.engine.events import StoredEvent, encode_event
 from companion.games.catalogue import GAMES
+from companion.storage.errors import NewerDataError
 from companion.storage.paths import Paths
+from companion.storage.settings import SettingError, load_settings, save_settings
 from companion.storage.storage import Storage
 from firmware.buttons import Button, Press
 from firmware.display.virtual import VirtualDisplay
@@ -33,6 +37,15 @@ _START_UP_SHARE = 0.1  # of the kills come before the first screen
 _START_UP_S, _LONGEST_PRESS_S = 0.02, 0.005
 _MOST_SCREENS = 30
 _PATIENCE_S = 60
+
+
+class FlipOutcome(StrEnum):
+    HARMLESS = "harmless"
+    ALL_KEPT = "noticed, and every game kept"
+    LOSS_TOLD = "noticed, and the loss told"
+    REFUSED = "refused as a mistyped setting"
+    SETTING_CHANGED = "a setting changed, as if by hand"
+    SILENT_LOSS = "a game was lost without a word"
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,7 @@ class Screen:
 class Kill:
     screens: list[Screen]
     broken: list[str]  # the promises
+    after_a_flip: str  # what became of it with one bit flipped too: the file, and the outcome
 
 
 def kill_often(seeds: Iterable[int]) -> Iterator[Kill]:
@@ -55,11 +69,14 @@ def kill_often(seeds: Iterable[int]) -> Iterator[Kill]:
             paths = Paths(Path(scratch) / str(number // _LIVES_A_FOLDER))
             if not paths.folder.exists():
                 paths.folder.mkdir()
-                paths.settings.write_text("first_start_done = true")
+                save_settings(paths.settings, {"first_start_done": True}, GAMES)
                 saved: dict[str, Screen] = {}
             screens = _live_and_die(paths, seed)
             saved |= {screen.game_id: screen for screen in screens if screen.is_saved}
-            yield Kill(screens, list(_broken_promises(paths, saved.values())))
+            broken = list(_broken_promises(paths, saved.values()))
+            name, outcome = _after_a_flip(paths, saved.values(), Random(f"flip {seed}"))
+            broken += [f"{name}: {outcome}"] * (outcome is FlipOutcome.SILENT_LOSS)
+            yield Kill(screens, broken, f"{name}: {outcome}")
 
 
 def _live_and_die(paths: Paths, seed: int) -> list[Screen]:
@@ -114,16 +131,45 @@ def _press_for_ever(paths: Paths, seed: int, screens: Connection) -> None:
 
 
 def _broken_promises(paths: Paths, saved: Iterable[Screen]) -> Iterator[str]:
-    """On a copy, so that the next life is the one to recover from the kill."""
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Paths(Path(shutil.copytree(paths.folder, Path(scratch) / "copy")))
-        with closing(Storage(copy, GAMES)) as storage:
-            yield from map(str, storage.take_faults())
-            for screen in saved:
-                events = storage.journal.events(screen.game_id)[: screen.events]
-                if _checksum(events) != screen.checksum:
-                    yield f"{screen} is not in the journal"
+    with _copy_of(paths) as copy, closing(Storage(copy, GAMES)) as storage:
+        yield from map(str, storage.take_faults())
+        yield from (f"{screen} is not in the journal" for screen in _lost(storage, saved))
     yield from (f"{path.name} was set aside" for path in paths.folder.glob("*.damaged-*"))
+
+
+def _after_a_flip(paths: Paths, saved: Iterable[Screen], rng: Random) -> tuple[str, FlipOutcome]:
+    with _copy_of(paths) as copy:
+        file = rng.choice(sorted(p for p in copy.folder.rglob("*") if p.stat().st_size))
+        sound = file.read_bytes()
+        file.write_bytes(random_flip(rng, sound).done_to(sound))
+        try:
+            storage = Storage(copy, GAMES)
+        except (SettingError, NewerDataError):
+            is_settings = file == copy.settings
+            return file.name, FlipOutcome.REFUSED if is_settings else FlipOutcome.SILENT_LOSS
+        with closing(storage):
+            faults, lost = storage.take_faults(), _lost(storage, saved)
+        if lost:
+            is_told = any(fault.rescued and fault.rescued.lost != 0 for fault in faults)
+            return file.name, FlipOutcome.LOSS_TOLD if is_told else FlipOutcome.SILENT_LOSS
+        if storage.settings != load_settings(paths.settings, GAMES):
+            return file.name, FlipOutcome.SETTING_CHANGED
+        return file.name, FlipOutcome.ALL_KEPT if faults else FlipOutcome.HARMLESS
+
+
+@contextmanager
+def _copy_of(paths: Paths) -> Iterator[Paths]:
+    """So that the next life is the one to recover from the kill."""
+    with tempfile.TemporaryDirectory() as scratch:
+        yield Paths(Path(shutil.copytree(paths.folder, Path(scratch) / "copy")))
+
+
+def _lost(storage: Storage, saved: Iterable[Screen]) -> list[Screen]:
+    return [
+        screen
+        for screen in saved
+        if _checksum(storage.journal.events(screen.game_id)[: screen.events]) != screen.checksum
+    ]
 
 
 def _checksum(events: list[StoredEvent]) -> int:

@@ -5,16 +5,16 @@ from random import Random
 import pytest
 
 from benchmarks.durability.damage import (
-    RELEASED,
     Damage,
     DamageOutcome,
     DamageTrial,
+    converted_journal,
     random_damage,
     todays_journal,
 )
 from benchmarks.durability.kills import kill_often
 
-SOUND = RELEASED.read_bytes()
+SOUND = converted_journal()
 
 
 @pytest.mark.parametrize(
@@ -24,9 +24,9 @@ SOUND = RELEASED.read_bytes()
         (Damage(18, 0), DamageOutcome.ALL_KEPT),  # it takes the file for read-only
         (Damage(19, 1), DamageOutcome.ALL_KEPT),  # it would rewrite the header
         (Damage(60, 2), DamageOutcome.ALL_KEPT),  # the version is in the millions
-        (Damage(63, 0), DamageOutcome.ALL_KEPT),
-        (Damage(63, 1), DamageOutcome.ALL_KEPT),  # it claims today's version
-        (Damage(63, 2), DamageOutcome.NEWER),
+        (Damage(63, 0), DamageOutcome.HARMLESS),  # version 2 has the same tables
+        (Damage(63, 1), DamageOutcome.ALL_KEPT),
+        (Damage(63, 2), DamageOutcome.ALL_KEPT),  # it claims a newer version
         (Damage(SOUND.index(b"CREATE TABLE events") + 3, 7), DamageOutcome.ALL_KEPT),
         (Damage(SOUND.index(b"%Y-%m"), 7), DamageOutcome.ALL_KEPT),  # it parses, but is no UTF-8
         (Damage(SOUND.index(b"merit INTEGER"), 0), DamageOutcome.ALL_KEPT),

@@ -17,6 +17,9 @@ from vision.types import Picture
 MAX_MEGAPIXELS = 160  # three times a phone's largest usual photo, and under 2 GB as RGBA
 WORKING_SIDE_PX = 2400  # a little over the widest camera mode; more adds time, not accuracy
 _STRIP_PIXELS = 150_000
+_OUT_OF_MEMORY = "There is too little free memory for this photo. Save a smaller copy, as a JPEG."
+# libheif has the same words for both.
+_HEIC_FAILED = "This HEIC photo is damaged, or needs more memory than is free. Save it as a JPEG."
 
 Image.MAX_IMAGE_PIXELS = None  # `load_photo` applies its own limit, before decoding
 
@@ -41,14 +44,19 @@ class Photo:
 
 def load_photo(source: Path | IO[bytes], max_megapixels: float = MAX_MEGAPIXELS) -> Photo:
     """Raises PhotoError, with advice, for anything but a whole picture within the limit."""
+    is_heic = False
     try:
         with Image.open(source, formats=_formats()) as image:
+            is_heic = image.format == "HEIF"
             if image.width * image.height > max_megapixels * 1e6:
                 advice = f"{Problem.TOO_LARGE.advice} The limit is {max_megapixels:g} megapixels."
                 raise PhotoError(Problem.TOO_LARGE, advice)
             return _decode(image)
     except UnidentifiedImageError:
-        advice = "This is no JPEG, PNG, WebP or TIFF photo. HEIC needs Umpi's 'heic' extra."
+        advice = (
+            "This is no JPEG, PNG, WebP or TIFF photo."
+            " HEIC needs Umpi's 'heic' extra, and enough free memory to load it."
+        )
     except OSError as error:
         advice = (
             f"This file cannot be opened ({error.strerror}). Check its name and rights."
@@ -57,8 +65,10 @@ def load_photo(source: Path | IO[bytes], max_megapixels: float = MAX_MEGAPIXELS)
         )
     except PhotoError:
         raise
-    except Exception:  # each decoder has its own words for damage
-        advice = Problem.UNREADABLE_FILE.advice
+    except Exception as error:  # each decoder has its own words for damage, and for memory
+        if "memory" in repr(error).lower():
+            raise PhotoError(Problem.TOO_LARGE, _OUT_OF_MEMORY) from None
+        advice = _HEIC_FAILED if is_heic else Problem.UNREADABLE_FILE.advice
     raise PhotoError(Problem.UNREADABLE_FILE, advice)
 
 
