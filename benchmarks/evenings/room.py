@@ -11,6 +11,7 @@ from companion.simulator.scenes.generate import surroundings as around
 from companion.simulator.scenes.geometry import polar
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.scene import Scene
+from companion.simulator.scenes.sensor import PI_TONE_CURVES
 from samples.family_table import in_sun
 
 _MODULES = {"v1": 25, "v2": 50, "v3": 25}  # each at the height that the assembly guide gives
@@ -29,7 +30,7 @@ def random_room(rng: Random) -> Scene:
     table, _ = around.random_table(rng)
     if rng.random() < _SUN_ODDS:
         light = in_sun(rng, light, camera)
-    return Scene(table, light, camera)
+    return Scene(table, light, replace(camera, tone_curve=rng.choice(PI_TONE_CURVES)))
 
 
 def life_goes_on(players: Players) -> None:

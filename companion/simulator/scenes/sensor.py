@@ -17,6 +17,7 @@ _LEVELS: dict[ToneCurve, tuple[int, ...]] = {
     "pi-5": (0, 76, 142, 178, 200, 208, 217, 225, 255),  # at 70 and 255 it is interpolated
 }
 TONE_CURVES = tuple(_LEVELS)
+PI_TONE_CURVES = TONE_CURVES[1:]
 
 
 def toned(picture: Array, curve: ToneCurve) -> Array:
