@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.masks import blobs, closed, opened
+from vision.table.arm_colours import ArmColours, colours_along, joined
 from vision.table.hands import reaching_in
 from vision.table.stillness import Glimpse
-from vision.types import Mask, Point
+from vision.types import Image, Mask, Point
 
 MOST_REACHES = 200  # that are worth keeping: 40 seconds of one arm
 SAME_ARM_DEGREES = 25  # how far the bearings of one reach spread
@@ -32,16 +33,18 @@ class Reach(NamedTuple):
 
     tip: Point
     bearing: float  # of its owner's seat
+    colours: ArmColours = ()
 
 
 def find_reaches(now: Glimpse, just_before: Glimpse, usual: Glimpse) -> list[Reach]:
     """The arms that move. `usual` is the table without them."""
     moving = now.changed(just_before) > 0
+    reaches = list(_arms(now.covered(usual), moving, now.against(usual)))
     # A sleeve of the table's colour shows only by its shadow.
-    return list(_arms(now.covered(usual), moving)) or list(_arms(now.changed(usual) > 0, moving))
+    return reaches or list(_arms(now.changed(usual) > 0, moving))
 
 
-def _arms(changed: Mask, moving: Mask) -> Iterator[Reach]:
+def _arms(changed: Mask, moving: Mask, levels: Image | None = None) -> Iterator[Reach]:
     changed, everywhere = opened(closed(changed, 2), 1), np.ones_like(changed)
     arms = reaching_in(changed, everywhere, everywhere) if changed.mean() < _MOST_CHANGED else None
     height, width = changed.shape
@@ -58,7 +61,8 @@ def _arms(changed: Mask, moving: Mask) -> Iterator[Reach]:
         is_hand = abs(arm_points - tip) <= abs(arm_points - tip).max() / 2
         hand, wrist = arm_points[is_hand].mean(), arm_points[~is_hand].mean()
         bearing = _seat(wrist - (0.5 + 0.5j * height / width), wrist - hand)
-        yield Reach((float(tip.real), float(tip.imag)), bearing)
+        colours = () if levels is None else colours_along(levels[rows, columns], abs(points - tip))
+        yield Reach((float(tip.real), float(tip.imag)), bearing, colours)
 
 
 def bearings_of_moves(
@@ -86,17 +90,22 @@ def bearing_of_move(reaches: Sequence[Reach], start: Point, end: Point) -> float
     """
 
     def miss(bearing: float, spot: Point) -> float:
-        own = (tip for tip, other in there if degrees_apart(other, bearing) < SAME_ARM_DEGREES)
+        own = (tip for tip, other, _ in there if degrees_apart(other, bearing) < SAME_ARM_DEGREES)
         return min(_HAND_WIDTHS, *(math.dist(tip, spot) for tip in own))
 
     there = dict.fromkeys([*near(reaches, start), *near(reaches, end)])
-    misses = {bearing: miss(bearing, end) + miss(bearing, start) / 2 for _, bearing in there}
+    misses = {bearing: miss(bearing, end) + miss(bearing, start) / 2 for _, bearing, _ in there}
     if not misses:
         return None
     likely = [each for each in misses if misses[each] < min(misses.values()) + _NEARLY_WIDTHS]
     mean = math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(each)) for each in likely)))
     is_one_arm = all(degrees_apart(each, mean) < SAME_ARM_DEGREES for each in likely)
     return round(mean) % 360 if is_one_arm else None
+
+
+def colours_of_arm(reaches: Sequence[Reach], bearing: float, spot: Point) -> ArmColours:
+    own = (r for r in near(reaches, spot) if degrees_apart(r.bearing, bearing) < SAME_ARM_DEGREES)
+    return joined([reach.colours for reach in own])
 
 
 def near(reaches: Sequence[Reach], spot: Point) -> list[Reach]:

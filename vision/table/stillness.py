@@ -57,6 +57,11 @@ class Glimpse:
         tint = np.maximum(abs(red - green), abs(green - blue))
         return np.asarray((tint > _CHANGE) | (green > _CHANGE) | (green < -_SHADOW))
 
+    def against(self, table: "Glimpse") -> Image:
+        """Each pixel's log colour, less the mean one that the table has in this light."""
+        levels = table._levels
+        return np.asarray(self._change_since(table) + levels - cv2.mean(levels)[:3], np.float32)
+
     def _change_since(self, earlier: "Glimpse") -> Image:
         change = self._levels - earlier._levels
         # Flicker bands brighten whole rows, but an arm from the side covers most of one too. So a

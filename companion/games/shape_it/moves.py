@@ -3,9 +3,11 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import NamedTuple
 
 from companion.games.shape_it.observations import PiecesSeen
 from companion.games.shape_it.poses import PiecePose
+from vision.table.arm_colours import ArmColours, differ
 from vision.table.reaches import degrees_apart
 
 FLIPPED = "flipped"
@@ -15,15 +17,21 @@ COVERED = "covered"
 # Between two arms' bearings. A player's two shoulders are about 35 degrees apart.
 SURELY_SAME_SIDE, MAYBE_SAME_SIDE = 20, 40
 NEAR_SIDE = 70  # a small change from so near is likelier its player's other hand than a neighbour's
+SAME_HAND = 12  # so near, no difference in colour is taken for another player
 
-Bearing = float | None  # the side of the table that an arm came from, if that was clear
+
+class Side(NamedTuple):
+    """Whose arm it was, as far as the camera can tell."""
+
+    bearing: float
+    colours: ArmColours
 
 
 @dataclass(frozen=True)
 class Move:
     piece: int
     before: PiecePose
-    bearing: Bearing
+    side: Side | None
     step: int  # moves that were first seen together have the same one
     counts: bool = True
 
@@ -33,7 +41,7 @@ class Foul:
     kind: str
     piece: int
     before: PiecePose
-    bearing: Bearing = None
+    side: Side | None = None
     is_counted: bool = False  # its move is already among the round's
     is_dismissed: bool = False  # the players went on without a missing piece
 
@@ -91,7 +99,7 @@ class Pieces:
             {piece.id: PiecePose.of(piece) for piece in seen.pieces},
             frozenset(seen.hidden),
         )
-        reported, bearings = {foul.piece: foul.kind for foul in seen.fouls}, dict(seen.bearings)
+        reported, sides = {foul.piece: foul.kind for foul in seen.fouls}, _sides_in(seen)
         crept = {n for n, pose in poses.items() if not pose.is_back_at(self.settled.get(n, pose))}
         stirred, step = {*seen.moved, *reported, *crept}, self._next_step
         under_a_foul = {foul.piece for foul in self.fouls}
@@ -107,39 +115,40 @@ class Pieces:
             fouls=(),
         )
         for foul in self.fouls:
-            pieces = pieces._review(foul, step)
+            pieces = pieces._review(foul, step, sides.get(foul.piece))
         for piece in sorted(stirred - under_a_foul - self._brushed(stirred, seen, poses)):
-            before, pose, bearing = self.settled.get(piece), poses.get(piece), bearings.get(piece)
+            before, pose, side = self.settled.get(piece), poses.get(piece), sides.get(piece)
             if before is None:
                 continue
-            change, undone = Move(piece, before, bearing, step), pieces._move_put_back(piece)
+            change, undone = Move(piece, before, side, step), pieces._move_put_back(piece)
             if undone and (is_called or pieces._takes_back(change, undone)):
                 pieces = pieces._without(undone)
             elif piece in excused or (self.open_fouls and pose and pose.is_back_at(before)):
                 continue  # the second is a piece that was lifted and relaid to mend a foul
             elif pose and piece in reported and (reported[piece] != FLIPPED or pose.flipped):
-                pieces = pieces._with(Foul(reported[piece], piece, before, bearing))
+                pieces = pieces._with(Foul(reported[piece], piece, before, side))
             elif piece not in self.long_hidden and (not pose or before.flipped == pose.flipped):
                 pieces = pieces._changed(change)
         for piece in sorted(self.poses.keys() - poses.keys() - under_a_foul - set(excused)):
-            pieces = pieces._with(Foul(MISSING, piece, self.poses[piece], is_counted=True))
+            foul = Foul(MISSING, piece, self.poses[piece], sides.get(piece), is_counted=True)
+            pieces = pieces._with(foul)
         return pieces
 
     def _changed(self, change: Move) -> "Pieces":
         """A change is a move, unless the same side makes it to the piece that it has just moved."""
         if (own := self._just_moved(change)) is None:
             return replace(self, moves=(*self.moves, change))
-        adjusted = replace(own, bearing=change.bearing) if own.bearing is None else own
+        adjusted = replace(own, side=change.side) if own.side is None else own
         return replace(self, moves=tuple(adjusted if m is own else m for m in self.moves))
 
     def _just_moved(self, change: Move) -> Move | None:
         """A move of that piece that may be this side's latest."""
-        piece, bearing, pose = change.piece, change.bearing, self.poses.get(change.piece)
+        piece, side, pose = change.piece, change.side, self.poses.get(change.piece)
         widest = NEAR_SIDE if pose and not pose.is_far_from(change.before) else MAYBE_SAME_SIDE
-        surely_own = (m for m in self.moves if _apart(m.bearing, bearing) <= SURELY_SAME_SIDE)
+        surely_own = (m for m in self.moves if _apart(m.side, side) <= SURELY_SAME_SIDE)
         latest = max((move.step for move in surely_own if move.step < change.step), default=0)
         for move in reversed(self.moves):
-            may_be_own = _apart(move.bearing, bearing) <= widest
+            may_be_own = _apart(move.side, side) <= widest
             if move.piece == piece and may_be_own and move.step >= latest:
                 return move
         return None
@@ -161,7 +170,7 @@ class Pieces:
             for piece in stirred & poses.keys() & self.settled.keys()
             if poses[piece].is_brushed_from(self.settled[piece])
         }
-        sides = dict(seen.bearings)
+        sides = _sides_in(seen)
         jogged = {
             piece
             for piece, other in product(slight, stirred - slight)
@@ -169,7 +178,7 @@ class Pieces:
         }
         return jogged | (slight & {foul.piece for foul in seen.fouls if foul.kind == COVERED})
 
-    def _review(self, foul: Foul, step: int) -> "Pieces":
+    def _review(self, foul: Foul, step: int, side: Side | None) -> "Pieces":
         """Keeps a foul open, drops it, or turns it into the fair move that it has become."""
         pose = self.poses.get(foul.piece)
         undone = self._move_put_back(foul.piece)
@@ -182,10 +191,12 @@ class Pieces:
             return self._counted(foul, step)._with(replace(foul, kind=MISSING, is_counted=True))
         if pose.flipped and not foul.before.flipped:
             return self._with(replace(foul, kind=FLIPPED, is_dismissed=False))
+        if foul.kind == MISSING and side and not foul.side and not foul.is_dismissed:
+            return self._changed(Move(foul.piece, foul.before, side, step))  # now it is clear whose
         return self._with(foul) if foul.kind == COVERED else self._counted(foul, step)
 
     def _counted(self, foul: Foul, step: int) -> "Pieces":
-        move = Move(foul.piece, foul.before, foul.bearing, step)
+        move = Move(foul.piece, foul.before, foul.side, step)
         return self if foul.is_counted else self._changed(move)
 
     def _with(self, foul: Foul) -> "Pieces":
@@ -200,8 +211,14 @@ class Pieces:
         return replace(self, moves=tuple(move for move in self.moves if move is not undone))
 
 
-def _apart(one: Bearing, other: Bearing) -> float:
+def _sides_in(seen: PiecesSeen) -> dict[int, Side]:
+    arms = dict(seen.arms)
+    return {piece: Side(bearing, arms.get(piece, ())) for piece, bearing in seen.bearings}
+
+
+def _apart(one: Side | None, other: Side | None) -> float:
     """A side that was not clear may be any. In single photos none is, and all count as one."""
     if one is None or other is None:
         return 0 if one is other else MAYBE_SAME_SIDE
-    return degrees_apart(one, other)
+    degrees = degrees_apart(one.bearing, other.bearing)
+    return 180 if degrees > SAME_HAND and differ(one.colours, other.colours) else degrees

@@ -5,6 +5,7 @@ from msgspec import Struct
 from companion.engine.events import Event, Observation
 from companion.engine.observer import Task
 from companion.engine.view import Spot
+from vision.table.arm_colours import ArmColours
 
 GAME = "shape-it"
 
@@ -41,6 +42,7 @@ class PiecesSeen(Observation, frozen=True):
     faint_letters: tuple[tuple[int, ...], ...] = ()  # those that are asked about only at OK
     hidden: tuple[int, ...] = ()
     bearings: tuple[tuple[int, float], ...] = ()  # a piece, and the side that it was reached from
+    arms: tuple[tuple[int, ArmColours], ...] = ()  # a piece, and the arm that did so
 
 
 class Cleared(Event, frozen=True):

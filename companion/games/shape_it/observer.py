@@ -29,10 +29,11 @@ from companion.storage.files import write_whole
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout, is_plain
 from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
+from vision.table.arm_colours import ArmColours
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
-from vision.table.reaches import MOST_REACHES, Reach, bearings_of_moves, near
+from vision.table.reaches import MOST_REACHES, Reach, bearings_of_moves, colours_of_arm, near
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -124,6 +125,7 @@ class ShapeItObserver:
         if layout.problem:
             return Reading(trouble=layout.problem, result=layout), after
         letters, faint_letters = _letters(layout, Strictness(options.letters))
+        bearings, arms = _sides(self.tracker.layout, layout, self.reaches, picture)
         seen = PiecesSeen(
             self.set_up,
             counts_in_round=None if self.has_gap else task.counts_in_round,
@@ -135,7 +137,8 @@ class ShapeItObserver:
             letters=letters,
             faint_letters=faint_letters,
             hidden=tuple(map(int, layout.hidden)),
-            bearings=tuple(_bearings(self.tracker.layout, layout, self.reaches, picture).items()),
+            bearings=tuple(bearings.items()),
+            arms=tuple(arms.items()),
         )
         suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
         if task.is_at_limit or len(seen.moved) > 1:  # otherwise there cannot be a move too many
@@ -177,17 +180,18 @@ def _pieces_name(set_up: str) -> str:
     return f"{zlib.crc32(set_up.encode()):08x}.pieces"
 
 
-def _bearings(
+def _sides(
     before: Layout, now: Layout, reaches: Sequence[Reach], picture: Picture
-) -> dict[int, float]:
-    """For each piece that has stirred or gone, the side that it was reached from, if clear."""
+) -> tuple[dict[int, float], dict[int, ArmColours]]:
+    """For each piece that has stirred or gone, its arm's bearing and colours, if they are clear."""
     starts, ends = ({piece.id: piece for piece in each.pieces} for each in (before, now))
     moves = {}
     for id_ in sorted(starts.keys() | ends.keys()):
         start, end = starts.get(id_) or ends[id_], ends.get(id_) or starts[id_]
         if (start.outline, id_ in starts) != (end.outline, id_ in ends):
             moves[int(id_)] = spot_of((start.x, start.y), picture), spot_of((end.x, end.y), picture)
-    return bearings_of_moves(reaches, moves)
+    bearings = bearings_of_moves(reaches, moves)
+    return bearings, {n: colours_of_arm(reaches, b, moves[n][1]) for n, b in bearings.items()}
 
 
 def _letters(layout: Layout, strictness: Strictness) -> tuple[_Figures, _Figures]:

@@ -4,9 +4,11 @@ import pytest
 
 from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.hands import Hand
+from companion.simulator.scenes.light import Light
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.table import Table
+from vision.table.arm_colours import differ
 from vision.table.reaches import (
     Reach,
     bearing_of_move,
@@ -29,6 +31,20 @@ def test_an_arm_points_to_its_owners_seat_wherever_it_reaches(seat, spot):
     assert degrees_apart(reach.bearing, seat) < 25
     assert reach.tip == pytest.approx(EMPTY.camera.to_pixels([spot])[0] / 320, abs=0.07)
     assert find_reaches(now, now, empty) == []  # a resting arm moves nothing
+
+
+def test_sleeves_tell_two_players_apart_and_a_lamp_or_the_other_hand_does_not():
+    def colours(seat, sleeve, left=False, brightness=1):
+        table = replace(EMPTY, light=Light(brightness=brightness))
+        hand = Hand(sleeve=sleeve, cuff_mm=90, left=left).reaching((0, -60), seat)
+        empty, now = (
+            Glimpse.of(Renderer().render(s)) for s in (table, replace(table, hands=[hand]))
+        )
+        return find_reaches(now, empty, empty)[0].colours
+
+    blue, green = (150, 90, 50), (60, 140, 60)
+    assert differ(colours(180, blue), colours(210, green))
+    assert not differ(colours(180, blue), colours(180, blue, left=True, brightness=0.6))
 
 
 @pytest.mark.parametrize(

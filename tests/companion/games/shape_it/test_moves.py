@@ -48,6 +48,24 @@ def test_moving_a_piece_back_is_a_move_for_anybody_but_its_own_player(table, sid
     assert table.moves == moves
 
 
+@pytest.mark.parametrize(
+    ("bearing", "redness", "moves"), [(30, 60, 2), (30, 0, 1), (5, 60, 1)], ids=str
+)
+def test_a_neighbour_is_told_by_another_sleeve(table, bearing, redness, moves):
+    for step, (side, red) in enumerate([(NORTH, 0), (bearing, redness)]):
+        table.poses[0] = table.poses[0] | {"spot": [0.1, 0.3 + 0.2 * step]}
+        table.see(moved=[0], bearings=[[0, side]], arms=[[0, [[0, red, 0, 10, red + 5, 5]] * 3]])
+    assert table.moves == moves
+
+
+@pytest.mark.parametrize(("side", "moves"), [(SOUTH, 2), (NORTH, 1)])
+def test_a_piece_that_left_by_an_unclear_side_is_judged_when_it_returns(table, side, moves):
+    table.move(0, side=NORTH)
+    table.take_away(0)
+    table.move(0, side=side)
+    assert table.moves == moves
+
+
 def test_two_pieces_that_go_round_the_table_are_called(table):
     table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [0.6, 0.3]
     table.see(moved=[0, 1], bearings=[[0, NORTH], [1, EAST]])
