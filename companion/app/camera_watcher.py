@@ -110,6 +110,7 @@ class CameraWatcher:
             self._reaches = ()
         if is_accepted:
             self.remember(proposal)
+            self._settling.was_clear = proposal.reading.trouble is None
         if is_accepted and proposal.reading.is_provisional:
             self._is_answered = False
         self._has_open_proposal = False

@@ -21,6 +21,7 @@ class Settling:
         self._kept_at = 0.0
         self._latest: Glimpse | None = None
         self._last_read: Glimpse | None = None
+        self.was_clear = False  # set from any thread: the last reading found no hand in the way
         self._moved_at = 0.0
         self._stirred_at = 0.0  # when more than a fidget last moved
         self._has_moved = False
@@ -33,6 +34,9 @@ class Settling:
             self._moved_at, self._has_moved = now, True
         if share > _FIDGET_SHARE:
             self._stirred_at = now
+        if self.was_clear and self._last_read:  # an arm that had rested there is no longer usual
+            self._recent.extend([self._last_read] * _RECENT)
+        self.was_clear = False
         if earlier and earlier.picture.shape != glimpse.picture.shape:
             self._recent.clear()
         if earlier and self._recent and share > _MOTION_SHARE:

@@ -142,16 +142,17 @@ class Pieces:
         return replace(self, moves=tuple(adjusted if m is own else m for m in self.moves))
 
     def _just_moved(self, change: Move) -> Move | None:
-        """A move of that piece that may be this side's latest."""
-        piece, side, pose = change.piece, change.side, self.poses.get(change.piece)
+        """That piece's last move, if it may be this side's latest."""
+        move = next((m for m in reversed(self.moves) if m.piece == change.piece), None)
+        if move is None:
+            return None
+        pose = self.poses.get(change.piece)
         widest = NEAR_SIDE if pose and not pose.is_far_from(change.before) else MAYBE_SAME_SIDE
-        surely_own = (m for m in self.moves if _apart(m.side, side) <= SURELY_SAME_SIDE)
-        latest = max((move.step for move in surely_own if move.step < change.step), default=0)
-        for move in reversed(self.moves):
-            may_be_own = _apart(move.side, side) <= widest
-            if move.piece == piece and may_be_own and move.step >= latest:
-                return move
-        return None
+        surely_own = (m for m in self.moves if _apart(m.side, change.side) <= SURELY_SAME_SIDE)
+        latest = max((m.step for m in surely_own if m.step < change.step), default=0)
+        # Two arms that were seen at once may have been taken for each other.
+        may_be_own = move.step == latest or _apart(move.side, change.side) <= widest
+        return move if may_be_own and move.step >= latest else None
 
     def _takes_back(self, change: Move, move: Move) -> bool:
         """By its own player, and from so far off that this is not one more small step."""

@@ -22,6 +22,7 @@ def table():
         ([(0, NORTH), (1, EAST), (0, NORTH)], 2),
         ([(0, NORTH), (1, 35), (0, NORTH)], 2),
         ([(0, NORTH), (1, NORTH), (0, NORTH)], 3),
+        ([(0, NORTH), (0, SOUTH), (0, 30)], 3),
         ([(0, NORTH), (0, None)], 1),
         ([(0, None), (0, EAST), (0, WEST)], 2),
     ],
@@ -31,6 +32,7 @@ def table():
         "adjusted after another's move",
         "adjusted after a neighbour's",
         "no longer the piece just moved",
+        "moved by another since",
         "second side unclear",
         "first side unclear",
     ],
@@ -64,6 +66,13 @@ def test_a_piece_that_left_by_an_unclear_side_is_judged_when_it_returns(table, s
     table.take_away(0)
     table.move(0, side=side)
     assert table.moves == moves
+
+
+def test_either_of_two_arms_that_came_at_once_may_adjust_either_piece(table):
+    table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [0.6, 0.3]
+    table.see(moved=[0, 1], bearings=[[0, NORTH], [1, SOUTH]])
+    table.move(0, side=SOUTH)
+    assert table.moves == 2
 
 
 def test_two_pieces_that_go_round_the_table_are_called(table):
