@@ -37,8 +37,8 @@ def area_of(mask: Mask) -> int:
 
 
 def filled(polygon: Points, shape: tuple[int, ...]) -> Mask:
-    """A uint8 mask of that height and width, set inside a convex polygon."""
-    return cv2.fillConvexPoly(np.zeros(shape, np.uint8), np.rint(polygon).astype(np.int32), [1])
+    """A uint8 mask of that height and width, set inside a polygon."""
+    return cv2.fillPoly(np.zeros(shape, np.uint8), [np.rint(polygon).astype(np.int32)], [1])
 
 
 def grown(mask: Mask, radius_px: int, *, square: bool = False) -> Mask:

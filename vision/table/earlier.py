@@ -3,11 +3,13 @@
 import cv2
 import numpy as np
 
+from vision.masks import filled
 from vision.types import Outline, Picture
 
 _MARGIN_PX = 3  # of the earlier picture: enough background to show the thing's edge
 _SLACK_PX = 1  # how far the table may have shifted between the two
 _SAME_CORRELATION = 0.85  # an untouched thing gives over 0.9, even in another light
+_SAME_COLOUR, _DARK_FLOOR = 0.12, 24.0  # in log brightness, and the levels added before the log
 
 
 class EarlierTable:
@@ -20,7 +22,7 @@ class EarlierTable:
         self._earlier, self._now = (cv2.GaussianBlur(each, (3, 3), 0) for each in (earlier, now))
 
     def showed(self, outline: Outline) -> bool:
-        """`outline` is in pixels of `picture`. The measure is normalised cross-correlation."""
+        """`outline` is in pixels of `picture`."""
         points, size = np.multiply(outline, self._scale), np.array(self._now.shape[1::-1])
         left, top = np.clip(points.min(axis=0) - _MARGIN_PX, _SLACK_PX, size).astype(int)
         right, bottom = np.clip(points.max(axis=0) + _MARGIN_PX, 0, size - _SLACK_PX).astype(int)
@@ -31,4 +33,11 @@ class EarlierTable:
             top - _SLACK_PX : bottom + _SLACK_PX, left - _SLACK_PX : right + _SLACK_PX
         ]
         correlation = cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED).max()
-        return bool(correlation > _SAME_CORRELATION)
+        # On a boldly patterned table, the pattern alone correlates. So the colour must agree too.
+        before = self._earlier[top:bottom, left:right]
+        change = np.log((patch + _DARK_FLOOR) / (before + _DARK_FLOOR))
+        inside = filled(points - (left, top), patch.shape).astype(bool)
+        if correlation < _SAME_CORRELATION or inside.all() or not inside.any():
+            return False
+        light = np.median(change[~inside], axis=0)
+        return bool(abs(change[inside] - light).mean(axis=0).max() < _SAME_COLOUR)

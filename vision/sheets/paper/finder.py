@@ -102,7 +102,8 @@ def _usual_size(regions: Sequence[Region], earlier: Sequence[float]) -> float:
     """Of the stamped sheets in clear view, and of earlier ones; 0 if there is none."""
     clear = [r for r in regions if _is_plainly_paper(r) and r.is_all_seen]
     sizes = [*earlier, *(r.size for r in clear if r.ink_share > _LEAST_INK)]
-    return float(np.median(sizes)) if sizes else 0
+    # The white flowers of a cloth can outnumber the sheets.
+    return float(np.median([s for s in sizes if s > max(sizes) / 3])) if sizes else 0
 
 
 def _joined_to_size(regions: Sequence[Region], usual_size: float) -> list[Region]:
