@@ -9,14 +9,14 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_THREADS = (
-    3  # each takes about 12 MB, and a Pi's fourth core serves the camera and the buttons
-)
+_MOST_THREADS = 3  # a Pi's fourth core serves the camera and the buttons
+_LEAST_MEMORY = 600_000_000  # each further thread takes about 12 MB, which a Zero 2 W lacks
 
 
 def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Give it work that is mostly OpenCV's: Python itself runs on one core at a time."""
-    threads = min(_MOST_THREADS, _cores())
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    threads = min(_MOST_THREADS, _cores()) if memory > _LEAST_MEMORY else 1
     return list((_pool(threads).map if min(threads, len(items)) > 1 else map)(work, items))
 
 

@@ -219,7 +219,8 @@ class InkItPlayers(Players):
     def _note_counts(self) -> None:
         sheets = [sheet for sheet in self.scene.sheets if sheet.subject in self._in_play]
         counts = sorted(str(len(sheet.impressions)) for sheet in sheets)
-        shown = sorted(filter(str.isdigit, self.umpi.shown.view.lines[-1].split()))
+        last_line = "".join(self.umpi.shown.view.lines[-1:])
+        shown = sorted(filter(str.isdigit, last_line.split()))
         self.record.counts_right.append(shown == counts)
         if shown != counts:
             self.note(Outcome.WRONG_COUNT, f"{''.join(shown)}-for-{''.join(counts)}")
