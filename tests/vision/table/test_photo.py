@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -24,6 +25,14 @@ STORED_FOR_ORIENTATION = {
     7: TURN.TRANSVERSE,
     8: TURN.ROTATE_270,
 }
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("Memory allocation error")])
+def test_a_photo_that_outgrows_the_memory_is_not_called_damaged(monkeypatch, error):
+    monkeypatch.setattr("vision.table.photo._decode", Mock(side_effect=error))
+    with pytest.raises(PhotoError, match="too little free memory") as caught:
+        load_photo(io.BytesIO(example_bytes("ink-stamps")))
+    assert caught.value.problem == "too-large"
 
 
 @pytest.fixture(scope="module")
