@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.masks import area_of, blobs, closed, grown, opened, shrunk
-from vision.pieces.arrangement import MISFIT, Arrangement, Layer
+from vision.pieces.arrangement import MISFIT, Arrangement, Layer, overlap
 from vision.pieces.explaining import DOUBTFUL, POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.memory import Memory
@@ -92,8 +92,16 @@ def _drawn_out(before: Arrangement, now: Arrangement, stayed: Set[int]) -> Itera
     """The pieces that have left from under another. A poor fit does not show which was on top."""
     firm = {x.piece for x in now.layers if x.piece in stayed and now.misfit(x) < DOUBTFUL}
     for old in (layer for layer in before.layers if layer.piece not in stayed):
-        if firm & {*before.lying_on(old, SURE_OVERLAP)} and before.misfit(old) < DOUBTFUL:
+        above = firm.intersection(before.lying_on(old, SURE_OVERLAP))
+        is_covered = any(_showed_over(before, x, old) for x in before.layers if x.piece in above)
+        if is_covered and before.misfit(old) < DOUBTFUL:
             yield old.piece
+
+
+def _showed_over(scene: Arrangement, upper: Layer, lower: Layer) -> bool:
+    """The order in a pile may have been guessed while it was hidden, so look where they cross."""
+    crossing = overlap(upper, lower) & scene.on_top(upper)
+    return 2 * area_of(crossing & (upper.cost < MISFIT)) > area_of(crossing)
 
 
 def _is_under(hand: Mask, layer: Layer) -> bool:

@@ -79,6 +79,18 @@ def test_sliding_a_covered_piece_is_a_foul_even_if_it_stays_beneath(table):
     assert table.stacking() == {PLANK: {HEXAGON}}
 
 
+def test_a_pile_whose_order_was_guessed_wrongly_accuses_nobody(table):
+    table.put(HEXAGON, 0, 0)
+    table.follow()
+    table.put(PLANK, 50, 0)
+    table.follow()
+    assert table.stacking() == {HEXAGON: {PLANK}}
+    memory = table.tracker._memory
+    table.tracker._memory = replace(memory, placements=memory.placements[::-1])
+    table.put(PLANK, 0, 70)
+    assert table.follow() == fair(PLANK)
+
+
 def test_a_piece_taken_away_is_missing_once_and_comes_back_as_a_move(table):
     table.take_away(RING)
     assert table.follow() == (set(), {("missing", RING)})
