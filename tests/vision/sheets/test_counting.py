@@ -117,7 +117,8 @@ def test_without_a_kit_the_stamps_are_worked_out_from_the_photo():
     assert sorted(i.stamp for i in found.impressions) == ["circle", "circle", "square", "triangle"]
 
 
-def test_without_a_kit_a_pile_of_one_stamp_is_not_sure():
+def test_without_a_kit_a_pile_of_one_stamp_is_trusted_less():
     picture = photo(sheet(*DRAWINGS["overlapping itself"]))
-    assert read_sheets(picture, taught()).sheets[0].sure
-    assert read_sheets(picture, None).sheets[0].least_count < 3
+    with_kit, without = (read_sheets(picture, kit).sheets[0] for kit in (taught(), None))
+    assert (with_kit.sure, with_kit.count, without.count) == (True, 3, 3)
+    assert without.count_probability < with_kit.count_probability - 0.05

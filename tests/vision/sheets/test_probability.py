@@ -1,6 +1,12 @@
 import pytest
 
-from vision.sheets.ink.probability import LIKELY, VERY_LIKELY, count_distribution, count_reached
+from vision.sheets.ink.probability import (
+    LIKELY,
+    UNTAUGHT_DOUBT,
+    VERY_LIKELY,
+    count_distribution,
+    count_reached,
+)
 
 
 def test_every_count_together_is_certain():
@@ -21,3 +27,9 @@ def test_every_count_together_is_certain():
 def test_what_could_be_called_and_what_could_be_asked(probabilities, least, likely):
     counts = count_distribution(probabilities)
     assert [count_reached(counts, each) for each in (VERY_LIKELY, LIKELY)] == [least, likely]
+
+
+def test_an_impression_that_a_kit_would_call_is_only_counted_without_one():
+    taught, untaught = (count_distribution([1, 0.97], doubt) for doubt in (1, UNTAUGHT_DOUBT))
+    assert [count_reached(each, VERY_LIKELY) for each in (taught, untaught)] == [2, 1]
+    assert count_reached(untaught, LIKELY) == 2

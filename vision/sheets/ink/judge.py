@@ -16,7 +16,7 @@ import numpy as np
 from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.inks import INK_OF
 from vision.sheets.ink.looks import Looks
-from vision.sheets.ink.probability import LIKELY, count_distribution, count_reached
+from vision.sheets.ink.probability import LIKELY, UNTAUGHT_DOUBT, count_distribution, count_reached
 from vision.sheets.ink.reading import InkReading
 from vision.sheets.kit import Kit
 from vision.sheets.results import Ink
@@ -46,6 +46,7 @@ class Judgement:
     reading: InkReading
     candidates: Mapping[Candidate, CandidateAnswers]
     sheet: SheetAnswers
+    doubt: float = 1  # see `UNTAUGHT_DOUBT`
 
     @classmethod
     def of(cls, reading: InkReading, kit: Kit | None) -> Self:
@@ -55,13 +56,13 @@ class Judgement:
         rows = _answers(CANDIDATE_NETWORK, [looks.at(each) for each in candidates])
         (sheet,) = _answers(SHEET_NETWORK, [looks.at_sheet()])
         answers = {each: CandidateAnswers(*row) for each, row in zip(candidates, rows, strict=True)}
-        return cls(reading, answers, SheetAnswers(*sheet))
+        return cls(reading, answers, SheetAnswers(*sheet), 1 if kit else UNTAUGHT_DOUBT)
 
     @property
     def counts(self) -> Array:
         """How likely it is that the sheet has 0, 1, 2... impressions."""
         real = [answers.real for answers in self.candidates.values()]
-        return count_distribution([*real, self.sheet.missed])
+        return count_distribution([*real, self.sheet.missed], self.doubt)
 
     @property
     def impressions(self) -> list[Candidate]:

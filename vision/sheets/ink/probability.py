@@ -17,17 +17,15 @@ SURE = 0.75  # that a count which could be called is exact
 FLAGGED = {SheetFoul.WRONG_INK: 0.75, SheetFoul.SMEAR: 0.75, SheetFoul.FOREIGN_MARK: 0.6}
 
 # The errors on one sheet have one cause, as when a blot that fits no stamp is filled with several.
-# So all its odds may be too high or too low together: by each of these factors, with that chance.
-_COMMON_ERRORS = {1 / 8: 0.15, 1: 0.7, 8: 0.15}
+# So all its odds may be too high or too low together: by this factor, with these chances.
+_COMMON_ERROR, _CHANCES = 8, (0.15, 0.7, 0.15)  # too high, right, too low
+UNTAUGHT_DOUBT = 6  # widens that factor, and divides the odds of wrong ink: the stamps are a guess
 
 
-def count_distribution(probabilities: Sequence[float]) -> Array:
-    """How likely it is that 0, 1, 2... of some impressions are real.
-
-    It is a mixture of Poisson binomials, one for each of `_COMMON_ERRORS`.
-    """
-    mixture = np.zeros(len(probabilities) + 1)
-    for factor, chance in _COMMON_ERRORS.items():
+def count_distribution(probabilities: Sequence[float], doubt: float = 1) -> Array:
+    """How likely it is that 0, 1, 2... impressions are real: a mixture of Poisson binomials."""
+    mixture, error = np.zeros(len(probabilities) + 1), _COMMON_ERROR * doubt
+    for factor, chance in zip((1 / error, 1, error), _CHANCES, strict=True):
         distribution = np.array([chance])
         for each in probabilities:
             odds = np.array([1 - each, factor * each])

@@ -30,8 +30,9 @@ def to_sheet(paper: Paper, judged: Judgement, kit: Kit | None) -> Sheet:
     all_read = paper.whole and not covered and is_one_sheet and not too_many
     exact = float(counts[len(counted)]) if all_read else 0.0
     least = min(count_reached(counts, VERY_LIKELY), len(counted)) if is_one_sheet else 0
+    wrong_ink = max(map(judged.wrong_ink, counted), default=0.0)
     chances = {
-        SheetFoul.WRONG_INK: max(map(judged.wrong_ink, counted), default=0.0),
+        SheetFoul.WRONG_INK: wrong_ink / (wrong_ink + judged.doubt * (1 - wrong_ink)),
         SheetFoul.SMEAR: judged.sheet.drag,
         SheetFoul.FOREIGN_MARK: judged.sheet.pen,
     }
