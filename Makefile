@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 CATALOGUE := companion/locale/fr/LC_MESSAGES/umpi
 
-.PHONY: demo test lint bench locale pictures
+.PHONY: demo test lint bench locale pictures deb
 
 demo: $(VENV)/.run
 	$(BIN)/umpi demo $(ARGS)
@@ -40,6 +40,10 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tests.paper_steps docs/pictures
 	$(BIN)/python -m tests.ink_steps docs/pictures
 	$(BIN)/python -m tests.piece_steps docs/pictures
+
+# A package for each Raspberry Pi OS, in dist/. It needs dpkg-deb, and no Pi.
+deb: | $(BIN)/pip
+	$(BIN)/python systemd/package/build.py --out dist $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

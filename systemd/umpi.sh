@@ -3,7 +3,7 @@
 # never as root. Other commands, and any command given an UMPI_HOME, run as the caller.
 set -euo pipefail
 
-readonly PROGRAM=/opt/umpi/current/bin/umpi
+readonly PROGRAM=/usr/lib/umpi/bin/umpi
 readonly DATA=/var/lib/umpi
 
 as_service() {

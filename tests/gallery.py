@@ -92,7 +92,10 @@ def _shared(say):
     yield pairing.screen_qr_view(pairing.qr_code(address, "12345678"), say)
     yield pairing.screen_address_view(address, "12345678", say)
     yield from (pairing.forget_view(phones, say) for phones in (1, 64))
-    yield from (pairing.no_network_view(say), pairing.no_page_view(say))
+    yield from (pairing.no_network_view(flag, say) for flag in (False, True))
+    yield from (pairing.no_page_view(say), pairing.no_own_wifi_view(say))
+    yield pairing.wifi_qr_view(pairing.wifi_qr_code("Umpi7K", "W4MMW4MMW4"), say)
+    yield pairing.wifi_name_view("Umpi7K", "W4MMW4MMW4", say)
 
 
 def _greeting_and_lock(say):
@@ -225,10 +228,13 @@ def _menus(say):
         camera = VirtualCamera()
         phones = Phones(paths.phones)
         phones.pair(phones.offer_code(), "")
-        menus = PhoneMenus(Site(paths, phones), phones, lambda: "192.168.1.2", 0)
+        menus = PhoneMenus(Site(paths, phones), phones, lambda: "192.168.1.2", 0, Mock(trouble=""))
         with closing(SteppedApp(paths, camera, page_menus=menus)) as table:
             app = table.loop.app
             yield View("menu", items=(menus.pictures(Mock(say=say, history=app.history)).label,))
+            table.pick(say("Options"), "Wi-Fi")
+            yield table.shown.view
+            table.press(NO)
             for game in GAMES:
                 app.record(Chose({"game": game}))
                 table.press(MENU)

@@ -31,6 +31,7 @@ from firmware.camera.choice import camera_named
 from firmware.display.base import Brightness, DisplayError
 from firmware.display.oled import Oled, OledDriver
 from firmware.gpio import PinFactory, make_pin_factory
+from firmware.hotspot import Hotspot
 from firmware.power import power_off
 from firmware.watchdog import Watchdog
 from vision.table.photo import load_photo
@@ -64,7 +65,10 @@ def run(args: Namespace) -> int:
 def _serve(storage: Storage, devices: ExitStack) -> None:
     settings, page = storage.settings, PhonePage()
     if settings.web:
-        page = devices.enter_context(open_phone_page(storage.paths, settings.web_port))
+        hotspot = Hotspot.of_this_box(os.environ)
+        page = devices.enter_context(
+            open_phone_page(storage.paths, settings.web_port, hotspot=hotspot)
+        )
     appliance = build_appliance(storage, page, devices)
     appliance.stop_on_signals()
     appliance.run()

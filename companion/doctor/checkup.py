@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from companion.doctor import data, devices, page, system
+from companion.doctor import data, devices, page, system, wifi
 from companion.doctor.findings import REINSTALL, Finding, Machine, Verdict
 from companion.storage.errors import UmpiError
 from companion.storage.paths import Paths
@@ -19,6 +19,8 @@ CHECKS: dict[str, Callable[[Machine], Iterator[Finding]]] = {
     "display": devices.check_display,
     "pins": devices.check_pins,
     "page": page.check_page,
+    "wifi": wifi.check_wifi,
+    "memory": system.check_memory,
     "supply": system.check_supply,
     "power-off": system.check_power_off,
 }

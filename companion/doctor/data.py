@@ -48,12 +48,10 @@ def _examine(path: Path, read: Callable[[Path], object], if_missing: str) -> Fin
             return Finding(Verdict.OK, if_missing)
         read(path)
     except NewerDataError as error:
-        return Finding(
-            Verdict.FAIL, str(error), "Or move that file away to start afresh.", stops_umpi=True
-        )
+        return Finding(Verdict.FAIL, str(error), "Or move that file away to start afresh.")
     except SettingError as error:
         remedy = f"Correct that {'line' if error.key else 'file'}, then restart Umpi."
-        return Finding(Verdict.FAIL, str(error), remedy, stops_umpi=True)
+        return Finding(Verdict.FAIL, str(error), remedy)
     except UmpiError as error:
         remedy = "Restart Umpi: it sets a damaged file aside, and keeps what can still be read."
         return Finding(Verdict.FAIL, str(error), remedy)

@@ -9,7 +9,7 @@ from pathlib import Path
 from companion.storage.paths import Paths
 from companion.storage.settings import Settings
 
-REINSTALL = "Run the installer again: sudo systemd/install.sh"
+REINSTALL = "Install the package again: sudo apt install --reinstall ./umpi_*.deb"
 TOOL_TIMEOUT_S = 10
 
 
@@ -25,7 +25,6 @@ class Finding:
     verdict: Verdict
     detail: str
     remedy: str = ""
-    stops_umpi: bool = False  # where it would otherwise start and play on
 
 
 def output_of(command: Sequence[str]) -> str | None:
@@ -46,4 +45,5 @@ class Machine:
     settings: Settings
     is_running: bool = False  # another Umpi holds the camera and the pins
     devices: Path = Path("/dev")
+    memory: Path = Path("/proc/meminfo")
     ask: Callable[[Sequence[str]], str | None] = output_of

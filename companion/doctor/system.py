@@ -22,6 +22,8 @@ LIBRARIES = {
 }
 CAMERA_NODES = ("media*", "video*", "v4l-subdev*", "dma_heap/*")
 LOGIND = ("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager")
+# What reading a picture adds to an Umpi at rest; and its peak, with the camera's buffers.
+READING_MB, WHOLE_UMPI_MB = 35, 220
 # Bits of `vcgencmd get_throttled`.
 UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 THROTTLED_NOW = 1 << 1 | 1 << 2 | 1 << 3
@@ -71,6 +73,21 @@ def check_power_off(machine: Machine) -> Iterator[Finding]:
         yield Finding(Verdict.OK, "Holding MENU may switch the machine off.")
     else:
         yield Finding(Verdict.FAIL, "This user may not switch the machine off.", REINSTALL)
+
+
+def check_memory(machine: Machine) -> Iterator[Finding]:
+    text = machine.memory.read_text() if machine.memory.exists() else ""
+    if not (line := re.search(r"MemAvailable:\s*(\d+) kB", text)):
+        yield Finding(Verdict.SKIP, "Only Linux says how much memory is free.")
+        return
+    free_mb = int(line[1]) // 1000
+    needed_mb = READING_MB if machine.is_running else WHOLE_UMPI_MB
+    if free_mb >= needed_mb:
+        yield Finding(Verdict.OK, f"{free_mb:,} MB are free.")
+    else:
+        detail = f"Only {free_mb} MB are free, and Umpi may need {needed_mb} MB more."
+        remedy = "Use the Lite system, Trixie on a Zero 2 W, and stop other programs."
+        yield Finding(Verdict.WARN, detail, remedy)
 
 
 def check_supply(machine: Machine) -> Iterator[Finding]:

@@ -20,7 +20,7 @@ from firmware.pins import Pins
 if TYPE_CHECKING:  # the doctor reads the settings even where vision cannot be imported
     from companion.engine.game import Catalogue
 
-VERSION = 2  # it only added keys, so a file of version 1 needs no change to be read
+VERSION = 3  # each only added keys, so an older file needs no change to be read
 MAX_SETTINGS_BYTES = 64_000
 _MOST_SEARCHED_BYTES = 4_000_000
 _MOST_DOTS = 200  # a dotted key nests tables, and the parser's work grows with its square
@@ -71,6 +71,7 @@ class Settings:
     pin_buzzer: int = _PINS.buzzer
     web: bool = True
     web_port: int = 8080
+    wifi: str = "home"
     # In the file, each of the games' house rules is a key like any other.
     house_rules: Mapping[str, bool] = dataclasses.field(default_factory=dict)
 
@@ -111,6 +112,7 @@ CHOICES: dict[str, Collection[object]] = {
     "display_bus": range(64),
     "display_address": range(0x03, 0x78),
     "pin_factory": ("lgpio", "rpigpio"),
+    "wifi": ("home", "own"),
     "web_port": range(1024, 65536),
     **dict.fromkeys(_PIN_KEYS, range(4, 28)),  # 0 to 3 are the HAT's and the display's buses
 }

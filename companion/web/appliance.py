@@ -22,6 +22,8 @@ from companion.web.menus import MenusWithoutPage, PhoneMenus
 from companion.web.page import Page
 from companion.web.phones import Phones
 from companion.web.site import Site
+from companion.web.wifi import WifiKeeper
+from firmware.hotspot import Hotspot
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +44,9 @@ class PhonePage:
 
 
 @contextmanager
-def open_phone_page(paths: Paths, port: int, host: str = EVERY_NETWORK) -> Iterator[PhonePage]:
+def open_phone_page(
+    paths: Paths, port: int, host: str = EVERY_NETWORK, hotspot: Hotspot | None = None
+) -> Iterator[PhonePage]:
     """If the page cannot be served, the game goes on without it."""
     with ExitStack() as stack:
         try:
@@ -55,10 +59,10 @@ def open_phone_page(paths: Paths, port: int, host: str = EVERY_NETWORK) -> Itera
             site, port = Site(paths, phones), listener.getsockname()[1]
             log.info("The page is on port %s", port)
             address = own_address if host == EVERY_NETWORK else lambda: host
-            menus = PhoneMenus(site, phones, address, port)
-            page = PhonePage(
-                port, site.outputs, menus, lambda loop: Page(loop, site).served(listener)
-            )
+            wifi = stack.enter_context(closing(WifiKeeper(hotspot))) if hotspot else None
+            outputs = (*site.outputs, wifi.follow) if wifi else site.outputs
+            menus = PhoneMenus(site, phones, address, port, wifi)
+            page = PhonePage(port, outputs, menus, lambda loop: Page(loop, site).served(listener))
         yield page
 
 

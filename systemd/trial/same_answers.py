@@ -40,7 +40,7 @@ def main(*files: str) -> int:
     failures = 0
     for here, there in zip(ours, theirs, strict=True):
         is_ok = here["problem"] is None and same(here, there)
-        print("ok:" if is_ok else "FAILED:", Path(here["photo"]).name)
+        print("same:" if is_ok else "DIFFERENT:", Path(here["photo"]).name)
         if not is_ok:
             print(f"  here:  {here}\n  there: {there}")
             failures += 1

@@ -1,118 +1,147 @@
 #!/bin/bash
-# An installation's whole life, played as root inside the container that run.sh boots.
+# A package's whole life, played as root inside the machine that run.sh boots.
 # shellcheck disable=SC2317 # the checks are called through `expect`
 set -euo pipefail
-systemd-detect-virt --quiet --container || exit 2
+[[ $0 == /trial/scenario.sh ]] || exit 2
 
-readonly SOURCE=/srv/umpi DATA=/var/lib/umpi
-readonly INSTALLED=/opt/umpi/current/systemd/install.sh
+readonly DATA=/var/lib/umpi PYTHON=/usr/lib/umpi/bin/python
+readonly PROFILE=/etc/NetworkManager/system-connections/umpi-hotspot.nmconnection
+export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8
 
 expect() {
-    if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" && exit 1; fi
+    if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" && has_failed; fi
 }
+has_failed() { journalctl --no-pager --lines 15 --unit umpi --unit NetworkManager; }
 fails() { ! "$@"; }
-says() { grep -E -- "$1" <<<"$("${@:2}" 2>&1 | tee -a /trial.log)" >/dev/null; }
+says() { grep -E -- "$1" <<<"$("${@:2}" 2>&1 | tee -a /dev/stderr)" >/dev/null; }
 property() { systemctl show --value --property "$1" umpi; }
 is() { [[ $(property "$1") == "$2" ]]; }
-runs() { is ActiveState active && says "^umpi $1\$" umpi --version; }
-listens_on() { grep -Eq ":$(printf %04X "$1") \S+ 0A( +\S+){3} +$(id -u umpi) " /proc/net/tcp; }
+runs() { is ActiveState active && [[ $(dpkg-query --show -f '${Version}' umpi) == *$1 ]]; }
 as_maker() { runuser -l maker -c "$*"; }
 may() { runuser -u "$1" -- busctl call org.freedesktop.login1 /org/freedesktop/login1 \
     org.freedesktop.login1.Manager "Can$2" | grep -q '"yes"'; }
+apt_install() { apt-get install --yes --quiet --allow-downgrades -o Dpkg::Use-Pty=0 "$1"; }
+apt_do() { apt-get "$1" --yes --quiet -o Dpkg::Use-Pty=0 umpi; }
+games() { python3 -c "import sqlite3; print(*sqlite3.connect('$1').execute('SELECT id FROM games'))"; }
+in_profile() { sed -n "s/^$1=//p" $PROFILE; }
+phone() { ip netns exec phone "$@"; }
+is_hotspot_on() { nmcli --get-values NAME connection show --active | grep -qx umpi-hotspot; }
+has_joined() { phone iw wlan1 link | grep -q ^Connected; }
+pings() { phone busybox ping -c 1 -W 3 "$1"; }
 
 within() {
     local deadline=$((SECONDS + $1))
     until "${@:2}"; do
         ((SECONDS < deadline)) || return 1
-        sleep 1
+        sleep 2
     done
 }
 
-# Prints the installer of a copy of the source that bears another version, and one `sed` edit.
-installer_of() {
-    local copy="/home/maker/umpi $1"
-    cp -r "$SOURCE" "$copy"
-    sed -i "s/^version = .*/version = \"$1\"/" "$copy/pyproject.toml"
-    (($# == 1)) || sed -i "$3" "$copy/$2"
-    echo "$copy/systemd/install.sh"
+choose_wifi() { sed -i "/^wifi/d; 1i wifi = \"$1\"" $DATA/settings.toml; }
+
+# As the script of earlier releases left a box, with the data that such a release stored.
+install_as_the_script_did() {
+    useradd --system --user-group --home-dir $DATA umpi
+    install -D -o umpi -g umpi -t $DATA /trial/v2/{journal.sqlite3,settings.toml}
+    mkdir -p /opt/umpi/releases/old
+    ln -s /opt/umpi/releases/old /opt/umpi/current
+    touch /etc/polkit-1/rules.d/50-umpi.rules /usr/local/bin/umpi
+    printf '[Service]\nExecStart=sleep infinity\nUser=umpi\n[Install]\nWantedBy=multi-user.target\n' \
+        >/etc/systemd/system/umpi.service
+    systemctl enable --now umpi
 }
-upgrade() { "$(installer_of "$@")"; }
 
-update-ca-certificates
-"$SOURCE/systemd/trial/stand-ins.sh"
-useradd --create-home --shell /bin/bash maker
-chmod 0700 /home/maker
-echo 'maker ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/maker
+before_the_reboot() {
+    install_as_the_script_did
+    expect "the package installs" apt_install /trial/older.deb
+    expect "it runs with no device at all" grep -qaP 'companion\x00run' "/proc/$(property MainPID)/cmdline"
+    expect "it runs as its own user" [ "$(stat -c %U "/proc/$(property MainPID)")" = umpi ]
+    expect "the script's files are gone" [ -z "$(find /opt /usr/local /etc/polkit-1 -name '*umpi*')" ]
+    expect "its games are kept" [ "$(games $DATA/journal.sqlite3)" = "$(games /trial/v2/journal.sqlite3)" ]
+    expect "its settings are kept" cmp $DATA/settings.toml /trial/v2/settings.toml
+    expect "numpy is the system's, with OpenBLAS" grep -q openblas-pthread "/proc/$(property MainPID)/maps"
+    expect "I2C is on" grep -qx dtparam=i2c_arm=on /boot/firmware/config.txt
+    expect "its own Wi-Fi is off until it is chosen" fails is_hotspot_on
+    choose_wifi own
+    echo 'SUBSYSTEM=="gpio", GROUP="gpio", MODE="0660"' >/etc/udev/rules.d/gpio.rules # as on a Pi
+    touch /trial/rebooted
+    systemctl reboot
+}
 
-expect "without sudo the installer refuses" says "with sudo" as_maker "$SOURCE/systemd/install.sh"
-expect "a first installation succeeds" upgrade 1.0
-expect "the service runs with no device at all" runs 1.0
-expect "it runs as its own user" [ "$(stat -c %U "/proc/$(property MainPID)")" = umpi ]
-expect "numpy is the system's" says ^/usr/lib /opt/umpi/current/bin/python -c 'import numpy; print(numpy.__file__)'
-expect "I2C is on" grep -qx dtparam=i2c_arm=on /boot/firmware/config.txt
-expect "the page listens on port 8080" within 20 listens_on 8080
-expect "Umpi may power off" may umpi PowerOff
-expect "Umpi may not reboot" fails may umpi Reboot
-expect "another user may not power off" fails may nobody PowerOff
-expect "the doctor asks for sudo" says "sudo umpi doctor" as_maker umpi doctor
-expect "the doctor sees the running service" says "Umpi is running" as_maker sudo umpi doctor
-expect "it faults the missing devices alone" says '^To mend: camera, display, pins\.$' umpi doctor
-expect "a second copy is refused" says "Another Umpi" as_maker sudo umpi run
-expect "a report is written" as_maker sudo umpi report --out "'my report.zip'"
-expect "the report is the caller's" as_maker "test -O 'my report.zip' && python3 -m zipfile -t 'my report.zip'"
+try_the_service() {
+    expect "it starts at boot" within 200 is ActiveState active
+    expect "Umpi may power off" may umpi PowerOff
+    expect "Umpi may not reboot" fails may umpi Reboot
+    expect "another user may not power off" fails may nobody PowerOff
+    expect "the doctor asks for sudo" says "sudo umpi doctor" as_maker umpi doctor
+    expect "it faults the missing devices alone" says '^To mend: camera, display, pins\.$' umpi doctor
+    expect "a report is written" as_maker sudo umpi report --out "'my report.zip'"
+    expect "the report is the caller's" as_maker "test -O 'my report.zip'"
+    expect "the watchdog has been fed" is NRestarts 0
+}
 
-sleep 35
-expect "the watchdog is fed" is NRestarts 0
-kill -STOP "$(property MainPID)"
-expect "the watchdog restarts a frozen Umpi" within 90 is NRestarts 1
-expect "it comes back" within 60 runs 1.0
-systemctl stop umpi
-expect "SIGTERM is a clean stop" is Result success
+try_the_wifi() {
+    expect "its own Wi-Fi starts at boot" within 100 is_hotspot_on
+    ip netns add phone
+    iw phy "$(cat /sys/class/net/wlan1/phy80211/name)" set netns name phone
+    wpa_passphrase "$(in_profile ssid)" "$(in_profile psk)" >/run/phone.conf
+    phone wpa_supplicant -B -i wlan1 -c /run/phone.conf
+    expect "a phone joins with the password" within 100 has_joined
+    expect "it is given an address" says "lease of 10\.42\.0\." phone busybox udhcpc -i wlan1 -n -q -s /bin/true
+    phone ip address add 10.42.0.9/24 dev wlan1
+    phone ip route add default via 10.42.0.1
+    expect "it gets the page" says Umpi phone busybox wget -q -O - http://10.42.0.1:8080/
 
-echo 'language = "xx"' >"$DATA/settings.toml"
-systemctl start --no-block umpi
-expect "a wrong setting ends it with 78" within 150 is ExecMainStatus 78
-sleep 5
-expect "and it is not restarted" is ActiveState failed
-echo 'language = "fr"' >"$DATA/settings.toml"
-systemctl start umpi
+    ip netns add home
+    ip link add name cable type veth peer name eth0 netns home
+    ip address add 192.168.7.1/24 dev cable && ip link set cable up
+    ip -n home address add 192.168.7.2/24 dev eth0 && ip -n home link set eth0 up
+    ip -n home route add default via 192.168.7.1
+    expect "it cannot reach the home network" fails pings 192.168.7.2
+    ip rule add priority 50 iif wlan0 lookup main
+    expect "though it could without the profile's rule" pings 192.168.7.2
+    ip rule delete priority 50
 
-started=$(property InvocationID)
-expect "an upgrade that cannot be built fails" fails upgrade 1.1 pyproject.toml 's/"numpy>=1.24,<3"/"numpy>=2.3"/'
-expect "an upgrade that does not load fails" fails upgrade 1.2 firmware/camera/base.py '1i raise ValueError'
-expect "neither disturbed the game" is InvocationID "$started"
-expect "an upgrade that does not start fails" fails upgrade 1.3 systemd/umpi.service 's/umpi run$/umpi nonsense/'
-expect "the old version runs again" runs 1.0
-expect "an upgrade that starts, then dies, fails" fails upgrade 1.4 systemd/umpi.service '/^Type=/a RuntimeMaxSec=2'
-expect "the old version runs again" runs 1.0
-installer=$(installer_of 1.5)
-"$installer" &
-expect "an upgrade gets as far as starting" within 600 runs 1.5
-kill -HUP $!
-expect "the login drops, and that upgrade fails" fails wait $!
-expect "the old version runs again" within 60 runs 1.0
-expect "failed upgrades leave nothing behind" [ "$(find /opt/umpi/releases -mindepth 1 -maxdepth 1 | wc -l)" = 1 ]
-expect "there is nothing to roll back to yet" says "no earlier version" "$INSTALLED" rollback
+    choose_wifi home
+    systemctl restart umpi
+    expect "choosing the home network ends it" within 60 fails is_hotspot_on
+}
 
-expect "an upgrade succeeds" upgrade 2.0
-expect "the new version runs" runs 2.0
-expect "the bus speed was set once" [ "$(grep -c i2c_arm_baudrate /boot/firmware/config.txt)" = 1 ]
-echo 'version = 99' >>"$DATA/settings.toml"
-expect "a rollback under newer data is refused" says "newer Umpi" "$INSTALLED" rollback
-sed -i '/^version = 99/d' "$DATA/settings.toml"
-expect "a rollback succeeds" "$INSTALLED" rollback
-expect "the old version runs" runs 1.0
+try_the_readers() {
+    /trial/read-examples.sh $PYTHON >/trial/there.jsonl
+    expect "the readers answer as on a PC" python3 /trial/same_answers.py /trial/{here,there}.jsonl
+}
 
-expect "uninstalling succeeds" "$INSTALLED" uninstall
-expect "only the data is left" [ "$(find /etc /opt /usr/local /var/lib -name '*umpi*' -prune)" = "$DATA" ]
-expect "the settings outlived all of this" grep -qx 'language = "fr"' "$DATA/settings.toml"
-expect "purging succeeds" "$SOURCE/systemd/install.sh" uninstall --purge
-expect "the data is gone" [ ! -e "$DATA" ]
-expect "the user is gone" fails id umpi
+try_apt() {
+    local password
+    password=$(in_profile psk)
+    expect "an upgrade succeeds" apt_install /trial/newer.deb
+    expect "the new version runs" runs .1
+    expect "going back succeeds" apt_install /trial/older.deb
+    expect "the old version runs" runs 'deb1?'
+    expect "the bus speed was set once" [ "$(grep -c i2c_arm_baudrate /boot/firmware/config.txt)" = 1 ]
+    expect "the password is still the same" [ "$(in_profile psk)" = "$password" ]
+    expect "removing succeeds" apt_do remove
+    expect "the program is gone" [ ! -e /usr/lib/umpi ]
+    expect "the games outlived all of this" [ "$(games $DATA/journal.sqlite3)" = "$(games /trial/v2/journal.sqlite3)" ]
+    expect "purging succeeds" apt_do purge
+    expect "nothing is left" [ -z "$(find /etc /var/lib /usr/lib/systemd /usr/bin -name '*umpi*')" ]
+    expect "the user is gone" fails id umpi
+    expect "a first installation succeeds" apt_install /trial/older.deb
+    expect "it has another password" [ "$(in_profile psk)" != "$password" ]
+}
 
-expect "installing again succeeds" upgrade 3.0
-trap '' TERM # to record the last answer while the container shuts down
+if [[ ! -e /trial/rebooted ]]; then
+    before_the_reboot
+    exit
+fi
+try_the_service
+try_the_wifi
+try_the_readers
+try_apt
+trap '' TERM # to record the last answer while the machine shuts down
 expect "Umpi's own code, as its user, can switch the machine off" \
     nsenter --target "$(property MainPID)" --mount \
     setpriv --reuid umpi --regid umpi --init-groups --no-new-privs \
-    /opt/umpi/current/bin/python -c 'from firmware.power import power_off; power_off()'
+    $PYTHON -c 'from firmware.power import power_off; power_off()'
+systemctl poweroff || true

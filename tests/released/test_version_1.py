@@ -81,6 +81,6 @@ def test_the_first_write_makes_the_latest_version_and_loses_nothing(paths):
         assert versions() == (1, 1)
         storage.save_history(storage.history)
         storage.save_settings({"letters": "strict"})
-    assert versions() == (3, 2)
+    assert versions() == (3, 3)
     with closing(Storage(paths, GAMES)) as storage:
         assert (contents(storage), storage.take_faults()) == (before, [])

@@ -22,7 +22,7 @@ def run(tool, *words, **options):
 
 def verify(text, folder):
     unit = folder / "umpi.service"
-    unit.write_text(text.replace("/opt/umpi/current/bin/umpi", "/bin/true"))  # it must exist
+    unit.write_text(text.replace("/usr/lib/umpi/bin/umpi", "/bin/true"))  # it must exist
     return run("systemd-analyze", "verify", "--recursive-errors=no", unit)
 
 
@@ -54,8 +54,7 @@ def test_the_scripts_pass_shellcheck_and_can_be_run():
     assert all(os.access(script, os.X_OK) for script in scripts)
 
 
-@pytest.mark.parametrize(("word", "status"), [("--help", 0), ("nonsense", 2)])
-def test_the_installer_explains_itself(word, status):
+@pytest.mark.parametrize("word", ["--help", "rollback", "uninstall"])
+def test_the_installer_leaves_all_but_installing_to_apt(word):
     done = run("bash", SYSTEMD / "install.sh", word)
-    assert done.returncode == status
-    assert "rollback" in done.stdout + done.stderr
+    assert (done.returncode, "apt's" in done.stderr) == (2, True)

@@ -1,5 +1,7 @@
 """The screens that pair a phone, link a table screen, or give a phone the game's pictures."""
 
+import re
+
 import segno
 from PIL import Image, ImageOps
 
@@ -15,6 +17,8 @@ SECRET_VIEWS = {
     "pairing-address": "pairing-code",
     "screen-qr": "screen-link",
     "screen-address": "screen-link",
+    "wifi-qr": "wifi-code",
+    "wifi-name": "wifi-code",
 }
 _MODULE_PX = 2
 
@@ -24,7 +28,20 @@ def qr_code(address: str, path: str) -> Bitmap:
 
     Some phones open only a lower-case "http", so that is a segment of its own.
     """
-    symbol = segno.make_qr(["http", f"://{address}/{path}"], version=2)  # type: ignore[arg-type]
+    return _qr_code(["http", f"://{address}/{path}"])
+
+
+def wifi_qr_code(name: str, password: str) -> Bitmap | None:
+    """The package's name and password just fit. An owner's longer ones have to be typed."""
+    name, password = (re.sub(r'([\\;,:"])', r"\\\1", each) for each in (name, password))
+    try:
+        return _qr_code(["WIFI:T:WPA", f";S:{name};P:", password, ";;"])
+    except segno.DataOverflowError:
+        return None
+
+
+def _qr_code(segments: list[str]) -> Bitmap:
+    symbol = segno.make_qr(segments, version=2)  # type: ignore[arg-type]
     side = len(symbol.matrix)
     dark = Image.frombytes("L", (side, side), b"".join(symbol.matrix))
     lit = dark.point([255] + [0] * 255).resize((side * _MODULE_PX,) * 2, Image.Resampling.NEAREST)
@@ -65,8 +82,23 @@ def screen_address_view(address: str, code: str, say: Words) -> View:
     )
 
 
-def no_network_view(say: Words) -> View:
-    return notice_view(say("No network"), say("Umpi needs Wi-Fi"))
+def wifi_qr_view(qr: Bitmap, say: Words) -> View:
+    lines = (say("Scan to join Wi-Fi"), say("MENU: text"))
+    return View("wifi-qr", lines=lines, figure=qr, hints={Button.OK: say("joined")})
+
+
+def wifi_name_view(name: str, password: str, say: Words) -> View:
+    hints = {Button.OK: say("joined"), Button.MENU: "QR"}
+    return View("wifi-name", say("Wi-Fi and password"), lines=(name, password), hints=hints)
+
+
+def no_network_view(can_make_one: bool, say: Words) -> View:
+    advice = say("See Options, Wi-Fi") if can_make_one else say("Umpi needs Wi-Fi")
+    return notice_view(say("No network"), advice)
+
+
+def no_own_wifi_view(say: Words) -> View:
+    return notice_view(say("Wi-Fi is off"), say("Run: umpi doctor"))
 
 
 def no_page_view(say: Words) -> View:

@@ -29,7 +29,9 @@ def pi(tmp_path):
     for folder in ("home", "dev"):
         (tmp_path / folder).mkdir()
     (tmp_path / "dev/i2c-1").touch()
-    return Machine(Paths(tmp_path / "home"), Settings(), False, tmp_path / "dev", lambda _: None)
+    return Machine(
+        Paths(tmp_path / "home"), Settings(), devices=tmp_path / "dev", ask=lambda _: None
+    )
 
 
 def said(machine, part):
@@ -63,7 +65,7 @@ def test_each_camera_trouble_has_its_remedy(pi):
         module.unplug()
         assert_says(pi, "camera", "FAIL", "no camera module", "webcam")
     with mismatched_numpy():
-        assert_says(pi, "camera", "FAIL", "numpy.dtype", "installer")
+        assert_says(pi, "camera", "FAIL", "numpy.dtype", "--reinstall")
 
 
 def test_other_cameras_are_tried_as_the_settings_name_them(pi):
@@ -187,7 +189,7 @@ def test_rights(pi, tmp_path, monkeypatch, closed):
 def test_a_library_that_does_not_load_is_named(pi):
     assert_says(pi, "versions", "ok", f"numpy {np.__version__}")
     with standing_in({"cv2": None}):
-        assert_says(pi, "versions", "FAIL", "opencv-python-headless does not load", "installer")
+        assert_says(pi, "versions", "FAIL", "opencv-python-headless does not load", "--reinstall")
 
 
 @pytest.mark.parametrize(
@@ -217,4 +219,29 @@ def test_a_newer_journal_is_named(pi):
 
 def test_a_check_that_breaks_is_one_failure(pi):
     with standing_in({"firmware.display.oled": None}):
-        assert_says(pi, "display", "FAIL", "cannot be checked", "installer")
+        assert_says(pi, "display", "FAIL", "cannot be checked", "--reinstall")
+
+
+@pytest.mark.parametrize(
+    ("free_mb", "is_running", "verdict"),
+    [(150, False, "warn"), (150, True, "ok"), (12, True, "warn")],
+)
+def test_memory_that_is_short_is_said(pi, tmp_path, free_mb, is_running, verdict):
+    (tmp_path / "meminfo").write_text(f"MemFree: 1 kB\nMemAvailable:   {free_mb}000 kB\n")
+    machine = replace(pi, memory=tmp_path / "meminfo", is_running=is_running)
+    assert_says(machine, "memory", verdict, f"{free_mb} MB are free")
+
+
+@pytest.mark.parametrize(
+    ("active", "profiles", "radio", "words"),
+    [
+        ("umpi-hotspot", "umpi-hotspot", "wlan0:connected", ("ok", "is on")),
+        ("", "home", "wlan0:connected", ("FAIL", "no profile")),
+        ("", "umpi-hotspot", "wlan0:unavailable", ("FAIL", "country")),
+        ("", "umpi-hotspot", "wlan0:disconnected", ("ok", "starts with Umpi")),
+    ],
+)
+def test_what_keeps_umpis_own_wifi_off_is_named(pi, active, profiles, radio, words):
+    answers = {"--active": active, "show": profiles, "device": radio}
+    machine = replace(pi, settings=Settings(wifi="own"), ask=lambda command: answers[command[-1]])
+    assert_says(machine, "wifi", *words)

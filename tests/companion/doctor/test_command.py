@@ -6,11 +6,10 @@ import pytest
 
 from companion.cli.main import main
 from companion.doctor.checkup import CHECKS, examine, machine_at
-from companion.doctor.preflight import obstacles
 from companion.storage.paths import Paths
 from tests.fakes.gpio import stub_pin_library
 from tests.fakes.i2c import fake_panel
-from tests.fakes.libcamera import fake_camera_module, mismatched_numpy
+from tests.fakes.libcamera import fake_camera_module
 
 
 @pytest.fixture
@@ -47,21 +46,6 @@ def test_a_machine_with_nothing_gets_remedies_and_no_traceback(paths, broken):
     assert "camera, display, pins" in lines[-1]
     for line, following in zip(lines, lines[1:], strict=False):  # noqa: RUF007
         assert not line.startswith("FAIL") or "->" in following
-
-
-def test_only_what_would_stop_umpi_stops_the_installer(paths):
-    paths.kit.write_text("{")
-    with fake_camera_module(), stub_pin_library("lgpio"):
-        assert list(obstacles(paths)) == []
-        paths.settings.write_text("version = 99")
-        [obstacle] = obstacles(paths)
-    assert "newer Umpi" in obstacle
-
-
-def test_a_library_that_does_not_load_stops_the_installer(paths):
-    with mismatched_numpy(), stub_pin_library("lgpio"):
-        [obstacle] = obstacles(paths)
-    assert obstacle.startswith("picamera2 does not load: ValueError")
 
 
 def test_before_the_first_start_the_doctor_makes_no_folder(tmp_path):

@@ -80,7 +80,7 @@ def test_a_file_as_people_save_it(path, content):
         ("[screen]\nsize = 1", "'screen'"),
         ("web = False", "Use lower case: web = false"),
         ("web = no", "web = true or web = false"),
-        pytest.param("version = 3\n" + "#" * 70_000, "over 64,000 bytes", id="large and newer"),
+        pytest.param("version = 4\n" + "#" * 70_000, "over 64,000 bytes", id="large and newer"),
         pytest.param("web = false\nweb_port = " + "9" * 5000, "'web_port'.*digits", id="digits"),
         pytest.param("web_port = 0x" + "F" * 5000, "'web_port'.*too long", id="hex digits"),
         pytest.param("#" * 70_000 + "\nweb = false", "over 64,000 bytes", id="large"),
@@ -135,7 +135,7 @@ def test_a_key_of_thousands_of_dots_is_refused_by_name(path, form):
 
 
 def test_a_newer_file_is_refused(path):
-    path.write_text("version = 3\nsomething_new = 1")
+    path.write_text("version = 4\nsomething_new = 1")
     with pytest.raises(NewerDataError):
         load_settings(path, GAMES)
 

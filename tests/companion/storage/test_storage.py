@@ -328,7 +328,7 @@ def test_newer_data_is_refused_and_nothing_is_touched(paths, start_app, what):
         with closing(sqlite3.connect(paths.journal)) as database:
             database.execute("PRAGMA user_version = 4")
     else:
-        getattr(paths, what).write_text(NEWER_KIT if what == "kit" else "version = 3")
+        getattr(paths, what).write_text(NEWER_KIT if what == "kit" else "version = 4")
     before = contents(paths)
     with pytest.raises(NewerDataError, match=what):
         start_app()

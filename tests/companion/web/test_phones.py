@@ -104,7 +104,7 @@ def test_a_phone_stays_paired_over_a_restart_until_all_are_forgotten(paths):
 
 def test_the_code_works_only_while_it_is_shown_and_no_page_repeats_it(table, phone):
     code = table.show_code()
-    for _ in pairing.SECRET_VIEWS:
+    for _ in ("the QR code", "the address"):
         assert table.view.headline == code
         view = phone.state["view"]
         assert [view[part] for part in ("name", "headline", "lines")] == ["pairing-code", "", []]
