@@ -51,8 +51,9 @@ class PhotoSuite(Generic[Truth]):
         seeds, lines = options.seeds(self.usual_seeds), options.out / f"{self.name}.jsonl"
         with lines.open("w") as evidence:
             for results in over_seeds(partial(self.read, [*tallies]), seeds, options, self.unit):
+                for reader, tally in tallies.items():
+                    tally.add(note for r in results if r.reader == reader for note in r.notes)
                 for result in results:
-                    tallies[result.reader].add(result.notes)
                     seconds[result.reader] += [result.seconds] if result.seconds else []
                     print(result.line, file=evidence)
                 tiles += [result.tile for result in results if result.tile][: misses.MOST_OF_A_SEED]

@@ -1,4 +1,5 @@
 """Which seeds may be looked at while improving the readers, and which only measure them."""
 
 TUNING = range(10_000)
-HELD_OUT = range(1_000_000, 1_010_000)
+# Once its misses have been studied, a range is spent, and this moves on to the next million.
+HELD_OUT = range(2_000_000, 2_010_000)

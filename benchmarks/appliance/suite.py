@@ -20,7 +20,7 @@ from firmware.camera.base import preview_of
 from samples.sheet_photos import lay_sheets
 
 USUAL_TURNS = 500
-PEAK_MB = 150
+PEAK_MB = 140
 GROWTH_MB = 5  # between the second and the last fifth of the turns
 PRESS_MS = 50
 START_UP_RATIO = 1.25  # with 1,000 games against one: "as quick", within this measure's noise

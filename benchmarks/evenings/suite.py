@@ -3,7 +3,6 @@
 import math
 import shutil
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -125,21 +124,20 @@ def report(records: Sequence[GameRecord]) -> bool:
 
 
 def tally(records: Sequence[GameRecord]) -> Tally:
-    """Every false call counts, not only a game's first, so a rate can pass 100%."""
     counts = Tally()
     for record in records:
         counts.add(_notes(record))
     # A table that goes without the camera can be accused of nothing, so it is no evidence.
     fair = [r for r in records if r.is_fair and (r.is_set_up or r.game == INK_IT.name)]
-    false_calls = Counter(kind for record in fair for kind in record.kinds(Outcome.FALSE_CALL))
     for record in (each for each in fair if each.game == SHAPE_IT.name):
         calls = record.kinds(Outcome.FALSE_CALL)
         is_interrupted = bool(calls or record.kinds(Outcome.FAILED_CHECK))
         is_accused = any(kind not in QUESTIONS for kind in calls)
         counts.add([Note(ACCUSED_GAMES, is_accused), Note(INTERRUPTED_GAMES, is_interrupted)])
-    for kind, number in false_calls.items():
-        counts.hits[f"false calls [{kind}]"] = number
-        counts.totals[f"false calls [{kind}]"] = len(fair)
+    kinds = {kind for record in fair for kind in record.kinds(Outcome.FALSE_CALL)}
+    for record in fair:
+        calls = record.kinds(Outcome.FALSE_CALL)
+        counts.add(Note(f"fair games with a false call [{kind}]", kind in calls) for kind in kinds)
     return counts
 
 

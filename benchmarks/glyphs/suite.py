@@ -2,7 +2,7 @@
 
 import json
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -83,18 +83,21 @@ def _tally(trials: Sequence[GlyphTrial], least: float, plain: float) -> Tally:
     tally = Tally()
     asked: dict[str, bool] = {}
     moves = Counter[str]()
+    by_design: dict[str, list[Note]] = defaultdict(list)
     for trial in trials:
-        flagged = trial.confidence >= least
-        tally.add([Note(f"{'caught' if trial.truth else 'flagged'}: {trial.subject}", flagged)])
+        flagged, notes = trial.confidence >= least, by_design[trial.name]
+        notes.append(Note(f"{'caught' if trial.truth else 'flagged'}: {trial.subject}", flagged))
         if flagged and trial.truth and len(trial.truth) == 1:
             names = next((names for names in ALIKE if trial.truth in names), trial.truth)
-            tally.add([Note("named as built, or as its like when turned", trial.text in names)])
+            notes.append(Note("named as built, or as its like when turned", trial.text in names))
         if trial.subject is Subject.HALF_MADE:
             moves[trial.name] += 1
             is_asked = (
                 flagged if moves[trial.name] % MOVES_IN_A_ROUND == 0 else trial.confidence >= plain
             )
             asked[trial.name] = asked.get(trial.name, False) or is_asked
+    for notes in by_design.values():
+        tally.add(notes)
     tally.add(Note(AIMLESS, question) for question in asked.values())
     return tally
 

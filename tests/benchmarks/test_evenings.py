@@ -66,8 +66,10 @@ def test_false_calls_count_only_in_fair_games_that_were_watched():
             record(covered, (Outcome.CALLED, "flipped"), (Outcome.MISSED, "letter"), is_fair=False),
         ]
     )
-    measures = (suite.ACCUSED_GAMES, suite.INTERRUPTED_GAMES, "false calls [covered]")
-    assert [tally.percent(measure) for measure in measures] == [25, 50, 50]
+    measures = (suite.ACCUSED_GAMES, suite.INTERRUPTED_GAMES)
+    assert [tally.percent(measure) for measure in measures] == [25, 50]
+    assert tally.percent("fair games with a false call [covered]") == 25
+    assert tally.percent("fair games with a false call [letter]") == 50
     assert (tally.percent(suite.OTHERS_CALLED), tally.percent(suite.LETTERS_CAUGHT)) == (100, 0)
 
 

@@ -111,6 +111,16 @@ def test_the_table_marks_only_what_is_short():
     tally.add(Note(name, happened) for name in ("a", "b") for happened in (True, True, True, False))
     rows = table({"ours": tally}, {"ours": {"a": Target(low=75), "b": Target(high=70)}})
     assert [row.split() for row in rows.splitlines()[1:]] == [
-        ["a", "75.0%", "3/4", ">=", "75%"],
-        ["b", "75.0%", "3/4", "<=", "70%", "SHORT"],
+        ["a", "75.0%", "(30.1-95.4)", "3/4", ">=", "75%"],
+        ["b", "75.0%", "(30.1-95.4)", "3/4", "<=", "70%", "SHORT"],
     ]
+
+
+def test_misses_that_all_come_from_one_kit_widen_the_interval():
+    spread, lumped = Tally(), Tally()
+    for kit in range(10):
+        spread.add(Note("exact", sheet > 0) for sheet in range(10))
+        lumped.add(Note("exact", kit > 0) for _ in range(10))
+    # Wilson's intervals for 90 of 100, and for 9 of 10.
+    assert spread.interval("exact") == pytest.approx((82.6, 94.5), abs=0.05)
+    assert lumped.interval("exact") == pytest.approx((59.6, 98.2), abs=0.05)
