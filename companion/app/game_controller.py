@@ -161,7 +161,8 @@ class GameController(Controller):
 
     def _take_note(self, reading: AnyReading) -> None:
         self._trouble = reading.trouble
-        if reading.trouble == Problem.HAND and self._call and self._call_shown_at is None:
+        is_hidden = reading.trouble in (Problem.HAND, PARTLY_HIDDEN)
+        if is_hidden and self._call and self._call_shown_at is None:
             # The hand may be putting it right, so a call that is held back goes on waiting.
             self._call_due_at = self._app.clock() + self._call.patience_s
         if reading.trouble is None:

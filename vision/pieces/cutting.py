@@ -40,7 +40,13 @@ def cut_out(piece: int, thing: Blob, view: TableView, colours: Colours) -> Place
         around(view.colours),
     )
     trim = np.s_[JOIN_PX:-JOIN_PX, JOIN_PX:-JOIN_PX]
-    face = Face.cut_out(mask[trim].copy(), around(colours)[trim], mask[trim], view.dapple)
+    face = Face.cut_out(
+        mask[trim].copy(),
+        around(colours)[trim],
+        mask[trim],
+        around(view.table.colours)[trim],
+        view.dapple,
+    )
     prepare(face)
     return Placement(piece, face, False, rigid_pose(0, corner + JOIN_PX + face.centre))
 

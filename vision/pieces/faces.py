@@ -14,6 +14,7 @@ from vision.types import Array, Colours, Image, Mask, Points, Vector
 
 FACE_TOLERANCE = (0.36, 0.24)  # brightness and hue at which a pixel is surely not this face
 PATTERN_CONTRAST = 0.3  # in those tolerances: plain card stays under 0.2, prints are over 0.5
+SHOWS_THROUGH = 0.6  # a correlation
 MARGIN_PX = 3
 _OUTLINE_ZOOM = 4
 
@@ -34,15 +35,15 @@ class Face:
     colours: Colours | None  # None for a side that has not been seen yet
 
     @classmethod
-    def cut_out(cls, mask: Mask, colours: Colours, visible: Mask, dapple: float) -> "Face":
+    def cut_out(
+        cls, mask: Mask, colours: Colours, visible: Mask, table: Colours, dapple: float
+    ) -> "Face":
         """The rim's pixels are part table, so they take their colour from further in."""
         core = shrunk(mask & visible, 1)
-        if (
-            dapple
-            and core.any()
-            and print_contrast(colours, shrunk(core, 1), dapple) < PATTERN_CONTRAST
-        ):
-            return cls(mask, np.full_like(colours, colours[core].mean(axis=0)))
+        if core.any():
+            colours = _without_lasting_light(colours, table, core)
+            if dapple and print_contrast(colours, shrunk(core, 1), dapple) < PATTERN_CONTRAST:
+                return cls(mask, np.full_like(colours, colours[core].mean(axis=0)))
         return cls(mask, np.where(core[..., None], colours, inpaint_push_pull(colours, core, 0.6)))
 
     @cached_property
@@ -178,6 +179,16 @@ class Face:
             return 0
         orders = (8, 6, 5, 4, 3, 2)
         return next((n for n in orders if fits(360 / n) and fits(360 / n * (n // 2))), 1)
+
+
+def _without_lasting_light(colours: Colours, table: Colours, core: Mask) -> Colours:
+    """No piece lets the table's pattern through, so whatever does is sun that was there before."""
+    light = cv2.medianBlur(table[..., 0].copy(), 3)
+    light, own = light - light[core].mean(), colours[core] - colours[core].mean(axis=0)
+    shared, strength = light[core] @ own, light[core] @ light[core]
+    if shared[0] <= SHOWS_THROUGH * np.sqrt(strength * (own[:, 0] @ own[:, 0])):
+        return colours
+    return np.asarray(colours - light[..., None] * (shared / strength))
 
 
 def face_tolerance(dapple: float) -> tuple[float, float]:

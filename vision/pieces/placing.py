@@ -186,6 +186,5 @@ def seen_face(scene: Arrangement, layer: Layer) -> Face:
     face, pose = layer.placement.face, layer.placement.pose
     on_top = (scene.levels <= scene.layers.index(layer)).astype(np.float32)
     visible = face.lifted(on_top, pose) > 0.5
-    return Face.cut_out(
-        face.mask, face.lifted(scene.view.colours, pose), visible, scene.view.dapple
-    )
+    colours, table = (face.lifted(each.colours, pose) for each in (scene.view, scene.view.table))
+    return Face.cut_out(face.mask, colours, visible, table, scene.view.dapple)

@@ -18,6 +18,7 @@ from vision.types import Homography, Mask, Picture, Plane
 
 DAZZLING = 0.45  # in log brightness, against the whole picture: more than any sheen
 HAND_RIM_PX = 5  # a hand's own shadow, and the edge that its outline misses
+SOUGHT_BEFORE = 0.7  # the cost of what may be a hidden piece: anything new outbids it
 WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over its face's area
 
 
@@ -80,8 +81,9 @@ class Sighting:
             change = np.where(last.on_top(old), self.change[old.box], np.float32("nan"))
             layers.append(Layer(old.placement, view, change))
         # Cards and tokens that have not stirred need no explaining, or pieces are sought on them.
-        bare_cost, settled = view.table_cost.copy(), ~(memory.covered | memory.may_be_a_piece)
-        np.minimum(bare_cost, self.change, out=bare_cost, where=settled)
+        bare_cost, change = view.table_cost.copy(), self.change.copy()
+        change[memory.may_be_a_piece] += SOUGHT_BEFORE
+        np.minimum(bare_cost, change, out=bare_cost, where=~memory.covered)
         return Arrangement(view, bare_cost, tuple(layers))
 
     def is_dazzled(self, placement: Placement) -> bool:

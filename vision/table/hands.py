@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.images import enlarged
 from vision.masks import Blob, area_of, blobs, closed, grown, opened
-from vision.table.colour import distance2
+from vision.table.colour import distance2, local_range, log_picture
 from vision.table.empty import NOT_TABLE, EmptyTable, TableView
 from vision.table.shadows import TINT, TINT_PER_DEPTH
 from vision.types import Mask, Picture, Plane
@@ -23,6 +23,7 @@ FINGER_WIDTH = 0.028  # the shadow of a cable or of the camera's stand is narrow
 PALM_WIDTH = 0.07
 SLIGHT_DIFFERENCE = (0.08, 0.05)  # brightness and hue: under half of `TABLE_TOLERANCE`
 GRAIN_HALO_PX = 3  # at half size: how far beyond a thing its edge upsets the grain
+GONE_OUTLINE = 0.4  # of the step in brightness that the table's picture has there
 LEAST_TABLE = 0.3  # of what is not known. With less in view, this is another table
 
 
@@ -56,7 +57,18 @@ def hands_in(view: TableView, known: Mask, watched: Mask) -> Mask | None:
     # Join an arm across a shadow that falls on it.
     solid |= differs[half] & closed(opened(solid, 3), 8, square=True)
     hands = reaching_in(opened(closed(solid, 2), 1), in_frame, watched[half])
-    return None if hands is None else enlarged(hands.view(np.uint8), differs).view(bool)
+    if hands is None:
+        return None
+    hands = enlarged(hands.view(np.uint8), differs).view(bool)
+    return None if _has_gone(hands, differs, view) else hands
+
+
+def _has_gone(thing: Mask, differs: Mask, view: TableView) -> bool:
+    """A shadow or a box that has left differs too, but its outline is in the table's picture."""
+    outline = grown(thing, 2) & differs & grown(view.table_cost < NOT_TABLE / 2, 1)
+    greys = (cv2.cvtColor(p, cv2.COLOR_BGR2GRAY) for p in (view.table.picture, view.picture))
+    before, now = (local_range(log_picture(grey))[outline].sum() for grey in greys)
+    return bool(now < GONE_OUTLINE * before)
 
 
 def _may_hold_hand(table: EmptyTable, picture: Picture, known: Mask) -> bool:

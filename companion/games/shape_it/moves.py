@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from companion.games.shape_it.observations import PiecesSeen
@@ -116,7 +116,13 @@ class Pieces:
         )
         for foul in self.fouls:
             pieces = pieces._review(foul, step, sides.get(foul.piece))
-        for piece in sorted(stirred - under_a_foul - self._brushed(stirred, seen, poses)):
+        changed = stirred - under_a_foul - self._brushed(stirred, seen, poses)
+        # One arm seldom makes two moves, so another went unseen, and either may be its move.
+        arms = {piece: sides[piece] for piece in changed & set(seen.moved) & sides.keys()}
+        for one, other in permutations(arms, 2):
+            if _apart(arms[one], arms[other]) <= SAME_HAND:
+                sides.pop(one, None)
+        for piece in sorted(changed):
             before, pose, side = self.settled.get(piece), poses.get(piece), sides.get(piece)
             if before is None:
                 continue

@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.geometry import Pose, box, polar, polygon, regular
+from companion.simulator.scenes.light import Light
 from companion.simulator.scenes.pieces import Cutout, LaidPiece, PrintedSide
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
@@ -14,7 +15,8 @@ from companion.simulator.scenes.table import Table
 from vision.pieces.tracker import PieceTracker
 
 SQUARE, BAR, DISC, RING, TRIANGLE, PLANK, HEXAGON = range(7)
-WOOD = Table()
+WOOD, EVEN = Table(), Light()
+CAMERA = CameraModel(size=(820, 616), height_mm=470)
 _SHAPES = (
     (box(44, 44), (), (50, 50, 210), "stripes"),
     (box(100, 16), (), (190, 90, 40), "checks"),
@@ -29,8 +31,10 @@ _SHAPES = (
 class WatchedTable:
     """Pieces are named by the constants above; `follow` translates the tracker's ids to them."""
 
-    def __init__(self, table=WOOD, patterned=False, taught=True, colour=None, props=(), zoom=1):
-        self.scene = Scene(table, camera=CameraModel(size=(820, 616), height_mm=470))
+    def __init__(
+        self, table=WOOD, patterned=False, taught=True, colour=None, props=(), zoom=1, light=EVEN
+    ):
+        self.scene = Scene(table, light, CAMERA)
         self._renderer, self._moment = Renderer(), 0
         self.empty = self.picture()
         for name, (outline, holes, own, pattern) in enumerate(_SHAPES):

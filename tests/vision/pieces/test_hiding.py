@@ -8,9 +8,10 @@ import pytest
 
 from companion.simulator.scenes.geometry import Pose
 from companion.simulator.scenes.hands import SKINS, Hand
+from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.props import Prop
 from samples.family_table import in_sun
-from tests.vision.pieces.table import BAR, DISC, HEXAGON, PLANK, SQUARE, WatchedTable, fair
+from tests.vision.pieces.table import BAR, CAMERA, DISC, HEXAGON, PLANK, SQUARE, WatchedTable, fair
 from vision.table.problems import Problem
 
 SPOTS = [(-65, -55), (60, -50), (-55, 55), (60, 55)]
@@ -109,3 +110,23 @@ def test_sun_through_blinds_or_leaves_moves_nothing_and_hides_no_move(seed, patt
     assert table.follow() == Problem.HAND
     table.scene.hands, table.scene.light = [], before
     assert table.follow() == fair()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_sun_that_was_there_from_the_start_is_no_print(seed):
+    (shade,) = in_sun(Random(seed), Light(), CAMERA).shadows
+    table = WatchedTable(zoom=0.7, light=Light(shadows=(replace(shade, depth=0.7),)))
+    for name, spot in zip((HEXAGON, SQUARE, DISC, PLANK), SPOTS, strict=True):
+        table.put(name, *spot, 40)
+        assert table.follow() == fair(name)
+    table.put(SQUARE, 0, 0, flip=True)
+    assert table.follow() == ({SQUARE}, {("flipped", SQUARE)})
+
+
+@pytest.mark.parametrize("width_mm", [20, 30, 45])
+def test_a_shadow_that_has_left_the_table_is_no_hand(width_mm):
+    shadow = Shadow((((0, 400), (0, 40), width_mm),), depth=0.75, softness_mm=1, blueness=0.3)
+    table = WatchedTable(light=Light(shadows=(shadow,)))
+    table.scene.light = Light()
+    table.put(PLANK, 0, 40)
+    assert table.follow() == fair(PLANK)

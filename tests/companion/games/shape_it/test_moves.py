@@ -175,3 +175,11 @@ def test_a_small_change_from_the_next_seat_may_be_its_players_other_hand(table, 
     table.move(0, side=NORTH, spot=[0.3, 0.3])
     table.move(0, side=60, spot=[0.3 + step, 0.3])
     assert table.moves == moves
+
+
+@pytest.mark.parametrize("piece", [0, 1])
+def test_two_moves_that_seem_to_be_one_arms_may_be_adjusted_from_anywhere(table, piece):
+    table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [0.6, 0.3]
+    table.see(moved=[0, 1], bearings=[[0, NORTH], [1, NORTH]])
+    table.move(piece, side=SOUTH)
+    assert table.moves == 2
