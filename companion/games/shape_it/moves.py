@@ -34,6 +34,7 @@ class Move:
     side: Side | None
     step: int  # moves that were first seen together have the same one
     counts: bool = True
+    shares_arm: bool = False  # with another move, so one of the two had an arm that went unseen
 
 
 @dataclass(frozen=True)
@@ -117,16 +118,14 @@ class Pieces:
         for foul in self.fouls:
             pieces = pieces._review(foul, step, sides.get(foul.piece))
         changed = stirred - under_a_foul - self._brushed(stirred, seen, poses)
-        # One arm seldom makes two moves, so another went unseen, and either may be its move.
         arms = {piece: sides[piece] for piece in changed & set(seen.moved) & sides.keys()}
-        for one, other in permutations(arms, 2):
-            if _apart(arms[one], arms[other]) <= SAME_HAND:
-                sides.pop(one, None)
+        shared = {a for a, b in permutations(arms, 2) if _apart(arms[a], arms[b]) <= SAME_HAND}
         for piece in sorted(changed):
             before, pose, side = self.settled.get(piece), poses.get(piece), sides.get(piece)
             if before is None:
                 continue
-            change, undone = Move(piece, before, side, step), pieces._move_put_back(piece)
+            change = Move(piece, before, side, step, shares_arm=piece in shared)
+            undone = pieces._move_put_back(piece)
             if undone and (is_called or pieces._takes_back(change, undone)):
                 pieces = pieces._without(undone)
             elif piece in excused or (self.open_fouls and pose and pose.is_back_at(before)):
@@ -153,7 +152,9 @@ class Pieces:
         if move is None:
             return None
         pose = self.poses.get(change.piece)
-        widest = NEAR_SIDE if pose and not pose.is_far_from(change.before) else MAYBE_SAME_SIDE
+        widest = MAYBE_SAME_SIDE
+        if pose and not pose.is_far_from(change.before):
+            widest = 180 if move.shares_arm else NEAR_SIDE
         surely_own = (m for m in self.moves if _apart(m.side, change.side) <= SURELY_SAME_SIDE)
         latest = max((m.step for m in surely_own if m.step < change.step), default=0)
         # Two arms that were seen at once may have been taken for each other.

@@ -177,9 +177,10 @@ def test_a_small_change_from_the_next_seat_may_be_its_players_other_hand(table, 
     assert table.moves == moves
 
 
-@pytest.mark.parametrize("piece", [0, 1])
-def test_two_moves_that_seem_to_be_one_arms_may_be_adjusted_from_anywhere(table, piece):
+@pytest.mark.parametrize(("step", "moves"), [(0.03, 2), (0.3, 3)])
+def test_two_moves_that_seem_to_be_one_arms_may_be_adjusted_from_anywhere(table, step, moves):
     table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [0.6, 0.3]
     table.see(moved=[0, 1], bearings=[[0, NORTH], [1, NORTH]])
-    table.move(piece, side=SOUTH)
-    assert table.moves == 2
+    table.poses[0] = table.poses[0] | {"spot": [0.3, 0.3 + step]}
+    table.see(moved=[0], bearings=[[0, SOUTH]])
+    assert table.moves == moves
