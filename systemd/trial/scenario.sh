@@ -11,7 +11,7 @@ export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8
 expect() {
     if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" && has_failed; fi
 }
-has_failed() { journalctl --no-pager --lines 15 --unit umpi --unit NetworkManager; }
+has_failed() { for unit in umpi NetworkManager; do journalctl --no-pager --lines 20 --unit $unit; done; }
 fails() { ! "$@"; }
 says() { grep -E -- "$1" <<<"$("${@:2}" 2>&1 | tee -a /dev/stderr)" >/dev/null; }
 property() { systemctl show --value --property "$1" umpi; }

@@ -40,11 +40,12 @@ def cut_out(piece: int, thing: Blob, view: TableView, colours: Colours) -> Place
         around(view.colours),
     )
     trim = np.s_[JOIN_PX:-JOIN_PX, JOIN_PX:-JOIN_PX]
+    table = around(view.table.colours * view.table.seen[..., None])  # a guess may hold the print
     face = Face.cut_out(
         mask[trim].copy(),
         around(colours)[trim],
         mask[trim],
-        around(view.table.colours)[trim],
+        table[trim],
         view.dapple,
     )
     prepare(face)

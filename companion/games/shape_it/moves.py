@@ -101,12 +101,14 @@ class Pieces:
             frozenset(seen.hidden),
         )
         reported, sides = {foul.piece: foul.kind for foul in seen.fouls}, _sides_in(seen)
-        crept = {n for n, pose in poses.items() if not pose.is_back_at(self.settled.get(n, pose))}
+        # Small steps add up to a move, unless they come with another piece's, which jogged them.
+        settled = {
+            n: pose if seen.moved else self.settled.get(n, pose) for n, pose in poses.items()
+        }
+        crept = {n for n, pose in poses.items() if not pose.is_back_at(settled[n])}
         stirred, step = {*seen.moved, *reported, *crept}, self._next_step
         under_a_foul = {foul.piece for foul in self.fouls}
-        settled = {
-            n: pose if n in stirred else self.settled.get(n, pose) for n, pose in poses.items()
-        }
+        settled |= {n: poses[n] for n in stirred & poses.keys()}
         pieces = replace(
             self,
             poses=poses,

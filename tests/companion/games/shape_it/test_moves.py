@@ -184,3 +184,12 @@ def test_two_moves_that_seem_to_be_one_arms_may_be_adjusted_from_anywhere(table,
     table.poses[0] = table.poses[0] | {"spot": [0.3, 0.3 + step]}
     table.see(moved=[0], bearings=[[0, SOUTH]])
     assert table.moves == moves
+
+
+def test_jogs_from_other_pieces_moves_never_add_up_to_a_move(table):
+    for piece, side in ((1, NORTH), (2, EAST), (3, SOUTH)):
+        table.poses[0]["spot"][1] += 0.11 * table.poses[0]["size"]
+        table.move(piece, side=side)
+    table.poses[0]["spot"][1] += 0.11 * table.poses[0]["size"]
+    table.see()
+    assert table.moves == 3
