@@ -35,6 +35,7 @@ def main(words: list[str] | None = None) -> int:
     add("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default: all)")
     add("--tuning", action="store_true", help="use the tuning seeds, not the held-out ones")
     add("--seeds", type=_count, metavar="N", help="how many kits or games")
+    add("--skip", type=_count, metavar="N", default=0, help="leave out the first N seeds")
     add("--processes", type=_count, metavar="N", default=os.cpu_count() or 1)
     add("--out", type=Path, default=Options.out, metavar="DIR", help="default: %(default)s")
     add("--game", choices=GAMES, help="play only this one in `evenings`")
@@ -48,6 +49,7 @@ def main(words: list[str] | None = None) -> int:
     options = Options(
         tuning=args.tuning,
         count=args.seeds,
+        skip=args.skip,
         taught=not args.untaught,
         untaught=not args.taught,
         processes=args.processes,

@@ -20,6 +20,7 @@ T = TypeVar("T")
 class Options:
     tuning: bool = False
     count: int | None = None  # of seeds; None leaves it to each suite
+    skip: int = 0  # seeds to leave out first
     taught: bool = True
     untaught: bool = True
     processes: int = 1
@@ -27,7 +28,7 @@ class Options:
     game: str | None = None  # the only one to play in whole games
 
     def seeds(self, usual_count: int) -> range:
-        return (TUNING if self.tuning else HELD_OUT)[: self.count or usual_count]
+        return (TUNING if self.tuning else HELD_OUT)[self.skip :][: self.count or usual_count]
 
     def describe(self, seeds: range) -> str:
         return f"{'tuning' if self.tuning else 'held-out'} seeds {seeds[0]} to {seeds[-1]}"

@@ -4,8 +4,8 @@ A careful copy has nearly the outlines of the original, but no two impressions h
 Lengths and areas are in pixels of a fingerprint.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, Self, TypeVar
@@ -14,7 +14,9 @@ import cv2
 import numpy as np
 
 from vision.masks import area_of, grown, shrunk
-from vision.types import Array, Colours, Mask, Plane
+from vision.sheets.ink.scan import Scan
+from vision.sheets.marks import Mark, motions_between
+from vision.types import Array, Homography, Mask, Plane
 
 SIDE_PX = 256
 _COARSE = 4  # the first search looks at every fourth pixel
@@ -34,6 +36,8 @@ _SAME_OUTLINE, _LIKE_OUTLINE = 0.99, 0.95  # the same sheet passes the second 97
 _SAME_ROUGH_OUTLINE = 0.98
 _BLURRED = 0.6  # the energy of one scan's edges, as a share of the other's
 _SAME_SPOT_PX = 4
+_EVEN_LIGHT = 0.8  # the dimmest paper around the ink, as a share of the brightest
+_SHARED_INK = 0.75
 _MOST_LOST, _MOST_GAINED = 0.15, 0.25  # shares of the earlier ink
 
 K = TypeVar("K")
@@ -47,20 +51,39 @@ class Likeness(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Fingerprint:
-    """Both are uint8 and `SIDE_PX` square. The sheet is stretched to fill them."""
+    """Both images are uint8 and `SIDE_PX` square. The sheet is stretched to fill them."""
 
     ink: Array  # how much light the drawing absorbs, up to 255; 0 away from it
     in_view: Mask
+    to_picture: Homography
+    marks: tuple[Mark, ...]
+    is_evenly_lit: bool  # or a shadow's edge crosses the ink, and bends its grain
 
     @classmethod
-    def of(cls, absorbed: Colours, drawing: Mask, in_view: Mask) -> Self:
-        """From the planes of a `Scan`, and a mask of the ink that belongs to the drawing."""
-        grey = cv2.transform(absorbed, np.full((1, 3), 255 / 3))
+    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[Mark]) -> Self:
+        """`drawing` is the part of the scan's ink that belongs to it."""
+        grey = cv2.transform(scan.absorbed, np.full((1, 3), 255 / 3))
         ink = np.clip(grey, 0, 255).astype(np.uint8) * grown(drawing, 2, square=True)
+        around = grown(drawing, _AROUND_INK_PX, square=True)[::2, ::2] > 0
+        dim, bright = np.percentile(scan.white[around if around.any() else ...][..., 1], (3, 97))
         return cls(
             cv2.resize(ink, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA),
-            cv2.resize(in_view, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST),
+            cv2.resize(scan.on_paper, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST),
+            scan.to_picture @ np.diag([ink.shape[1] / SIDE_PX, ink.shape[0] / SIDE_PX, 1]),
+            tuple(marks),
+            bool(dim > _EVEN_LIGHT * bright),
         )
+
+    def laid_on(self, earlier: "Fingerprint") -> Iterator["Fingerprint"]:
+        """Placed by its impressions, in each way that they match. A card, a pile or a shadow can
+        spoil the paper's outline, which otherwise places it."""
+        for motion in motions_between(self.marks, earlier.marks):
+            warp = np.linalg.solve(earlier.to_picture, motion @ self.to_picture)
+            ink, in_view = (
+                cv2.warpPerspective(each, warp, (SIDE_PX, SIDE_PX))
+                for each in (self.ink, self.in_view)
+            )
+            yield replace(self, ink=ink, in_view=in_view)
 
     @cached_property
     def total(self) -> float:
@@ -95,8 +118,25 @@ def recognise(now: Fingerprint, known: Mapping[K, Fingerprint]) -> tuple[K | Non
         likeness = _likeness(now, known[key], inks[guess.quarter_turns], guess)
         best = (key, likeness) if likeness > best[1] else best
         if likeness is Likeness.SAME:
-            break
+            return best
+    for key, earlier in known.items():
+        for laid in now.laid_on(earlier):
+            likeness = _likeness_in_place(laid, earlier)
+            best = (key, likeness) if likeness > best[1] else best
+            if likeness is Likeness.SAME:
+                return best
     return best
+
+
+def _likeness_in_place(now: Fingerprint, earlier: Fingerprint) -> Likeness:
+    """Of two drawings whose impressions match."""
+    top, left = (side.start + _MOST_SHIFT_PX for side in earlier.box)
+    likeness = _likeness(now, earlier, np.pad(now.ink, _MOST_SHIFT_PX), _Guess(1, 0, (left, top)))
+    if now.is_evenly_lit and earlier.is_evenly_lit:
+        return likeness
+    one, other = ((each.ink > 0) & (now.in_view & earlier.in_view > 0) for each in (now, earlier))
+    is_alike = area_of(one & other) > _SHARED_INK * max(area_of(one), area_of(other))
+    return max(likeness, Likeness.CANNOT_TELL) if is_alike else likeness
 
 
 def _coarse(ink: Array) -> Array:

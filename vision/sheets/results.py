@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import cv2
+import numpy as np
+
 from vision.sheets.fingerprint import Fingerprint
+from vision.sheets.marks import Mark
 from vision.table.problems import Problem
 from vision.types import Outline
 
@@ -35,6 +39,11 @@ class Impression:
     x: float  # the centroid
     y: float
     outline: Outline  # the whole stamp's outer edge, even where it left the paper
+
+    @property
+    def mark(self) -> Mark:
+        area = cv2.contourArea(np.array(self.outline, np.float32))
+        return Mark(str(self.stamp), self.x, self.y, area**0.5)
 
 
 @dataclass(frozen=True)

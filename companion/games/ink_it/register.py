@@ -14,6 +14,7 @@ import numpy as np
 from companion.games.ink_it.observations import ReadSheets
 from companion.storage.files import write_whole
 from vision.sheets.fingerprint import SIDE_PX, Fingerprint, Likeness, recognise
+from vision.sheets.marks import Mark
 from vision.sheets.results import Sheet
 from vision.types import Outline
 
@@ -58,7 +59,8 @@ class SheetRegister:
             away = {
                 identity: earlier
                 for identity, earlier in known.items()
-                if identity not in in_view.values() and not (identity.is_provisional and is_whole)
+                if identity not in in_view.values()
+                and not (is_whole and identity.is_provisional and identity.turn >= turn)
             }
             identity, likeness = recognise(fingerprint, away)
             if identity is None or likeness is not Likeness.SAME:
@@ -104,7 +106,9 @@ class SheetRegister:
 
     def save(self, path: Path) -> None:
         """It takes the place of any other game's file."""
-        sheets = [(identity, _png(each)) for identity, each in self.fingerprints.items()]
+        sheets = [
+            (identity, _StoredFingerprint.of(each)) for identity, each in self.fingerprints.items()
+        ]
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, msgspec.msgpack.encode(_Stored(VERSION, self.watched_turn, sheets)))
         for other in set(path.parent.glob(f"*{path.suffix}")) - {path}:
@@ -117,7 +121,7 @@ class SheetRegister:
             stored = msgspec.msgpack.decode(path.read_bytes(), type=_Stored)
             if stored.version > VERSION:
                 raise ValueError("it is from a newer Umpi")
-            return cls({key: _fingerprint(png) for key, png in stored.sheets}, stored.watched_turn)
+            return cls({key: each.restored() for key, each in stored.sheets}, stored.watched_turn)
         except FileNotFoundError:
             return cls()
         except (OSError, ValueError, msgspec.DecodeError, cv2.error) as error:
@@ -125,16 +129,25 @@ class SheetRegister:
             return cls()
 
 
+class _StoredFingerprint(msgspec.Struct):
+    png: bytes
+    to_picture: list[float]
+    marks: tuple[Mark, ...]
+    is_evenly_lit: bool
+
+    @classmethod
+    def of(cls, kept: Fingerprint) -> Self:
+        _, png = cv2.imencode(".png", np.vstack([kept.ink, kept.in_view]))
+        return cls(png.tobytes(), kept.to_picture.ravel().tolist(), kept.marks, kept.is_evenly_lit)
+
+    def restored(self) -> Fingerprint:
+        planes = cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_GRAYSCALE)
+        ink, in_view = np.asarray(planes).reshape(2, SIDE_PX, SIDE_PX)
+        to_picture = np.reshape(self.to_picture, (3, 3))
+        return Fingerprint(ink, in_view, to_picture, self.marks, self.is_evenly_lit)
+
+
 class _Stored(msgspec.Struct):
     version: int
     watched_turn: int
-    sheets: list[tuple[Identity, bytes]]
-
-
-def _png(fingerprint: Fingerprint) -> bytes:
-    return cv2.imencode(".png", np.vstack([fingerprint.ink, fingerprint.in_view]))[1].tobytes()
-
-
-def _fingerprint(png: bytes) -> Fingerprint:
-    planes = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE)
-    return Fingerprint(*np.asarray(planes).reshape(2, SIDE_PX, SIDE_PX))
+    sheets: list[tuple[Identity, _StoredFingerprint]]
