@@ -84,8 +84,9 @@ class Players(ABC):
     def press(self, button: Button) -> None:
         """And waits out any check or countdown."""
         self._since_hands_left = None
+        may_repeat = button in self.umpi.shown.view.repeats  # so a second press is meant
         self.umpi.press(button)
-        if self.rng.random() < _DOUBLE_PRESS_ODDS:
+        if self.rng.random() < _DOUBLE_PRESS_ODDS and not may_repeat:
             self._press_again(button)
         self._watch_for_calls()
         deadline = self.umpi.now + CHECK_TIMEOUT_S + 1
