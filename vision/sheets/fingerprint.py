@@ -37,7 +37,6 @@ _SAME_ROUGH_OUTLINE = 0.98
 _BLURRED = 0.6  # the energy of one scan's edges, as a share of the other's
 _SAME_SPOT_PX = 4
 _EVEN_LIGHT = 0.8  # the dimmest paper around the ink, as a share of the brightest
-_SHARED_INK = 0.75
 _MOST_LOST, _MOST_GAINED = 0.15, 0.25  # shares of the earlier ink
 
 K = TypeVar("K")
@@ -132,11 +131,8 @@ def _likeness_in_place(now: Fingerprint, earlier: Fingerprint) -> Likeness:
     """Of two drawings whose impressions match."""
     top, left = (side.start + _MOST_SHIFT_PX for side in earlier.box)
     likeness = _likeness(now, earlier, np.pad(now.ink, _MOST_SHIFT_PX), _Guess(1, 0, (left, top)))
-    if now.is_evenly_lit and earlier.is_evenly_lit:
-        return likeness
-    one, other = ((each.ink > 0) & (now.in_view & earlier.in_view > 0) for each in (now, earlier))
-    is_alike = area_of(one & other) > _SHARED_INK * max(area_of(one), area_of(other))
-    return max(likeness, Likeness.CANNOT_TELL) if is_alike else likeness
+    is_evenly_lit = now.is_evenly_lit and earlier.is_evenly_lit
+    return likeness if is_evenly_lit else max(likeness, Likeness.CANNOT_TELL)
 
 
 def _coarse(ink: Array) -> Array:
