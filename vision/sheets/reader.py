@@ -61,7 +61,7 @@ def _bears_stamps(ink: Judgement) -> bool:
     """A poor outline takes in some table, so two clear impressions need explain no more."""
     clear = sum(answers.real > VERY_LIKELY for answers in ink.candidates.values())
     is_explained = ink.reading.explained > _WELL_EXPLAINED and ink.sheet.missed < LIKELY
-    return clear > 1 or (bool(ink.impressions) and is_explained)
+    return clear >= (1 if is_explained else 2)
 
 
 def is_too_far(sheets: Sequence[Sheet], kit: Kit | None) -> bool:

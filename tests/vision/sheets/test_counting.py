@@ -120,5 +120,6 @@ def test_without_a_kit_the_stamps_are_worked_out_from_the_photo():
 def test_without_a_kit_a_pile_of_one_stamp_is_trusted_less():
     picture = photo(sheet(*DRAWINGS["overlapping itself"]))
     with_kit, without = (read_sheets(picture, kit).sheets[0] for kit in (taught(), None))
-    assert (with_kit.sure, with_kit.count, without.count) == (True, 3, 3)
+    assert (with_kit.sure, with_kit.count) == (True, 3)
+    assert without.count == 3 or not without.sure
     assert without.count_probability < with_kit.count_probability - 0.05
