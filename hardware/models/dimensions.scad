@@ -18,7 +18,7 @@ cameras = [
     ["v2", [62.2, 48.8], 550, 9, 3],
     ["v3", [66, 41], 660, 11.5, 4],
     ["v3 Wide", [102, 67], 370, 12.4, 4],
-    ["HQ", [55, 45], 630, 50, 85]
+    ["HQ", [55, 42.6], 630, 50, 85]
 ];
 
 // Name, board, hole spacing, mass, camera socket from the end that faces the camera.

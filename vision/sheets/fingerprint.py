@@ -15,7 +15,7 @@ import numpy as np
 
 from vision.masks import area_of, grown, shrunk
 from vision.sheets.ink.scan import Scan
-from vision.sheets.marks import Mark, motions_between
+from vision.sheets.placed_stamps import PlacedStamp, motions_between
 from vision.types import Array, Homography, Mask, Plane
 
 SIDE_PX = 256
@@ -55,11 +55,11 @@ class Fingerprint:
     ink: Array  # how much light the drawing absorbs, up to 255; 0 away from it
     in_view: Mask
     to_picture: Homography
-    marks: tuple[Mark, ...]
+    marks: tuple[PlacedStamp, ...]
     is_evenly_lit: bool  # or a shadow's edge crosses the ink, and bends its grain
 
     @classmethod
-    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[Mark]) -> Self:
+    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp]) -> Self:
         """`drawing` is the part of the scan's ink that belongs to it."""
         grey = cv2.transform(scan.absorbed, np.full((1, 3), 255 / 3))
         ink = np.clip(grey, 0, 255).astype(np.uint8) * grown(drawing, 2, square=True)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.sheets.fingerprint import Fingerprint
-from vision.sheets.marks import Mark
+from vision.sheets.placed_stamps import PlacedStamp
 from vision.table.problems import Problem
 from vision.types import Outline
 
@@ -41,9 +41,9 @@ class Impression:
     outline: Outline  # the whole stamp's outer edge, even where it left the paper
 
     @property
-    def mark(self) -> Mark:
+    def placed(self) -> PlacedStamp:
         area = cv2.contourArea(np.array(self.outline, np.float32))
-        return Mark(str(self.stamp), self.x, self.y, area**0.5)
+        return PlacedStamp(str(self.stamp), self.x, self.y, area**0.5)
 
 
 @dataclass(frozen=True)

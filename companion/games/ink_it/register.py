@@ -14,7 +14,7 @@ import numpy as np
 from companion.games.ink_it.observations import ReadSheets
 from companion.storage.files import write_whole
 from vision.sheets.fingerprint import SIDE_PX, Fingerprint, Likeness, recognise
-from vision.sheets.marks import Mark
+from vision.sheets.placed_stamps import PlacedStamp
 from vision.sheets.results import Sheet
 from vision.types import Outline
 
@@ -132,7 +132,7 @@ class SheetRegister:
 class _StoredFingerprint(msgspec.Struct):
     png: bytes
     to_picture: list[float]
-    marks: tuple[Mark, ...]
+    marks: tuple[PlacedStamp, ...]
     is_evenly_lit: bool
 
     @classmethod

@@ -72,7 +72,7 @@ def _fingerprint(judged: Judgement, counted: list[Candidate]) -> Fingerprint:
     masks = [blob.mask for blob in judged.reading.blobs if set(blob.candidates) & set(counted)]
     pen = cv2.resize(scan.classes.pen, scan.inked.shape[::-1]) > LIKELY
     drawing = np.bitwise_or.reduce(masks) if masks else pen.view(np.uint8)
-    return Fingerprint.of(scan, drawing, (_impression(judged, each).mark for each in counted))
+    return Fingerprint.of(scan, drawing, (_impression(judged, each).placed for each in counted))
 
 
 def _impression(judged: Judgement, candidate: Candidate) -> Impression:

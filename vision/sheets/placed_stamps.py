@@ -15,7 +15,7 @@ _ANCHORS = 4  # pairs of impressions to try, since one of a pair may be hidden o
 _ALL_MUST_MATCH = 3  # of more impressions than this, one may be misread
 
 
-class Mark(NamedTuple):
+class PlacedStamp(NamedTuple):
     """An impression, in the picture's pixels."""
 
     stamp: str
@@ -28,7 +28,9 @@ class Mark(NamedTuple):
         return complex(self.x, self.y)
 
 
-def motions_between(one: Sequence[Mark], other: Sequence[Mark]) -> Iterator[Homography]:
+def motions_between(
+    one: Sequence[PlacedStamp], other: Sequence[PlacedStamp]
+) -> Iterator[Homography]:
     """Each turn and shift that lays the first on the second. A lone stamp has none."""
     fewer = min(len(one), len(other))
     least = max(2, fewer - (fewer > _ALL_MUST_MATCH))
