@@ -35,6 +35,7 @@ SETTLED_SPREAD = 0.02
 SETTLED_FRAMES = BUFFERS + 7
 SETTLE_LIMIT_FRAMES = 40  # a light that never settles is locked as it is
 # A new exposure shows after the queue's frames and three or four more: only the metadata is sure.
+LEAST_LOCK_FRAMES = BUFFERS + 3  # an earlier frame may have the same exposure, and not be locked
 LOCK_LIMIT_FRAMES = 20  # a sensor that cannot give what is asked never reports it
 LOCK_SLACK = 0.05  # a sensor has whole rows of time, and steps of gain
 
@@ -143,9 +144,10 @@ class PiCamera:
             exposure_us = flickers * self._flicker_us
         exposure = {"ExposureTime": round(exposure_us), "AnalogueGain": light / exposure_us}
         self._set(AeEnable=False, AwbEnable=False, **settled | exposure)
-        for _ in range(LOCK_LIMIT_FRAMES):
+        for frames in range(1, LOCK_LIMIT_FRAMES + 1):
             metadata = self._next_metadata()
-            if all(math.isclose(metadata[n], exposure[n], rel_tol=LOCK_SLACK) for n in exposure):
+            shows = (math.isclose(metadata[n], exposure[n], rel_tol=LOCK_SLACK) for n in exposure)
+            if frames >= LEAST_LOCK_FRAMES and all(shows):
                 break
         return self.capture(full=False).preview
 

@@ -15,7 +15,12 @@ import numpy as np
 
 from vision.masks import area_of, grown, shrunk
 from vision.sheets.ink.scan import Scan
-from vision.sheets.placed_stamps import PlacedStamp, motions_between
+from vision.sheets.placed_stamps import (
+    PlacedStamp,
+    least_to_match,
+    motions_between,
+    share_a_place,
+)
 from vision.types import Array, Homography, Mask, Plane
 
 SIDE_PX = 256
@@ -56,10 +61,10 @@ class Fingerprint:
     in_view: Mask
     to_picture: Homography
     marks: tuple[PlacedStamp, ...]
-    is_evenly_lit: bool  # or a shadow's edge crosses the ink, and bends its grain
+    is_clear: bool  # or a shadow's edge or a poor outline may have bent its grain
 
     @classmethod
-    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp]) -> Self:
+    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp], is_sure: bool) -> Self:
         """`drawing` is the part of the scan's ink that belongs to it."""
         grey = cv2.transform(scan.absorbed, np.full((1, 3), 255 / 3))
         ink = np.clip(grey, 0, 255).astype(np.uint8) * grown(drawing, 2, square=True)
@@ -70,19 +75,17 @@ class Fingerprint:
             cv2.resize(scan.on_paper, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST),
             scan.to_picture @ np.diag([ink.shape[1] / SIDE_PX, ink.shape[0] / SIDE_PX, 1]),
             tuple(marks),
-            bool(dim > _EVEN_LIGHT * bright),
+            is_sure and bool(dim > _EVEN_LIGHT * bright),
         )
 
-    def laid_on(self, earlier: "Fingerprint") -> Iterator["Fingerprint"]:
-        """Placed by its impressions, in each way that they match. A card, a pile or a shadow can
-        spoil the paper's outline, which otherwise places it."""
-        for motion in motions_between(self.marks, earlier.marks):
-            warp = np.linalg.solve(earlier.to_picture, motion @ self.to_picture)
-            ink, in_view = (
-                cv2.warpPerspective(each, warp, (SIDE_PX, SIDE_PX))
-                for each in (self.ink, self.in_view)
-            )
-            yield replace(self, ink=ink, in_view=in_view)
+    def laid_on(self, earlier: "Fingerprint", motion: Homography) -> Self:
+        """After that motion across the picture. A card, a pile or a shadow can spoil the paper's
+        outline, which otherwise places it."""
+        warp = np.linalg.solve(earlier.to_picture, motion @ self.to_picture)
+        ink, in_view = (
+            cv2.warpPerspective(each, warp, (SIDE_PX, SIDE_PX)) for each in (self.ink, self.in_view)
+        )
+        return replace(self, ink=ink, in_view=in_view)
 
     @cached_property
     def total(self) -> float:
@@ -119,20 +122,27 @@ def recognise(now: Fingerprint, known: Mapping[K, Fingerprint]) -> tuple[K | Non
         if likeness is Likeness.SAME:
             return best
     for key, earlier in known.items():
-        for laid in now.laid_on(earlier):
-            likeness = _likeness_in_place(laid, earlier)
+        for likeness in _likenesses_by_impressions(now, earlier):
             best = (key, likeness) if likeness > best[1] else best
             if likeness is Likeness.SAME:
                 return best
     return best
 
 
+def _likenesses_by_impressions(now: Fingerprint, earlier: Fingerprint) -> Iterator[Likeness]:
+    """As they lie, if an impression has kept its place, and then in each way that they match."""
+    if share_a_place(now.marks, earlier.marks):
+        yield _likeness_in_place(now.laid_on(earlier, np.eye(3)), earlier)
+    are_clear = now.is_clear and earlier.is_clear
+    for motion in motions_between(now.marks, earlier.marks):
+        yield _likeness_in_place(now.laid_on(earlier, motion), earlier)
+        if not are_clear and len(now.marks) >= least_to_match(len(earlier.marks)):
+            yield Likeness.CANNOT_TELL
+
+
 def _likeness_in_place(now: Fingerprint, earlier: Fingerprint) -> Likeness:
-    """Of two drawings whose impressions match."""
     top, left = (side.start + _MOST_SHIFT_PX for side in earlier.box)
-    likeness = _likeness(now, earlier, np.pad(now.ink, _MOST_SHIFT_PX), _Guess(1, 0, (left, top)))
-    is_evenly_lit = now.is_evenly_lit and earlier.is_evenly_lit
-    return likeness if is_evenly_lit else max(likeness, Likeness.CANNOT_TELL)
+    return _likeness(now, earlier, np.pad(now.ink, _MOST_SHIFT_PX), _Guess(1, 0, (left, top)))
 
 
 def _coarse(ink: Array) -> Array:

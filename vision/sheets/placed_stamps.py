@@ -28,12 +28,19 @@ class PlacedStamp(NamedTuple):
         return complex(self.x, self.y)
 
 
+def least_to_match(impressions: int) -> int:
+    return max(2, impressions - (impressions > _ALL_MUST_MATCH))
+
+
+def share_a_place(one: Sequence[PlacedStamp], other: Sequence[PlacedStamp]) -> bool:
+    return any(abs(a.place - b.place) < _SAME_PLACE * a.size for a in one for b in other)
+
+
 def motions_between(
     one: Sequence[PlacedStamp], other: Sequence[PlacedStamp]
 ) -> Iterator[Homography]:
     """Each turn and shift that lays the first on the second. A lone stamp has none."""
-    fewer = min(len(one), len(other))
-    least = max(2, fewer - (fewer > _ALL_MUST_MATCH))
+    least = least_to_match(min(len(one), len(other)))
     if (Counter(m.stamp for m in one) & Counter(m.stamp for m in other)).total() < least:
         return
     anchors = sorted(combinations(one, 2), key=lambda pair: -abs(pair[0].place - pair[1].place))

@@ -102,6 +102,14 @@ class InkItReferee:
         return [sheet for sheet in self.doubtful if sheet.showing is Showing.WHOLE]
 
     @property
+    def _doubtful_fill_the_gaps(self) -> bool:
+        """Then the players' OK, which says that all have drawn, has answered the question."""
+        sheets = self.to_ask_about
+        is_complete = len(self.in_play) + len(sheets) == self.game.sheets_expected
+        are_fair = not any(fouls_of(sheet, self.game.limit) for sheet in sheets)
+        return bool(sheets and self.in_play) and is_complete and are_fair and not self.awaits_redo
+
+    @property
     def awaits_redo(self) -> bool:
         """Whether a drawing is lacking because a call was upheld."""
         has_void = any(record.standing is Standing.VOID for record in self.records.values())
@@ -142,7 +150,10 @@ class InkItReferee:
             return (Paired() if self.game.phase is TurnPhase.PAIRING else Revealed(),)
         if self.is_reviewing and self.to_ask_about:
             return (CountedAsNew(), *([checked] if checked else []))
+        seen: tuple[Event, ...]
         seen, now = ((checked,), self.after(checked)) if checked else ((), self)
+        if now._doubtful_fill_the_gaps:
+            seen, now = (*seen, CountedAsNew()), now.after(CountedAsNew())
         has_looked = checked or (self.is_photographed and (self.in_play or self.awaits_redo))
         must_say = has_looked and (now.to_ask_about or (now.unchecked and not self.is_reviewing))
         if must_say or now._open_calls(is_reviewing=True):
@@ -218,7 +229,6 @@ class InkItReferee:
         )
 
     def _open_calls(self, is_reviewing: bool) -> list[Call]:
-        """A letter waits for the review, since a half-made picture often looks like one."""
         if not self._is_drawing:
             return []
         sheets = self.in_play + (self.doubtful if is_reviewing else [])
@@ -226,7 +236,7 @@ class InkItReferee:
             Call(kind, self.in_view.index(sheet), sheet.centre)
             for sheet in sheets
             for kind in self._calls_on(sheet)
-            if is_reviewing or kind != LETTER
+            if is_reviewing or not _can_wait(kind, sheet)
         ]
         return sorted(calls, key=lambda call: call.kind == LETTER)
 
@@ -274,3 +284,8 @@ class InkItReferee:
 
     def _with(self, number: int | None, record: SheetRecord) -> "InkItReferee":
         return replace(self, records={**self.records, number: record})
+
+
+def _can_wait(kind: str, sheet: SeenSheet) -> bool:
+    """For the review: a half-made picture often looks like a letter, and a finger like a stamp."""
+    return kind == LETTER or (kind == MAYBE_OVER_LIMIT and sheet.showing is Showing.COVERED)

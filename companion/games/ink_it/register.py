@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 
 VERSION = 1
 _MOST_KEPT = 80  # seven sheets in each of five turns, and some of them half stamped
-_MORE_INK = 1.1  # a fingerprint is taken again when the ink in view has grown by this
 
 
 class Identity(NamedTuple):
@@ -52,22 +51,29 @@ class SheetRegister:
         is taken to show this turn's sheets."""
         known, turn = dict(self.fingerprints), task.turn + (not task.drawing)
         inked = {sheet.fingerprint: sheet for sheet in sheets if sheet.fingerprint}
-        in_view = {each: self.in_view[each] for each in inked if each in self.in_view}
+
+        def is_outdated(identity: Identity, sheet: Sheet) -> bool:
+            return identity.is_provisional and identity.turn >= turn and sheet.is_all_seen
+
+        in_view = {
+            each: identity
+            for each, identity in self.in_view.items()
+            if each in inked and not is_outdated(identity, inked[each])
+        }
         strangers: dict[Fingerprint, Likeness] = {}
         for fingerprint in (each for each in inked if each not in in_view):
-            is_whole = inked[fingerprint].is_all_seen
+            sheet = inked[fingerprint]
             away = {
                 identity: earlier
                 for identity, earlier in known.items()
-                if identity not in in_view.values()
-                and not (is_whole and identity.is_provisional and identity.turn >= turn)
+                if identity not in in_view.values() and not is_outdated(identity, sheet)
             }
-            identity, likeness = recognise(fingerprint, away)
-            if identity is None or likeness is not Likeness.SAME:
+            identity, likeness = _recognised(fingerprint, away, turn)
+            if identity is None:
                 strangers[fingerprint] = likeness
                 continue
             in_view[fingerprint] = identity
-            if fingerprint.total > _MORE_INK * known[identity].total:
+            if sheet.sure:  # the first look may have had a poor outline, or a finger in it
                 known[identity] = fingerprint
 
         is_old_one_away = any(each.turn < turn and each not in in_view.values() for each in known)
@@ -129,22 +135,34 @@ class SheetRegister:
             return cls()
 
 
+def _recognised(
+    fingerprint: Fingerprint, away: Mapping[Identity, Fingerprint], turn: int
+) -> tuple[Identity | None, Likeness]:
+    """The sheet that it surely is, if any, and how like it is to those of earlier turns."""
+    older = {identity: each for identity, each in away.items() if identity.turn < turn}
+    identity, likeness = recognise(fingerprint, older)
+    if likeness is Likeness.SAME:
+        return identity, likeness
+    identity, to_newer = recognise(fingerprint, {k: v for k, v in away.items() if k not in older})
+    return identity if to_newer is Likeness.SAME else None, likeness
+
+
 class _StoredFingerprint(msgspec.Struct):
     png: bytes
     to_picture: list[float]
     marks: tuple[PlacedStamp, ...]
-    is_evenly_lit: bool
+    is_clear: bool
 
     @classmethod
     def of(cls, kept: Fingerprint) -> Self:
         _, png = cv2.imencode(".png", np.vstack([kept.ink, kept.in_view]))
-        return cls(png.tobytes(), kept.to_picture.ravel().tolist(), kept.marks, kept.is_evenly_lit)
+        return cls(png.tobytes(), kept.to_picture.ravel().tolist(), kept.marks, kept.is_clear)
 
     def restored(self) -> Fingerprint:
         planes = cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_GRAYSCALE)
         ink, in_view = np.asarray(planes).reshape(2, SIDE_PX, SIDE_PX)
         to_picture = np.reshape(self.to_picture, (3, 3))
-        return Fingerprint(ink, in_view, to_picture, self.marks, self.is_evenly_lit)
+        return Fingerprint(ink, in_view, to_picture, self.marks, self.is_clear)
 
 
 class _Stored(msgspec.Struct):

@@ -37,19 +37,20 @@ def to_sheet(paper: Paper, judged: Judgement, kit: Kit | None) -> Sheet:
         SheetFoul.FOREIGN_MARK: judged.sheet.pen,
     }
     fouls = tuple(foul for foul, chance in chances.items() if chance >= FLAGGED[foul])
+    sure = least == len(counted) and exact >= SURE
     return Sheet(
         corners=_outline(paper.corners),
         impressions=tuple(_impression(judged, each) for each in counted),
         least_count=least,
         likely_count=count_reached(counts, LIKELY),
-        sure=least == len(counted) and exact >= SURE,
+        sure=sure,
         fouls=fouls,
         too_many=too_many,
         whole=paper.whole,
         covered=covered,
         count_probability=exact,
         foul_probabilities=tuple(chances.items()),
-        fingerprint=_fingerprint(judged, counted) if counted or fouls else None,
+        fingerprint=_fingerprint(judged, counted, sure) if counted or fouls else None,
     )
 
 
@@ -66,20 +67,19 @@ def _could_hide_an_impression(judged: Judgement, kit: Kit | None) -> bool:
     return bool(blobs(hidden, least * scan.size**2))
 
 
-def _fingerprint(judged: Judgement, counted: list[Candidate]) -> Fingerprint:
+def _fingerprint(judged: Judgement, counted: list[Candidate], sure: bool) -> Fingerprint:
     """Of the blobs that hold an impression or, on a sheet with none, of the pen's lines."""
     scan = judged.reading.scan
     masks = [blob.mask for blob in judged.reading.blobs if set(blob.candidates) & set(counted)]
     pen = cv2.resize(scan.classes.pen, scan.inked.shape[::-1]) > LIKELY
     drawing = np.bitwise_or.reduce(masks) if masks else pen.view(np.uint8)
-    return Fingerprint.of(scan, drawing, (_impression(judged, each).placed for each in counted))
+    return Fingerprint.of(scan, drawing, (_impression(judged, c).placed for c in counted), sure)
 
 
 def _impression(judged: Judgement, candidate: Candidate) -> Impression:
-    to_picture = judged.reading.scan.to_picture
-    x, y = transform(to_picture, candidate.centre[None])[0].tolist()
-    outline = _outline(transform(to_picture, candidate.outline))
-    return Impression(candidate.shape.stamp, judged.ink_of(candidate), x, y, outline)
+    points = np.vstack([candidate.centre, candidate.outline])
+    (x, y), *outline = _outline(transform(judged.reading.scan.to_picture, points))
+    return Impression(candidate.shape.stamp, judged.ink_of(candidate), x, y, tuple(outline))
 
 
 def _outline(points: Points) -> Outline:
