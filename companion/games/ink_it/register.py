@@ -84,8 +84,7 @@ class SheetRegister:
                 is_provisional
                 or likeness is Likeness.CANNOT_TELL
                 or task.turn > self.watched_turn
-                # Where a known sheet lay, the ink has already said that this is another.
-                or (not self._lies_where_one_lay(sheet) and lay_there_before(sheet))
+                or (not self._is_swapped_in(sheet, fingerprint) and lay_there_before(sheet))
             )
             number = zlib.crc32(fingerprint.ink.tobytes(), len(known))
             in_view[fingerprint] = Identity(number, turn, may_be_old, is_provisional)
@@ -105,10 +104,14 @@ class SheetRegister:
     def after_the_check_of(self, turn: int) -> Self:
         return replace(self, watched_turn=max(turn + 1, self.watched_turn))
 
-    def _lies_where_one_lay(self, sheet: Sheet) -> bool:
+    def _is_swapped_in(self, sheet: Sheet, fingerprint: Fingerprint) -> bool:
+        """Whether it lies where a known sheet lay, and clear looks at both have told them apart."""
         x, y = np.mean(sheet.corners, axis=0).tolist()
-        places = (np.array(corners, np.float32) for corners in self.last_corners.values())
-        return any(cv2.pointPolygonTest(place, (x, y), False) > 0 for place in places)
+        return fingerprint.is_clear and any(
+            cv2.pointPolygonTest(np.array(corners, np.float32), (x, y), False) > 0
+            for identity, corners in self.last_corners.items()
+            if identity in self.fingerprints and self.fingerprints[identity].is_clear
+        )
 
     def save(self, path: Path) -> None:
         """It takes the place of any other game's file."""

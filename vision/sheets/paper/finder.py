@@ -90,11 +90,11 @@ def _merit(maps: PaperMaps, regions: Sequence[Region]) -> float:
 
 
 def _is_plainly_paper(region: Region) -> bool:
-    """The network is less sure of a sheet with something on it, so then the outline must speak."""
+    """The network is less sure of a sheet that is partly hidden, so then the outline must speak."""
     seen = float(region.seen.mean())
     is_well_outlined = region.ink_share > _LEAST_INK and seen > _WHOLE_OUTLINE
-    least_confidence = _LIKELY if is_well_outlined or region.is_covered else _CONFIDENT
-    least_seen = _CLEAR_CORNER if region.is_cut or region.is_covered else _CLEAR_OUTLINE
+    least_confidence = _LIKELY if is_well_outlined or not region.is_all_seen else _CONFIDENT
+    least_seen = _CLEAR_OUTLINE if region.is_all_seen else _CLEAR_CORNER
     return region.confidence > least_confidence and seen > least_seen
 
 

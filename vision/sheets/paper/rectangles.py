@@ -26,7 +26,8 @@ class FittedRectangle:
 def fit_rectangle(
     outline: Points, is_edge: Array, margin_px: float, pad_aspect: float | None, ink: Points
 ) -> FittedRectangle:
-    """`outline` runs clockwise in steps of a pixel. `is_edge` is False where the frame cuts it.
+    """`outline` runs clockwise in steps of a pixel. `is_edge` is False where the frame or a thing
+    cuts it.
 
     The rectangle lies `margin_px` outside it. A side that is out of view or covered is put where
     the pad's proportions say it must be, and one that would cut off `ink` is moved beyond it.
@@ -35,13 +36,15 @@ def fit_rectangle(
     outward_angles = np.arctan2(-tangents[:, 0], tangents[:, 1])
     # Directions a quarter turn apart agree once they are multiplied by four.
     turn = np.angle(np.exp(4j * outward_angles[is_edge]).sum()) / 4
-    lines, lengths = np.zeros((4, 3)), np.zeros(4)
+    lines, lengths, hidden = np.zeros((4, 3)), np.zeros(4), np.zeros(4)
     for side, angle in enumerate(turn + np.pi / 2 * np.arange(-1, 3)):
-        facing = is_edge & (np.cos(outward_angles - angle) > np.cos(np.pi / 4))
-        lines[side], lengths[side] = _hough_line(outline[facing], outline, angle)
+        facing = np.cos(outward_angles - angle) > np.cos(np.pi / 4)
+        lines[side], lengths[side] = _hough_line(outline[facing & is_edge], outline, angle)
+        hidden[side] = np.count_nonzero(facing & ~is_edge)
 
     extents = np.ptp(outline @ lines[:, :2].T, axis=0)
-    unseen = lengths < _SEEN_SIDE * np.roll(extents, 1)
+    # A side that is mostly the edge of something else is that thing's all along.
+    unseen = lengths < np.maximum(_SEEN_SIDE * np.roll(extents, 1), hidden)
     for side in np.flatnonzero(unseen).tolist():
         opposite = (side + 2) % 4
         normal = lines[side, :2] if unseen[opposite] else -lines[opposite, :2]
