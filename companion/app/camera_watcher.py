@@ -172,6 +172,7 @@ class CameraWatcher:
 
         If the next is clipped too, metering cannot mend it, and it is taken as it is.
         """
+        self._observers = self._observers.ready_for(request.task)  # frees its memory first
         proposal = self._read(picture, request, reaches)
         if proposal.reading.outlines is not None:
             was_clipped = self._is_clipped

@@ -24,11 +24,14 @@ class Observers:
     def read(self, picture: Picture, task: Task, options: ReadOptions) -> tuple[AnyReading, Self]:
         if isinstance(task, PreparationTask):
             return self._prepare(picture, task, options), self
-        observer = self.current
-        if observer is None or self.game != task.OBSERVER:
-            observer = self.games[task.OBSERVER].observer(self.folder)
+        observer = self.ready_for(task).current or self.games[task.OBSERVER].observer(self.folder)
         reading, observer = observer.read(picture, task, options)
         return reading, replace(self, game=task.OBSERVER, current=observer)
+
+    def ready_for(self, task: Task) -> Self:
+        """Without another game's observer, which has saved all that it needs."""
+        is_kept = isinstance(task, PreparationTask) or self.game in ("", task.OBSERVER)
+        return self if is_kept else replace(self, game="", current=None)
 
     def _prepare(self, picture: Picture, task: PreparationTask, options: ReadOptions) -> AnyReading:
         teaching = teachings(self.games).get(game_of(task, self.games))

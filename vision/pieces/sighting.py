@@ -17,6 +17,7 @@ from vision.table.hands import HAND_AREA, hands_in
 from vision.types import Homography, Mask, Picture, Plane
 
 DAZZLING = 0.45  # in log brightness, against the whole picture: more than any sheen
+IN_PLACE = 0.1  # the share of a rim that may fail to show. By chance, far more of it does
 HAND_RIM_PX = 5  # a hand's own shadow, and the edge that its outline misses
 SOUGHT_BEFORE = 0.7  # the cost of what may be a hidden piece: anything new outbids it
 WITH_SIDES = 1.5  # what a thick piece covers with its sides and shadow, over its face's area
@@ -46,10 +47,12 @@ class Sighting:
 
     @property
     def is_misaligned(self) -> bool:
-        """Sun can drown the table's grain, but the pieces then still show where they were."""
-        covered = self.memory.covered
-        have_left = 2 * area_of(self.changed & covered) > area_of(covered)
-        return have_left and is_mismatched(self.memory.relief, self.view_relief)
+        """Sun can drown the table's grain and the pieces' colours, but not their rims."""
+        if not is_mismatched(self.memory.relief, self.view_relief):
+            return False
+        scene = self.unmoved()
+        rims = [scene.unshown_rim(layer) for layer in scene.layers if scene.shown(layer) > 0.5]
+        return 3 * sum(rim < IN_PLACE for rim in rims) <= len(rims)
 
     @cached_property
     def change(self) -> Plane:

@@ -35,7 +35,9 @@ class PieceTracker:
         self._vetting = Vetting()
         problem, memory = self._vetting.problem(setup, small), None
         if problem is None:
-            learnt = learn(small, None if empty is None else at_working_size(empty))
+            learnt = learn(
+                small, None if empty is None else at_working_size(empty, small.shape[1::-1])
+            )
             if learnt.hand:
                 problem = Problem.HAND
             elif learnt.placements:

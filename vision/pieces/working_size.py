@@ -14,8 +14,8 @@ def working_size(width: int, height: int) -> tuple[int, int]:
     return 12 * max(4, round(width * scale / 12)), 12 * max(4, round(height * scale / 12))
 
 
-def at_working_size(picture: Picture) -> Picture:
-    size = working_size(picture.shape[1], picture.shape[0])
+def at_working_size(picture: Picture, size: tuple[int, int] | None = None) -> Picture:
+    size = size or working_size(picture.shape[1], picture.shape[0])
     while picture.shape[1] >= 2 * size[0]:  # halving is many times quicker than any other ratio
         picture = halved(picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2])
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)

@@ -17,6 +17,7 @@ ColourList: TypeAlias = Array  # n x 3, float32
 
 BLACK_LEVEL = 32.0  # added before the logarithm, so that noise in the dark is not magnified
 _FROM_LOG_BGR = np.array([[0.2, 0.45, 0.35], [0, -1, 1], [-0.8, 0.4, 0.4]], np.float32)
+_HIGHLIGHT_SHARE = 0.0005  # of a picture's levels: less than the smallest piece
 _NOISE_FLOOR = 8  # of 255: added before a logarithm, or the noise in black would be endless
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + _NOISE_FLOOR)
 _LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
@@ -32,8 +33,16 @@ def to_colours(picture: Picture, gain: Array | float = 1.0) -> Colours:
 
 
 def to_picture(colours: Colours) -> Picture:
-    levels = cv2.exp(cv2.transform(colours, np.linalg.inv(_FROM_LOG_BGR))) - BLACK_LEVEL
-    return np.asarray(np.clip(levels + 0.5, 0, 255), np.uint8)
+    return np.asarray(np.clip(_levels(colours) + 0.5, 0, 255), np.uint8)
+
+
+def to_log_picture(colours: Colours) -> Image:
+    """As `log_picture` gives, with nothing burnt out."""
+    return cv2.log(np.maximum(_levels(colours), 0) + _NOISE_FLOOR)
+
+
+def _levels(colours: Colours) -> Image:
+    return cv2.exp(cv2.transform(colours, np.linalg.inv(_FROM_LOG_BGR))) - BLACK_LEVEL
 
 
 def log_picture(picture: Image) -> Image:
@@ -42,9 +51,15 @@ def log_picture(picture: Image) -> Image:
 
 
 def relit(picture: Picture, light: Colours) -> Picture:
-    """Without some light, which is given as it adds to `log_picture`."""
+    """Without some light, which is given as it adds to `log_picture`.
+
+    An empty table was exposed for itself, so pale pieces would burn out in its light. The result
+    is exposed for them instead.
+    """
     levels = (picture + np.float32(_NOISE_FLOOR)) * cv2.exp(-light)
-    return cv2.addWeighted(levels, 1, levels, 0, -_NOISE_FLOOR, dtype=cv2.CV_8U)
+    highlight = np.quantile(levels[::5, ::5], 1 - _HIGHLIGHT_SHARE) - _NOISE_FLOOR
+    exposure = 255 / max(255.0, float(highlight))
+    return cv2.addWeighted(levels, exposure, levels, 0, -exposure * _NOISE_FLOOR, dtype=cv2.CV_8U)
 
 
 def veiled(colours: ColourList, levels: float) -> ColourList:

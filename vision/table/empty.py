@@ -9,12 +9,20 @@ import numpy as np
 from vision.images import bands, capped, enlarged, halved, median
 from vision.masks import area_of, grown, shrunk
 from vision.table.alignment import Relief, find_bump, relief, undo_bump
-from vision.table.colour import BLACK_LEVEL, distance2, local_range, to_colours, to_picture
+from vision.table.colour import (
+    BLACK_LEVEL,
+    distance2,
+    local_range,
+    log_picture,
+    to_colours,
+    to_log_picture,
+    to_picture,
+)
 from vision.table.grain import Detail, Grain
 from vision.table.light import faded_contrast, light_field, still_lit_by
 from vision.table.shadows import without_sharp_shadows
 from vision.table.sunlight import Sunlight
-from vision.types import Array, Colours, Mask, Picture, Plane
+from vision.types import Array, Colours, Image, Mask, Picture, Plane
 
 TABLE_TOLERANCE = (0.2, 0.11)  # brightness and hue at which a pixel is surely not the table
 NOT_TABLE = 0.65  # a pixel that costs more as table shows something else
@@ -236,14 +244,12 @@ class EmptyTable:
         excess = colours - self.colours
         return gain, colours, excess, halved(excess)
 
-    def _expected(self, busy: Mask, last: TableView | None) -> Picture:
-        """At half size: the table, with the things that the last view showed on it."""
-        if last is None:
-            return self._half_picture
-        expected = self._half_picture.copy()
-        if (places := np.flatnonzero(busy)).size:
+    def _expected(self, busy: Mask, last: TableView | None) -> Image:
+        """A `log_picture` at half size: the table, with the things that the last view showed."""
+        expected = log_picture(self._half_picture)
+        if last is not None and (places := np.flatnonzero(busy)).size:
             colours = halved(self.colours + last.excess).reshape(-1, 3)[places]
-            expected.reshape(-1, 3)[places] = to_picture(colours[None])[0]
+            expected.reshape(-1, 3)[places] = to_log_picture(colours[None])[0]
         return expected
 
     def _shading(self, light: Colours) -> Plane:

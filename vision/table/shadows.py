@@ -38,13 +38,13 @@ RIM_DEPTH, MOST_RIM = 0.03, 0.17  # how much darker a rim is, and along what sha
 LEAST_GRAIN = 0.35  # share of a region in which the grain must show, or be hidden, to settle it
 
 
-def without_sharp_shadows(picture: Picture, expected: Picture, bare: Mask, grain: Grain) -> Picture:
+def without_sharp_shadows(picture: Picture, expected: Image, bare: Mask, grain: Grain) -> Picture:
     """The picture in the reference's light, or the very same picture if no sharp shadow differs.
 
-    `expected` is the reference at half size, and `bare` is where that shows the table for certain.
-    Things that lay on the table may be drawn into it, so that a shadow is followed over them.
+    `expected` is the reference's `log_picture` at half size, and `bare` is where that surely shows
+    the table. Things that lay there may be drawn into it, so that a shadow is followed over them.
     """
-    ratio = log_picture(halved(picture)) - log_picture(expected)
+    ratio = log_picture(halved(picture)) - expected
     levels = cv2.addWeighted(ratio, _LEVELS_A_UNIT, ratio, 0, 128, dtype=cv2.CV_8U)
     levels = cv2.medianBlur(levels, 5)
     smooth = _largest_channel(local_range(levels)) <= JUMP * _LEVELS_A_UNIT

@@ -14,7 +14,7 @@ import numpy as np
 from vision.images import enlarged, halved, inpaint_push_pull
 from vision.masks import closed, grown, opened
 from vision.table.colour import log_picture, relit
-from vision.types import Array, Colours, Mask, Picture
+from vision.types import Array, Colours, Image, Mask, Picture
 
 _PATCH_PX = 25  # a stripe or a dapple is narrower
 _LEAST_RIPPLE = 0.07  # log brightness, against the mean of such a patch
@@ -30,11 +30,13 @@ _BRIGHTNESS_AND_TINTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [-1, 0.5, 0
 class Sunlight:
     curve: Array  # n x 3: brightness and two tints, from full shade to full sun
     noise: float  # how far off it the table's own pixels may be
+    depth: float  # from full shade to full sun on a pale thing, in log brightness
 
     @classmethod
     def on(cls, table: Picture, picture: Picture, bare: Mask) -> Self | None:
         """None if there is no such sun. All three arguments are at half size."""
-        ratio = cv2.transform(_ratio(halved(picture), halved(table)), _BRIGHTNESS_AND_TINTS)
+        small, table = halved(picture), halved(table)
+        ratio = cv2.transform(_ratio(small, log_picture(table)), _BRIGHTNESS_AND_TINTS)
         ripples = abs(ratio[..., 0] - cv2.blur(ratio[..., 0], (_PATCH_PX // 2,) * 2))
         bare = bare[::2, ::2]
         if not bare.any() or np.mean(ripples[bare] > _LEAST_RIPPLE) < _LEAST_RIPPLED:
@@ -44,21 +46,19 @@ class Sunlight:
         parts = np.array_split(samples, min(len(samples), _CURVE_POINTS))
         curve = np.array([np.median(part, axis=0) for part in parts])
         curve[[0, -1], 0] = samples[[len(samples) // 33, -1 - len(samples) // 33], 0]
-        noise = _OVER_NOISE * float(np.median(cls(curve, 0)._off_curve(samples)))
-        return cls(curve, max(_OFF_CURVE, noise))
+        noise = _OVER_NOISE * float(np.median(cls(curve, 0, 0)._off_curve(samples)))
+        # The curve's own span would do on a pale table, but `log_picture` flattens a dark one.
+        lit, usual = (each[bare][::3].sum(axis=1) + 1.0 for each in (small, table))
+        shade, sun = np.quantile(np.log(lit / usual), (0.03, 0.97))
+        return cls(curve, max(_OFF_CURVE, noise), float(sun - shade))
 
-    @property
-    def depth(self) -> float:
-        """From full shade to full sun, in log brightness."""
-        return float(np.ptp(self.curve[:, 0]))
-
-    def removed_from(self, picture: Picture, table: Picture, expected: Picture) -> Picture:
-        """`table` and `expected`, which has on it what lay there before, are at half size.
+    def removed_from(self, picture: Picture, table: Picture, expected: Image) -> Picture:
+        """Both are at half size. `expected` is a `log_picture`, with what lay there before.
 
         The light on anything new can only be guessed from the table around it.
         """
         small = halved(picture)
-        as_before, as_table = _ratio(small, expected), _ratio(small, table)
+        as_before, as_table = _ratio(small, expected), _ratio(small, log_picture(table))
         has_stayed = self._is_light(as_before)
         ratio = cv2.copyTo(as_before, has_stayed.view(np.uint8), as_table.copy())
         is_new = ~(has_stayed | self._is_light(as_table))
@@ -78,5 +78,5 @@ class Sunlight:
         return np.asarray(np.hypot(*(own - its for own, its in zip(tints, usual, strict=True))))
 
 
-def _ratio(picture: Picture, reference: Picture) -> Colours:
-    return cv2.medianBlur(log_picture(picture) - log_picture(reference), 3)
+def _ratio(picture: Picture, log_reference: Image) -> Colours:
+    return cv2.medianBlur(log_picture(picture) - log_reference, 3)

@@ -117,6 +117,8 @@ class Pieces:
             long_hidden=self.long_hidden & hidden,
             fouls=(),
         )
+        if is_called:
+            pieces = replace(pieces, poses=poses | self._homes_reached(poses))
         for foul in self.fouls:
             pieces = pieces._review(foul, step, sides.get(foul.piece))
         changed = stirred - under_a_foul - self._brushed(stirred, seen, poses)
@@ -139,7 +141,17 @@ class Pieces:
         for piece in sorted(self.poses.keys() - poses.keys() - under_a_foul - set(excused)):
             foul = Foul(MISSING, piece, self.poses[piece], sides.get(piece), is_counted=True)
             pieces = pieces._with(foul)
-        return pieces
+        return replace(pieces, poses=poses)
+
+    def _homes_reached(self, poses: Mapping[int, PiecePose]) -> dict[int, PiecePose]:
+        """For each piece that has been carried back, however roughly, where it lay before."""
+        changes: list[Move | Foul] = [*self.moves, *self.fouls]
+        homes = {change.piece: change.before for change in changes}
+        return {
+            piece: homes[piece]
+            for piece in homes.keys() & poses.keys() & self.poses.keys()
+            if poses[piece].has_come_back(homes[piece], self.poses[piece])
+        }
 
     def _changed(self, change: Move) -> "Pieces":
         """A change is a move, unless the same side makes it to the piece that it has just moved."""

@@ -29,6 +29,7 @@ from companion.storage.files import write_whole
 from vision.glyphs.recogniser import Strictness, glyphs_in_layout, is_plain
 from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
+from vision.pieces.working_size import at_working_size, working_size
 from vision.table.arm_colours import ArmColours
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
@@ -49,7 +50,7 @@ _Suspicion = SeenFoul | tuple[int, ...] | int  # a foul, a letter's pieces, or a
 class ShapeItObserver:
     folder: Path
     game_id: str = ""
-    empty_table: Picture | None = None  # held only until the pieces are learnt, since it is large
+    empty_table: Picture | None = None  # at the working size, until the pieces are learnt
     set_up: str = ""
     tracker: PieceTracker | None = None
     has_gap: bool = False  # Umpi was restarted, and whole rounds may have been played meanwhile
@@ -72,7 +73,7 @@ class ShapeItObserver:
         if isinstance(task, SeeEmptyTable):
             # The tracker is large, and is on disk in case UNDO returns to it.
             return Reading(Cleared()), type(self)(
-                self.folder, self.game_id, picture, needs_saving=True
+                self.folder, self.game_id, at_working_size(picture), needs_saving=True
             )
         if isinstance(task, LearnPieces):
             return self._learn(picture, task.set_up)
@@ -117,6 +118,8 @@ class ShapeItObserver:
             return Reading(lost, Problem.LOST_TRACK), self
         tracker = self.tracker.fork()
         layout = tracker.follow(picture)
+        if layout.problem == Problem.HAND and options.is_urgent:
+            layout = tracker.follow(picture)  # a hand that lies beside the pieces is read around
         after = replace(self, tracker=tracker, needs_saving=bool(layout.moved or layout.fouls))
         if layout.problem == Problem.CAMERA_MOVED:
             return Reading(lost, layout.problem, layout), after
@@ -155,11 +158,11 @@ class ShapeItObserver:
 
     def _empty_table_like(self, picture: Picture) -> Picture | None:
         try:
-            empty = self.empty_table
-            empty = load_photo(self._file(_EMPTY_TABLE)).picture if empty is None else empty
+            if (empty := self.empty_table) is None:
+                empty = at_working_size(load_photo(self._file(_EMPTY_TABLE)).picture)
         except PhotoError:
             return None
-        return empty if empty.shape == picture.shape else None
+        return empty if empty.shape[1::-1] == working_size(*picture.shape[1::-1]) else None
 
     def _restored(self, set_up: str) -> Self:
         try:

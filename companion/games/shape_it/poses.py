@@ -30,6 +30,11 @@ class PiecePose:
     def is_back_at(self, earlier: "PiecePose") -> bool:
         return self._is_within(earlier, *PUT_BACK)
 
+    def has_come_back(self, home: "PiecePose", away: "PiecePose") -> bool:
+        """From far off, it need only lie near: nobody recalls just how a piece was turned."""
+        was_far = not away._is_within(home, 2 * FAR[0], 180)
+        return self._is_within(home, FAR[0], 180) and was_far
+
     def is_far_from(self, earlier: "PiecePose") -> bool:
         return not self._is_within(earlier, *FAR)
 
