@@ -44,7 +44,10 @@ class WatchedTable:
             pose = Pose(*polar(145, 360 * name / 7), 20 * name)
             self.scene.lay(LaidPiece(name, cutout, pose, flipped=patterned))
         self.scene.props = list(props)
-        self.tracker = PieceTracker(self.picture(), self.empty if taught else None)
+        self.learn(self.empty if taught else None)
+
+    def learn(self, empty):
+        self.tracker = PieceTracker(self.picture(), empty)
         self._names = {
             piece.id: min(range(7), key=lambda name: self.error_px(name, piece))
             for piece in self.tracker.layout.pieces

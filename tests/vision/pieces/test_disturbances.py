@@ -9,6 +9,8 @@ from companion.simulator.scenes.hands import SKINS, Hand
 from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.props import Prop
 from companion.simulator.scenes.table import Table
+from samples.exposure import exposed
+from samples.family_table import in_sun
 from samples.layout_hardships import MISHAPS
 from tests.vision.pieces.table import BAR, DISC, PLANK, SQUARE, TRIANGLE, WOOD, WatchedTable, fair
 from vision.table.problems import Problem
@@ -125,6 +127,17 @@ def test_a_mishap_moves_nothing_and_hides_no_move(mishap, surface):
     table.put(DISC, 0, 0)
     assert table.follow() == fair(DISC)
     assert table.error_px(BAR) < 4
+
+
+@pytest.mark.parametrize("light", ["a hard shadow", 0, 1, 2])
+def test_pale_pieces_do_not_burn_out_in_the_exposure_of_a_dark_empty_table(light):
+    dark = Table("laminate", (24, 28, 38), (30, 35, 46))
+    table = WatchedTable(dark, patterned=True, colour=(215, 220, 230))
+    table.learn(empty=exposed(table.empty, 25))
+    table.scene.light = LIGHTS.get(light) or in_sun(Random(light), Light(), table.scene.camera)
+    assert table.follow() == fair()
+    table.put(SQUARE, -40, -20, 10)
+    assert table.follow() == fair(SQUARE)
 
 
 def test_a_camera_that_cannot_be_lined_up_is_named_and_may_be_put_back():

@@ -136,6 +136,13 @@ def test_a_sheet_cut_by_the_pictures_edge_is_reported_and_unsure():
     assert (found.count, found.whole, found.sure) == (1, False, False)
 
 
+def test_blank_sheets_that_the_pictures_edge_cuts_are_found_too():
+    top = -CameraModel().view_mm[1] / 2
+    row = [sheet(*PAIR[:count], at=(110 * count - 110, top + 8, 2)) for count in range(3)]
+    found = read_sheets(photo(*row), taught()).sheets
+    assert [each.whole for each in found] == [False] * 3
+
+
 @pytest.mark.parametrize("view_mm", [72, 120], ids=["no edge in view", "a close-up"])
 def test_stamps_are_read_however_near_the_camera_is(view_mm):
     near = CameraModel((600, 600)).covering(view_mm)

@@ -152,6 +152,26 @@ def test_a_doubtful_sheet_is_asked_about_once_and_only_if_a_drawing_is_lacking()
     assert view(checked_ok(no(asked, 2), doubtful, *TWO_OTHERS)).title == "Checked 2 of 3"
 
 
+@pytest.mark.parametrize(("surely_new", "doubtful", "is_asked"), [(2, 1, 0), (1, 1, 1), (0, 3, 1)])
+def test_fair_sheets_that_just_make_up_the_number_need_no_question(surely_new, doubtful, is_asked):
+    unsure = [sheet(2, x=0.2 * n, y=0.6, may_be_old=True) for n in range(doubtful)]
+    referee = checked_ok(ink_game(), *TWO_OTHERS[:surely_new], *unsure).referee
+    assert referee.game.phase == ("drawing" if is_asked else "pairing")
+    assert len(referee.in_play) == (surely_new if is_asked else 3)
+
+
+def test_a_doubtful_sheet_does_not_stand_in_for_a_void_one_unasked():
+    upheld = ok(sheets_seen(ink_game(), sheet(6), *TWO_OTHERS))
+    asked = checked_ok(upheld, sheet(5, y=0.6, may_be_old=True), *TWO_OTHERS)
+    assert view(asked).headline == "A new sheet?"
+
+
+def test_a_count_in_doubt_waits_for_the_ok_while_something_lies_on_the_sheet():
+    touched = sheet(6, least_count=5, showing="covered")
+    assert call(sheets_seen(ink_game(), touched)) is None
+    assert call(checked_ok(ink_game(), touched)) == "maybe-over-limit"
+
+
 def test_a_doubtful_sheet_is_never_accused():
     asked = checked_ok(ink_game(), sheet(6, may_be_old=True), *TWO_OTHERS)
     assert (view(asked).title, view(asked).headline) == ("A new sheet, with", "6 stamps?")

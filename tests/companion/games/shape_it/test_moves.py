@@ -90,6 +90,17 @@ def test_anybody_may_put_back_a_move_too_many(table):
     assert (table.moves, table.call) == (4, None)
 
 
+@pytest.mark.parametrize("foul", [None, "covered"])
+def test_a_piece_that_is_carried_back_after_a_call_need_not_be_turned_as_it_was(table, foul):
+    for piece, side in enumerate((NORTH, EAST, SOUTH, WEST)):
+        table.move(piece, side=side)
+    table.move(4, side=NORTH, foul=foul, spot=[0.5, 0.6])
+    assert table.call
+    table.move(4, side=SOUTH, spot=[table.home(4)[0], 0.14], angle=70)
+    table.see()
+    assert (table.moves, table.call) == (4, None)
+
+
 @pytest.mark.parametrize("side", [NORTH, None])
 @pytest.mark.parametrize("sizes", [0.07, 0.15, 0.3])
 def test_a_slide_in_small_steps_is_one_move_steadily(table, side, sizes):

@@ -10,6 +10,7 @@ from firmware.buttons import Button
 from firmware.camera.virtual import VirtualCamera
 from vision.pieces.results import FoulKind, PieceFoul
 from vision.pieces.tracker import PieceTracker
+from vision.table.problems import Problem
 
 OK, NO, UNDO, MENU = Button
 
@@ -117,6 +118,18 @@ def test_a_move_too_many_that_a_second_look_does_not_find_is_not_called(table, c
 def amend_layouts(monkeypatch, **fields):
     follow = PieceTracker.follow
     monkeypatch.setattr(PieceTracker, "follow", lambda *args: replace(follow(*args), **fields))
+
+
+def test_ok_does_not_wait_for_a_hand_that_lies_beside_the_pieces(table, camera, monkeypatch):
+    follow, problems = PieceTracker.follow, iter([Problem.HAND])
+
+    def see_a_hand_once(tracker, picture):
+        return replace(follow(tracker, picture), problem=next(problems, None))
+
+    monkeypatch.setattr(PieceTracker, "follow", see_a_hand_once)
+    table.press(OK)
+    table.wait(1)
+    assert table.shown.history.referee.game.phase != "moving"
 
 
 def test_ok_counts_what_shows_and_says_that_a_piece_is_hidden(table, camera, monkeypatch):
