@@ -137,9 +137,10 @@ def test_a_sheet_cut_by_the_pictures_edge_is_reported_and_unsure():
 
 
 def test_blank_sheets_that_the_pictures_edge_cuts_are_found_too():
-    top = -CameraModel().view_mm[1] / 2
-    row = [sheet(*PAIR[:count], at=(110 * count - 110, top + 8, 2)) for count in range(3)]
-    found = read_sheets(photo(*row), taught()).sheets
+    high = CameraModel(height_mm=660)
+    top = -high.view_mm[1] / 2
+    row = [sheet(*PAIR[:count], at=(110 * count - 110, top, 2)) for count in range(3)]
+    found = read_sheets(photo(*row, camera=high), taught()).sheets
     assert [each.whole for each in found] == [False] * 3
 
 
