@@ -1,6 +1,7 @@
 """The three measures. Each runs in a fresh process, which never loads the scene generator."""
 
 import itertools
+import math
 import re
 import statistics
 import tempfile
@@ -82,6 +83,12 @@ def play_turns(photos: Path, turns: int) -> tuple[list[float], float, list[Event
             if len(resident) >= turns:
                 break
     return resident, _megabytes("VmHWM"), events
+
+
+def peak_on_a_small_board(photos: Path, turns: int) -> float:
+    """A board with little memory reads one sheet at a time."""
+    with mock.patch("vision.side_by_side._LEAST_MEMORY", math.inf):
+        return play_turns(photos, turns)[1]
 
 
 def _play_turn(rig: Rig, photo: str) -> None:

@@ -9,7 +9,12 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.appliance.measures import play_turns, time_presses, time_start_up
+from benchmarks.appliance.measures import (
+    peak_on_a_small_board,
+    play_turns,
+    time_presses,
+    time_start_up,
+)
 from benchmarks.running import Options, fresh_processes
 from companion.simulator.scenes.camera import CameraModel
 from companion.simulator.scenes.generate import cutouts, drawings, moves
@@ -40,6 +45,8 @@ def run(options: Options) -> bool:
         with fresh_processes(1) as pool:
             resident_mb, peak_mb, journal = pool.submit(play_turns, photos, turns).result()
         with fresh_processes(1) as pool:
+            small_mb = pool.submit(peak_on_a_small_board, photos, turns).result()
+        with fresh_processes(1) as pool:
             one_ms, thousand_ms = pool.submit(time_start_up, journal).result()
     fifth = max(1, len(resident_mb) // 5)
     # Half the turns are of each game, so a median would jump between their two sizes.
@@ -47,6 +54,7 @@ def run(options: Options) -> bool:
     median_ms, tail_ms = statistics.median(delays_ms), statistics.quantiles(delays_ms, n=20)[-1]
     rows = {
         f"Peak memory over {turns} turns: {peak_mb:.0f} MB": peak_mb <= PEAK_MB,
+        f"The same, one sheet at a time as on a Zero 2 W: {small_mb:.0f} MB": small_mb <= PEAK_MB,
         f"At rest, second and last fifth: {early:.0f} and {late:.0f} MB": late - early <= GROWTH_MB,
         f"Press to bus, vision busy: median {median_ms:.0f} ms, p95 {tail_ms:.0f} ms": (
             tail_ms <= PRESS_MS

@@ -15,7 +15,13 @@ from vision.pieces.results import SetUpWarning
 from vision.pieces.splitting import split_by_colour
 from vision.pieces.working_size import WORKING_PIXELS
 from vision.table.empty import NOT_TABLE, EmptyTable, TableView
-from vision.table.guessed import faint_things, table_around, table_by_colour
+from vision.table.guessed import (
+    faint_things,
+    may_be_shadow,
+    table_around,
+    table_by_colour,
+    table_by_repeats,
+)
 from vision.table.hands import hands_in, reaching_in
 from vision.types import Mask, Picture
 
@@ -38,7 +44,12 @@ def learn(setup: Picture, empty: Picture | None) -> LearntPieces:
     """Both pictures are at the working size."""
     if empty is not None:
         return _against(EmptyTable.of(empty).aligned_to(setup), setup, guessed=False)
-    return _against(table_by_colour(setup), setup, guessed=True)
+    table = table_by_colour(setup)
+    learnt = _against(table, setup, guessed=True)
+    if _is_full_circle(learnt.placements) or table.bold_print is None:
+        return learnt
+    second = _against(table_by_repeats(table.picture), setup, guessed=True)
+    return second if _is_full_circle(second.placements) else learnt  # one has the cloth's colours
 
 
 def warning_about(scene: Arrangement) -> SetUpWarning | None:
@@ -47,6 +58,10 @@ def warning_about(scene: Arrangement) -> SetUpWarning | None:
         return SetUpWarning.TOO_FEW if len(scene.layers) < PIECES else SetUpWarning.TOO_MANY
     odd = any(scene.unshown_rim(layer) > FAINT_RIM or _has_neck(layer) for layer in scene.layers)
     return SetUpWarning.ODD_OUTLINE if odd else None
+
+
+def _is_full_circle(things: Sequence[Placement] | Sequence[Blob]) -> bool:
+    return len(things) == PIECES and is_round(np.array([thing.centre for thing in things]))
 
 
 def _has_neck(layer: Layer) -> bool:
@@ -60,13 +75,14 @@ def _against(table: EmptyTable, setup: Picture, guessed: bool) -> LearntPieces:
     view = table.view(setup, everywhere, grown(first_guess, 1))  # now lit by the table alone
     things = blobs(_things(view), SMALLEST_PIECE)
     chosen = in_the_circle(_may_be_pieces(things, everywhere))
-    if len(chosen) != PIECES or not is_round(np.array([thing.centre for thing in chosen])):
+    if not _is_full_circle(chosen):
         parts = [part for thing in things for part in split_by_colour(thing, view, SMALLEST_PIECE)]
         chosen = in_the_circle(_may_be_pieces(parts, everywhere))
     covered = ~everywhere
     for thing in chosen:
         covered[thing.box] |= thing.mask
-    hand = hands_in(view, grown(covered, 2), covered) is not None
+    arm = hands_in(view, grown(covered, 2), covered)
+    hand = arm is not None and not (guessed and may_be_shadow(arm, view.excess))
     if guessed and not hand:
         skin = faint_things(setup) & ~grown(covered, 4)[2::4, 2::4]
         hand = reaching_in(skin, np.ones_like(skin), np.zeros_like(skin)) is not None

@@ -1,5 +1,7 @@
 """Guesses the bare table from a picture with things on it, when nobody showed it."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
@@ -12,12 +14,16 @@ from vision.types import Array, Colours, Image, Mask, Picture, Plane
 COLOUR_STEP = np.array([0.06, 0.035, 0.035], np.float32)  # about a third of the table's tolerance
 TILES = 7  # each way
 WIDESPREAD = 0.45  # share of the tiles. Seven pieces of one colour reach about a quarter of them
+SHADOW_TINT = 0.3  # for each unit of its depth
+LEAST_SKIN = 0.2  # of an arm, whose sleeve may be grey
 # At a quarter of the working size.
 STEP = (0.13, 0.09)  # brightness and hue across three pixels: more than any soft shadow
 FAINT_HUE = 0.05  # skin on wood differs by about twice this
 BLEND_PX = 9  # a cloth's print and a wood's grain are narrower than half of this
 LEAST_OPEN = 0.2  # of the picture. With less, the cloth's own checks have cut it up
 # At the working size.
+BLOCK_PX, COPIES = 24, 5
+REPEAT_PX = 80  # how far a cloth lies flat enough to repeat itself
 PATCH_SEARCH_PX = 110
 
 
@@ -30,6 +36,36 @@ def table_by_colour(picture: Picture) -> EmptyTable:
     unlit = colours - enlarged(light, colours)
     guess = colours - _stray(unlit, _widespread(unlit, open_table))
     return EmptyTable(to_picture(guess), seen=np.zeros(picture.shape[:2], bool))
+
+
+def table_by_repeats(picture: Picture) -> EmptyTable:
+    """For a printed cloth: each block replaced by the median of its best copies nearby."""
+    colours = to_colours(picture)
+    light = enlarged(_broad(colours, _large_things(colours, STEP)), colours)
+    weave, guess = colours - light, light.copy()
+    shades = np.ascontiguousarray(weave[..., 0])
+    for top, left in product(*(range(0, length, BLOCK_PX) for length in shades.shape)):
+        block = _widened(np.s_[top : top + BLOCK_PX, left : left + BLOCK_PX], 0, shades)
+        inner, outer = _widened(block, BLOCK_PX // 2, shades), _widened(block, REPEAT_PX, shades)
+        error = cv2.matchTemplate(shades[outer], shades[inner], cv2.TM_SQDIFF)
+        own = (inner[1].start - outer[1].start, inner[0].start - outer[0].start)
+        cv2.circle(error, own, BLOCK_PX, [np.inf], cv2.FILLED)
+        copies = []
+        for _ in range(COPIES):
+            x, y = cv2.minMaxLoc(np.minimum(error, 1e9))[2]
+            cv2.circle(error, (x, y), BLOCK_PX, [np.inf], cv2.FILLED)
+            height, width = shades[block].shape
+            copies.append(weave[top + y - own[1] :, left + x - own[0] :][:height, :width])
+        guess[block] += np.median(copies, axis=0)
+    return EmptyTable(to_picture(guess), seen=np.zeros(shades.shape, bool))
+
+
+def may_be_shadow(thing: Mask, excess: Colours) -> bool:
+    """A guessed table has no grain to show through a shadow, so only its colour can tell."""
+    darkening, reddening = -excess[..., 0], excess[..., 1]
+    is_grey = np.sqrt(distance2(excess, np.inf, 1)) < FAINT_HUE + SHADOW_TINT * darkening
+    is_shade = (darkening > 0) & (reddening < FAINT_HUE) & is_grey
+    return area_of(thing & ~is_shade) < LEAST_SKIN * area_of(thing)
 
 
 def faint_things(picture: Picture) -> Mask:
