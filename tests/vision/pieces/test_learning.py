@@ -96,6 +96,12 @@ def test_a_striped_cloth_is_no_arm(seed):
     assert PieceTracker(Renderer().render(scene, 1)).setup_problem is None
 
 
+@pytest.mark.parametrize("seed", [713, 733, 762], ids=["a shadow", "green checks", "red checks"])
+def test_a_printed_cloth_needs_no_empty_table_even_for_a_piece_of_its_colours(seed):
+    scene = random_game(seed, photos=1).photos[0].scene
+    assert len(PieceTracker(Renderer().render(scene, 1)).layout.pieces) == 7
+
+
 def test_a_set_up_that_fails_says_why_and_follows_nothing():
     watched = WatchedTable()
     good = watched.picture()
