@@ -61,7 +61,7 @@ class Fingerprint:
     in_view: Mask
     to_picture: Homography
     marks: tuple[PlacedStamp, ...]
-    is_clear: bool  # or a shadow's edge or a poor outline may have bent its grain
+    is_clear: bool  # or a shadow's edge or a poor outline may have bent or cut its ink
 
     @classmethod
     def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp], is_sure: bool) -> Self:
@@ -70,12 +70,13 @@ class Fingerprint:
         ink = np.clip(grey, 0, 255).astype(np.uint8) * grown(drawing, 2, square=True)
         around = grown(drawing, _AROUND_INK_PX, square=True)[::2, ::2] > 0
         dim, bright = np.percentile(scan.white[around if around.any() else ...][..., 1], (3, 97))
+        is_cut = (grown(drawing, 2, square=True) > scan.on_paper).any()
         return cls(
             cv2.resize(ink, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA),
             cv2.resize(scan.on_paper, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST),
             scan.to_picture @ np.diag([ink.shape[1] / SIDE_PX, ink.shape[0] / SIDE_PX, 1]),
             tuple(marks),
-            is_sure and bool(dim > _EVEN_LIGHT * bright),
+            is_sure and not is_cut and bool(dim > _EVEN_LIGHT * bright),
         )
 
     def laid_on(self, earlier: "Fingerprint", motion: Homography) -> Self:

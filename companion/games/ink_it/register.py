@@ -73,7 +73,8 @@ class SheetRegister:
                 strangers[fingerprint] = likeness
                 continue
             in_view[fingerprint] = identity
-            if sheet.sure:  # the first look may have had a poor outline, or a finger in it
+            # The first look may have had a poor outline, or a finger in it.
+            if sheet.sure and (fingerprint.is_clear or not known[identity].is_clear):
                 known[identity] = fingerprint
 
         is_old_one_away = any(each.turn < turn and each not in in_view.values() for each in known)
@@ -141,8 +142,8 @@ class SheetRegister:
 def _recognised(
     fingerprint: Fingerprint, away: Mapping[Identity, Fingerprint], turn: int
 ) -> tuple[Identity | None, Likeness]:
-    """The sheet that it surely is, if any, and how like it is to those of earlier turns."""
-    older = {identity: each for identity, each in away.items() if identity.turn < turn}
+    """The sheet that it surely is, if any, and how like it is to those that are or may be old."""
+    older = {key: each for key, each in away.items() if key.turn < turn or key.may_be_old}
     identity, likeness = recognise(fingerprint, older)
     if likeness is Likeness.SAME:
         return identity, likeness

@@ -35,6 +35,12 @@ def test_a_wrong_outline_of_the_paper_does_not_change_which_sheet_it_is(is_copy,
     assert likeness(found.fingerprint, fingerprint(DRAWING)) is Likeness[expected]
 
 
+def test_ink_that_runs_out_of_the_outline_proves_no_difference():
+    at_the_edge = sheet(*(replace(p, pose=p.pose.shifted(26, 0)) for p in DRAWING.impressions))
+    copy = drawings.copied(Random(0), DRAWING, 0.8)
+    assert likeness(fingerprint(at_the_edge), fingerprint(copy)) is Likeness.CANNOT_TELL
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_sun_never_makes_a_sheet_into_another(seed):
     (shade,) = in_sun(Random(seed), Light(), CameraModel()).shadows

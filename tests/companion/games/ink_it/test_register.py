@@ -42,6 +42,13 @@ def test_only_a_likeness_to_an_earlier_turns_sheet_casts_doubt(turn, may_be_old)
     assert last_identity((1, look()), (turn, unclear(copy()))).may_be_old is may_be_old
 
 
+def test_the_last_groups_sheet_stays_in_doubt_when_it_is_seen_poorly():
+    register, task = SheetRegister(), ReadSheets(1, True)
+    _, register = register.identify([look()], task, lambda _: True)
+    (identity,), _ = register.identify([unclear(copy())], task, lambda _: False)
+    assert identity.may_be_old
+
+
 def test_a_smaller_drawing_is_no_old_sheet_however_poor_the_light():
     assert not last_identity((1, unclear(look())), (2, unclear(copy(PRESSES[:2])))).may_be_old
 
