@@ -26,7 +26,7 @@ from samples import family_table, hardships, ink_troubles
 from samples.kits import random_kit
 from samples.sheet_labels import SheetLabel, label_sheets
 from samples.sheet_photos import random_sheet, table_light
-from vision.sheets.ink.scan import Scan
+from vision.sheets.ink.scan import SIZE_PX, Scan
 from vision.sheets.paper.found import Paper
 from vision.types import Points, Quad
 
@@ -49,7 +49,7 @@ class CloseUp:
 
     def scan(self) -> Scan:
         picture = np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
-        return Scan.of(picture, Paper(self.corners, self.aspect), of_a_pad=True)
+        return Scan.of(picture, Paper(self.corners, self.aspect), largest_px=SIZE_PX)
 
 
 def close_ups(seed: int, is_hard: bool = True) -> Iterator[CloseUp]:

@@ -33,8 +33,7 @@ _MOSTLY_TINT = (np.eye(3) - 0.85 / 3).astype(np.float32)
 
 def tint(absorbance: Array) -> Array:
     """Absorbances (3, or 3 x N) without their grey part. Its direction is the hue."""
-    coloured: Array = absorbance - absorbance.mean(axis=0)
-    return coloured
+    return np.asarray(absorbance - absorbance.mean(axis=0))
 
 
 def hue(absorbance: Array) -> Array:
@@ -58,8 +57,7 @@ class Palette:
 
     def nearest(self, absorbances: Array) -> Array:
         """For 3 x N absorbances, the position of each one's ink in `INKS`."""
-        positions: Array = (self._hues @ absorbances).argmax(axis=0)
-        return positions
+        return np.asarray((self._hues @ absorbances).argmax(axis=0))
 
     def name(self, absorbance: Array, rather: Ink | None = None) -> Ink:
         """The nearest ink, or `rather` if two pads are so alike that it could be either."""

@@ -4,7 +4,7 @@
 """
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +24,7 @@ from vision.types import Array
 
 CANDIDATE_NETWORK = Path(__file__).with_name("candidate.onnx")
 SHEET_NETWORK = Path(__file__).with_name("sheet.onnx")
+_PLAIN_LOGIT = 3  # odds of twenty to one
 
 
 class CandidateAnswers(NamedTuple):
@@ -53,9 +54,10 @@ class Judgement:
         # What is centred beyond the edge is the table's pattern, seen through a poor outline.
         looks, size = Looks(reading, kit), reading.scan.inked.shape[::-1]
         candidates = [c for c in reading.candidates if ((c.centre > 0) & (c.centre < size)).all()]
-        rows = _answers(CANDIDATE_NETWORK, [looks.at(each) for each in candidates])
-        (sheet,) = _answers(SHEET_NETWORK, [looks.at_sheet()])
-        answers = {each: CandidateAnswers(*row) for each, row in zip(candidates, rows, strict=True)}
+        answers = {
+            c: CandidateAnswers(*_answers(CANDIDATE_NETWORK, looks.at(c))) for c in candidates
+        }
+        sheet = _answers(SHEET_NETWORK, looks.at_sheet())
         return cls(reading, answers, SheetAnswers(*sheet), 1 if kit else UNTAUGHT_DOUBT)
 
     @property
@@ -80,13 +82,16 @@ class Judgement:
         return candidate.nearest_ink if is_other else INK_OF[candidate.shape.stamp]
 
 
-def _answers(network_file: Path, looks: Sequence[Array]) -> list[list[float]]:
-    """A row for each look."""
-    network, rows = _network(network_file, threading.get_ident()), []
-    for look in looks:
-        network.setInput(look.transpose(2, 0, 1)[None].astype(np.float32, order="C") / 255)
-        rows.append(network.forward().ravel().tolist())
-    return rows
+def _answers(network_file: Path, look: Array) -> list[float]:
+    """Where the network is in doubt, it sees the look's mirror images too."""
+    network, logits = _network(network_file, threading.get_ident()), []
+    for each in (look, look[::-1], look[:, ::-1], look[::-1, ::-1]):
+        network.setInput(each.transpose(2, 0, 1)[None].astype(np.float32, order="C") / 255)
+        chances = network.forward().ravel()
+        logits.append(np.log((chances + 1e-6) / (1 - chances + 1e-6)))
+        if abs(logits[0]).min() > _PLAIN_LOGIT:
+            break
+    return list(map(float, 1 / (1 + np.exp(-np.mean(logits, axis=0)))))
 
 
 @lru_cache(maxsize=8)

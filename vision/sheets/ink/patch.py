@@ -68,8 +68,7 @@ class Patch:
         return grid.reshape(self.on_paper.shape)
 
     def to_scan(self, points: Points) -> Points:
-        moved: Points = self.origin + self.step * points
-        return moved
+        return np.asarray(self.origin + self.step * points)
 
 
 def without_shading(differences: Array, shading: Array | None) -> Array:
@@ -81,8 +80,7 @@ def without_shading(differences: Array, shading: Array | None) -> Array:
     if shading is None:
         return differences
     along = np.einsum("...cn,cn->...n", differences, shading)
-    rest: Array = differences - along[..., None, :] * shading
-    return rest
+    return np.asarray(differences - along[..., None, :] * shading)
 
 
 def _shading(white: Colours, used: Array, light: Array) -> Array | None:

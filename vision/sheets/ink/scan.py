@@ -16,7 +16,7 @@ from vision.sheets.paper.found import Paper
 from vision.sheets.paper.margin import table_among
 from vision.types import Colours, Homography, Mask, Picture
 
-_SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
+SIZE_PX, _LARGEST_SIZE_PX = 256, 512  # the root of a scan's area; a ballpoint's line needs 256
 _WHOLE_VIEW_PX = 760  # the size of the scan of a sheet as wide as the picture, were there no limit
 _RIM_PX = 3  # the outline is not trusted more closely than this
 _SLIVER_PX = 8  # colour that reaches no farther in than this may be the table
@@ -39,10 +39,8 @@ class Scan:
     fits_pad: bool  # see `Paper`
 
     @classmethod
-    def of(cls, picture: Picture, paper: Paper, *, of_a_pad: bool = False) -> Self:
-        """Unless it is known to be `of_a_pad`, a large sheet may bear small shapes, so it is
-        scanned more finely."""
-        largest_px = _SIZE_PX if of_a_pad and paper.fits_pad else _LARGEST_SIZE_PX
+    def of(cls, picture: Picture, paper: Paper, largest_px: int = _LARGEST_SIZE_PX) -> Self:
+        """A large sheet may bear small shapes, so it is scanned more finely."""
         flat, to_picture = _rectify(picture, paper, largest_px)
         in_view = _in_view(picture, paper, flat, to_picture)
         classes = Segmentation.of(flat, in_view)
@@ -86,7 +84,7 @@ def _rectify(picture: Picture, paper: Paper, largest_px: int) -> tuple[Picture, 
     """The sheet seen from straight above, with an even width and height, and the way back."""
     corners = paper.corners.astype(np.float32)
     seen_size = math.sqrt(cv2.contourArea(corners))
-    size = np.clip(_WHOLE_VIEW_PX * seen_size / max(picture.shape[:2]), _SIZE_PX, largest_px)
+    size = np.clip(_WHOLE_VIEW_PX * seen_size / max(picture.shape[:2]), SIZE_PX, largest_px)
     width, height = (2 * round(size * paper.aspect**power / 2) for power in (0.5, -0.5))
 
     def homography(zoom: int) -> Homography:
