@@ -12,6 +12,7 @@ import numpy as np
 from vision.masks import area_of, grown
 from vision.pieces.arrangement import MISFIT, SLIVER, Arrangement, Layer
 from vision.pieces.faces import Face
+from vision.pieces.fitting import toned
 from vision.pieces.placement import Placement
 from vision.pieces.placing import MOST_SPILL, Laying, Placer, cheapest
 from vision.types import Mask
@@ -53,6 +54,8 @@ class Explainer:
     def explain(self) -> Arrangement:
         scene = self._before.without(*self._gone)
         stirred = [piece for piece in self._vacated if piece not in self._gone]
+        for piece in stirred:
+            scene = self._relit(scene, piece)
         scene = self._with_laid_down(scene)
         for piece in stirred:
             if self._vacated[piece] > VACATED:
@@ -147,6 +150,15 @@ class Explainer:
     def _vacated_share(self, layer: Layer) -> float:
         beneath = self._before.without(layer.piece).costs_within(layer.box)
         return self._share(layer, layer.changed & (beneath < np.minimum(layer.cost, 0.5)))
+
+    def _relit(self, scene: Arrangement, piece: int) -> Arrangement:
+        """With the piece's tone brought up to date, if that is all that has changed."""
+        (layer,) = (layer for layer in scene.layers if layer.piece == piece)
+        visible = scene.visible(layer)
+        relit = toned(layer, visible)
+        better = np.sum((relit.cost - layer.cost)[visible]) < 0
+        whole = scene.share(layer, relit.cost > MISFIT) < DOUBTFUL
+        return scene.replacing(relit) if better and whole else scene
 
     def _placer(self, scene: Arrangement, piece: int) -> Placer:
         return Placer(

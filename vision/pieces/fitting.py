@@ -15,7 +15,7 @@ from vision.pieces.arrangement import PIECE_COST, Arrangement, Layer, rim_cost
 from vision.pieces.faces import FACE_TOLERANCE, Face, Samples
 from vision.pieces.placement import Tone
 from vision.pieces.poses import Poses
-from vision.table.colour import distance2
+from vision.table.colour import Colour, distance2
 from vision.types import Array, Image, Mask, Plane, Points
 
 Places: TypeAlias = Array  # 2 x poses x points, float32: x, then y, in working pixels
@@ -28,8 +28,9 @@ CONTRADICTION = 1.4  # worse than unexplained, so that a piece does not spread o
 STRAIN_COST = 0.02  # of a piece's area, for about the usual strain
 SCATTER_PX = (2.5, 2.5, 2, 1.2, 1.2, 1)  # along each freedom: about half a stripe
 # How far light may alter a face, from the extremes of rendered sheen and shade.
-MOST_SHIFT = np.array([0.6, 0.3, 0.3], np.float32)
+MOST_BRIGHTNESS_SHIFT = 0.6
 CONTRAST_RANGE = (0.65, 1.4)
+SATURATION_RANGE = (-0.45, 0.5)
 
 
 @dataclass(frozen=True)
@@ -184,4 +185,15 @@ def toned(layer: Layer, usable: Mask) -> Layer:
         own, shown = expected - expected.mean(axis=0), seen - seen.mean(axis=0)
         contrast = float(np.clip(np.sum(own * shown) / (np.sum(own * own) + 1e-6), *CONTRAST_RANGE))
     shift = median(seen - contrast * expected) - face.mean_colour
-    return layer.in_tone(Tone(np.clip(shift, -MOST_SHIFT, MOST_SHIFT), contrast))
+    return layer.in_tone(Tone(_plausible(shift, face.mean_colour), contrast))
+
+
+def _plausible(shift: Colour, colour: Colour) -> Colour:
+    """Sheen makes a colour paler or deeper, but hardly turns it into another."""
+    hue = colour[1:]
+    saturation = float(np.clip(shift[1:] @ hue / (hue @ hue + 1e-3), *SATURATION_RANGE))
+    tint = shift[1:] - saturation * hue
+    most_tint = 0.12 + 0.1 * np.linalg.norm(hue)
+    tint *= min(1.0, most_tint / (np.linalg.norm(tint) + 1e-6))
+    brightness = np.clip(shift[0], -MOST_BRIGHTNESS_SHIFT, MOST_BRIGHTNESS_SHIFT)
+    return np.array([brightness, *(saturation * hue + tint)], np.float32)

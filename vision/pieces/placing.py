@@ -15,8 +15,10 @@ from vision.table.colour import distance2
 
 # Costs are shares of the piece's area.
 MOVE_COST = 0.06  # a piece stays where it was unless elsewhere is clearly better
+PINNED_COST = 0.06
 FLIP_COST = 0.05
 BENEATH_COST = 0.01  # a moved piece is usually laid on top
+TUCKED_COST = 0.04  # and hardly ever pushed under one that stays
 WRONG_PRINT_COST = 0.7  # the least for a pixel of a face that shows the wrong kind of print
 CLEAN_MISFIT = 0.06
 MOST_SPILL = 0.33  # share of its surroundings that may be unexplained; shadow fills some
@@ -91,8 +93,7 @@ class Placer:
     def staying(self) -> Laying:
         """Where it was, give or take a nudge, and beneath whatever has been laid down since."""
         place = [layer.piece for layer in self.before.layers].index(self.piece)
-        unmoved = {layer.piece for layer in self.rest.layers if not self.has_moved(layer)}
-        lower = unmoved & {layer.piece for layer in self.before.layers[:place]}
+        lower = self._unmoved & {layer.piece for layer in self.before.layers[:place]}
         level = max((n + 1 for n, x in enumerate(self.rest.layers) if x.piece in lower), default=0)
         layer = self._toned(self.before.layers[place], level)
         face, pose = layer.placement.face, layer.placement.pose[None]
@@ -107,6 +108,16 @@ class Placer:
 
     def has_moved(self, layer: Layer) -> bool:
         return layer.placement.differs_from(self.last_seen[layer.piece])
+
+    @cached_property
+    def _unmoved(self) -> set[int]:
+        return {layer.piece for layer in self.rest.layers if not self.has_moved(layer)}
+
+    @cached_property
+    def _pinned_by(self) -> set[int]:
+        """The pieces that lay on this one and have stayed, so that moving it would be a foul."""
+        old = self.before.layer(self.piece)
+        return self._unmoved.intersection(self.before.lying_on(old) if old else ())
 
     def _found(self, start: Placement, backdrop: Backdrop) -> list[Laying]:
         face = start.face
@@ -129,13 +140,17 @@ class Placer:
         return toned(layer, unexplained & (rest.levels[box] < level))
 
     def _at_best_level(self, layer: Layer) -> Laying:
-        rest = self.rest
+        rest, lower = self.rest, self._unmoved - self._pinned_by
         options = [self._option(layer, len(rest.layers))]
         scene = options[0].scene
         if scene.misfit(layer) < CLEAN_MISFIT / 6 and scene.unshown_rim(layer) < CLEAN_RIM / 3:
             return options[0]  # all of it shows
         crossed = [n for n, other in enumerate(rest.layers) if overlap(layer, other).any()]
-        return cheapest(options + [self._option(layer, level, BENEATH_COST) for level in crossed])
+        for level in crossed:
+            is_tucked = any(rest.layers[n].piece in lower for n in crossed if n >= level)
+            cost = TUCKED_COST if is_tucked else BENEATH_COST
+            options.append(self._option(layer, level, cost))
+        return cheapest(options)
 
     def _option(self, layer: Layer, level: int, extra: float = 0) -> Laying:
         return Laying(self.rest.with_layer(layer, level), layer, self._penalty(layer, extra))
@@ -143,7 +158,7 @@ class Placer:
     def _penalty(self, layer: Layer, extra: float = 0) -> float:
         placement = layer.placement
         share = extra + float(strain_cost(placement.pose[None])[0])
-        share += MOVE_COST * self.has_moved(layer)
+        share += (MOVE_COST + PINNED_COST * bool(self._pinned_by)) * self.has_moved(layer)
         share += FLIP_COST * (placement.flipped != self.last_seen[self.piece].flipped)
         return share * placement.face.area
 

@@ -77,6 +77,9 @@ def _savings(face: Face, backdrop: Backdrop) -> Plane:
     """What each pixel would save if the face covered it with whichever of its colours suits."""
     scene = backdrop.scene
     savings = scene.costs.copy()
+    for layer in scene.layers:  # where an unmoved piece has changed, its like may lie on it
+        if layer.changed.any():
+            savings[layer.box][layer.changed & scene.on_top(layer)] = 1
     if face.colours is None:
         savings -= UNSEEN_FACE_COST
     else:
