@@ -39,6 +39,9 @@ class ScriptedObserver:
         seen = SheetsSeen(task.turn, options.is_upload, 0.75, tuple(self.sheets))
         return Reading(seen, advice=self.advice), self
 
+    def ready_for(self, task):
+        return self
+
     def save(self):
         pass
 
