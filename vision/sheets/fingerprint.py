@@ -33,6 +33,7 @@ _ECC_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 5e-4)
 _GRAIN_SIGMA_PX = 3.0
 _FAINTEST_INK = 15  # of 255
 _LEAST_COMPARED_PX = 40
+_CORNER_PX = 30  # area: a stamp's corner may touch the paper's edge, and lose nothing
 
 # Correlations. In `python -m benchmarks identity`, a copy's grain gives about 0.1, and the same
 # sheet's about 0.8.
@@ -64,19 +65,19 @@ class Fingerprint:
     is_clear: bool  # or a shadow's edge or a poor outline may have bent or cut its ink
 
     @classmethod
-    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp], is_sure: bool) -> Self:
+    def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp]) -> Self:
         """`drawing` is the part of the scan's ink that belongs to it."""
         grey = cv2.transform(scan.absorbed, np.full((1, 3), 255 / 3))
         ink = np.clip(grey, 0, 255).astype(np.uint8) * grown(drawing, 2, square=True)
         around = grown(drawing, _AROUND_INK_PX, square=True)[::2, ::2] > 0
         dim, bright = np.percentile(scan.white[around if around.any() else ...][..., 1], (3, 97))
-        is_cut = (grown(drawing, 2, square=True) > scan.on_paper).any()
+        is_cut = area_of(grown(drawing, 2, square=True) > scan.on_paper) > _CORNER_PX
         return cls(
             cv2.resize(ink, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA),
             cv2.resize(scan.on_paper, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST),
             scan.to_picture @ np.diag([ink.shape[1] / SIDE_PX, ink.shape[0] / SIDE_PX, 1]),
             tuple(marks),
-            is_sure and not is_cut and bool(dim > _EVEN_LIGHT * bright),
+            scan.fits_pad and not is_cut and bool(dim > _EVEN_LIGHT * bright),
         )
 
     def laid_on(self, earlier: "Fingerprint", motion: Homography) -> Self:

@@ -37,20 +37,19 @@ def to_sheet(paper: Paper, judged: Judgement, kit: Kit | None) -> Sheet:
         SheetFoul.FOREIGN_MARK: judged.sheet.pen,
     }
     fouls = tuple(foul for foul, chance in chances.items() if chance >= FLAGGED[foul])
-    sure = least == len(counted) and exact >= SURE
     return Sheet(
         corners=_outline(paper.corners),
         impressions=tuple(_impression(judged, each) for each in counted),
         least_count=least,
         likely_count=count_reached(counts, LIKELY),
-        sure=sure,
+        sure=least == len(counted) and exact >= SURE,
         fouls=fouls,
         too_many=too_many,
         whole=paper.whole,
         covered=covered,
         count_probability=exact,
         foul_probabilities=tuple(chances.items()),
-        fingerprint=_fingerprint(judged, counted, sure) if counted or fouls else None,
+        fingerprint=_fingerprint(judged, counted) if counted or fouls else None,
     )
 
 
@@ -67,13 +66,13 @@ def _could_hide_an_impression(judged: Judgement, kit: Kit | None) -> bool:
     return bool(blobs(hidden, least * scan.size**2))
 
 
-def _fingerprint(judged: Judgement, counted: list[Candidate], sure: bool) -> Fingerprint:
+def _fingerprint(judged: Judgement, counted: list[Candidate]) -> Fingerprint:
     """Of the blobs that hold an impression or, on a sheet with none, of the pen's lines."""
     scan = judged.reading.scan
     masks = [blob.mask for blob in judged.reading.blobs if set(blob.candidates) & set(counted)]
     pen = cv2.resize(scan.classes.pen, scan.inked.shape[::-1]) > LIKELY
     drawing = np.bitwise_or.reduce(masks) if masks else pen.view(np.uint8)
-    return Fingerprint.of(scan, drawing, (_impression(judged, c).placed for c in counted), sure)
+    return Fingerprint.of(scan, drawing, (_impression(judged, c).placed for c in counted))
 
 
 def _impression(judged: Judgement, candidate: Candidate) -> Impression:
