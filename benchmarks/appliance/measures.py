@@ -1,4 +1,4 @@
-"""The three measures. Each runs in a fresh process, which never loads the scene generator."""
+"""The measures. Each runs in a fresh process, which never loads the scene generator."""
 
 import itertools
 import math

@@ -68,10 +68,11 @@ class Fingerprint:
     def of(cls, scan: Scan, drawing: Mask, marks: Iterable[PlacedStamp]) -> Self:
         """`drawing` is the part of the scan's ink that belongs to it."""
         grey = cv2.transform(scan.absorbed, np.full((1, 3), 255 / 3))
-        ink = np.clip(grey, 0, 255).astype(np.uint8) * grown(drawing, 2, square=True)
+        with_rim = grown(drawing, 2, square=True)
+        ink = np.clip(grey, 0, 255).astype(np.uint8) * with_rim
         around = grown(drawing, _AROUND_INK_PX, square=True)[::2, ::2] > 0
         dim, bright = np.percentile(scan.white[around if around.any() else ...][..., 1], (3, 97))
-        is_cut = area_of(grown(drawing, 2, square=True) > scan.on_paper) > _CORNER_PX
+        is_cut = area_of(with_rim > scan.on_paper) > _CORNER_PX
         return cls(
             cv2.resize(ink, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA),
             cv2.resize(scan.on_paper, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST),

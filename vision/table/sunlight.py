@@ -53,7 +53,7 @@ class Sunlight:
         return cls(curve, max(_OFF_CURVE, noise), float(sun - shade))
 
     def removed_from(self, picture: Picture, table: Picture, expected: Image) -> Picture:
-        """Both are at half size. `expected` is a `log_picture`, with what lay there before.
+        """`table` is at half size. So is `expected`, its `log_picture` with what lay on it before.
 
         The light on anything new can only be guessed from the table around it.
         """
