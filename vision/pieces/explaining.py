@@ -14,7 +14,7 @@ from vision.pieces.arrangement import MISFIT, SLIVER, Arrangement, Layer
 from vision.pieces.faces import Face
 from vision.pieces.fitting import toned
 from vision.pieces.placement import Placement
-from vision.pieces.placing import MOST_SPILL, Laying, Placer, cheapest
+from vision.pieces.placing import MOST_SPILL, Laying, Placer, cheapest, seen_face
 from vision.types import Mask
 
 # Shares of what shows of a piece.
@@ -27,6 +27,7 @@ HOPELESS = 0.4
 # Shares of a piece's area.
 LEAST_GAIN = 0.08  # that a piece must explain to count as found
 BURIED = 0.15  # with less showing, it may have been drawn out unseen
+WHOLE = 0.9
 
 LOST_RIM = 0.5  # share of a rim that does not show: the piece is not there
 PRINT_PX = 6  # no part of a print is further than this from a change of colour
@@ -130,10 +131,14 @@ class Explainer:
         if scene.unshown_rim(layer) > LOST_RIM:
             return False
         if layer.piece in self._gone:  # it must be somewhere, if only on a pile of its colour
-            whole = scene.shown(layer) > 0.9 and _doubt(scene, layer) < DOUBTFUL
+            whole = scene.shown(layer) > WHOLE and _doubt(scene, layer) < DOUBTFUL
             return scene.misfit(layer) < HOPELESS and gain > (0 if whole else LEAST_GAIN)
+        if layer.piece not in (*self._absent, *self._vacated) and scene.shown(layer) < WHOLE:
+            return False  # a piece that was drawn out unseen is not hidden again at once
         # Nothing says that it has moved, so a card or a hand must not pass for it.
-        return scene.misfit(layer) < POOR and gain > LEAST_GAIN and scene.spill(layer) < MOST_SPILL
+        shows_print = option.is_clean and seen_face(scene, layer).patterned
+        is_distinct = shows_print or scene.spill(layer) < MOST_SPILL
+        return scene.misfit(layer) < POOR and gain > LEAST_GAIN and is_distinct
 
     def _may_show_new_face(self, scene: Arrangement, piece: int) -> bool:
         """Something laid on a piece changes a part of it; turning it over changes it throughout."""

@@ -24,6 +24,7 @@ CLEAN_MISFIT = 0.06
 MOST_SPILL = 0.33  # share of its surroundings that may be unexplained; shadow fills some
 CLEAN_RIM = 0.16  # share of the rim that may fail to show
 UNKNOWN_FACE_RIM = 0.1  # the same, where only its outline tells a piece from a corner of a card
+WELL_FILLED = 0.8
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,22 @@ class Placer:
             return
         # One side is plain and the other patterned, so the print must have come or gone.
         for option in self._found(replace(turned, face=last.face.mirrored.blank), on_top):
-            seen = _proven_face(option, UNKNOWN_FACE_RIM)
-            if seen and unlike_prints(seen.contrast, last.face.contrast):
-                yield option
-        # A face that glare or blur keeps from matching is learnt again.
+            if (seen := _proven_face(option)) and unlike_prints(seen.contrast, last.face.contrast):
+                is_sharp = option.scene.unshown_rim(option.layer) < UNKNOWN_FACE_RIM
+                if is_sharp or self._fills_its_outline(option):
+                    yield option
+        # A face that shade, glare or blur keeps from matching is learnt again.
         for option in self._found(replace(last, face=last.face.blank), on_top):
-            if (seen := _proven_face(option, 2 * CLEAN_RIM)) and _is_like(seen, last.face):
-                yield option
+            seen = _proven_face(option)
+            if seen and not unlike_prints(seen.contrast, last.face.contrast):
+                if _is_like(seen, last.face) or self._fills_its_outline(option):
+                    yield option
+
+    def _fills_its_outline(self, option: Laying) -> bool:
+        """Whether something unexplained has just the piece's shape, whatever its colour."""
+        scene, layer = option.scene, option.layer
+        unexplained = scene.share(layer, self.rest.costs[layer.box] > MISFIT)
+        return unexplained - scene.spill(layer) > WELL_FILLED
 
     def staying(self) -> Laying:
         """Where it was, give or take a nudge, and beneath whatever has been laid down since."""
@@ -163,10 +173,10 @@ class Placer:
         return share * placement.face.area
 
 
-def _proven_face(option: Laying, most_unshown_rim: float) -> Face | None:
+def _proven_face(option: Laying) -> Face | None:
     """What a blank face shows, if its outline alone proves that the piece lies there."""
     scene, layer = option.scene, option.layer
-    is_outlined = scene.spill(layer) < MOST_SPILL and scene.unshown_rim(layer) < most_unshown_rim
+    is_outlined = scene.spill(layer) < MOST_SPILL and scene.unshown_rim(layer) < 2 * CLEAN_RIM
     return seen_face(scene, layer) if is_outlined and scene.shown(layer) > 0.6 else None
 
 

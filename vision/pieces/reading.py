@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from vision.masks import area_of, blobs, closed, grown, opened, shrunk
 from vision.pieces.arrangement import MISFIT, Arrangement, Layer, overlap
-from vision.pieces.explaining import DOUBTFUL, POOR, Explainer
+from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
@@ -25,6 +26,7 @@ HIDING_PLACE = 0.35  # a new, unexplained thing this large may be the piece
 COVER = 0.8  # moved pieces this large may have been laid right over it
 UNDER_A_HAND = 0.15  # with more hidden, a move is not judged until the piece shows
 SURE_OVERLAP = 0.05  # with a piece that has stayed, to accuse anybody
+STILL_CROSSING = 0.15  # of that overlap, which may change
 FINGERTIP_PX = 80
 
 
@@ -58,11 +60,13 @@ def read(sighting: Sighting) -> PiecesReading:
     newly_lost = {
         placement.piece
         for placement in gone
-        if hand is not None or _may_be_hidden(placement, scene, strange, moved)
+        if hand is not None
+        or _may_be_hidden(placement, scene, strange, moved)
+        or _may_blend_in(placement, sighting)
     }
     lost |= newly_lost
     stayed = memory.last_seen.keys() - moved - absent
-    drawn_out = memory.drawn_out | set(_drawn_out(memory.scene, scene, stayed))
+    drawn_out = memory.drawn_out | set(_drawn_out(sighting, scene, stayed))
     fouls = [PieceFoul(FoulKind.MISSING, placement.piece) for placement in gone if not newly_lost]
     fouls += _fouls(memory, scene, moved, drawn_out)
     after = replace(
@@ -88,20 +92,27 @@ def _gone(memory: Memory, scene: Arrangement) -> list[Placement]:
     return [placement for placement in memory.placements if not scene.layer(placement.piece)]
 
 
-def _drawn_out(before: Arrangement, now: Arrangement, stayed: Set[int]) -> Iterator[int]:
-    """The pieces that have left from under another. A poor fit does not show which was on top."""
-    firm = {x.piece for x in now.layers if x.piece in stayed and now.misfit(x) < DOUBTFUL}
+def _drawn_out(sighting: Sighting, now: Arrangement, stayed: Set[int]) -> Iterator[int]:
+    """The pieces that have left from under another. A poor fit does not show where one lay."""
+    before = sighting.memory.scene
     for old in (layer for layer in before.layers if layer.piece not in stayed):
-        above = firm.intersection(before.lying_on(old, SURE_OVERLAP))
-        is_covered = any(_showed_over(before, x, old) for x in before.layers if x.piece in above)
-        if is_covered and before.misfit(old) < DOUBTFUL:
+        above = [
+            x for x in before.layers if x.piece in stayed & {*before.lying_on(old, SURE_OVERLAP)}
+        ]
+        if any(_was_over(sighting, now, x, old) for x in above) and before.misfit(old) < POOR:
             yield old.piece
 
 
-def _showed_over(scene: Arrangement, upper: Layer, lower: Layer) -> bool:
-    """The order in a pile may have been guessed while it was hidden, so look where they cross."""
-    crossing = overlap(upper, lower) & scene.on_top(upper)
-    return 2 * area_of(crossing & (upper.cost < MISFIT)) > area_of(crossing)
+def _was_over(sighting: Sighting, now: Arrangement, upper: Layer, lower: Layer) -> bool:
+    """The order in a pile may have been guessed. But where two pieces crossed, the picture stays
+    as it was only if the one that has left lay beneath."""
+    box, level = upper.box, [layer.piece for layer in now.layers].index(upper.piece)
+    shows = sighting.memory.scene.visible(upper) & (now.levels[box] == level)
+    crossing = overlap(upper, lower) & shows & sighting.view.in_frame[box]
+    # Between pieces of one plain colour, all that goes is the line of a rim.
+    lost_lines = sighting.memory.view.lines_not_in(sighting.view, box) & upper.footprint.plain
+    changed = sighting.changed[box] | grown(lost_lines, 1)
+    return area_of(crossing & changed) < STILL_CROSSING * area_of(crossing)
 
 
 def _is_under(hand: Mask, layer: Layer) -> bool:
@@ -151,6 +162,19 @@ def _may_be_hidden(piece: Placement, scene: Arrangement, strange: Mask, moved: S
     movers = sum(layer.placement.face.area for layer in scene.layers if layer.piece in moved)
     things = blobs(opened(closed(strange, 2), 2), HIDING_PLACE * piece.face.area)
     return movers > COVER * piece.face.area or bool(things)
+
+
+def _may_blend_in(piece: Placement, sighting: Sighting) -> bool:
+    """On a pile or a table of its own colour, a piece shows only as a few new lines."""
+    if piece.face.patterned:
+        return False
+    view, old = sighting.view, Layer(piece, sighting.view)
+    lines = view.lines_not_in(sighting.memory.view) & view.in_frame
+    lines[old.box] &= ~grown(old.mask, 2)
+    if area_of(lines) < (least := len(piece.face.rim) / 4):
+        return False
+    colours = cv2.medianBlur(view.colours, 5)[lines]
+    return np.sum(nearest_distance2(colours, piece.face.palette, *FACE_TOLERANCE) < MISFIT) > least
 
 
 def _fouls(

@@ -67,5 +67,6 @@ class Layout:
     hidden: tuple[int, ...] = ()
     # Wholly or largely outside the picture, for as long as that lasts.
     out_of_view: tuple[int, ...] = ()
+    has_hand: bool = False  # it kept still, and the picture was read around it
     # Where the picture shows a hand or lacks a piece: a small one of the pieces, from memory.
     recalled: Picture | None = field(default=None, compare=False, repr=False)

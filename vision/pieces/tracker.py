@@ -105,7 +105,16 @@ class PieceTracker:
         )
         pieces = _pieces(after, self._size, unmoved)
         recalled = _painted(after) if hidden or after.had_hand else None
-        return Layout(pieces, reading.moved, reading.fouls, None, hidden, out_of_view, recalled)
+        return Layout(
+            pieces,
+            reading.moved,
+            reading.fouls,
+            None,
+            hidden,
+            out_of_view,
+            after.had_hand,
+            recalled,
+        )
 
     def _read(self, picture: Picture, memory: Memory) -> PiecesReading | Problem:
         sighting = Sighting.of(picture, memory)

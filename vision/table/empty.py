@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.images import bands, capped, enlarged, halved, median
-from vision.masks import area_of, grown, shrunk
+from vision.masks import Box, area_of, grown, shrunk
 from vision.table.alignment import Relief, find_bump, relief, undo_bump
 from vision.table.colour import (
     BLACK_LEVEL,
@@ -36,6 +36,7 @@ SHADING_RANGE = (-0.8, 0.3)  # beyond this, the table itself has changed colour
 GUESSED_WEIGHT = 0.4  # how much a difference counts where the table has never been seen
 EDGE_NOISE = 3  # of 255
 EDGE_CONTRAST = 0.115  # the step in brightness that a piece's rim shows on one of its own colour
+LINE = 0.3  # of that step
 
 _SAMPLE = np.s_[::11, ::11]
 _HALF = np.s_[::2, ::2]
@@ -96,6 +97,10 @@ class TableView:
         edges: Plane = cv2.LUT(grey, _PER_STEP)
         edges *= cv2.subtract(step, np.full_like(step, EDGE_NOISE))
         return capped(edges, 1)
+
+    def lines_not_in(self, other: "TableView", box: Box = np.s_[:, :]) -> Mask:
+        """Where this view shows a rim, however faint, and the other has none near it."""
+        return np.asarray(self.edges[box] - cv2.dilate(other.edges[box], np.ones((3, 3))) > LINE)
 
     def change_since(self, earlier_excess: Colours) -> Plane:
         """0 where this view agrees with an earlier one, up to 1 where it surely differs."""

@@ -153,7 +153,7 @@ class ShapeItObserver:
         hidden = (spot_of((p.x, p.y), picture) for p in layout.pieces if p.id in layout.hidden)
         reaches = tuple(dict.fromkeys(each for spot in hidden for each in near(self.reaches, spot)))
         after = replace(after, has_gap=False, letters=frozenset(seen.letters), reaches=reaches)
-        trouble = PARTLY_HIDDEN if layout.hidden else None
+        trouble = PARTLY_HIDDEN if _is_partly_hidden(layout, options.is_urgent) else None
         return Reading(seen, trouble, layout), replace(after, suspicions=frozenset())
 
     def _empty_table_like(self, picture: Picture) -> Picture | None:
@@ -176,6 +176,13 @@ class ShapeItObserver:
 
     def _file(self, name: str) -> Path:
         return self.folder / f"{self.game_id}.{name}"
+
+
+def _is_partly_hidden(layout: Layout, holds_up_game: bool) -> bool:
+    """A hand may hide a piece that was out of view. Without one, waiting would mend nothing."""
+    if layout.has_hand:
+        return bool(layout.hidden or layout.out_of_view)
+    return bool(layout.hidden) and not holds_up_game
 
 
 def _pieces_name(set_up: str) -> str:

@@ -248,10 +248,11 @@ class ShapeItReferee:
         if not self._is_refereeing:
             return []
         # While a piece is hidden, another may be mistaken for it, so an accusation waits.
+        is_in_doubt = bool(self.pieces.hidden - self.pieces.long_hidden) and not self.upheld
         calls = [
             self._call_on(foul.kind, foul.piece, foul.before.spot)
             for foul in self.pieces.open_fouls
-            if foul.kind == MISSING or not self.pieces.hidden or self.upheld
+            if foul.kind == MISSING or not is_in_doubt
         ]
         if excess := self.pieces.moves_past(self.game.moves_allowed):
             kind = EXTRA_MOVE if self.game.extra_moves else MOVE_TOO_MANY
