@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from companion.simulator.scenes.geometry import Pose
+from companion.simulator.scenes.geometry import Pose, polar
+from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.renderer import Renderer
 from samples.games import random_game
 from tests.vision.pieces.table import (
@@ -89,6 +90,28 @@ def test_a_pile_whose_order_was_guessed_wrongly_accuses_nobody(table):
     table.tracker._memory = replace(memory, placements=memory.placements[::-1])
     table.put(PLANK, 0, 70)
     assert table.follow() == fair(PLANK)
+
+
+def test_a_piece_drawn_from_under_one_of_its_own_colour_is_called_and_the_upper_one_is_not():
+    for drawn_out, fouls in ((PLANK, {("covered", PLANK)}), (BAR, set())):
+        table = WatchedTable(colour=BLUE)
+        table.put(PLANK, 0, 0)
+        table.follow()
+        table.put(BAR, 0, 5, 70)
+        table.follow()
+        table.put(drawn_out, 70, -50)
+        assert table.follow() == ({drawn_out}, fouls)
+
+
+@pytest.mark.parametrize("patterned", [False, True])
+def test_a_piece_that_was_learnt_in_deep_shade_is_followed_out_of_it(patterned):
+    x, y = polar(145, 360 * PLANK / 7)
+    shade = Shadow((((x, y), (3 * x, 3 * y), 110),), depth=0.75, softness_mm=3, blueness=0.5)
+    table = WatchedTable(patterned=patterned, light=Light(shadows=(shade,)))
+    table.put(PLANK, 30, 20, 60)
+    assert table.follow() == fair(PLANK)
+    table.put(PLANK, 30, -40, flip=True)
+    assert table.follow() == ({PLANK}, {("flipped", PLANK)})
 
 
 def test_a_piece_taken_away_is_missing_once_and_comes_back_as_a_move(table):

@@ -133,7 +133,7 @@ def test_ok_does_not_wait_for_a_hand_that_lies_beside_the_pieces(table, camera, 
 
 
 def test_ok_counts_what_shows_and_says_that_a_piece_is_hidden(table, camera, monkeypatch):
-    amend_layouts(monkeypatch, hidden=(0,))
+    amend_layouts(monkeypatch, has_hand=True, hidden=(0,))
     camera.show(example("shape-move-2"))
     table.press(OK)
     table.wait(2)
@@ -141,6 +141,15 @@ def test_ok_counts_what_shows_and_says_that_a_piece_is_hidden(table, camera, mon
     assert table.shown.history.referee.pieces.count == 2
     table.press(OK)
     assert table.shown.view.name == "countdown"
+
+
+def test_ok_goes_on_if_no_hand_can_be_taken_off_a_hidden_piece(table, camera, monkeypatch):
+    amend_layouts(monkeypatch, hidden=(0,))
+    camera.show(example("shape-move-2"))
+    table.press(OK)
+    table.wait(2)
+    assert table.shown.view.name == "countdown"
+    assert table.shown.history.referee.pieces.count == 2
 
 
 def test_a_piece_pushed_half_out_of_view_is_a_move_and_is_asked_for(table, camera, monkeypatch):
