@@ -12,16 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.masks import blobs, closed, opened
-from vision.table.arm_colours import ArmColours, colours_along, joined
+from vision.table.arm_colours import ArmColours, colours_along, differ, joined
 from vision.table.hands import reaching_in
 from vision.table.stillness import Glimpse
 from vision.types import Image, Mask, Point
 
 MOST_REACHES = 200  # that are worth keeping: 40 seconds of one arm
-SAME_ARM_DEGREES = 25  # how far the bearings of one reach spread
+_ONE_ARM_DEGREES = 40  # how far the bearings of one reach spread
 _SEAT_WIDTHS = 1.0  # from the middle of a view of 60 cm to a player's shoulder
 _HAND_WIDTHS = 0.2  # from the fingertips to whatever they hold
 _NEARLY_WIDTHS = 0.02
+_MOST_MISS_WIDTHS = 0.8  # a sleeve shows where a hand of the table's colour does not
 _FOREARM_WIDTHS = 0.6
 _LEAST_MOVING = 0.05  # of an arm, since the last preview
 _MOST_CHANGED = 0.45  # of the picture. With more, the light or the camera has changed
@@ -34,6 +35,13 @@ class Reach(NamedTuple):
     tip: Point
     bearing: float  # of its owner's seat
     colours: ArmColours = ()
+
+
+class Side(NamedTuple):
+    """Whose arm it was, as far as the camera can tell."""
+
+    bearing: float
+    colours: ArmColours
 
 
 def find_reaches(now: Glimpse, just_before: Glimpse, usual: Glimpse) -> list[Reach]:
@@ -65,47 +73,53 @@ def _arms(changed: Mask, moving: Mask, levels: Image | None = None) -> Iterator[
         yield Reach((float(tip.real), float(tip.imag)), bearing, colours)
 
 
-def bearings_of_moves(
+def sides_of_moves(
     reaches: Sequence[Reach], moves: Mapping[int, tuple[Point, Point]]
-) -> dict[int, float]:
-    """For moves that were seen together, each from its start to its end: those that are clear.
+) -> dict[int, Side]:
+    """For moves that were seen together, each from its start to its end: whose arm made each one.
 
-    An arm that clearly made one of them is no rival for the others.
+    A move is left out if another arm fits it nearly as well. The clearest moves choose first, and
+    an arm that made one is less likely to have made another.
     """
-    clear = {key: bearing_of_move(reaches, *move) for key, move in moves.items()}
-    taken = [bearing for bearing in clear.values() if bearing is not None]
-    rest = [
-        r for r in reaches if all(degrees_apart(r.bearing, b) >= SAME_ARM_DEGREES for b in taken)
-    ]
-    found = {
-        key: bearing_of_move(rest, *moves[key]) if b is None else b for key, b in clear.items()
-    }
-    return {key: bearing for key, bearing in found.items() if bearing is not None}
+    arms, sides = _by_arm(reaches), {}
+    misses = {key: [_miss(arm, *move) for arm in arms] for key, move in moves.items()}
+    busy = np.zeros(len(arms))
+    for key in sorted(moves, key=lambda key: -_lead(misses[key])):
+        costs = busy + misses[key]
+        (likely,) = np.nonzero(costs < costs.min(initial=_MOST_MISS_WIDTHS) + _NEARLY_WIDTHS)
+        if len(likely) == 1:
+            arm, busy[likely] = arms[likely[0]], _HAND_WIDTHS / 2
+            sides[key] = Side(round(_bearing(arm)) % 360, joined([each.colours for each in arm]))
+    return sides
 
 
-def bearing_of_move(reaches: Sequence[Reach], start: Point, end: Point) -> float | None:
-    """Of the arm that came nearest to both places, or None if another came nearly as near.
-
-    The end counts for more, since like pieces may be taken for each other.
-    """
-
-    def miss(bearing: float, spot: Point) -> float:
-        own = (tip for tip, other, _ in there if degrees_apart(other, bearing) < SAME_ARM_DEGREES)
-        return min(_HAND_WIDTHS, *(math.dist(tip, spot) for tip in own))
-
-    there = dict.fromkeys([*near(reaches, start), *near(reaches, end)])
-    misses = {bearing: miss(bearing, end) + miss(bearing, start) / 2 for _, bearing, _ in there}
-    if not misses:
-        return None
-    likely = [each for each in misses if misses[each] < min(misses.values()) + _NEARLY_WIDTHS]
-    mean = math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(each)) for each in likely)))
-    is_one_arm = all(degrees_apart(each, mean) < SAME_ARM_DEGREES for each in likely)
-    return round(mean) % 360 if is_one_arm else None
+def _by_arm(reaches: Sequence[Reach]) -> list[list[Reach]]:
+    """Each arm's reaches, oldest first. Those that show most of an arm begin the groups."""
+    arms: list[list[Reach]] = []
+    for reach in sorted(reaches, key=lambda each: -len(each.colours)):
+        alike = [arm for arm in arms if not differ(arm[0].colours, reach.colours)]
+        apart = [degrees_apart(_bearing(arm), reach.bearing) for arm in alike]
+        if apart and min(apart) < _ONE_ARM_DEGREES:
+            alike[int(np.argmin(apart))].append(reach)
+        else:
+            arms.append([reach])
+    return [sorted(arm, key=reaches.index) for arm in arms]
 
 
-def colours_of_arm(reaches: Sequence[Reach], bearing: float, spot: Point) -> ArmColours:
-    own = (r for r in near(reaches, spot) if degrees_apart(r.bearing, bearing) < SAME_ARM_DEGREES)
-    return joined([reach.colours for reach in own])
+def _bearing(arm: Sequence[Reach]) -> float:
+    return math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(r.bearing)) for r in arm)))
+
+
+def _miss(arm: Sequence[Reach], start: Point, end: Point) -> float:
+    """By how far it missed the start, and then the end. A mere scrap of an arm counts for less."""
+    to_start, to_end = (np.array([math.dist(r.tip, spot) for r in arm]) for spot in (start, end))
+    scrap = _HAND_WIDTHS / 2 / sum(1 + len(reach.colours) for reach in arm)
+    return float(min(np.minimum.accumulate(to_start) + to_end)) + scrap
+
+
+def _lead(misses: Sequence[float]) -> float:
+    best, second, *_ = sorted([*misses, _MOST_MISS_WIDTHS, _MOST_MISS_WIDTHS])
+    return second - best
 
 
 def near(reaches: Sequence[Reach], spot: Point) -> list[Reach]:

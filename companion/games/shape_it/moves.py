@@ -3,12 +3,11 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import permutations, product
-from typing import NamedTuple
 
 from companion.games.shape_it.observations import PiecesSeen
 from companion.games.shape_it.poses import PiecePose
-from vision.table.arm_colours import ArmColours, differ
-from vision.table.reaches import degrees_apart
+from vision.table.arm_colours import differ
+from vision.table.reaches import Side, degrees_apart
 
 FLIPPED = "flipped"
 MISSING = "missing"  # out of view. The rules allow it, so it is a move and a request, not a foul
@@ -18,13 +17,6 @@ COVERED = "covered"
 SURELY_SAME_SIDE, MAYBE_SAME_SIDE = 20, 40
 NEAR_SIDE = 70  # a small change from so near is likelier its player's other hand than a neighbour's
 SAME_HAND = 12  # so near, no difference in colour is taken for another player
-
-
-class Side(NamedTuple):
-    """Whose arm it was, as far as the camera can tell."""
-
-    bearing: float
-    colours: ArmColours
 
 
 @dataclass(frozen=True)

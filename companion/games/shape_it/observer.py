@@ -30,11 +30,10 @@ from vision.glyphs.recogniser import Strictness, glyphs_in_layout, is_plain
 from vision.pieces.results import Layout, Piece, SetUpWarning
 from vision.pieces.tracker import PieceTracker, TrackerError
 from vision.pieces.working_size import at_working_size, working_size
-from vision.table.arm_colours import ArmColours
 from vision.table.earlier import EarlierTable
 from vision.table.photo import PhotoError, load_photo
 from vision.table.problems import Problem
-from vision.table.reaches import MOST_REACHES, Reach, bearings_of_moves, colours_of_arm, near
+from vision.table.reaches import MOST_REACHES, Reach, Side, near, sides_of_moves
 from vision.types import Picture
 
 log = logging.getLogger(__name__)
@@ -128,7 +127,7 @@ class ShapeItObserver:
         if layout.problem:
             return Reading(trouble=layout.problem, result=layout), after
         letters, faint_letters = _letters(layout, Strictness(options.letters))
-        bearings, arms = _sides(self.tracker.layout, layout, self.reaches, picture)
+        sides = _sides(self.tracker.layout, layout, self.reaches, picture)
         seen = PiecesSeen(
             self.set_up,
             counts_in_round=None if self.has_gap else task.counts_in_round,
@@ -140,8 +139,8 @@ class ShapeItObserver:
             letters=letters,
             faint_letters=faint_letters,
             hidden=tuple(map(int, layout.hidden)),
-            bearings=tuple(bearings.items()),
-            arms=tuple(arms.items()),
+            bearings=tuple((piece, side.bearing) for piece, side in sides.items()),
+            arms=tuple((piece, side.colours) for piece, side in sides.items()),
         )
         suspicions: set[_Suspicion] = {*seen.fouls, *(set(seen.letters) - self.letters)}
         if task.is_at_limit or len(seen.moved) > 1:  # otherwise there cannot be a move too many
@@ -192,16 +191,15 @@ def _pieces_name(set_up: str) -> str:
 
 def _sides(
     before: Layout, now: Layout, reaches: Sequence[Reach], picture: Picture
-) -> tuple[dict[int, float], dict[int, ArmColours]]:
-    """For each piece that has stirred or gone, its arm's bearing and colours, if they are clear."""
+) -> dict[int, Side]:
+    """For each piece that has stirred or gone, whose arm it was, if that is clear."""
     starts, ends = ({piece.id: piece for piece in each.pieces} for each in (before, now))
     moves = {}
     for id_ in sorted(starts.keys() | ends.keys()):
         start, end = starts.get(id_) or ends[id_], ends.get(id_) or starts[id_]
         if (start.outline, id_ in starts) != (end.outline, id_ in ends):
             moves[int(id_)] = spot_of((start.x, start.y), picture), spot_of((end.x, end.y), picture)
-    bearings = bearings_of_moves(reaches, moves)
-    return bearings, {n: colours_of_arm(reaches, b, moves[n][1]) for n, b in bearings.items()}
+    return sides_of_moves(reaches, moves)
 
 
 def _letters(layout: Layout, strictness: Strictness) -> tuple[_Figures, _Figures]:

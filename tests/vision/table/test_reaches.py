@@ -9,13 +9,7 @@ from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.table import Table
 from vision.table.arm_colours import differ
-from vision.table.reaches import (
-    Reach,
-    bearing_of_move,
-    bearings_of_moves,
-    degrees_apart,
-    find_reaches,
-)
+from vision.table.reaches import Reach, degrees_apart, find_reaches, sides_of_moves
 from vision.table.stillness import Glimpse
 
 EMPTY = Scene(Table(), camera=CameraModel(size=(320, 240), height_mm=500))
@@ -47,6 +41,10 @@ def test_sleeves_tell_two_players_apart_and_a_lamp_or_the_other_hand_does_not():
     assert not differ(colours(180, blue), colours(180, blue, left=True, brightness=0.6))
 
 
+def _bearings(reaches, moves):
+    return {key: side.bearing for key, side in sides_of_moves(reaches, moves).items()}
+
+
 @pytest.mark.parametrize(
     ("reaches", "bearing"),
     [
@@ -54,14 +52,18 @@ def test_sleeves_tell_two_players_apart_and_a_lamp_or_the_other_hand_does_not():
         ([((0.2, 0.2), 90), ((0.6, 0.5), 90), ((0.7, 0.5), 200)], 90),
         ([((0.6, 0.5), 90), ((0.6, 0.51), 200)], None),
         ([((0.9, 0.1), 90)], None),
+        ([((0.2, 0.2), 300), ((0.6, 0.5), 351), ((0.6, 0.5), 320), ((0.5, 0.4), 302)], 307),
+        ([((0.1, 0.4), 270), ((0.35, 0.5), 270)], 270),
+        ([((0.6, 0.5), 90), ((0.2, 0.2), 90), ((0.2, 0.25), 200), ((0.6, 0.55), 200)], 200),
     ],
-    ids=["one arm", "another nearby", "two at once", "none near"],
+    ids=["one arm", "another nearby", "two at once", "none near", "bent", "sleeve", "backwards"],
 )
 def test_a_move_has_the_bearing_of_the_one_arm_that_made_it(reaches, bearing):
-    assert bearing_of_move([Reach(*each) for each in reaches], (0.2, 0.2), (0.6, 0.5)) == bearing
+    bearings = _bearings([Reach(*each) for each in reaches], {1: ((0.2, 0.2), (0.6, 0.5))})
+    assert bearings.get(1) == bearing
 
 
 def test_an_arm_that_clearly_made_one_move_is_no_rival_for_another():
     reaches = [Reach((0.6, 0.5), 90), Reach((0.6, 0.51), 200), Reach((0.1, 0.6), 200)]
     moves = {1: ((0.3, 0.1), (0.6, 0.5)), 2: ((0.1, 0.6), (0.1, 0.62))}
-    assert bearings_of_moves(reaches, moves) == {1: 90, 2: 200}
+    assert _bearings(reaches, moves) == {1: 90, 2: 200}
