@@ -212,4 +212,4 @@ def print_contrast(colours: Colours, mask: Mask, dapple: float = 0) -> float:
 def unlike_prints(contrast: float, other: float) -> bool:
     """Whether one is plain and the other patterned, by more than light or focus could explain."""
     weak, strong = sorted((contrast, other))
-    return strong > PATTERN_CONTRAST and strong > 2.2 * weak and weak < 1.3 * PATTERN_CONTRAST
+    return weak < PATTERN_CONTRAST and strong > PATTERN_CONTRAST / 2 + 1.8 * weak

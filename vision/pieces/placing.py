@@ -85,14 +85,15 @@ class Placer:
         for option in self._found(replace(turned, face=last.face.mirrored.blank), on_top):
             if (seen := _proven_face(option)) and unlike_prints(seen.contrast, last.face.contrast):
                 is_sharp = option.scene.unshown_rim(option.layer) < UNKNOWN_FACE_RIM
-                if is_sharp or self._fills_its_outline(option):
+                if (is_sharp and not self._pinned_by) or self._fills_its_outline(option):
                     yield option
         # A face that shade, glare or blur keeps from matching is learnt again.
         for option in self._found(replace(last, face=last.face.blank), on_top):
             seen = _proven_face(option)
-            if seen and not unlike_prints(seen.contrast, last.face.contrast):
-                if _is_like(seen, last.face) or self._fills_its_outline(option):
-                    yield option
+            if seen is None or unlike_prints(seen.contrast, last.face.contrast):
+                continue
+            if _is_like(seen, last.face) or self._fills_its_outline(option):
+                yield option
 
     def _fills_its_outline(self, option: Laying) -> bool:
         """Whether something unexplained has just the piece's shape, whatever its colour."""

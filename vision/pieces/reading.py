@@ -14,7 +14,7 @@ from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
 from vision.pieces.placing import seen_face
 from vision.pieces.results import FoulKind, PieceFoul
-from vision.pieces.sighting import Sighting
+from vision.pieces.sighting import IN_PLACE, Sighting
 from vision.table.alignment import relief
 from vision.table.colour import nearest_distance2
 from vision.table.hands import hands_in
@@ -99,7 +99,8 @@ def _drawn_out(sighting: Sighting, now: Arrangement, stayed: Set[int]) -> Iterat
         above = [
             x for x in before.layers if x.piece in stayed & {*before.lying_on(old, SURE_OVERLAP)}
         ]
-        if any(_was_over(sighting, now, x, old) for x in above) and before.misfit(old) < POOR:
+        was_there = before.misfit(old) < POOR or before.unshown_rim(old) < IN_PLACE
+        if was_there and any(_was_over(sighting, now, x, old) for x in above):
             yield old.piece
 
 

@@ -56,7 +56,10 @@ class Sighting:
 
     @cached_property
     def change(self) -> Plane:
-        return self.view.change_since(self.memory.view.excess)
+        """A piece of nearly the table's colour changes little, but it stops being table."""
+        now, last = self.view, self.memory.view
+        came_or_went = cv2.absdiff(now.table_cost, last.table_cost) * (now.in_frame & last.in_frame)
+        return np.maximum(now.change_since(last.excess), came_or_went)
 
     @cached_property
     def changed(self) -> Mask:

@@ -19,6 +19,7 @@ from vision.types import Array, Colours, Image, Mask, Picture
 _PATCH_PX = 25  # a stripe or a dapple is narrower
 _LEAST_RIPPLE = 0.07  # log brightness, against the mean of such a patch
 _LEAST_RIPPLED = 0.25  # of the bare table. An arm with its shadow stirs less
+_DARKEST = 10  # added to the sum of three colours, so that noise in black is no ripple
 _CURVE_POINTS = 8
 _OFF_CURVE = 0.07  # log ratio of two colours: the least that is taken for a thing
 _OVER_NOISE = 4.0
@@ -36,20 +37,21 @@ class Sunlight:
     def on(cls, table: Picture, picture: Picture, bare: Mask) -> Self | None:
         """None if there is no such sun. All three arguments are at half size."""
         small, table = halved(picture), halved(table)
-        ratio = cv2.transform(_ratio(small, log_picture(table)), _BRIGHTNESS_AND_TINTS)
-        ripples = abs(ratio[..., 0] - cv2.blur(ratio[..., 0], (_PATCH_PX // 2,) * 2))
+        # Not by `log_picture`, which flattens a dark table and the weak colours of a vivid one.
+        lit, usual = (each.sum(axis=2, dtype=np.float32) + _DARKEST for each in (small, table))
+        light = cv2.medianBlur(np.log(lit / usual), 3)
+        ripples = abs(light - cv2.blur(light, (_PATCH_PX // 2,) * 2))
         bare = bare[::2, ::2]
         if not bare.any() or np.mean(ripples[bare] > _LEAST_RIPPLE) < _LEAST_RIPPLED:
             return None
+        ratio = cv2.transform(_ratio(small, log_picture(table)), _BRIGHTNESS_AND_TINTS)
         samples = ratio[bare][::3]
         samples = samples[samples[:, 0].argsort()]
         parts = np.array_split(samples, min(len(samples), _CURVE_POINTS))
         curve = np.array([np.median(part, axis=0) for part in parts])
         curve[[0, -1], 0] = samples[[len(samples) // 33, -1 - len(samples) // 33], 0]
         noise = _OVER_NOISE * float(np.median(cls(curve, 0, 0)._off_curve(samples)))
-        # The curve's own span would do on a pale table, but `log_picture` flattens a dark one.
-        lit, usual = (each[bare][::3].sum(axis=1) + 1.0 for each in (small, table))
-        shade, sun = np.quantile(np.log(lit / usual), (0.03, 0.97))
+        shade, sun = np.quantile(light[bare][::3], (0.03, 0.97))
         return cls(curve, max(_OFF_CURVE, noise), float(sun - shade))
 
     def removed_from(self, picture: Picture, table: Picture, expected: Image) -> Picture:

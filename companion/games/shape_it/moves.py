@@ -178,18 +178,21 @@ class Pieces:
     def _brushed(
         self, stirred: set[int], seen: PiecesSeen, poses: Mapping[int, PiecePose]
     ) -> set[int]:
-        """A slight shift is an accident if that side moved another piece, or one lay on it."""
-        slight = {
-            piece
-            for piece in stirred & poses.keys() & self.settled.keys()
-            if poses[piece].is_brushed_from(self.settled[piece])
-        }
+        """A slight shift is an accident if that side moved another piece, or one lay on it.
+
+        So is any turn on the spot by the very same arm: a print that repeats can pass for turned.
+        """
+        known = stirred & poses.keys() & self.settled.keys()
+        slight = {piece for piece in known if poses[piece].is_brushed_from(self.settled[piece])}
+        turned = {piece for piece in known if poses[piece].is_on_spot_of(self.settled[piece])}
         sides = _sides_in(seen)
         jogged = {
             piece
             for piece, other in product(slight, stirred - slight)
             if _apart(sides.get(piece), sides.get(other)) <= NEAR_SIDE
         }
+        carriers = {sides[piece] for piece in (stirred - turned) & sides.keys()}
+        jogged |= {piece for piece in turned if sides.get(piece) in carriers}
         return jogged | (slight & {foul.piece for foul in seen.fouls if foul.kind == COVERED})
 
     def _review(self, foul: Foul, step: int, side: Side | None) -> "Pieces":

@@ -27,13 +27,16 @@ class PiecePose:
     def is_brushed_from(self, earlier: "PiecePose") -> bool:
         return self._is_within(earlier, *BRUSHED)
 
+    def is_on_spot_of(self, earlier: "PiecePose") -> bool:
+        return self._is_within(earlier, BRUSHED[0], 180)
+
     def is_back_at(self, earlier: "PiecePose") -> bool:
         return self._is_within(earlier, *PUT_BACK)
 
     def has_come_back(self, home: "PiecePose", away: "PiecePose") -> bool:
-        """From far off, it need only lie near: nobody recalls just how a piece was turned."""
-        was_far = not away._is_within(home, 2 * FAR[0], 180)
-        return self._is_within(home, FAR[0], 180) and was_far
+        """It need only lie near, and much nearer: nobody recalls just how a piece was turned."""
+        is_nearer = 2 * math.dist(self.spot, home.spot) < math.dist(away.spot, home.spot)
+        return self._is_within(home, FAR[0], 180) and is_nearer and away.is_far_from(home)
 
     def is_far_from(self, earlier: "PiecePose") -> bool:
         return not self._is_within(earlier, *FAR)
