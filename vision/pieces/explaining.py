@@ -11,10 +11,10 @@ import numpy as np
 
 from vision.masks import area_of, grown
 from vision.pieces.arrangement import MISFIT, SLIVER, Arrangement, Layer
-from vision.pieces.faces import Face
+from vision.pieces.faces import Face, unlike_prints
 from vision.pieces.fitting import toned
 from vision.pieces.placement import Placement
-from vision.pieces.placing import MOST_SPILL, Laying, Placer, cheapest, seen_face
+from vision.pieces.placing import CLEAN_RIM, MOST_SPILL, Laying, Placer, cheapest, seen_face
 from vision.types import Mask
 
 # Shares of what shows of a piece.
@@ -68,11 +68,21 @@ class Explainer:
         suspects += self._never_sure() if scene.has_leftover else []
         for piece in dict.fromkeys(suspects):
             layer = scene.layer(piece)
+            if layer and self._is_turned_in_vain(scene, layer):
+                layer = None
             if layer is None or _doubt(scene, layer) > DOUBTFUL or scene.has_leftover:
                 held = [self._placer(scene, piece).holding(scene, layer)] if layer else []
                 options = held + self._search(scene, piece)
                 scene = cheapest(options).scene if options else scene
         return scene
+
+    def _is_turned_in_vain(self, scene: Arrangement, layer: Layer) -> bool:
+        """What passed for a new print may have been a piece that has been laid on it since."""
+        placement, last = layer.placement, self._last[layer.piece]
+        is_new_side = placement.flipped != last.flipped and placement.face.colours is None
+        return is_new_side and not unlike_prints(
+            seen_face(scene, layer).contrast, last.face.contrast
+        )
 
     def _never_sure(self) -> list[int]:
         """The pieces that could be elsewhere with no change in their places: a buried one, or one
@@ -83,6 +93,7 @@ class Explainer:
             for layer in before.layers
             if before.shown(layer) < BURIED
             or before.share(layer, replace(layer, change=None).cost > MISFIT) > DOUBTFUL
+            or before.unshown_rim(layer) > CLEAN_RIM
         ]
 
     def _with_laid_down(self, scene: Arrangement) -> Arrangement:

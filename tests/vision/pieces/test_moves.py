@@ -6,6 +6,7 @@ import pytest
 from companion.simulator.scenes.geometry import Pose, polar
 from companion.simulator.scenes.light import Light, Shadow
 from companion.simulator.scenes.renderer import Renderer
+from companion.simulator.scenes.table import Table
 from samples.games import random_game
 from tests.vision.pieces.table import (
     BAR,
@@ -112,6 +113,13 @@ def test_a_piece_that_was_learnt_in_deep_shade_is_followed_out_of_it(patterned):
     assert table.follow() == fair(PLANK)
     table.put(PLANK, 30, -40, flip=True)
     assert table.follow() == ({PLANK}, {("flipped", PLANK)})
+
+
+def test_a_piece_of_nearly_the_tables_colour_is_followed():
+    table = WatchedTable(Table("laminate", (168, 158, 148), (172, 162, 152)), colour=(141, 133, 125))
+    for name, spot in ((BAR, (0, 0)), (DISC, (40, -60)), (BAR, (-50, 50))):
+        table.put(name, *spot, 30)
+        assert table.follow() == fair(name)
 
 
 def test_a_piece_taken_away_is_missing_once_and_comes_back_as_a_move(table):

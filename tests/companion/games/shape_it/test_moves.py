@@ -181,6 +181,13 @@ def test_a_slight_shift_is_a_jog_unless_another_side_made_it(table, side, moves)
     assert table.moves == moves
 
 
+@pytest.mark.parametrize(("side", "moves"), [(NORTH, 1), (30, 2)])
+def test_a_turn_on_the_spot_by_the_arm_that_carried_another_piece_is_a_jog(table, side, moves):
+    table.poses[0]["spot"], table.poses[1]["angle"] = [0.3, 0.3], 90
+    table.see(moved=[0, 1], bearings=[[0, NORTH], [1, side]])
+    assert table.moves == moves
+
+
 @pytest.mark.parametrize(("step", "moves"), [(0.03, 1), (0.2, 2)])
 def test_a_small_change_from_the_next_seat_may_be_its_players_other_hand(table, step, moves):
     table.move(0, side=NORTH, spot=[0.3, 0.3])
