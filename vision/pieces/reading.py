@@ -105,11 +105,15 @@ def _drawn_out(sighting: Sighting, now: Arrangement, stayed: Set[int]) -> Iterat
 
 
 def _was_over(sighting: Sighting, now: Arrangement, upper: Layer, lower: Layer) -> bool:
-    """The order in a pile may have been guessed. But where two pieces crossed, the picture stays
-    as it was only if the one that has left lay beneath."""
-    box, level = upper.box, [layer.piece for layer in now.layers].index(upper.piece)
-    shows = sighting.memory.scene.visible(upper) & (now.levels[box] == level)
-    crossing = overlap(upper, lower) & shows & sighting.view.in_frame[box]
+    """The order in a pile may have been guessed, so look where the two crossed. It showed the
+    upper one's colours or, if the two are alike, it looks the same now that the lower has left."""
+    before, box = sighting.memory.scene, upper.box
+    crossing = overlap(upper, lower) & before.visible(upper)
+    unlike_lower = replace(before, layers=(lower,)).costs_within(box) > MISFIT
+    if 2 * area_of(crossing & unlike_lower & (upper.cost < MISFIT)) > area_of(crossing):
+        return True
+    level = [layer.piece for layer in now.layers].index(upper.piece)
+    crossing &= (now.levels[box] == level) & sighting.view.in_frame[box]
     # Between pieces of one plain colour, all that goes is the line of a rim.
     lost_lines = sighting.memory.view.lines_not_in(sighting.view, box) & upper.footprint.plain
     changed = sighting.changed[box] | grown(lost_lines, 1)

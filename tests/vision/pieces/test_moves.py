@@ -81,6 +81,16 @@ def test_sliding_a_covered_piece_is_a_foul_even_if_it_stays_beneath(table):
     assert table.stacking() == {PLANK: {HEXAGON}}
 
 
+def test_a_piece_that_jogs_the_one_over_it_on_its_way_out_is_called(table):
+    table.put(PLANK, 0, 0)
+    table.follow()
+    table.put(SQUARE, 20, 18)
+    table.follow()
+    table.put(PLANK, 0, -70)
+    table.put(SQUARE, 21.5, 17, 2)
+    assert table.follow() == ({PLANK}, {("covered", PLANK)})
+
+
 def test_a_pile_whose_order_was_guessed_wrongly_accuses_nobody(table):
     table.put(HEXAGON, 0, 0)
     table.follow()
