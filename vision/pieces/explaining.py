@@ -143,7 +143,8 @@ class Explainer:
             return False
         if layer.piece in self._gone:  # it must be somewhere, if only on a pile of its colour
             whole = scene.shown(layer) > WHOLE and _doubt(scene, layer) < DOUBTFUL
-            return scene.misfit(layer) < HOPELESS and gain > (0 if whole else LEAST_GAIN)
+            least = 0 if whole and layer.placement.face.colours is not None else LEAST_GAIN
+            return scene.misfit(layer) < HOPELESS and gain > least
         if layer.piece not in (*self._absent, *self._vacated) and scene.shown(layer) < WHOLE:
             return False  # a piece that was drawn out unseen is not hidden again at once
         # Nothing says that it has moved, so a card or a hand must not pass for it.

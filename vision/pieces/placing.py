@@ -85,7 +85,8 @@ class Placer:
         for option in self._found(replace(turned, face=last.face.mirrored.blank), on_top):
             if (seen := _proven_face(option)) and unlike_prints(seen.contrast, last.face.contrast):
                 is_sharp = option.scene.unshown_rim(option.layer) < UNKNOWN_FACE_RIM
-                if (is_sharp and not self._pinned_by) or self._fills_its_outline(option):
+                is_free = self._pinned_by.isdisjoint(option.scene.lying_on(option.layer))
+                if is_free and (is_sharp or self._fills_its_outline(option)):
                     yield option
         # A face that shade, glare or blur keeps from matching is learnt again.
         for option in self._found(replace(last, face=last.face.blank), on_top):

@@ -12,9 +12,9 @@ from vision.pieces.explaining import POOR, Explainer
 from vision.pieces.faces import FACE_TOLERANCE, unlike_prints
 from vision.pieces.memory import Memory
 from vision.pieces.placement import Placement, Tone
-from vision.pieces.placing import seen_face
+from vision.pieces.placing import CLEAN_RIM, seen_face
 from vision.pieces.results import FoulKind, PieceFoul
-from vision.pieces.sighting import IN_PLACE, Sighting
+from vision.pieces.sighting import Sighting
 from vision.table.alignment import relief
 from vision.table.colour import nearest_distance2
 from vision.table.hands import hands_in
@@ -99,7 +99,7 @@ def _drawn_out(sighting: Sighting, now: Arrangement, stayed: Set[int]) -> Iterat
         above = [
             x for x in before.layers if x.piece in stayed & {*before.lying_on(old, SURE_OVERLAP)}
         ]
-        was_there = before.misfit(old) < POOR or before.unshown_rim(old) < IN_PLACE
+        was_there = before.unshown_rim(old) < CLEAN_RIM
         if was_there and any(_was_over(sighting, now, x, old) for x in above):
             yield old.piece
 

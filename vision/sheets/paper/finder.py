@@ -12,7 +12,7 @@ from vision.sheets.paper.found import Paper
 from vision.sheets.paper.network import PaperMaps, map_paper
 from vision.sheets.paper.plane import TablePlane
 from vision.sheets.paper.rectangles import aspect_error, size_of
-from vision.sheets.paper.regions import Region, find_regions
+from vision.sheets.paper.regions import Region, find_regions, joined
 from vision.sheets.paper.snapping import edge_strength, snap_to_edges
 from vision.types import Array, Picture, Points, Quad
 
@@ -63,7 +63,7 @@ def find_papers(
 
     zoom = max(picture.shape[:2]) / max(maps.core.shape)
     usual_size = _usual_size(regions, [size_of(each) / zoom for each in earlier])
-    regions = _joined_to_size(regions, usual_size)
+    regions = _joined_to_size(maps, regions, usual_size, pad_aspect)
     regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
     sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
     hand_hides_one = _hand_hides_paper(maps, sheets)
@@ -106,24 +106,21 @@ def _usual_size(regions: Sequence[Region], earlier: Sequence[float]) -> float:
     return float(np.median([s for s in sizes if s > max(sizes) / 3])) if sizes else 0
 
 
-def _joined_to_size(regions: Sequence[Region], usual_size: float) -> list[Region]:
+def _joined_to_size(
+    maps: PaperMaps, regions: Sequence[Region], usual_size: float, pad_aspect: float | None
+) -> list[Region]:
     """The quarters of a folded sheet have the pad's shape, but only together its size."""
-    folded = {
-        whole: None
-        for region in regions
-        for whole in region.part_of
-        if all(_MOST_SIZE * each.size < whole.size for each in regions if whole in each.part_of)
-        and usual_size / _MOST_SIZE < whole.size < usual_size * _MOST_SIZE
-        and whole.fit > _FOLDED_OUTLINE
-    }
-    joined = (next((w for w in each.part_of[::-1] if w in folded), each) for each in regions)
-    return list(dict.fromkeys(joined))
+    least, most = usual_size / _MOST_SIZE, usual_size * _MOST_SIZE
+    wholes = joined(maps, [each for each in regions if each.size < least], pad_aspect)
+    folded = [w for w in wholes if least < w.size < most and w.fit > _FOLDED_OUTLINE]
+    return folded + [each for each in regions if not any(each in w.parts for w in folded)]
 
 
 def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:
     """Two sheets side by side can have the pad's shape, but not its size."""
     parts = [part for part in region.parts if part.size > _LEAST_SIZE * usual_size]
-    in_rectangles = sum(part.size**2 for part in parts if part.fit > _CLEAR_OUTLINE)
+    sized = [part for part in parts if usual_size < _MOST_SIZE * part.size]
+    in_rectangles = sum(p.size**2 for p in parts if p.fit > _CLEAR_OUTLINE or p in sized)
     is_several = len(parts) > 1 and 2 * in_rectangles > area_of(region.mask)
     return parts if is_several and region.size > _MOST_SIZE * usual_size > 0 else [region]
 
@@ -217,6 +214,8 @@ def _hand_hides_paper(maps: PaperMaps, sheets: Sequence[Region]) -> bool:
 
     Beside paper the network takes smooth wood for a hand too, and on paper a toy.
     """
+    if area_of(maps.hand > _MAY_BE_A_HAND) < _SMALLEST_HAND_PX:
+        return False
     paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX)  # it shows between the fingers
     for sheet in filter(_is_plainly_paper, sheets):
         paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)

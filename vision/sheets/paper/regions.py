@@ -8,6 +8,7 @@ Everything here is in pixels of the network's input.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -22,7 +23,7 @@ _LOOSE, _EVEN, _STRICT = 0.2, 0.5, 0.8  # the three levels: probabilities
 _EDGE_WIDTH_PX = 2.2  # across which the core's probability goes from 0 to 1
 _COVERED, _EDGE_REACH_PX = 0.1, 3
 _LEAST_AREA_PX, _LEAST_BLANK_PX = 40, 300
-_NECK_PX = 2  # half the width
+_NECK_PX, _FOLD_PX = 2, 6  # half the width
 _LOST_INK_PX = 40  # area: most of a small impression
 _MOST_PARTS = 24  # of one cut: bounds the time spent on noise
 _ASPECT_SPREAD = 0.25  # log ratio
@@ -42,7 +43,6 @@ class Region:
     is_cut: bool  # by the picture's edge
     is_covered: bool  # something lies across its outline
     parts: tuple["Region", ...] = ()  # what a higher level would have made of it
-    part_of: tuple["Region", ...] = ()  # and what lower levels would have
 
     @property
     def size(self) -> float:
@@ -59,11 +59,9 @@ class Region:
 
 
 def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
-    ink = (maps.ink > 0.5) & (maps.paper > 0.5)
+    ink, covered = _ink_and_covered(maps)
     # An impression lies on one sheet, so it joins what a fold or a shadow divides.
     loose = (maps.core > _LOOSE) | ink
-    # The core goes on under what lies on a sheet, where the paper does not.
-    covered = grown(opened(maps.core - maps.paper > _COVERED, 1), _EDGE_REACH_PX)
     even = maps.core > _EVEN
     strict = opened(maps.core > _STRICT, _NECK_PX)  # a seam may be faint in places
 
@@ -74,7 +72,7 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
         bonus = _PREFER_PARTS if len(parts) > 1 else 1
         parts_win = bonus * sum(part.merit for part in parts) > whole.merit
         if parts_win and not _lose_ink(parts, ink & whole.mask):
-            return [replace(part, part_of=(*part.part_of, whole)) for part in parts]
+            return parts
         return [replace(whole, parts=tuple(parts))]
 
     def divided(mask: Mask) -> list[Region]:
@@ -91,6 +89,28 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
         elif parts or (ink & mask).any():
             regions += better(fitted(closed(mask, 2 * _NECK_PX), _LOOSE), parts)
     return regions
+
+
+def joined(maps: PaperMaps, regions: Sequence[Region], pad_aspect: float | None) -> list[Region]:
+    """For each group of those regions that only folds or shadows divide, the whole that it makes."""
+    if len(regions) < 2:
+        return []
+    groups = blobs(closed(np.any([each.mask for each in regions], axis=0), _FOLD_PX))
+    ink, covered = _ink_and_covered(maps)
+    wholes = []
+    for group in groups:
+        mask = np.zeros_like(ink)
+        mask[group.box] = group.mask
+        if len(parts := tuple(each for each in regions if (each.mask & mask).any())) > 1:
+            whole = _fitted(mask, _EVEN, ink, covered, maps, pad_aspect)
+            wholes.append(replace(whole, parts=parts))
+    return wholes
+
+
+def _ink_and_covered(maps: PaperMaps) -> tuple[Mask, Mask]:
+    """The core goes on under what lies on a sheet, where the paper does not."""
+    covered = grown(opened(maps.core - maps.paper > _COVERED, 1), _EDGE_REACH_PX)
+    return np.asarray((maps.ink > 0.5) & (maps.paper > 0.5)), covered
 
 
 def _parts_of(mask: Mask, ink: Mask) -> list[Mask]:
