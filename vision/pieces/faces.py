@@ -109,7 +109,12 @@ class Face:
 
     @cached_property
     def contrast(self) -> float:
-        return print_contrast(np.ascontiguousarray(self.look[..., :3]), shrunk(self.mask, 2))
+        return self.contrast_in(dapple=0)
+
+    def contrast_in(self, dapple: float) -> float:
+        """What is left of its print's strength among patches of sun."""
+        colours = np.ascontiguousarray(self.look[..., :3])
+        return print_contrast(colours, shrunk(self.mask, 2), dapple)
 
     @property
     def patterned(self) -> bool:

@@ -83,11 +83,9 @@ class Placer:
             return
         # One side is plain and the other patterned, so the print must have come or gone.
         for option in self._found(replace(turned, face=last.face.mirrored.blank), on_top):
-            if (seen := _proven_face(option)) and unlike_prints(seen.contrast, last.face.contrast):
-                is_sharp = option.scene.unshown_rim(option.layer) < UNKNOWN_FACE_RIM
-                is_free = self._pinned_by.isdisjoint(option.scene.lying_on(option.layer))
-                if is_free and (is_sharp or self._fills_its_outline(option)):
-                    yield option
+            seen, known = _proven_face(option), last.face.contrast_in(rest.view.dapple)
+            if seen and unlike_prints(seen.contrast, known) and self._is_clear(option):
+                yield option
         # A face that shade, glare or blur keeps from matching is learnt again.
         for option in self._found(replace(last, face=last.face.blank), on_top):
             seen = _proven_face(option)
@@ -95,6 +93,13 @@ class Placer:
                 continue
             if _is_like(seen, last.face) or self._fills_its_outline(option):
                 yield option
+
+    def _is_clear(self, turned: Laying) -> bool:
+        """A piece that others lay on cannot be turned over without coming out from under them."""
+        scene, layer = turned.scene, turned.layer
+        if not self._pinned_by and scene.unshown_rim(layer) < UNKNOWN_FACE_RIM:
+            return True
+        return self._pinned_by.isdisjoint(scene.lying_on(layer)) and self._fills_its_outline(turned)
 
     def _fills_its_outline(self, option: Laying) -> bool:
         """Whether something unexplained has just the piece's shape, whatever its colour."""

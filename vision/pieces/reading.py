@@ -105,15 +105,17 @@ def _drawn_out(sighting: Sighting, now: Arrangement, stayed: Set[int]) -> Iterat
 
 
 def _was_over(sighting: Sighting, now: Arrangement, upper: Layer, lower: Layer) -> bool:
-    """The order in a pile may have been guessed, so look where the two crossed. It showed the
-    upper one's colours or, if the two are alike, it looks the same now that the lower has left."""
+    """The order in a pile may have been guessed, so look where the two crossed. That showed the
+    upper one's face then and now or, if the two are alike, it has not changed at all."""
     before, box = sighting.memory.scene, upper.box
-    crossing = overlap(upper, lower) & before.visible(upper)
-    unlike_lower = replace(before, layers=(lower,)).costs_within(box) > MISFIT
-    if 2 * area_of(crossing & unlike_lower & (upper.cost < MISFIT)) > area_of(crossing):
-        return True
     level = [layer.piece for layer in now.layers].index(upper.piece)
-    crossing &= (now.levels[box] == level) & sighting.view.in_frame[box]
+    crossing = overlap(upper, lower) & before.visible(upper) & (now.levels[box] == level)
+    crossing &= sighting.view.in_frame[box]
+    unlike_lower = replace(before, layers=(lower,)).costs_within(box) > MISFIT
+    shows_upper = unlike_lower & (np.maximum(upper.cost, now.costs[box]) < MISFIT)
+    is_same_face = now.layers[level].placement.face is upper.placement.face
+    if is_same_face and 2 * area_of(crossing & shows_upper) > area_of(crossing):
+        return True
     # Between pieces of one plain colour, all that goes is the line of a rim.
     lost_lines = sighting.memory.view.lines_not_in(sighting.view, box) & upper.footprint.plain
     changed = sighting.changed[box] | grown(lost_lines, 1)

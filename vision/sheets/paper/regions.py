@@ -92,7 +92,7 @@ def find_regions(maps: PaperMaps, pad_aspect: float | None) -> list[Region]:
 
 
 def joined(maps: PaperMaps, regions: Sequence[Region], pad_aspect: float | None) -> list[Region]:
-    """For each group of those regions that only folds or shadows divide, the whole that it makes."""
+    """The wholes that those regions make, where only folds or shadows divide them."""
     if len(regions) < 2:
         return []
     groups = blobs(closed(np.any([each.mask for each in regions], axis=0), _FOLD_PX))
