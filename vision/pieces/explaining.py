@@ -91,9 +91,12 @@ class Explainer:
         return [
             layer.piece
             for layer in before.layers
-            if before.shown(layer) < BURIED
-            or before.share(layer, replace(layer, change=None).cost > MISFIT) > DOUBTFUL
-            or before.unshown_rim(layer) > CLEAN_RIM
+            if layer.piece not in self._vacated
+            and (
+                before.shown(layer) < BURIED
+                or before.share(layer, replace(layer, change=None).cost > MISFIT) > DOUBTFUL
+                or before.unshown_rim(layer) > CLEAN_RIM
+            )
         ]
 
     def _with_laid_down(self, scene: Arrangement) -> Arrangement:
