@@ -157,14 +157,13 @@ class Pieces:
         move = next((m for m in reversed(self.moves) if m.piece == change.piece), None)
         if move is None:
             return None
-        pose = self.poses.get(change.piece)
-        widest = MAYBE_SAME_SIDE
-        if pose and not pose.is_far_from(change.before):
-            widest = 180 if move.shares_arm else NEAR_SIDE
         surely_own = (m for m in self.moves if _apart(m.side, change.side) <= SURELY_SAME_SIDE)
         latest = max((m.step for m in surely_own if m.step < change.step), default=0)
-        # Two arms that were seen at once may have been taken for each other.
-        may_be_own = move.step == latest or _apart(move.side, change.side) <= widest
+        pose, apart = self.poses.get(change.piece), _apart(move.side, change.side)
+        may_be_own = apart <= MAYBE_SAME_SIDE
+        if pose and not pose.is_far_from(change.before):
+            # Two arms that were seen at once may have been taken for one, or for each other.
+            may_be_own = apart <= NEAR_SIDE or move.shares_arm or move.step == latest
         return move if may_be_own and move.step >= latest else None
 
     def _takes_back(self, change: Move, move: Move) -> bool:

@@ -68,11 +68,12 @@ def test_a_piece_that_left_by_an_unclear_side_is_judged_when_it_returns(table, s
     assert table.moves == moves
 
 
-def test_either_of_two_arms_that_came_at_once_may_adjust_either_piece(table):
+@pytest.mark.parametrize(("step", "moves"), [(0.03, 2), (0.3, 3)])
+def test_either_of_two_arms_that_came_at_once_may_adjust_either_piece(table, step, moves):
     table.poses[0]["spot"], table.poses[1]["spot"] = [0.3, 0.3], [0.6, 0.3]
     table.see(moved=[0, 1], bearings=[[0, NORTH], [1, SOUTH]])
-    table.move(0, side=SOUTH)
-    assert table.moves == 2
+    table.move(0, side=SOUTH, spot=[0.3, 0.3 + step])
+    assert table.moves == moves
 
 
 def test_two_pieces_that_go_round_the_table_are_called(table):
