@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from vision.masks import area_of
 from vision.pieces.arrangement import MISFIT, Arrangement, Layer, overlap
 from vision.pieces.faces import PATTERN_CONTRAST, Face, unlike_prints
 from vision.pieces.fitting import LOOSE_TOLERANCE, Backdrop, PrintFitter, strain_cost, toned
@@ -199,9 +200,17 @@ def cheapest(options: list[Laying]) -> Laying:
 
 
 def seen_face(scene: Arrangement, layer: Layer) -> Face:
-    """The layer's outline, with the colours that the picture shows there."""
+    """The layer's outline, with the colours that the picture shows there.
+
+    An unseen face matches anything, so another piece that has just been laid may really be on top.
+    """
     face, pose = layer.placement.face, layer.placement.pose
-    on_top = (scene.levels <= scene.layers.index(layer)).astype(np.float32)
-    visible = face.lifted(on_top, pose) > 0.5
+    on_top = scene.levels <= scene.layers.index(layer)
+    clear = on_top.copy()
+    for other in scene.layers:
+        if other is not layer and other.change is None:
+            clear[other.box] &= ~other.mask
+    shows_enough = 2 * area_of(clear[layer.box] & layer.mask) > face.area
+    visible = face.lifted((clear if shows_enough else on_top).astype(np.float32), pose) > 0.5
     colours, table = (face.lifted(each.colours, pose) for each in (scene.view, scene.view.table))
     return Face.cut_out(face.mask, colours, visible, table, scene.view.dapple)

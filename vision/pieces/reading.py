@@ -151,8 +151,10 @@ def _has_moved(sighting: Sighting, scene: Arrangement, layer: Layer) -> bool:
     differs = layer.placement.differs_from(memory.last_seen[layer.piece])
     if (old := memory.scene.layer(layer.piece)) is None:
         return differs or layer.piece not in memory.hidden
-    change = memory.scene.share(old, changed[old.box]) + scene.share(layer, changed[layer.box])
-    return differs and change > REAL_CHANGE
+    # Where another piece lay higher, this one may only have been uncovered.
+    was_bare = memory.scene.levels[layer.box] <= memory.scene.layers.index(old)
+    came = scene.share(layer, changed[layer.box] & was_bare)
+    return differs and memory.scene.share(old, changed[old.box]) + came > REAL_CHANGE
 
 
 def _hand(sighting: Sighting, scene: Arrangement, strange: Mask) -> Mask | None:

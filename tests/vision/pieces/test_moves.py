@@ -126,7 +126,9 @@ def test_a_piece_that_was_learnt_in_deep_shade_is_followed_out_of_it(patterned):
 
 
 def test_a_piece_of_nearly_the_tables_colour_is_followed():
-    table = WatchedTable(Table("laminate", (168, 158, 148), (172, 162, 152)), colour=(141, 133, 125))
+    table = WatchedTable(
+        Table("laminate", (168, 158, 148), (172, 162, 152)), colour=(141, 133, 125)
+    )
     for name, spot in ((BAR, (0, 0)), (DISC, (40, -60)), (BAR, (-50, 50))):
         table.put(name, *spot, 30)
         assert table.follow() == fair(name)
