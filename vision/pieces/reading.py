@@ -183,7 +183,7 @@ def _may_blend_in(piece: Placement, sighting: Sighting) -> bool:
     if area_of(lines) < (least := len(piece.face.rim) / 4):
         return False
     colours = cv2.medianBlur(view.colours, 5)[lines]
-    return np.sum(nearest_distance2(colours, piece.face.palette, *FACE_TOLERANCE) < MISFIT) > least
+    return area_of(nearest_distance2(colours, piece.face.palette, *FACE_TOLERANCE) < MISFIT) > least
 
 
 def _fouls(
