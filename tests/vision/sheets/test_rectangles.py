@@ -6,7 +6,7 @@ import pytest
 
 from vision.sheets.paper.network import CORE_INSET_PX, PaperMaps
 from vision.sheets.paper.rectangles import true_aspect
-from vision.sheets.paper.regions import find_regions
+from vision.sheets.paper.regions import find_regions, joined
 from vision.sheets.paper.snapping import snap_to_edges
 
 ASPECT = 1.25
@@ -64,6 +64,15 @@ def test_a_faint_shadow_does_not_divide_one_sheet():
     maps.core[:, 178:184] *= 0.35
     (region,) = find_regions(maps, ASPECT)
     assert error_px(region.corners, rectangle(190, 140)) < 2
+
+
+def test_quarters_that_only_folds_divide_can_be_joined_and_a_sheet_beside_them_is_not():
+    maps = maps_of((110, 140, 0), (270, 140, 0))
+    maps.core[:, 107:113] = maps.core[137:143, :190] = 0
+    regions = find_regions(maps, ASPECT)
+    (whole,) = joined(maps, regions, ASPECT)
+    assert (len(regions), len(whole.parts)) == (5, 4)
+    assert error_px(whole.corners, rectangle(110, 140)) < 2
 
 
 def test_ink_joins_the_quarters_of_a_folded_sheet():
