@@ -119,8 +119,7 @@ def _joined_to_size(
 def _divided_to_size(region: Region, usual_size: float) -> Sequence[Region]:
     """Two sheets side by side can have the pad's shape, but not its size."""
     parts = [part for part in region.parts if part.size > _LEAST_SIZE * usual_size]
-    sized = [part for part in parts if usual_size < _MOST_SIZE * part.size]
-    in_rectangles = sum(p.size**2 for p in parts if p.fit > _CLEAR_OUTLINE or p in sized)
+    in_rectangles = sum(part.size**2 for part in parts if part.fit > _CLEAR_OUTLINE)
     is_several = len(parts) > 1 and 2 * in_rectangles > area_of(region.mask)
     return parts if is_several and region.size > _MOST_SIZE * usual_size > 0 else [region]
 
