@@ -15,11 +15,15 @@ from vision.sheets.ink.reading import CRISP_EDGE
 from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.pad import pad_in
+from vision.sheets.paper.finder import INPUT_AREA_PX
+from vision.sheets.paper.rectangles import size_of
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.table.problems import Problem
 from vision.types import Picture
+
+_BEST_SHEET_PX, _MOST_MAGNIFIED = 90, 1.5  # for the network that finds paper: a size, and a factor
 
 
 class LearnFailure(StrEnum):
@@ -47,7 +51,7 @@ class LearnError(Exception):
 
 def learn_kit(picture: Picture) -> Kit:
     try:
-        inks = read_papers(picture, Survey.of(picture, None).papers, None)
+        inks = read_papers(picture, _close_survey(picture).papers, None)
     except UnfitPictureError as error:
         raise LearnError(LearnFailure.CAMERA, str(error), error.problem) from None
     inks = {paper: ink for paper, ink in inks.items() if ink.impressions}
@@ -87,6 +91,16 @@ def kit_from(pad: Pad, measurements: Sequence[Measurement]) -> Kit:
 
 def pad_of(sheet: Judgement) -> Pad:
     return pad_in(sheet.reading.scan, [each.outline for each in sheet.impressions])
+
+
+def _close_survey(picture: Picture) -> Survey:
+    """One outline gives a kit its scale, and no other sheet is there to correct it. Where that
+    sheet is small, a first look may take its printed frame for its edge."""
+    survey, (height, width) = Survey.of(picture, None), picture.shape[:2]
+    largest = max((size_of(each.corners) for each in survey.papers), default=1)
+    wanted_px = height * width * (_BEST_SHEET_PX / largest) ** 2
+    area_px = min(wanted_px, INPUT_AREA_PX * _MOST_MAGNIFIED**2)
+    return survey.with_papers(None, area_px=area_px) if area_px > INPUT_AREA_PX else survey
 
 
 def _tidy(shape: Shape) -> Shape:

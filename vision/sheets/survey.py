@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.masks import area_of, filled
 from vision.sheets.kit import Kit
-from vision.sheets.paper.finder import find_papers
+from vision.sheets.paper.finder import INPUT_AREA_PX, find_papers
 from vision.sheets.paper.found import Paper
 from vision.table.problems import Problem
 from vision.table.quality import glare_mask, picture_problem, thumbnail
@@ -47,11 +47,15 @@ class Survey:
         return cls(picture, small, ())
 
     def with_papers(
-        self, kit: Kit | None, earlier: Sequence[Quad] = (), unmoved: Sequence[Paper] = ()
+        self,
+        kit: Kit | None,
+        earlier: Sequence[Quad] = (),
+        unmoved: Sequence[Paper] = (),
+        area_px: float = INPUT_AREA_PX,
     ) -> "Survey":
         """See `find_papers`."""
         aspect, outlines = kit.pad.aspect if kit else None, [each.corners for each in unmoved]
-        found = find_papers(self.picture, aspect, earlier, outlines)
+        found = find_papers(self.picture, aspect, earlier, outlines, area_px)
         survey = Survey(self.picture, self.small, (*unmoved, *found.papers))
         if survey._glare_hides_paper():
             raise UnfitPictureError(Problem.GLARE)

@@ -51,10 +51,14 @@ def find_papers(
     pad_aspect: float | None,
     earlier: Sequence[Quad] = (),
     unmoved: Sequence[Quad] = (),
+    area_px: float = INPUT_AREA_PX,
 ) -> FoundPapers:
     """Under a fixed camera, `earlier` are outlines that sheets of the pad have had, and `unmoved`
-    those of sheets that are known to lie there still. These are not found again."""
-    maps = map_paper(picture, INPUT_AREA_PX, unmoved)
+    those of sheets that are known to lie there still. These are not found again.
+
+    `area_px` is that of the first look. A larger one is slower, and places the edges better.
+    """
+    maps = map_paper(picture, area_px, unmoved)
     regions = find_regions(maps, pad_aspect)
     if (regions or not unmoved) and (magnification := _better_magnification(maps, regions)):
         again = map_paper(picture, INPUT_AREA_PX * magnification**2, unmoved)
