@@ -16,14 +16,14 @@ from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.pad import pad_in
 from vision.sheets.paper.finder import INPUT_AREA_PX
-from vision.sheets.paper.rectangles import size_of
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
 from vision.table.problems import Problem
 from vision.types import Picture
 
-_BEST_SHEET_PX, _MOST_MAGNIFIED = 90, 1.5  # for the network that finds paper: a size, and a factor
+_SMALL_SHEET = 0.045  # of the picture's area. A larger one gains nothing by a closer look
+_MAGNIFICATION = 1.5
 
 
 class LearnFailure(StrEnum):
@@ -96,11 +96,10 @@ def pad_of(sheet: Judgement) -> Pad:
 def _close_survey(picture: Picture) -> Survey:
     """One outline gives a kit its scale, and no other sheet is there to correct it. Where that
     sheet is small, a first look may take its printed frame for its edge."""
-    survey, (height, width) = Survey.of(picture, None), picture.shape[:2]
-    largest = max((size_of(each.corners) for each in survey.papers), default=1)
-    wanted_px = height * width * (_BEST_SHEET_PX / largest) ** 2
-    area_px = min(wanted_px, INPUT_AREA_PX * _MOST_MAGNIFIED**2)
-    return survey.with_papers(None, area_px=area_px) if area_px > INPUT_AREA_PX else survey
+    survey = Survey.of(picture, None)
+    if any(survey.mask_of([each]).mean() > _SMALL_SHEET for each in survey.papers):
+        return survey
+    return survey.with_papers(None, area_px=INPUT_AREA_PX * _MAGNIFICATION**2)
 
 
 def _tidy(shape: Shape) -> Shape:
