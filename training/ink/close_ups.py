@@ -34,7 +34,7 @@ SHEETS_PER_KIT = 12
 _SIDES_PX = (200, 500)  # from one of eight sheets in a phone's photo to one under the Pi's camera
 _STAMP_SIZES = (0.1, 0.25)  # shares of the paper's size
 _KITS_ON_A_TABLE = 5  # its texture takes longer to draw than a sheet
-_IN_THE_ROOM = {"thing-on-sheet": 45, "stain": 35, "sun": 12, "tremble": 8}
+_IN_THE_ROOM = {"thing-on-sheet": 45, "stain": 25, "sun": 22, "tremble": 8}
 _VIEW = 1.3  # the width of a close-up, in long sides of the sheet
 
 
@@ -126,7 +126,11 @@ def _hard_sheet(rng: Random, kit: StampKit) -> PaperSheet:
         sheet = sheet.stamped(replace(twin, strength=rng.uniform(0.4, 1.1)))
     if rng.random() < 0.15:
         sheet = sheet.stamped(_over_the_edge(rng, kit))
-    if rng.random() < 0.04:
+    if rng.random() < 0.12:  # from a stamp that was not inked again: as faint as ink on the back
+        first, *others = rng.sample(sheet.impressions, len(sheet.impressions))
+        faint = replace(first, strength=rng.uniform(0.3, 0.6), wet=False)
+        sheet = replace(sheet, impressions=(faint, *others))
+    if rng.random() < 0.08:
         sheet = replace(sheet, marks=sheet.marks + _showing_through(rng, kit))
     if rng.random() < 0.2:
         sheet = drawings.with_foul(rng, sheet, rng.choice(list(drawings.FOUL_ODDS)))

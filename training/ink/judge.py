@@ -28,8 +28,8 @@ from vision.sheets.ink.judge import (
 )
 from vision.types import Array
 
-_ROUNDS = 24
-_SHARDS, _KITS_A_SHARD = 56, 25
+_ROUNDS = 72
+_SHARDS, _KITS_A_SHARD = 160, 25
 _CALIBRATING_EVERY = 8  # of the shards, one in so many is drawn as in play, and never trained on
 _RARE_SHARE = 0.4  # of a batch: cases with any other answer than the usual one
 
@@ -92,28 +92,27 @@ def _is_for_calibrating(shard: int) -> bool:
 
 
 def _gather(work: Path, shard: int) -> None:
-    if (path := work / f"cases-{shard}.npz").exists():
+    if (folder := work / f"cases-{shard}").exists():
         return
     seeds, is_hard = TUNING[::-1][shard * _KITS_A_SHARD :], not _is_for_calibrating(shard)
     cases = [case for seed in seeds[:_KITS_A_SHARD] for case in cases_of(seed, is_hard)]
-    arrays: dict[str, Array] = {}
+    (unfinished := folder.with_suffix(".part")).mkdir(exist_ok=True)
     for judge in JUDGES:
         looks, answers = zip(
             *(c for c in cases if type(c.answers) is type(judge.usual)), strict=True
         )
-        arrays[f"{judge.file.stem} looks"] = np.stack(looks)
-        arrays[f"{judge.file.stem} answers"] = np.array(answers, np.float32)
-    with (unfinished := path.with_suffix(".part")).open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
-    unfinished.replace(path)
+        np.save(unfinished / f"{judge.file.stem}-looks", np.stack(looks))
+        np.save(unfinished / f"{judge.file.stem}-answers", np.array(answers, np.float32))
+    unfinished.replace(folder)
     print(f"shard {shard}: {len(cases)} cases", flush=True)
 
 
 def _load(options: argparse.Namespace, judge: Judge, is_for_calibrating: bool) -> Cases:
+    """The looks stay on the disk, since they may not fit in memory."""
     shards = (n for n in range(options.shards) if _is_for_calibrating(n) == is_for_calibrating)
-    files = [np.load(options.work / f"cases-{shard}.npz") for shard in shards]
-    looks = [look for file in files for look in file[f"{judge.file.stem} looks"]]
-    return Cases(looks, np.vstack([file[f"{judge.file.stem} answers"] for file in files]))
+    stems = [options.work / f"cases-{shard}" / judge.file.stem for shard in shards]
+    looks = [look for stem in stems for look in np.asarray(np.load(f"{stem}-looks.npy", "r"))]
+    return Cases(looks, np.vstack([np.load(f"{stem}-answers.npy") for stem in stems]))
 
 
 def _train(options: argparse.Namespace, judge: Judge) -> None:

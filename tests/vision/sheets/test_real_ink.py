@@ -56,10 +56,7 @@ def test_stamps_that_slipped_count_once(box, drag):
     assert slipped(box, drag).count == 2
 
 
-@pytest.mark.parametrize(
-    ("box", "drag"),
-    [*SLIPS[:-1], pytest.param(*SLIPS[-1], marks=known_fault("outlines that slip by 7 mm are"))],
-)
+@pytest.mark.parametrize(("box", "drag"), SLIPS)
 def test_stamps_that_slipped_are_not_asked_about(box, drag):
     assert slipped(box, drag).fouls == ()
 

@@ -19,7 +19,8 @@ FLAGGED = {SheetFoul.WRONG_INK: 0.75, SheetFoul.SMEAR: 0.75, SheetFoul.FOREIGN_M
 # The errors on one sheet have one cause, as when a blot that fits no stamp is filled with several.
 # So all its odds may be too high or too low together: by this factor, with these chances.
 _COMMON_ERROR, _CHANCES = 8, (0.15, 0.7, 0.15)  # too high, right, too low
-UNTAUGHT_DOUBT = 6  # widens that factor, and divides the odds of wrong ink: the stamps are a guess
+# With no kit the stamps are a guess. This widens that factor, and divides the odds of wrong ink.
+UNTAUGHT_DOUBT = 12
 
 
 def count_distribution(probabilities: Sequence[float], doubt: float = 1) -> Array:
