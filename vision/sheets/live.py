@@ -198,9 +198,13 @@ def _has_stayed(
     if _looks_unchanged(known, survey):
         return True
     now, before = sheet.fingerprint, known.sheet.fingerprint
-    if now is None or before is None or not is_same_ink(ink, known.ink, turns):
+    if now is None or before is None:
         return False
-    return recognise(now, {0: before})[1] is not Likeness.DIFFERENT  # or it is a careful copy
+    if is_same_ink(ink, known.ink, turns):
+        return recognise(now, {0: before})[1] is not Likeness.DIFFERENT  # or it is a careful copy
+    # A shadow's edge across an impression changes how dark it seems, but not its grain.
+    reads_otherwise = sheet.likely_count != known.sheet.count or bool(sheet.fouls)
+    return not reads_otherwise and recognise(now, {0: before})[1] is Likeness.SAME
 
 
 def _lies_at(paper: Paper, other: Paper) -> bool:
