@@ -15,9 +15,12 @@ _LEAST_MEMORY = 600_000_000  # each further thread takes about 12 MB, which a Ze
 
 def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Give it work that is mostly OpenCV's: Python itself runs on one core at a time."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    threads = min(_MOST_THREADS, _cores()) if memory > _LEAST_MEMORY else 1
+    threads = min(_MOST_THREADS, _cores()) if has_memory_to_spare() else 1
     return list((_pool(threads).map if min(threads, len(items)) > 1 else map)(work, items))
+
+
+def has_memory_to_spare() -> bool:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") > _LEAST_MEMORY
 
 
 def _cores() -> int:

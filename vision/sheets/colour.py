@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from vision.images import median
+from vision.masks import area_of
 from vision.table.colour import log_picture
 from vision.types import Array, Picture
 
@@ -15,17 +17,15 @@ _CHROMA_AXES = np.array([[0, -0.707, 0.707], [-0.816, 0.408, 0.408]], np.float32
 
 def chroma(colour: Array) -> Array:
     """What is left of log BGR colours (the last axis) without their brightness."""
-    flat: Array = colour.reshape(-1, 3) @ _CHROMA_AXES.T
-    return flat.reshape(*colour.shape[:-1], 2)
+    return cv2.transform(colour.reshape(1, -1, 3), _CHROMA_AXES).reshape(*colour.shape[:-1], 2)
 
 
 def is_colourless(picture: Picture) -> bool:
     """Whether it is all shades of one colour, as from a grey camera, or a NoIR one in sunlight."""
     size = tuple(max(1, side // _SAMPLING_PX) for side in picture.shape[1::-1])
     some = cv2.blur(cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST), (2, 2))
-    tints = chroma(log_picture(some))
-    cast = np.median(tints[::8, ::8], axis=(0, 1))
-    return bool(np.count_nonzero(length(tints - cast) > _FAINTEST_COLOUR) < _LEAST_COLOURED)
+    tints = (tint - median(tint[::8, ::8].ravel()) for tint in cv2.split(chroma(log_picture(some))))
+    return area_of(cv2.magnitude(*tints) > _FAINTEST_COLOUR) < _LEAST_COLOURED
 
 
 def length(vectors: Array) -> Array:

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from vision.masks import area_of
 from vision.table.problems import Problem
 from vision.types import Mask, Picture
 
@@ -36,12 +37,12 @@ def thumbnail(picture: Picture) -> Picture:
 def picture_problem(picture: Picture) -> Problem | None:
     """Darkness, blur or glare over the picture as a whole. A thumbnail will do."""
     small = thumbnail(picture)
-    highlight = float(np.percentile(small[::4, ::4].max(axis=2), 99.5))
+    highlight = float(np.percentile(np.maximum.reduce(cv2.split(small[::4, ::4])), 99.5))
     if highlight < _DARKEST_HIGHLIGHT:
         return Problem.DARK
     if _is_cut_short(small):
         return Problem.UNREADABLE_FILE
-    if np.mean(glare_mask(small)) > _WASHED_OUT_SHARE:
+    if area_of(glare_mask(small)) > _WASHED_OUT_SHARE * small[..., 0].size:
         return Problem.GLARE
     least_sharpness = _LEAST_SHARPNESS * _THUMBNAIL_LONG_PX[0] / max(small.shape[:2])
     if _has_objects(small) and sharpness(small, highlight) < least_sharpness:
@@ -77,19 +78,18 @@ def sharpness(small: Picture, highlight: float) -> float:
     square = np.ones((11, 11), np.uint8)
     contrast = cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, square)[1:-1, 1:-1]
     strong = contrast > min(_STRONG_EDGE * highlight, 0.6 * int(contrast.max(initial=0)))
-    worst = 1.0
+    worst, count = 1.0, area_of(strong)
+    crispest = min(40, max(10, count // 300))
     for before, after in (
         (detail[1:-1, :-2], detail[1:-1, 2:]),
         (detail[:-2, 1:-1], detail[2:, 1:-1]),
         (detail[:-2, :-2], detail[2:, 2:]),
         (detail[:-2, 2:], detail[2:, :-2]),
     ):
-        shares = cv2.divide(cv2.absdiff(before, after), contrast, scale=100)[strong]
-        crispest = min(40, max(10, shares.size // 300))
-        if shares.size > crispest:
-            at_least = np.cumsum(np.bincount(shares, minlength=101)[::-1])
-            worst = min(worst, 1 - int(np.searchsorted(at_least, crispest)) / 100)
-    return worst
+        shares = cv2.divide(cv2.absdiff(before, after), contrast, scale=100)
+        tally = cv2.calcHist([shares], [0], strong.view(np.uint8), [101], [0, 101])
+        worst = min(worst, 1 - int(np.searchsorted(np.cumsum(tally[::-1]), crispest)) / 100)
+    return worst if count > crispest else 1.0
 
 
 def _is_cut_short(small: Picture) -> bool:

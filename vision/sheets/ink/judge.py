@@ -3,16 +3,14 @@
 `python -m training.ink.judge` rebuilds them, and calibrates their probabilities.
 """
 
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import cv2
 import numpy as np
 
+from vision.networks import run_network
 from vision.sheets.ink.blobs import Candidate
 from vision.sheets.ink.inks import INK_OF
 from vision.sheets.ink.looks import Looks
@@ -84,17 +82,11 @@ class Judgement:
 
 def _answers(network_file: Path, look: Array) -> list[float]:
     """Where the network is in doubt, it sees the look's mirror images too."""
-    network, logits = _network(network_file, threading.get_ident()), []
+    logits = []
     for each in (look, look[::-1], look[:, ::-1], look[::-1, ::-1]):
-        network.setInput(each.transpose(2, 0, 1)[None].astype(np.float32, order="C") / 255)
-        chances = network.forward().ravel()
+        planes = each.transpose(2, 0, 1).astype(np.float32, order="C") / 255
+        chances = run_network(network_file, planes).ravel()
         logits.append(np.log((chances + 1e-6) / (1 - chances + 1e-6)))
         if abs(logits[0]).min() > _PLAIN_LOGIT:
             break
     return list(map(float, 1 / (1 + np.exp(-np.mean(logits, axis=0)))))
-
-
-@lru_cache(maxsize=8)
-def _network(file: Path, thread: int) -> cv2.dnn.Net:
-    """Each thread has its own, since a network holds its input."""
-    return cv2.dnn.readNetFromONNX(str(file))

@@ -48,7 +48,7 @@ class Looks:
     def at_sheet(self) -> Array:
         # Averaging is much quicker by a whole factor, so get to twice the size first.
         size = (2 * SHEET_PX, 2 * SHEET_PX)
-        return np.dstack([halved(cv2.resize(image, size)) for image in self._images])
+        return cv2.merge([halved(cv2.resize(image, size)) for image in self._images])
 
     def at(self, candidate: Candidate) -> Array:
         """It is turned upright, and stretched to fill the middle."""
@@ -74,7 +74,7 @@ class Looks:
         worth = math.log(max(1.0, candidate.worth)) / 5
         shares = np.clip([candidate.edge**2, worth, 0.5 + candidate.off_hue / 5], 0, 1)
         measures = ((own > _FACE // 2)[..., None] * 255 * shares).astype(np.uint8)
-        return np.dstack([*map(cut, self._images), own, others, measures])
+        return cv2.merge([*map(cut, self._images), own, others, measures])
 
 
 def _faces(outlines: Iterable[Points], shape: tuple[int, ...]) -> Array:

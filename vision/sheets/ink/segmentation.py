@@ -12,6 +12,7 @@ from typing import Self
 import cv2
 import numpy as np
 
+from vision.networks import run_network
 from vision.table.colour import log_picture
 from vision.types import Array, Mask, Picture, Plane
 
@@ -36,10 +37,7 @@ class Segmentation:
         below, beside = -height % _COARSEST_PX, -width % _COARSEST_PX
         padded = cv2.copyMakeBorder(flat, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         planes = network_input(padded, paper_colour(flat, on_paper))
-        # If kept, the network would hold 11 MB of buffers while the stamps are fitted.
-        network = cv2.dnn.readNetFromONNX(np.frombuffer(NETWORK_FILE.read_bytes(), np.uint8))
-        network.setInput(planes[None])
-        probabilities = network.forward()[0, :, : height // 2, : width // 2]
+        probabilities = run_network(NETWORK_FILE, planes)[:, : height // 2, : width // 2]
         return cls(*np.ascontiguousarray(probabilities))
 
 

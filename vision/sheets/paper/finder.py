@@ -217,13 +217,15 @@ def _hand_hides_paper(maps: PaperMaps, sheets: Sequence[Region]) -> bool:
 
     Beside paper the network takes smooth wood for a hand too, and on paper a toy.
     """
-    if area_of(maps.hand > _MAY_BE_A_HAND) < _SMALLEST_HAND_PX:
+    fingers = opened(maps.hand > _IS_A_HAND, 2)
+    hands = blobs(opened(maps.hand > _MAY_BE_A_HAND, 2), _SMALLEST_HAND_PX)
+    if not hands or area_of(fingers) <= _FINGERTIP_PX:
         return False
     paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX)  # it shows between the fingers
     for sheet in filter(_is_plainly_paper, sheets):
         paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)
-    fingers = opened(maps.hand > _IS_A_HAND, 2) & paper
-    for hand in blobs(opened(maps.hand > _MAY_BE_A_HAND, 2), _SMALLEST_HAND_PX):
+    fingers &= paper
+    for hand in hands:
         beside = area_of(hand.mask & ~paper[hand.box])
         if area_of(hand.mask & fingers[hand.box]) > _FINGERTIP_PX and beside > _SMALLEST_HAND_PX:
             return True

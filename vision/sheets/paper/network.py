@@ -12,6 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vision.networks import run_network
 from vision.table.colour import log_picture
 from vision.types import Array, Colours, Picture, Plane, Quad
 
@@ -51,8 +52,7 @@ def network_input(small: Picture) -> Array:
 def map_paper(picture: Picture, area_px: float, left_out: Sequence[Quad] = ()) -> PaperMaps:
     """The maps have about that many pixels, and show nothing within the outlines `left_out`."""
     small = _shrunk(picture, area_px)
-    network = cv2.dnn.readNetFromONNX(str(MODEL_FILE))  # if kept, it would hold 12 MB of buffers
-    halves = np.hstack(list(_in_bands(network, network_input(small))))
+    halves = np.hstack(list(_in_bands(network_input(small))))
     maps = [cv2.resize(half, small.shape[1::-1]) for half in halves]
     zoom = np.divide(small.shape[1::-1], picture.shape[1::-1])
     for outline, plane in itertools.product(left_out, maps):
@@ -61,14 +61,14 @@ def map_paper(picture: Picture, area_px: float, left_out: Sequence[Quad] = ()) -
     return PaperMaps(*maps)
 
 
-def _in_bands(network: cv2.dnn.Net, planes: Array) -> Iterator[Array]:
+def _in_bands(planes: Array) -> Iterator[Array]:
     """The network's output, from the top down. Its memory grows with what it sees at once."""
     height, width = planes.shape[1:]
     rows = max(1, _MOST_AT_ONCE_PX // width // SIDE_STEP_PX) * SIDE_STEP_PX
     for top in range(0, height, rows):
         above = min(top, SIDE_STEP_PX)
-        network.setInput(planes[None, :, top - above : top + rows + SIDE_STEP_PX].copy())
-        yield network.forward()[0, :, above // 2 : (above + rows) // 2]
+        band = np.ascontiguousarray(planes[:, top - above : top + rows + SIDE_STEP_PX])
+        yield run_network(MODEL_FILE, band)[:, above // 2 : (above + rows) // 2]
 
 
 def _shrunk(picture: Picture, area_px: float) -> Picture:
