@@ -13,6 +13,7 @@ from companion.games.catalogue import GAMES
 SUITES = {
     "sheets": "benchmarks.sheets:run",
     "family": "benchmarks.family:run",
+    "moments": "benchmarks.moments:run",
     "ink": "benchmarks.ink:run",
     "identity": "benchmarks.identity:run",
     "layouts": "benchmarks.layouts:run",

@@ -11,7 +11,7 @@ from vision.sheets.paper.finder import INPUT_AREA_PX, find_papers
 from vision.sheets.paper.found import Paper
 from vision.table.problems import Problem
 from vision.table.quality import glare_mask, picture_problem, thumbnail
-from vision.types import Mask, Picture, Quad
+from vision.types import Mask, Picture
 
 _SMALLEST_PICTURE_PX = 64
 _LEAST_GLARE = 0.04  # of a sheet
@@ -46,20 +46,17 @@ class Survey:
             raise UnfitPictureError(problem)
         return cls(picture, small, ())
 
-    def with_papers(
-        self,
-        kit: Kit | None,
-        earlier: Sequence[Quad] = (),
-        unmoved: Sequence[Paper] = (),
-        area_px: float = INPUT_AREA_PX,
-    ) -> "Survey":
+    def with_papers(self, kit: Kit | None, area_px: float = INPUT_AREA_PX) -> "Survey":
         """See `find_papers`."""
-        aspect, outlines = kit.pad.aspect if kit else None, [each.corners for each in unmoved]
-        found = find_papers(self.picture, aspect, earlier, outlines, area_px)
-        survey = Survey(self.picture, self.small, (*unmoved, *found.papers))
+        found = find_papers(self.picture, kit.pad.aspect if kit else None, area_px=area_px)
+        return self.having(found.papers, found.hand_hides_one)
+
+    def having(self, papers: Sequence[Paper], hand_hides_one: bool) -> "Survey":
+        """Raises UnfitPictureError where a hand or glare hides a sheet."""
+        survey = Survey(self.picture, self.small, tuple(papers))
         if survey._glare_hides_paper():
             raise UnfitPictureError(Problem.GLARE)
-        if found.hand_hides_one:
+        if hand_hides_one:
             raise UnfitPictureError(Problem.HAND)
         return survey
 

@@ -1,12 +1,12 @@
 """Finds every sheet in a picture, and whether a hand hides one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision.masks import area_of, blobs, closed, filled, grown, opened, shrunk
+from vision.masks import Box, area_of, blobs, closed, filled, grown, opened, shrunk
 from vision.sheets.paper.edgeless import edgeless_paper
 from vision.sheets.paper.found import Paper
 from vision.sheets.paper.network import PaperMaps, map_paper
@@ -36,7 +36,7 @@ _CLEAR_OUTLINE = 0.7  # the share of a rectangle's perimeter that its region fol
 _WHOLE_OUTLINE = 0.85
 _FOLDED_OUTLINE = 0.5  # the same, where folds notch it
 _CLEAR_CORNER = 0.3  # the same, for a sheet that the picture's edge cuts, or a thing covers
-_LEAST_SIZE, _MOST_SIZE = 0.5, 1.25  # of the usual sheet's
+_LEAST_SIZE, _MOST_SIZE, _SIZE_TOLERANCE = 0.5, 1.25, 0.08  # of the usual sheet's
 _ASPECT_TOLERANCE = 0.15  # log ratio
 
 
@@ -52,16 +52,18 @@ def find_papers(
     earlier: Sequence[Quad] = (),
     unmoved: Sequence[Quad] = (),
     area_px: float = INPUT_AREA_PX,
+    box: Box = np.s_[:, :],
 ) -> FoundPapers:
     """Under a fixed camera, `earlier` are outlines that sheets of the pad have had, and `unmoved`
-    those of sheets that are known to lie there still. These are not found again.
+    those of sheets that are known to lie there still. These are not found again, and new
+    ones are sought only in that `box` of the picture.
 
     `area_px` is that of the first look. A larger one is slower, and places the edges better.
     """
-    maps = map_paper(picture, area_px, unmoved)
+    maps = map_paper(picture, area_px, unmoved, box)
     regions = find_regions(maps, pad_aspect)
     if (regions or not unmoved) and (magnification := _better_magnification(maps, regions)):
-        again = map_paper(picture, INPUT_AREA_PX * magnification**2, unmoved)
+        again = map_paper(picture, INPUT_AREA_PX * magnification**2, unmoved, box)
         looks = (again, find_regions(again, pad_aspect)), (maps, regions)
         maps, regions = max(looks, key=lambda look: _merit(*look))
 
@@ -69,6 +71,10 @@ def find_papers(
     usual_size = _usual_size(regions, [size_of(each) / zoom for each in earlier])
     regions = _joined_to_size(maps, regions, usual_size, pad_aspect)
     regions = [part for region in regions for part in _divided_to_size(region, usual_size)]
+    regions = [
+        replace(each, has_usual_size=abs(each.size - usual_size) < _SIZE_TOLERANCE * usual_size)
+        for each in regions
+    ]
     sheets = [region for region in regions if _may_be_a_sheet(maps, region, usual_size)]
     hand_hides_one = _hand_hides_paper(maps, sheets)
     has_sheet = unmoved or any(_is_plainly_paper(r) or r.fit > _CLEAR_OUTLINE for r in sheets)
@@ -96,7 +102,8 @@ def _merit(maps: PaperMaps, regions: Sequence[Region]) -> float:
 def _is_plainly_paper(region: Region) -> bool:
     """The network is less sure of a sheet that is partly hidden, so then the outline must speak."""
     seen = float(region.seen.mean())
-    is_well_outlined = region.ink_share > _LEAST_INK and seen > _WHOLE_OUTLINE
+    is_of_the_pad = region.ink_share > _LEAST_INK or region.has_usual_size
+    is_well_outlined = is_of_the_pad and seen > _WHOLE_OUTLINE
     least_confidence = _LIKELY if is_well_outlined or not region.is_all_seen else _CONFIDENT
     least_seen = _CLEAR_OUTLINE if region.is_all_seen else _CLEAR_CORNER
     return region.confidence > least_confidence and seen > least_seen

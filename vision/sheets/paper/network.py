@@ -12,6 +12,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vision.images import enlarged
+from vision.masks import Box
 from vision.networks import run_network
 from vision.table.colour import log_picture
 from vision.types import Array, Colours, Picture, Plane, Quad
@@ -49,16 +51,30 @@ def network_input(small: Picture) -> Array:
     return np.stack([*planes, contrast])
 
 
-def map_paper(picture: Picture, area_px: float, left_out: Sequence[Quad] = ()) -> PaperMaps:
-    """The maps have about that many pixels, and show nothing within the outlines `left_out`."""
+def map_paper(
+    picture: Picture, area_px: float, left_out: Sequence[Quad] = (), box: Box = np.s_[:, :]
+) -> PaperMaps:
+    """The maps have about that many pixels. They show nothing within the outlines `left_out`, nor
+    far beyond that box of the picture."""
     small = _shrunk(picture, area_px)
-    halves = np.hstack(list(_in_bands(network_input(small))))
-    maps = [cv2.resize(half, small.shape[1::-1]) for half in halves]
+    rows, columns = map(_in_steps, box, picture.shape, small.shape)
+    maps = np.zeros((4, *small.shape[:2]), np.float32)
+    halves = np.hstack(list(_in_bands(network_input(small)[:, rows, columns])))
+    for half, plane in zip(halves, maps[:, rows, columns], strict=True):
+        plane[:] = enlarged(half, plane)
     zoom = np.divide(small.shape[1::-1], picture.shape[1::-1])
     for outline, plane in itertools.product(left_out, maps):
         corners = np.rint((outline + 0.5) * zoom - 0.5).astype(np.int32)
         cv2.polylines(cv2.fillConvexPoly(plane, corners, [0]), [corners], True, [0], 2)
     return PaperMaps(*maps)
+
+
+def _in_steps(span: slice, length: int, small_length: int) -> slice:
+    """A span of the picture as one of the network's input, whose length it can halve."""
+    start, stop = (end * small_length / length for end in span.indices(length)[:2])
+    size = min(small_length, SIDE_STEP_PX * math.ceil((stop - start) / SIDE_STEP_PX))
+    first = int(np.clip((start + stop - size) / 2, 0, small_length - size))
+    return slice(first, first + size)
 
 
 def _in_bands(planes: Array) -> Iterator[Array]:

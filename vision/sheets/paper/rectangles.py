@@ -55,12 +55,12 @@ def fit_rectangle(
         lines[side, 2], lengths[side] = (ink @ lines[side, :2]).max() + margin_px, 0
     if pad_aspect and unseen.sum() == 1:
         side = int(unseen.argmax())
-        depth, breadth = lines[side, 2] + lines[side - 2, 2], _side_lengths(corners_of(lines))[side]
+        depth, breadth = lines[side, 2] + lines[side - 2, 2], side_lengths(corners_of(lines))[side]
         depths = (breadth / pad_aspect, breadth * pad_aspect)
         lines[side, 2] += next((d for d in depths if d > depth - 2 * _ON_LINE_PX), depth) - depth
     corners = corners_of(lines)
     return FittedRectangle(
-        corners, np.minimum(lengths / np.maximum(_side_lengths(corners) - 2 * margin_px, 1), 1)
+        corners, np.minimum(lengths / np.maximum(side_lengths(corners) - 2 * margin_px, 1), 1)
     )
 
 
@@ -127,5 +127,5 @@ def _hough_line(points: Points, outline: Points, angle: float) -> tuple[Array, f
     return np.append(normal, offset), len(on_line) / np.abs(normal).max()
 
 
-def _side_lengths(corners: Quad) -> Array:
+def side_lengths(corners: Quad) -> Array:
     return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1))

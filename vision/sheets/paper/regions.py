@@ -42,6 +42,7 @@ class Region:
     confidence: float  # the network's mean probability over the region
     is_cut: bool  # by the picture's edge
     is_covered: bool  # something lies across its outline
+    has_usual_size: bool = False  # that of the other sheets on the table
     parts: tuple["Region", ...] = ()  # what a higher level would have made of it
 
     @property
