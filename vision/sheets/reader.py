@@ -24,6 +24,7 @@ from vision.table.problems import Problem
 from vision.types import Picture
 
 _SMALLEST_STAMP_PX = 14  # the root of its area. Overlapping impressions are lost below this
+_BOLD_COLOUR = 0.2  # between the most and the least that an ink absorbs of blue, green and red
 _WELL_EXPLAINED = 0.85  # the share of a sheet's ink that stamps account for
 
 
@@ -50,11 +51,18 @@ def read_papers(
     Raises UnfitPictureError for ink in a picture that has no colour.
     """
     scans = side_by_side(partial(Scan.of, picture), papers)
-    if any(scan.inked.any() for scan in scans) and is_colourless(picture):
+    inked = [scan for scan in scans if scan.inked.any()]
+    if inked and not any(map(_has_bold_colour, inked)) and is_colourless(picture):
         raise UnfitPictureError(Problem.NO_COLOUR)
     inks = side_by_side(partial(Judgement.of, kit=kit), read_ink(scans, kit, seen_before))
     pairs = zip(papers, inks, strict=True)
     return {paper: ink for paper, ink in pairs if not paper.doubtful or _bears_stamps(ink)}
+
+
+def _has_bold_colour(scan: Scan) -> bool:
+    """This is much quicker to see than whether the whole picture has any colour."""
+    ink = scan.absorbed[::4, ::4][scan.inked[::4, ::4] > 0]
+    return 2 * np.count_nonzero(np.ptp(ink, axis=1) > _BOLD_COLOUR) > len(ink)
 
 
 def _bears_stamps(ink: Judgement) -> bool:

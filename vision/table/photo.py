@@ -107,8 +107,9 @@ def _as_picture(image: Image.Image) -> Picture:
     picture = np.empty((image.height, image.width, 3), np.uint8)
     rows = max(1, _STRIP_PIXELS // image.width)
     for top in range(0, image.height, rows):
-        strip = image.crop((0, top, image.width, min(image.height, top + rows)))
-        cv2.cvtColor(np.asarray(_on_white(strip)), cv2.COLOR_RGB2BGR, picture[top : top + rows])
+        strip = _on_white(image.crop((0, top, image.width, min(image.height, top + rows))))
+        pixels = np.frombuffer(strip.tobytes("raw", "RGBX"), np.uint8).reshape(strip.height, -1, 4)
+        cv2.cvtColor(pixels, cv2.COLOR_RGBA2BGR, picture[top : top + rows])
     return picture
 
 

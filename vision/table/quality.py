@@ -45,7 +45,7 @@ def picture_problem(picture: Picture) -> Problem | None:
     if area_of(glare_mask(small)) > _WASHED_OUT_SHARE * small[..., 0].size:
         return Problem.GLARE
     least_sharpness = _LEAST_SHARPNESS * _THUMBNAIL_LONG_PX[0] / max(small.shape[:2])
-    if _has_objects(small) and sharpness(small, highlight) < least_sharpness:
+    if sharpness(small, highlight) < least_sharpness and _has_objects(small):
         return Problem.BLUR
     return None
 

@@ -21,7 +21,7 @@ INPUT_AREA_PX = 384 * 288
 _SMALLEST_SHEET_PX, _LARGEST_SHEET_PX = 24, 170  # the network has seen few outside this range
 _SNAP_REACH_PX = 2
 _RIM_PX = 3  # the maps are not trusted this near a sheet's edge
-_FINGER_WIDTH_PX = 14
+_FINGER_WIDTH_PX = 12
 _SPECK_PX, _FINGERTIP_PX, _SMALLEST_HAND_PX = 10, 50, 400  # areas
 
 _RECTANGLE_BONUS = 0.15  # how much less support the pad's rectangle needs than any other outline
@@ -228,7 +228,7 @@ def _hand_hides_paper(maps: PaperMaps, sheets: Sequence[Region]) -> bool:
     hands = blobs(opened(maps.hand > _MAY_BE_A_HAND, 2), _SMALLEST_HAND_PX)
     if not hands or area_of(fingers) <= _FINGERTIP_PX:
         return False
-    paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX)  # it shows between the fingers
+    paper = closed(maps.paper > 0.5, _FINGER_WIDTH_PX, square=True)  # it shows between the fingers
     for sheet in filter(_is_plainly_paper, sheets):
         paper |= shrunk(filled(sheet.corners, paper.shape), _RIM_PX).view(bool)
     fingers &= paper

@@ -45,7 +45,8 @@ def network_input(small: Picture) -> Array:
     """
     colours: Colours = cv2.transform(log_picture(small), _OPPONENT_AXES)
     sample = colours[::4, ::4].reshape(-1, 3)
-    highlights = sample[np.argsort(sample[:, 0])[-1 - len(sample) // 50 :]].mean(axis=0)
+    first = -1 - len(sample) // 50
+    highlights = sample[np.argpartition(sample[:, 0], first)[first:]].mean(axis=0)
     planes = [plane - level for plane, level in zip(cv2.split(colours), highlights, strict=True)]
     contrast = np.tanh((planes[0] - cv2.blur(planes[0], (7, 7))) / _FAINT_EDGE)
     return np.stack([*planes, contrast])
