@@ -9,7 +9,7 @@ from vision.side_by_side import has_memory_to_spare
 from vision.types import Array
 
 # A network keeps the buffers of the largest input that it has seen: about 25 bytes for each value.
-_SMALL_INPUT, _USUAL_INPUT = 100_000, 450_000
+_SMALL_INPUT, _USUAL_INPUT = 100_000, 500_000
 
 # A network holds its input, so each serves one thread at a time.
 _idle: defaultdict[Path, list[cv2.dnn.Net]] = defaultdict(list)

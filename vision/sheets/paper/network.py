@@ -12,16 +12,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.images import enlarged
+from vision.images import bands, enlarged
 from vision.masks import Box
 from vision.networks import run_network
 from vision.table.colour import log_picture
-from vision.types import Array, Colours, Picture, Plane, Quad
+from vision.types import Array, Picture, Plane, Quad
 
 MODEL_FILE = Path(__file__).with_name("model.onnx")
 SIDE_STEP_PX = 32  # the network halves its input five times
 CORE_INSET_PX = 2.5  # of its input
-_MOST_AT_ONCE_PX = 160_000  # an area: more than a whole picture, unless it is magnified
+_MOST_AT_ONCE_PX = 128_000  # an area: more than a whole picture, unless it is magnified
 
 # From log blue, green and red to brightness, red against green, and yellow against blue.
 _OPPONENT_AXES = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -2, 2], [-2, 1, 1]], np.float32)
@@ -43,13 +43,16 @@ def network_input(small: Picture) -> Array:
 
     The first three are relative to the picture's highlights, which takes the lamp out of them.
     """
-    colours: Colours = cv2.transform(log_picture(small), _OPPONENT_AXES)
-    sample = colours[::4, ::4].reshape(-1, 3)
+    sample = cv2.transform(log_picture(small[::4, ::4]), _OPPONENT_AXES).reshape(-1, 3)
     first = -1 - len(sample) // 50
     highlights = sample[np.argpartition(sample[:, 0], first)[first:]].mean(axis=0)
-    planes = [plane - level for plane, level in zip(cv2.split(colours), highlights, strict=True)]
-    contrast = np.tanh((planes[0] - cv2.blur(planes[0], (7, 7))) / _FAINT_EDGE)
-    return np.stack([*planes, contrast])
+    against_highlights = np.column_stack([_OPPONENT_AXES, -highlights])
+    planes = np.empty((4, *small.shape[:2]), np.float32)
+    for rows in bands(small):
+        colours = cv2.transform(log_picture(small[rows]), against_highlights)
+        planes[:3, rows] = cv2.split(colours)
+    np.tanh((planes[0] - cv2.blur(planes[0], (7, 7))) / _FAINT_EDGE, out=planes[3])
+    return planes
 
 
 def map_paper(
@@ -59,8 +62,8 @@ def map_paper(
     far beyond that box of the picture."""
     small = _shrunk(picture, area_px)
     rows, columns = map(_in_steps, box, picture.shape, small.shape)
-    maps = np.zeros((4, *small.shape[:2]), np.float32)
     halves = np.hstack(list(_in_bands(network_input(small)[:, rows, columns])))
+    maps = np.zeros((4, *small.shape[:2]), np.float32)
     for half, plane in zip(halves, maps[:, rows, columns], strict=True):
         plane[:] = enlarged(half, plane)
     zoom = np.divide(small.shape[1::-1], picture.shape[1::-1])
