@@ -30,6 +30,11 @@ def enlarged(image: Image, like: Image) -> Image:
     return cv2.resize(image, like.shape[1::-1], interpolation=cv2.INTER_LINEAR)
 
 
+def strongest_channel(image: Image) -> Plane:
+    """`image.max(axis=2)` for three channels, and several times quicker."""
+    return np.asarray(np.maximum(np.maximum(image[..., 0], image[..., 1]), image[..., 2]))
+
+
 def capped(image: Plane, most: float) -> Plane:
     """`np.minimum(image, most)` in place, and several times quicker."""
     return cv2.threshold(image, most, most, cv2.THRESH_TRUNC, image)[1]

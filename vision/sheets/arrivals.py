@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.images import enlarged, halved, median
+from vision.images import enlarged, halved, median, strongest_channel
 from vision.masks import Box, area_of, grown, opened, shrunk
 from vision.sheets.paper.finder import FoundPapers, find_papers
 from vision.sheets.paper.found import Paper
@@ -41,10 +41,10 @@ class Arrivals:
         self._survey, self._table, self._earlier = survey, table, earlier
         change = log_picture(halved(survey.small)) - log_picture(halved(table.picture))
         self._light = _light_in(change)
-        channels = cv2.split(cv2.blur(change - self._light, (2, 2)))
-        self._brighter, darker = np.maximum.reduce(channels), -np.minimum.reduce(channels)
+        change = cv2.blur(change - self._light, (2, 2))
+        self._brighter, differs = strongest_channel(change), strongest_channel(abs(change))
         self._unseen = ~table.seen[::2, ::2]
-        self._new = opened(np.maximum(self._brighter, darker) > _CHANGED, 1) & ~self._unseen
+        self._new = opened(differs > _CHANGED, 1) & ~self._unseen
 
     def surveyed(
         self, pad_aspect: float | None, unmoved: Sequence[Paper], others: Sequence[Paper]

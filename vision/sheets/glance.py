@@ -10,6 +10,7 @@ from typing import Self
 import cv2
 import numpy as np
 
+from vision.images import strongest_channel
 from vision.masks import area_of, blobs, closed, shrunk
 from vision.sheets.ink.scan import Scan
 from vision.types import Colours, Homography, Mask
@@ -52,4 +53,4 @@ class Glance:
 
 def _differences(ink: Colours, earlier: Colours) -> Mask:
     added, lost = ink - cv2.dilate(earlier, _SLACK), earlier - cv2.dilate(ink, _SLACK)
-    return np.asarray(np.maximum.reduce(cv2.split(np.maximum(added, lost))) > _NEW_INK)
+    return np.asarray(strongest_channel(np.maximum(added, lost)) > _NEW_INK)

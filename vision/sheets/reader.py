@@ -7,6 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from vision.masks import area_of
 from vision.sheets.colour import is_colourless
 from vision.sheets.ink.judge import Judgement
 from vision.sheets.ink.measuring import Measurement
@@ -62,7 +63,7 @@ def read_papers(
 def _has_bold_colour(scan: Scan) -> bool:
     """This is much quicker to see than whether the whole picture has any colour."""
     ink = scan.absorbed[::4, ::4][scan.inked[::4, ::4] > 0]
-    return 2 * np.count_nonzero(np.ptp(ink, axis=1) > _BOLD_COLOUR) > len(ink)
+    return 2 * area_of(np.ptp(ink, axis=1) > _BOLD_COLOUR) > len(ink)
 
 
 def _bears_stamps(ink: Judgement) -> bool:

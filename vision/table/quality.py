@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from vision.images import halved, strongest_channel
 from vision.masks import area_of
 from vision.table.problems import Problem
 from vision.types import Mask, Picture
@@ -29,6 +30,8 @@ def thumbnail(picture: Picture) -> Picture:
     if scale == 1:
         return picture
     size = (max(1, round(width * scale)), max(1, round(height * scale)))
+    if 1 / 4 < scale < 0.36:  # after halving, interpolation neither skips pixels nor blurs much
+        return cv2.resize(halved(picture), size, interpolation=cv2.INTER_LINEAR)
     # Averaging is several times quicker by a whole factor, so get to twice the size first.
     double = cv2.resize(picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
@@ -37,7 +40,7 @@ def thumbnail(picture: Picture) -> Picture:
 def picture_problem(picture: Picture) -> Problem | None:
     """Darkness, blur or glare over the picture as a whole. A thumbnail will do."""
     small = thumbnail(picture)
-    highlight = float(np.percentile(np.maximum.reduce(cv2.split(small[::4, ::4])), 99.5))
+    highlight = float(np.percentile(strongest_channel(small[::4, ::4]), 99.5))
     if highlight < _DARKEST_HIGHLIGHT:
         return Problem.DARK
     if _is_cut_short(small):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -55,7 +55,7 @@ class FittedImpression:
         """`pose` is x, y and the angle in radians."""
         return cls(patch, shape, slack, np.array([*pose, 0, 0, 0, 0, 0, *colour], np.float32))
 
-    @property
+    @cached_property
     def area(self) -> float:
         """The pixels of the patch that the face covers."""
         return float(self.cover.sum()) + 1e-6

@@ -84,7 +84,7 @@ def _answers(network_file: Path, look: Array) -> list[float]:
     """Where the network is in doubt, it sees the look's mirror images too."""
     logits = []
     for each in (look, look[::-1], look[:, ::-1], look[::-1, ::-1]):
-        planes = each.transpose(2, 0, 1).astype(np.float32, order="C") / 255
+        planes = np.divide(each.transpose(2, 0, 1), 255, dtype=np.float32, order="C")
         chances = run_network(network_file, planes).ravel()
         logits.append(np.log((chances + 1e-6) / (1 - chances + 1e-6)))
         if abs(logits[0]).min() > _PLAIN_LOGIT:

@@ -8,7 +8,6 @@ from typing import Self
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.geometry import rotation
 from vision.sheets.ink.fit import Fit
@@ -91,10 +90,9 @@ def _in_ink(fit: Fit, stamps: Stamps, ink: Ink) -> list[Proposal]:
     colour, templates = stamps.palette.colours[ink], _templates(stamps.shapes[ink])
     wanted, visible = _ink_planes(fit, colour, templates.radius)
     rows, columns = _likely_places(wanted, templates.radius)
-    side = 2 * templates.radius + 1
-    windows = sliding_window_view(wanted, (side, side))[rows, columns]
+    windows = _windows(wanted, templates.radius)[rows, columns]
     agreement = np.maximum(windows.reshape(len(rows), -1) @ templates.sharpened, 0)
-    windows = sliding_window_view(visible, (side, side))[rows, columns, ::2, ::2]
+    windows = _windows(visible, templates.radius)[rows, columns, ::2, ::2]
     share_seen = np.maximum(windows.reshape(len(rows), -1) @ templates.spread, _LEAST_SEEN)
     # Least squares for one template: how strongly to print it, and what that gains.
     strengths = np.minimum(agreement / (share_seen * templates.self_match), 1.3)
@@ -128,9 +126,15 @@ def _likely_places(wanted: Plane, radius: int) -> tuple[Array, Array]:
     """Rows and columns of the centres that have most unexplained ink within a stamp's reach."""
     nearby = cv2.GaussianBlur(np.maximum(wanted, 0) ** 2, (2 * radius + 1,) * 2, radius / 2)
     nearby = nearby[radius:-radius, radius:-radius]
-    places = np.argsort(-nearby, axis=None)[:_MOST_PLACES]
-    places = places[nearby.ravel()[places] >= 0.15 * nearby.max()]
+    places = np.flatnonzero(nearby >= 0.15 * nearby.max())
+    places = places[np.argsort(-nearby.take(places))[:_MOST_PLACES]]
     return np.divmod(places, nearby.shape[1])
+
+
+def _windows(plane: Plane, radius: int) -> Array:
+    """As numpy's `sliding_window_view`, whose checks take longer than the matching."""
+    shape = (*(side - 2 * radius for side in plane.shape), 2 * radius + 1, 2 * radius + 1)
+    return np.ndarray(shape, plane.dtype, plane.data, strides=2 * plane.strides)
 
 
 def _halved(plane: Plane, border: int) -> Plane:

@@ -19,6 +19,7 @@ from vision.types import Array, Quad
 _USUAL_TILT = 0.2  # radians: a stand looks straight down, and a phone nearly so
 _USUAL_ERROR = 0.01  # of a side's direction in radians, or of its place in sizes of the sheet
 _TILT_STEPS = (0.2, 0.05, 0.0125)  # each search is round the best of the one before
+_TILT_GRID = np.array(list(itertools.product(range(-4, 5), repeat=2)))
 _LEAST_SHEETS = 3
 _CURL = 0.02  # of a side. Paper curls and lenses distort, so a smaller error is left alone
 # Log ratios. Paper that is farther out is not of the pad.
@@ -40,7 +41,7 @@ class TablePlane:
             return cls(picture_size, np.eye(3), None)
         rays, tilt = camera_rays(np.stack(outlines), picture_size), np.zeros(2)
         for step in _TILT_STEPS:
-            tilts = tilt + step * np.array(list(itertools.product(range(-4, 5), repeat=2)))
+            tilts = tilt + step * _TILT_GRID
             turns = _turns(tilts)
             costs = _misfits(_flattened(rays, turns[:, None]), pad_aspect)
             best = (costs + 2 * np.log1p((tilts**2).sum(axis=1) / _USUAL_TILT**2)).argmin()
@@ -86,8 +87,12 @@ def _points(flat: Array) -> Quad:
 
 def _turns(tilts: Array) -> Array:
     """From N x 2 tilts to N x 3 x 3 rotations, by Cayley's formula."""
-    half = np.cross(np.c_[tilts / 2, np.zeros(len(tilts))][:, None], np.eye(3))
-    return np.asarray(np.linalg.solve(np.eye(3) + half, np.eye(3) - half))
+    half = np.zeros((len(tilts), 3, 3))
+    half[:, 2, :2] = tilts[:, ::-1] * (0.5, -0.5)
+    half[:, :2, 2] = -half[:, 2, :2]
+    return np.asarray(
+        np.eye(3) + 2 * (half @ half - half) / (1 + (tilts**2).sum(axis=1) / 4)[:, None, None]
+    )
 
 
 def _flattened(rays: Array, turn: Array) -> Array:

@@ -1,10 +1,12 @@
 """Moves a rectangle's sides on to the paper's edges, which the full picture shows more finely."""
 
+from functools import cache
 from typing import Any
 
 import cv2
 import numpy as np
 
+from vision.images import strongest_channel
 from vision.sheets.paper.rectangles import corners_of
 from vision.types import Array, Picture, Quad, Vector
 
@@ -20,16 +22,12 @@ def snap_to_edges(picture: Picture, corners: Quad, reach_px: float) -> Quad:
 
     Summing along the whole side (a local Radon transform) finds an edge too faint for any pixel.
     """
-    offsets = np.arange(-_STEPS, _STEPS + 1)
-    at_start, at_end = (grid.reshape(-1, 1) for grid in np.meshgrid(offsets, offsets))
-    paths = np.rint(_STEPS + at_start + (at_end - at_start) * _ALONG).astype(int)
-    nearness = np.exp(-(at_start**2 + at_end**2)[:, 0] / (4 * _STEPS**2))
-
+    at_start, at_end, paths, nearness = _lines_tried()
     lines = []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         step = _outwards(start, end) * reach_px / _STEPS
         strengths = _edge_strengths(picture, start, end, step)
-        best = (strengths[paths, np.arange(len(_ALONG))].sum(axis=1) * nearness + nearness).argmax()
+        best = (strengths.take(paths).sum(axis=1) * nearness + nearness).argmax()
         start, end = start + at_start[best] * step, end + at_end[best] * step
         normal = _outwards(start, end)
         lines.append([*normal, normal @ start])
@@ -43,6 +41,16 @@ def edge_strength(picture: Picture, corners: Quad, reach_px: float) -> float:
     return float(np.mean([strip.mean(axis=1).max() for strip in strips]))
 
 
+@cache
+def _lines_tried() -> tuple[Array, Array, Array, Array]:
+    """For each: its two ends in steps, its places in a flattened strip, and its prior weight."""
+    offsets = np.arange(-_STEPS, _STEPS + 1)
+    at_start, at_end = (grid.reshape(-1, 1) for grid in np.meshgrid(offsets, offsets))
+    rows = np.rint(_STEPS + at_start + (at_end - at_start) * _ALONG).astype(int)
+    nearness = np.exp(-(at_start**2 + at_end**2)[:, 0] / (4 * _STEPS**2))
+    return at_start, at_end, rows * len(_ALONG) + np.arange(len(_ALONG)), nearness
+
+
 def _edge_strengths(picture: Picture, start: Vector, end: Vector, step: Vector) -> Array:
     """Steps across the side x samples along it: how sharply the picture changes, going out."""
     across = np.arange(-_STEPS - 1, _STEPS + 2)[:, None, None] * step
@@ -50,10 +58,10 @@ def _edge_strengths(picture: Picture, start: Vector, end: Vector, step: Vector) 
     strip = cv2.remap(picture, points, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     levels = np.log(cv2.blur(strip.astype(np.float32), (3, 1)) + 16)
     # Paper is seldom darker than what lies beyond it, and its own shadow never is.
-    darkening = (levels[:-2] - levels[2:]).max(axis=2)
+    darkening = strongest_channel(levels[:-2] - levels[2:])
     strengths = np.log1p(np.maximum(darkening, -darkening / 2) / _CLEAR_EDGE)
     # An edge that has something darker than the paper just inside it is the cloth's own.
-    lost = (np.maximum.accumulate(levels) - levels).max(axis=2)[:-3]
+    lost = strongest_channel(np.maximum.accumulate(levels) - levels)[:-3]
     strengths[1:] *= lost < _PAST_PAPER
     return np.asarray(strengths)
 
