@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.images import enlarged, halved, median, strongest_channel
 from vision.masks import Box, area_of, grown, opened, shrunk
-from vision.sheets.paper.finder import FoundPapers, find_papers
+from vision.sheets.paper.finder import CLOSE_AREA_PX, INPUT_AREA_PX, FoundPapers, find_papers
 from vision.sheets.paper.found import Paper
 from vision.sheets.paper.rectangles import side_lengths
 from vision.sheets.survey import Survey
@@ -26,6 +26,7 @@ _SHEET_PX, _RIM_PX = 25, 4
 _FAINT, _CHANGED, _BRIGHTER, _MOST_FLICKER = 0.05, 0.12, 0.18, 0.25
 _EMPHASIS = 0.1  # added to a faint difference
 _RELIT = 0.15  # of the bare table. Where more has changed, the light has, or the camera has moved
+_PALE = 0.7  # the lit parts of a white table, as a share of the picture's highlights
 _UNIT_GAIN = 80  # of 255
 
 
@@ -52,23 +53,22 @@ class Arrivals:
         """With the `unmoved` papers and all that are found. `others` lay there a moment ago."""
         papers, hand_hides_one = list(unmoved), False
 
-        def found_in(picture: Picture, box: Box, wanted: Mask) -> FoundPapers:
-            known = [each.corners for each in papers]
-            found = find_papers(picture, pad_aspect, self._earlier, known, box=box)
+        def found_in(picture: Picture, wanted: Mask, area_px: float) -> FoundPapers:
+            known, box = [each.corners for each in papers], self._around(wanted)
+            found = find_papers(picture, pad_aspect, self._earlier, known, area_px, box)
             # The box may cut through a sheet that is not wanted.
             whole = tuple(p for p in found.papers if (self._places_of([p]) & wanted).any())
             return FoundPapers(whole, found.hand_hides_one)
 
         new = self._new & self._beside(papers)
         if new.any() and self._is_as_pale_as_the_table(new):
-            box = self._around(new)
-            found = found_in(self._evened(box), box, new)
-            papers += [each for each in found.papers if each.fits_pad]
+            found = found_in(self._evened(), new, CLOSE_AREA_PX)
+            papers += [each for each in found.papers if each.fits_pad and self._was_bare(each)]
         wanted = new | self._unseen | shrunk(self._places_of(others), _RIM_PX)
         # With nothing new, it is time to look for any sheet that was missed.
         wanted = wanted & self._beside(papers) if new.any() else np.ones_like(new)
         if wanted.any():
-            found = found_in(self._survey.picture, self._around(wanted), wanted)
+            found = found_in(self._survey.picture, wanted, INPUT_AREA_PX)
             papers, hand_hides_one = [*papers, *found.papers], found.hand_hides_one
         return self._survey.having(papers, hand_hides_one)
 
@@ -91,6 +91,9 @@ class Arrivals:
     def _beside(self, papers: Sequence[Paper]) -> Mask:
         return ~grown(self._places_of(papers), SHEET_SHADOW_PX // 2, square=True)
 
+    def _was_bare(self, paper: Paper) -> bool:
+        return not (shrunk(self._places_of([paper]), _RIM_PX) & self._unseen).any()
+
     def _around(self, wanted: Mask) -> Box:
         """Only a sheet's ink may show, so the box of the picture has room for a sheet all round."""
         size = self._survey.picture.shape
@@ -103,10 +106,17 @@ class Arrivals:
         return rows, columns
 
     def _is_as_pale_as_the_table(self, new: Mask) -> bool:
+        """Not so on a dark table, nor on a cloth whose print has been covered."""
+        blues = self._survey.small[::4, ::4, 0]
+        usual, highlight = (
+            np.quantile(blues[self._table.seen[::4, ::4]], 0.85),
+            np.quantile(blues, 0.995),
+        )
         brighter = np.clip(self._brighter, 0, 2 * _BRIGHTER) * new
-        return bool(cv2.blur(brighter, (_SHEET_PX, _SHEET_PX)).max() < _BRIGHTER)
+        covers_print = cv2.blur(brighter, (_SHEET_PX, _SHEET_PX)).max() > _BRIGHTER
+        return bool(usual > _PALE * highlight and not covers_print)
 
-    def _evened(self, box: Box) -> Picture:
+    def _evened(self) -> Picture:
         """As if the table were of one colour, and paper differed more from it."""
         small = log_picture(self._survey.small)
         bare = log_picture(self._table.picture) + enlarged(self._light, small)

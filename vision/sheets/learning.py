@@ -15,7 +15,7 @@ from vision.sheets.ink.reading import CRISP_EDGE
 from vision.sheets.ink.shapes import Shape
 from vision.sheets.kit import Kit, Pad
 from vision.sheets.pad import pad_in
-from vision.sheets.paper.finder import INPUT_AREA_PX
+from vision.sheets.paper.finder import CLOSE_AREA_PX
 from vision.sheets.reader import read_papers
 from vision.sheets.results import Stamp
 from vision.sheets.survey import Survey, UnfitPictureError
@@ -23,7 +23,6 @@ from vision.table.problems import Problem
 from vision.types import Picture
 
 _SMALL_SHEET = 0.045  # of the picture's area. A larger one gains nothing by a closer look
-_MAGNIFICATION = 1.5
 
 
 class LearnFailure(StrEnum):
@@ -99,7 +98,7 @@ def _close_survey(picture: Picture) -> Survey:
     survey = Survey.of(picture, None)
     if any(survey.mask_of([each]).mean() > _SMALL_SHEET for each in survey.papers):
         return survey
-    return survey.with_papers(None, area_px=INPUT_AREA_PX * _MAGNIFICATION**2)
+    return survey.with_papers(None, CLOSE_AREA_PX)
 
 
 def _tidy(shape: Shape) -> Shape:

@@ -9,9 +9,11 @@ from companion.simulator.scenes.kit import PadPaper, StampKit
 from companion.simulator.scenes.renderer import Renderer
 from companion.simulator.scenes.scene import Scene
 from companion.simulator.scenes.sheets import PaperSheet
+from companion.simulator.scenes.table import Table
 from vision.sheets.learning import learn_kit
 from vision.sheets.reader import read_sheets
 
+WHITE_TABLE = Table(dark=(232, 234, 235), pale=(236, 238, 239))
 SOLID = StampKit()
 OUTLINED = StampKit(line_mm=1.7, paper=PadPaper(size_mm=(105, 82), printing=()))
 

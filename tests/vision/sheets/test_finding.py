@@ -20,6 +20,7 @@ from companion.simulator.scenes.table import Table
 from tests.vision.sheets.tables import (
     EACH_ONCE,
     SOLID,
+    WHITE_TABLE,
     counts,
     photo,
     press,
@@ -32,7 +33,6 @@ from vision.sheets.reader import read_sheets
 from vision.sheets.results import SheetsReading
 from vision.table.problems import Problem
 
-WHITE_TABLE = Table(dark=(232, 234, 235), pale=(236, 238, 239))
 PAIR = (press("circle", -6, 0), press("circle", 6, 0))
 ROW = (
     sheet(*PAIR, at=(-130, -20, 10)),

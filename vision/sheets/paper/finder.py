@@ -18,6 +18,7 @@ from vision.types import Array, Picture, Points, Quad
 
 # Lengths are in pixels of the network's input. A size is the square root of an area.
 INPUT_AREA_PX = 384 * 288
+CLOSE_AREA_PX = INPUT_AREA_PX * 1.5**2  # tells a small sheet's edge from its printed frame
 _SMALLEST_SHEET_PX, _LARGEST_SHEET_PX = 24, 170  # the network has seen few outside this range
 _SNAP_REACH_PX = 2
 _RIM_PX = 3  # the maps are not trusted this near a sheet's edge
