@@ -37,6 +37,8 @@ def bare_table(survey: Survey, papers: Sequence[Paper]) -> EmptyTable:
 
 
 class Arrivals:
+    """One frame against the table. Its masks are at half the thumbnail's size."""
+
     def __init__(self, survey: Survey, table: EmptyTable, earlier: Sequence[Quad]) -> None:
         """`earlier` are outlines that sheets of the pad have had."""
         self._survey, self._table, self._earlier = survey, table, earlier
@@ -108,19 +110,16 @@ class Arrivals:
     def _is_as_pale_as_the_table(self, new: Mask) -> bool:
         """Not so on a dark table, nor on a cloth whose print has been covered."""
         blues = self._survey.small[::4, ::4, 0]
-        usual, highlight = (
-            np.quantile(blues[self._table.seen[::4, ::4]], 0.85),
-            np.quantile(blues, 0.995),
-        )
+        lit_table = np.quantile(blues * self._table.seen[::4, ::4], 0.85)
         brighter = np.clip(self._brighter, 0, 2 * _BRIGHTER) * new
         covers_print = cv2.blur(brighter, (_SHEET_PX, _SHEET_PX)).max() > _BRIGHTER
-        return bool(usual > _PALE * highlight and not covers_print)
+        return bool(lit_table > _PALE * np.quantile(blues, 0.995) and not covers_print)
 
     def _evened(self) -> Picture:
         """As if the table were of one colour, and paper differed more from it."""
         small = log_picture(self._survey.small)
         bare = log_picture(self._table.picture) + enlarged(self._light, small)
-        bare = cv2.copyTo(small, (~self._table.seen).view(np.uint8), bare)
+        bare = cv2.copyTo(small, (~self._table.seen).view(np.uint8), bare)  # to blank it out
         gains = _EMPHASIS * np.tanh((small - bare) / _FAINT) - bare
         return _times(self._survey.picture, gains + np.percentile(bare[::8, ::8], 70, axis=(0, 1)))
 
