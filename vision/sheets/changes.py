@@ -1,5 +1,7 @@
 """Whether a sheet has changed between two frames of a fixed camera, whatever the light does."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -17,6 +19,8 @@ _SAME_SHEET = 0.6  # the share of a paper's area that lies on another's place
 _MINIATURE_PX = 96
 _CHANGED_PX = 6  # of a miniature: a short stroke of a pen
 _COLOUR_CHANGE, _LINE_CHANGE = 0.07, 0.06  # log units, above the noise
+_SLIDE_PX = 20  # of a miniature: how far a bumped table or camera may shift a sheet
+_SAME_INK, _SAME_PAPER = 0.5, 0.8  # the share of each that must have its colour still
 _SHADOW_TINT, _INK_TINT = 0.2, 0.3  # log chroma
 
 
@@ -53,12 +57,20 @@ def look_alike(miniature: Colours, earlier: Colours) -> bool:
     return bool(changed.sum() < _CHANGED_PX)
 
 
-def has_ink_in_place(miniature: Colours, earlier: Colours) -> bool:
-    """Whether most of the ink and most of the bare paper have their colours still."""
-    now, before = _tints(miniature), _tints(earlier)
+def found_by_its_ink(survey: Survey, paper: Paper, earlier: Colours) -> Paper | None:
+    """That paper, slid to where its ink lies now, if that is near. `earlier` is its miniature."""
+    before = _tints(earlier)
     inked = length(before) > _INK_TINT
-    agrees = length(now - before) < np.maximum(length(before) / 2, _SHADOW_TINT)
-    return all(2 * area_of(agrees & part) > area_of(part) for part in (inked, ~inked))
+    near = np.pad(_tints(miniature_of(survey, paper)), [(_SLIDE_PX,) * 2] * 2 + [(0, 0)])
+    _, _, best, _ = cv2.minMaxLoc(cv2.matchTemplate(near, before, cv2.TM_SQDIFF))
+    sides = paper.corners[[1, 3]] - paper.corners[0]
+    slide = np.subtract(best, _SLIDE_PX) / _MINIATURE_PX @ sides
+    slid = replace(paper, corners=paper.corners + slide.astype(np.float32))
+    errors = length(_tints(miniature_of(survey, slid)) - before)
+    agrees = errors < np.maximum(length(before) / 2, _SHADOW_TINT)
+    shares = ((inked, _SAME_INK), (~inked, _SAME_PAPER))
+    is_there = all(area_of(agrees & part) > share * area_of(part) for part, share in shares)
+    return slid if is_there else None
 
 
 def _tints(miniature: Colours) -> Array:

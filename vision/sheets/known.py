@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 
 from vision.sheets.changes import (
-    has_ink_in_place,
+    found_by_its_ink,
     lies_at,
     look_alike,
     miniature_of,
@@ -20,7 +20,8 @@ from vision.sheets.results import Sheet, SheetFoul
 from vision.sheets.survey import Survey
 from vision.types import Colours
 
-_SAME_SIZE = 0.1  # as a share
+# Of the earlier outline's size. A poor outline is mostly too small: it follows a frame or a stripe.
+_LEAST_SIZE, _MOST_SIZE = 0.97, 1.16
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +41,17 @@ class KnownSheet:
         )
 
     def restored_to(self, papers: list[Paper], survey: Survey) -> list[Paper]:
-        """Sun or a card can hide a sheet's edges. But if its ink is where it was, so are they."""
+        """Sun or a card can hide a sheet's edges. But its ink still shows where they are."""
         if not (self.paper.fits_pad and self.sheet.count) or self.is_among(papers):
             return papers
         rivals = [each for each in papers if lies_at(each, self.paper) or self._has_ink_on(each)]
         if any(map(self._could_be, rivals)):
             return papers
-        if not has_ink_in_place(miniature_of(survey, self.paper), self.miniature):
+        if (slid := found_by_its_ink(survey, self.paper, self.miniature)) is None:
             return papers
         others = [each for each in papers if each not in rivals]
         hidden = [*(part for each in rivals for part in each.hidden), *(p.corners for p in others)]
-        return [*others, replace(self.paper, hidden=tuple(hidden))]
+        return [*others, replace(slid, hidden=tuple(hidden), doubtful=True)]
 
     def under_things(self, now: "KnownSheet", survey: Survey) -> "KnownSheet | None":
         """If `now` is this sheet with things put on it, the reading without them stands."""
@@ -95,5 +96,5 @@ class KnownSheet:
         return any(cv2.pointPolygonTest(paper.corners, each, False) > 0 for each in centres)
 
     def _could_be(self, paper: Paper) -> bool:
-        growth = size_of(paper.corners) / size_of(self.paper.corners) - 1
-        return paper.fits_pad and not paper.doubtful and abs(growth) < _SAME_SIZE
+        size = size_of(paper.corners) / size_of(self.paper.corners)
+        return paper.fits_pad and not paper.doubtful and _LEAST_SIZE < size < _MOST_SIZE

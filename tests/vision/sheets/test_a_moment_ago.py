@@ -17,7 +17,7 @@ from tests.vision.sheets.tables import SOLID, WHITE_TABLE, counts, photo, press,
 from vision.sheets.live import LiveSheetReader
 
 HOUSE = sheet(press("square", -20, 8), press("triangle", -20, -12))
-_, BLUE, _, YELLOW = SOLID.inks
+RED, BLUE, _, YELLOW = SOLID.inks
 WIDE = CameraModel().covering(860)  # as Camera Module 3 sees the table
 
 
@@ -50,6 +50,24 @@ def test_a_sheet_keeps_its_outline_when_the_sun_comes_out(seed):
     (found,) = last_reading(*frames).sheets
     assert (found.count, found.covered) == (2, False)
     assert outline_error_mm(found, HOUSE, WIDE) < 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sheet_in_sun_is_followed_when_the_table_is_bumped(seed):
+    room = {"table": WHITE_TABLE, "camera": WIDE}
+    slid = replace(HOUSE, pose=HOUSE.pose.shifted(9, -6))
+    frames = photo(**room), photo(HOUSE, moment=1, **room), photo(slid, light=sun(seed), **room)
+    (found,) = last_reading(*frames).sheets
+    assert found.count == 2
+    assert outline_error_mm(found, slid, WIDE) < 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_spot_of_the_cloth_does_not_stand_in_for_a_sheet_that_has_gone(seed):
+    spotted = Table("spots", RED, (235, 238, 240), seed=seed)
+    lone = sheet(press("circle", 0, 0))
+    frames = (photo(*each, table=spotted, moment=n) for n, each in enumerate(([], [lone], [])))
+    assert not any(counts(last_reading(*frames)))
 
 
 @pytest.mark.parametrize("table", [Table(), WHITE_TABLE], ids=["wood", "white"])
