@@ -132,7 +132,7 @@ def _likely_places(wanted: Plane, radius: int) -> tuple[Array, Array]:
 
 
 def _windows(plane: Plane, radius: int) -> Array:
-    """As numpy's `sliding_window_view`, whose checks take longer than the matching."""
+    """As numpy's `sliding_window_view`, without its slow checks."""
     shape = (*(side - 2 * radius for side in plane.shape), 2 * radius + 1, 2 * radius + 1)
     return np.ndarray(shape, plane.dtype, plane.data, strides=2 * plane.strides)
 

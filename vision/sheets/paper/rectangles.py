@@ -80,9 +80,8 @@ def true_aspect(corners: Quad, picture_size: tuple[int, int]) -> float:
     """The first side's length over the second's on the table, with perspective undone."""
     rays = camera_rays(corners, picture_size)
     # A rectangle's diagonals bisect each other, which fixes how far off each corner is.
-    distances = cv2.solve(rays[:3].T * (1, -1, 1), rays[3:].T.astype(float), flags=cv2.DECOMP_SVD)[
-        1
-    ]
+    signed, fourth = rays[:3].T * (1, -1, 1), rays[3:].T.astype(float)
+    _, distances = cv2.solve(signed, fourth, flags=cv2.DECOMP_SVD)
     first, second = np.linalg.norm(np.diff(rays[:3] * distances, axis=0), axis=1)
     return float(first / second)
 
